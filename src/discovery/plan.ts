@@ -1,0 +1,101 @@
+import type { Query } from '../forms/model.js';
+import type { Answer, Fields, OptionsAnswer, Outcome } from '../results/answer.js';
+
+export type Ask =
+  /** `fromPage` above 1 goes on with a query that was left earlier. */
+  | { readonly kind: 'search'; readonly query: Query; readonly fromPage: number }
+  | { readonly kind: 'options'; readonly query: Query; readonly input: string };
+
+/**
+ * Decides what to ask a form. It is deterministic: the same calls in the same order give the same asks, which is
+ * how a harvest is rebuilt after a crash. Several asks may be open at once.
+ */
+export interface Planner {
+  /** Undefined, and no change of state, while there is nothing to ask. With no ask open, that is the end. */
+  next(): Ask | undefined;
+  /** Takes each page of an ask in turn. True asks for the next page; false closes the ask. */
+  observe(ask: Ask, answer: Answer | OptionsAnswer): boolean;
+  /** The verdict so far. Cheap enough for a progress display. */
+  coverage(): Coverage;
+  summary(): PlanSummary;
+  /** A narrow query that must return a record with these fields if it still exists, where the form allows one. */
+  lookup(fields: Fields): Query | undefined;
+}
+
+export interface PlanSettings {
+  /** Inputs that the user fixed. They are part of every query, and the verdict speaks of that part. */
+  readonly pinned: Query;
+  /** Input name → values from the user's seed table. Each is asked before the plan ends. */
+  readonly seeds: Readonly<Record<string, readonly string[]>>;
+  /** General words in the page's language, for when neither the seeds nor the page's words find anything. */
+  readonly fallbackWords: readonly string[];
+  /** The estimated share of records at which keyword mining stops. 1 asks every mined word. */
+  readonly coverage: number;
+  /** Requests, other than pages, that it takes to start a query: 1 where a POST is answered by a redirect. */
+  readonly queryOverhead: number;
+  /** Bounds open date ranges. ISO 8601; the day that the harvest began. */
+  readonly today: string;
+}
+
+/** The numbers count records behind the form, and are null where nothing is known. */
+export interface Coverage {
+  readonly verdict: 'complete' | 'estimated' | 'unknown';
+  /** `total` or `exhausted` for a complete harvest; otherwise what the estimate rests on. */
+  readonly basis: 'total' | 'exhausted' | 'overlap' | 'none';
+  readonly estimate: number | null;
+  readonly low: number | null;
+  readonly high: number | null;
+}
+
+export type Role = 'selects' | 'keywords' | 'prefix' | 'from' | 'to' | 'sorts' | 'page-size' | 'nothing' | 'untested';
+
+export interface InputFinding {
+  readonly name: string;
+  readonly label: string;
+  readonly role: Role;
+  /** Why, in a short phrase for a person. */
+  readonly evidence: string;
+  /** How many values a list offers. */
+  readonly values?: number;
+}
+
+/** A template is the inputs that its queries bind, in the order in which they were added. */
+export interface TemplateFinding {
+  readonly inputs: readonly string[];
+  readonly informative: boolean;
+  readonly queries: number;
+  readonly pages: number;
+  readonly newRecords: number;
+}
+
+export interface KeywordFinding {
+  readonly word: string;
+  readonly pages: number;
+  readonly newRecords: number;
+}
+
+/** A slice that could not be read to its end. */
+export interface Gap {
+  readonly query: Query;
+  readonly outcome: Exclude<Outcome, 'complete' | 'empty' | 'left'>;
+  readonly reason: string;
+  /** Records that it is known to hide. */
+  readonly hidden: number | null;
+}
+
+export interface PlanSummary {
+  readonly coverage: Coverage;
+  /** `coverage`: keyword mining stopped at its goal with words still unasked. */
+  readonly ended?: 'finished' | 'coverage';
+  readonly pageSize: number | null;
+  readonly cap: number | null;
+  readonly inputs: readonly InputFinding[];
+  readonly templates: readonly TemplateFinding[];
+  /** Those that brought new records, best first. */
+  readonly keywords: readonly KeywordFinding[];
+  readonly gaps: readonly Gap[];
+  /** Whether the roles and the cap are known, so that what remains is only reading. `inspect` stops here. */
+  readonly surveyed: boolean;
+  /** Result pages that the whole harvest is expected to take. */
+  readonly expectedPages: number | null;
+}

@@ -1,0 +1,55 @@
+export interface Option {
+  readonly value: string;
+  readonly label: string;
+}
+
+/** One thing that a person can set on a form, whatever widget shows it. */
+export interface Input {
+  /** Unique in its form, and the same on every visit. */
+  readonly name: string;
+  readonly label: string;
+  /**
+   * `list` covers selects, radio groups, checkbox groups, comboboxes and filter links, and takes one value a query.
+   * A lone `checkbox` has two options: '' for unticked, and its value.
+   */
+  readonly kind: 'text' | 'number' | 'date' | 'list' | 'checkbox';
+  /** What the input holds when it is left alone. */
+  readonly initial: string;
+  /** Everything on offer, "any" and "please choose" included. A dependent list's are those of the untouched form. */
+  readonly options: readonly Option[];
+  /** As the markup says. Servers often require more. */
+  readonly required: boolean;
+  /** The list whose value decides this one's options. */
+  readonly dependsOn?: string;
+  readonly placeholder?: string;
+  readonly pattern?: string;
+  readonly min?: string;
+  readonly max?: string;
+  readonly step?: string;
+  readonly minLength?: number;
+  readonly maxLength?: number;
+}
+
+export interface SearchForm {
+  readonly inputs: readonly Input[];
+  /** The page's language tag, or ''. */
+  readonly language: string;
+  /** The form page's own text, the part near the form first: where first keywords come from. */
+  readonly text: string;
+}
+
+/** Input name → value. An input that is not named keeps its initial value. */
+export type Query = Readonly<Record<string, string>>;
+
+/** Equal for queries that bind the same inputs to the same values. */
+export const queryKey = (query: Query): string =>
+  JSON.stringify(Object.entries(query).sort(([a], [b]) => (a < b ? -1 : 1)));
+
+/** An HTTP request as a browser would send it for a link, a form or a script. */
+export interface Submission {
+  readonly method: string;
+  readonly url: string;
+  /** Names in lower case. */
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: Buffer;
+}

@@ -1,0 +1,42 @@
+import type { CookieJar } from 'tough-cookie';
+import type { Submission } from '../forms/model.js';
+
+export interface Reply {
+  /** The address that answered: the last one, after redirects. */
+  readonly url: string;
+  readonly status: number;
+  /** Names in lower case. Repeated headers are joined, and Set-Cookie is in `cookies`. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly cookies: readonly string[];
+  /** Decompressed. */
+  readonly body: Buffer;
+}
+
+export interface Exchange {
+  readonly request: Submission;
+  readonly reply: Reply;
+}
+
+export interface SendOptions {
+  /** A script or a style sheet: not counted, paced, archived or held against robots.txt. */
+  readonly asset?: boolean;
+  /** Tries in all. A request that spends a token gets 1, and its caller starts over. */
+  readonly tries?: number;
+}
+
+/**
+ * All traffic to sites, the browser's included. It keeps robots.txt, the pace and the run's limits.
+ * Requests throw `PageSkipped`, `RequestFailed` (also for a 429 or 5xx on the last try) or `RunStopped`.
+ */
+export interface Traffic {
+  /** Documents and API calls sent so far, redirects and retries included. */
+  readonly requests: number;
+  /** One hop, with the cookies that the request's own headers carry. */
+  send(request: Submission, options?: SendOptions): Promise<Reply>;
+  /** Follows redirects, with `jar` supplying and keeping cookies. */
+  fetch(request: Submission, jar: CookieJar, options?: SendOptions): Promise<Reply>;
+  /** A jar with the cookies that the user gave. */
+  newJar(): CookieJar;
+  /** The same traffic with a count of its own, so that each source knows what it cost. */
+  metered(): Traffic;
+}
