@@ -1,0 +1,133 @@
+import type { Element } from 'domhandler';
+import { closest, findElement, parentElement } from '../page/dom.js';
+import { type Button, bestButton, buttonsOf } from './buttons.js';
+import { proseOf, typeOf } from './elements.js';
+import { isSettable } from './fields.js';
+import type { Survey } from './survey.js';
+
+/** Fields that are filled in together, with the button that sends them. */
+export interface Cluster {
+  readonly form?: Element;
+  /** The form, or the smallest element around a cluster that has no form to itself. */
+  readonly container: Element;
+  readonly fields: readonly Element[];
+  readonly button?: Button;
+}
+
+const LANDMARKS = new Set(['header', 'footer', 'nav', 'dialog']);
+const LANDMARK_ROLES = new Set(['banner', 'contentinfo', 'navigation', 'dialog']);
+const VIEW_STATE = /^__VIEWSTATE$|\.ViewState$/;
+
+/** The most text that may stand around fields and a button that does not say what it is for. */
+const TEXT_PER_FIELD = 60;
+
+export const landmarkOf = (element: Element): Element | undefined =>
+  closest(element, ({ name, attribs }) => LANDMARKS.has(name) || LANDMARK_ROLES.has(attribs.role ?? ''));
+
+/** Whether `form` is a frame around a page, in which unrelated boxes stand side by side. */
+export const wrapsPage = (form: Element, members: readonly Element[]): boolean =>
+  members.some(({ attribs }) => VIEW_STATE.test(attribs.name ?? '')) ||
+  findElement(form, ({ name }) => name === 'main' || name === 'footer' || name === 'nav') !== undefined;
+
+/** One cluster for an ordinary form; one for each box in a form that wraps the page. */
+export function clustersOfForm(form: Element, members: readonly Element[], survey: Survey): Cluster[] {
+  const fields = members.filter((member) => isSettable(member, survey));
+  const buttons = buttonsOf(members).filter(
+    ({ purpose, submits }) => purpose !== 'aside' && (submits || purpose !== 'unknown'),
+  );
+  if (fields.length > 0 && wrapsPage(form, members)) {
+    return partition(members, fields, buttons).map((cluster) => ({ ...cluster, form }));
+  }
+  // An arrow is a pager's only where something else sends the form.
+  const submitters = members.filter((member) => ['submit', 'image'].includes(typeOf(member)));
+  const lone = buttons.length === 0 && submitters.length === 1 ? buttonsOf(submitters) : [];
+  return [{ form, container: form, fields, button: bestButton(buttons) ?? lone[0] }];
+}
+
+export function looseClusters(survey: Survey): Cluster[] {
+  const fields = survey.loose.filter((member) => isSettable(member, survey));
+  if (fields.length === 0) return [];
+  const buttons = buttonsOf(survey.loose).filter(({ purpose }) => purpose !== 'aside');
+  return partition(survey.loose, fields, buttons);
+}
+
+/** Each element's share of `items`, for every element that holds any. */
+function byAncestor<Item>(items: readonly Item[], elementOf: (item: Item) => Element): Map<Element, Item[]> {
+  const held = new Map<Element, Item[]>();
+  for (const item of items) {
+    for (let level = parentElement(elementOf(item)); level; level = parentElement(level)) append(held, level, item);
+  }
+  return held;
+}
+
+function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}
+
+/** Gives each field to the nearest button that may be its own. Fields with none group by the part of the page. */
+function partition(members: readonly Element[], fields: readonly Element[], buttons: readonly Button[]): Cluster[] {
+  const fieldsIn = byAncestor(fields, (field) => field);
+  const buttonsIn = byAncestor(buttons, ({ element }) => element);
+  const homes = new Map(buttons.map((button) => [button, closest(button.element, (level) => fieldsIn.has(level))]));
+  const places = new Map(members.map((member, place) => [member, place]));
+  const placeOf = (element: Element): number => places.get(element) ?? 0;
+
+  const isCompact = (level: Element): boolean => {
+    const limit = TEXT_PER_FIELD * ((fieldsIn.get(level)?.length ?? 0) + 1);
+    return proseOf(level, limit).length <= limit;
+  };
+
+  /** The best of the first run of buttons after `field`, else of those before it. */
+  const nearest = (field: Element, level: Element, candidates: readonly Button[]): Button | undefined => {
+    const after = candidates.filter(({ element }) => placeOf(element) > placeOf(field));
+    if (!after[0]) return bestButton(candidates);
+    const start = placeOf(after[0].element);
+    const end = fieldsIn.get(level)?.find((other) => placeOf(other) > start);
+    const run = after.filter(({ element }) => !end || placeOf(element) < placeOf(end));
+    // A box that fills in another, such as a date picker, may have a small button of its own.
+    const helper = run.every(({ purpose }) => purpose === 'unknown');
+    return bestButton(helper ? after.filter((button) => run.includes(button) || searches(button)) : run);
+  };
+
+  const buttonFor = (field: Element): Button | undefined => {
+    const landmark = landmarkOf(field);
+    for (let level = parentElement(field); level; level = level === landmark ? undefined : parentElement(level)) {
+      const within = buttonsIn.get(level)?.filter(({ element }) => landmarkOf(element) === landmark) ?? [];
+      if (within.length === 0) continue;
+      const compact = isCompact(level);
+      const own = within.filter((button) => homes.get(button) === level && (compact || isTelling(button, field)));
+      const found = nearest(field, level, own.length > 0 ? own : within.filter(searches));
+      if (found) return found;
+    }
+    return undefined;
+  };
+
+  const withButton = new Map<Button, Element[]>();
+  const without = new Map<Element | undefined, Element[]>();
+  for (const field of fields) {
+    const button = buttonFor(field);
+    if (button) append(withButton, button, field);
+    else append(without, landmarkOf(field), field);
+  }
+  return [
+    ...[...withButton].flatMap(([button, own]) => clusterOf(own, button)),
+    ...[...without.values()].flatMap((own) => clusterOf(own)),
+  ];
+}
+
+const searches = ({ purpose }: Button): boolean => purpose === 'search' || purpose === 'filter';
+
+/** Whether a button can belong to `field` even with much else between them. */
+const isTelling = (button: Button, field: Element): boolean =>
+  searches(button) ||
+  (button.submits && button.purpose !== 'harmful' && button.element.name === 'input') ||
+  (button.purpose === 'harmful' && typeOf(field) !== 'select' && typeOf(field) !== 'search');
+
+function clusterOf(fields: readonly Element[], button?: Button): Cluster[] {
+  const parts = button ? [...fields, button.element] : fields;
+  const held = byAncestor(parts, (part) => part);
+  const container = parts[0] && closest(parts[0], (level) => held.get(level)?.length === parts.length);
+  return container ? [{ container, fields, button }] : [];
+}

@@ -1,0 +1,173 @@
+import type { Element } from 'domhandler';
+import { textOf } from '../page/dom.js';
+import { identifiersOf, isHiddenByMarkup, isTickable, typeOf } from './elements.js';
+import {
+  isChecked,
+  isOffered,
+  isVeiled,
+  optionsOf,
+  optionValue,
+  selectedOptions,
+  tickValue,
+  typedValue,
+} from './fields.js';
+import { choiceLabel, fieldLabel, groupLabel } from './labels.js';
+import type { Input, Option } from './model.js';
+import type { Survey } from './survey.js';
+import { SEARCH } from './vocabulary.js';
+
+/** An input, with the elements that show it. */
+export interface Control {
+  readonly input: Input;
+  readonly widget: 'field' | 'select' | 'radios' | 'checkboxes' | 'combobox';
+  /** One element, or each button of a group. */
+  readonly elements: readonly Element[];
+}
+
+type Group = [Element, ...Element[]];
+type Values = Omit<Input, 'name' | 'label' | 'required'>;
+
+const NOTHING: Option = { value: '', label: '' };
+const NEVER_SET = new Set(['password', 'file']);
+const KINDS = new Map<string, Input['kind']>([
+  ['number', 'number'],
+  ['range', 'number'],
+  ['date', 'date'],
+]);
+
+/** Ids that a framework counts out or draws at random, which may differ on the next visit. */
+const GENERATED_ID = /[:«]|[-_]\d+(?:[-_]|$)|\d{3}|\d[a-f]+\d/i;
+
+export function controlsOf(fields: readonly Element[], survey: Survey): Control[] {
+  const taken = new Set<string>();
+  const controls = groupsOf(fields).map((elements): Control => {
+    const [first] = elements;
+    const widget = widgetOf(first);
+    const label = labelOf(elements, survey);
+    const name = claim(nameOf(first, label) || widget, taken);
+    const required = elements.some(({ attribs }) => 'required' in attribs || attribs['aria-required'] === 'true');
+    return { input: { name, label: label || name, required, ...valuesOf(widget, elements, survey) }, widget, elements };
+  });
+  // Names are given first, so that they do not depend on what only a browser knows to be out of sight.
+  const reachable = controls.filter((control) => !isDecoy(control, controls));
+  return controls.every(({ elements }) => elements.every(isVeiled)) ? controls : reachable;
+}
+
+/** A box that nobody can see, or the unseen twin of a list. Other lists are often hidden only to be restyled. */
+function isDecoy({ widget, elements: [element] }: Control, all: readonly Control[]): boolean {
+  if (!element || widget === 'radios' || widget === 'checkboxes' || !isVeiled(element)) return false;
+  const isShownTwin = (other: Element): boolean => isTwin(element, other) && !isVeiled(other);
+  return widget !== 'select' || all.some(({ elements }) => elements.some(isShownTwin));
+}
+
+const isTwin = (one: Element, other: Element): boolean =>
+  one !== other && Boolean(one.attribs.name) && one.attribs.name === other.attribs.name;
+
+function groupsOf(fields: readonly Element[]): Group[] {
+  const groups = new Map<string | Element, Group>();
+  for (const field of fields) {
+    if (NEVER_SET.has(typeOf(field))) continue;
+    const grouped = isTickable(field) && field.attribs.name;
+    if (!grouped && isHiddenByMarkup(field) && fields.some((other) => isTwin(field, other) && !isHiddenByMarkup(other)))
+      continue;
+    const key = grouped ? `${typeOf(field)} ${grouped}` : field;
+    const group = groups.get(key);
+    if (group) group.push(field);
+    else groups.set(key, [field]);
+  }
+  return [...groups.values()];
+}
+
+function widgetOf(element: Element): Control['widget'] {
+  const type = typeOf(element);
+  if (type === 'select') return 'select';
+  if (type === 'radio') return 'radios';
+  if (type === 'checkbox') return 'checkboxes';
+  const { role, name, readonly, placeholder = '', 'aria-label': spoken = '' } = element.attribs;
+  if (role !== 'combobox') return 'field';
+  if ((element.name !== 'input' && element.name !== 'textarea') || readonly !== undefined) return 'combobox';
+  // A box that only suggests words has the same role, but takes any text.
+  const words = `${type} ${identifiersOf(element)} ${placeholder} ${spoken}`.toLowerCase();
+  return name !== undefined || SEARCH.test(words) ? 'field' : 'combobox';
+}
+
+function labelOf([first, ...others]: Group, survey: Survey): string {
+  if (!isTickable(first)) return fieldLabel(first, survey);
+  return (others.length === 0 && choiceLabel(first, survey)) || groupLabel(first, survey);
+}
+
+function nameOf({ attribs: { name, id = '' } }: Element, label: string): string {
+  return name || (GENERATED_ID.test(id) ? '' : id) || label;
+}
+
+function claim(wanted: string, taken: Set<string>): string {
+  let name = wanted;
+  for (let n = 2; taken.has(name); n++) name = `${wanted}#${n}`;
+  taken.add(name);
+  return name;
+}
+
+function valuesOf(widget: Control['widget'], elements: Group, survey: Survey): Values {
+  const [first] = elements;
+  switch (widget) {
+    case 'field':
+      return boxValues(first);
+    case 'select':
+      return listValues(first);
+    case 'combobox':
+      return { kind: 'list', initial: first.attribs.value ?? textOf(first), options: [] };
+    case 'radios':
+    case 'checkboxes':
+      return tickValues(elements, survey);
+  }
+}
+
+function boxValues(element: Element): Values {
+  const { placeholder, pattern, min, max, step, minlength, maxlength } = element.attribs;
+  return {
+    kind: KINDS.get(typeOf(element)) ?? 'text',
+    initial: typedValue(element),
+    options: [],
+    ...(placeholder && { placeholder }),
+    ...(pattern && { pattern }),
+    ...(min && { min }),
+    ...(max && { max }),
+    ...(step && { step }),
+    ...(Number(minlength) > 0 && { minLength: Number(minlength) }),
+    ...(Number(maxlength) > 0 && { maxLength: Number(maxlength) }),
+  };
+}
+
+function listValues(select: Element): Values {
+  const [selected] = selectedOptions(select);
+  const options = optionsOf(select)
+    .filter((option) => option === selected || isOffered(option))
+    .map((option) => ({ value: optionValue(option), label: option.attribs.label ?? textOf(option) }));
+  const initial = selected ? optionValue(selected) : '';
+  return {
+    kind: 'list',
+    initial,
+    options: distinct(selected || options.length === 0 ? options : [NOTHING, ...options]),
+  };
+}
+
+function tickValues(elements: Group, survey: Survey): Values {
+  const radios = typeOf(elements[0]) === 'radio';
+  const checked = radios ? elements.findLast(isChecked) : elements.find(isChecked);
+  const options = elements.map((element) => ({
+    value: tickValue(element),
+    label: choiceLabel(element, survey) || tickValue(element),
+  }));
+  return {
+    kind: radios || elements.length > 1 ? 'list' : 'checkbox',
+    initial: checked ? tickValue(checked) : '',
+    options: distinct(radios && checked ? options : [NOTHING, ...options]),
+  };
+}
+
+/** One option for each value, under the first label that it has. */
+function distinct(options: readonly Option[]): Option[] {
+  const byValue = new Map<string, Option>();
+  for (const option of options) if (!byValue.get(option.value)?.label) byValue.set(option.value, option);
+  return [...byValue.values()];
+}

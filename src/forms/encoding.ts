@@ -1,0 +1,88 @@
+import { createHash } from 'node:crypto';
+import iconv from 'iconv-lite';
+
+/** One name and value of a form, as it is sent. `file` marks a file input with no file chosen. */
+export interface Entry {
+  readonly name: string;
+  readonly value: string;
+  readonly file?: boolean;
+}
+
+const UNRESERVED = /^[\w*.-]*$/;
+
+/** The first charset in a form's `accept-charset` that exists, else the page's. Forms are never sent in UTF-16. */
+export function formCharset(accepted: string | undefined, ofPage: string): string {
+  const charset =
+    accepted
+      ?.split(/[\s,]+/)
+      .map(charsetNamed)
+      .find(Boolean) ?? ofPage;
+  return charset.startsWith('utf-16') ? 'utf-8' : charset;
+}
+
+function charsetNamed(label: string): string | undefined {
+  try {
+    const { encoding } = new TextDecoder(label);
+    return iconv.encodingExists(encoding) ? encoding : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A character that the charset lacks goes as `&#N;`, as it does from a browser. */
+function toBytes(text: string, charset: string): Buffer {
+  if (charset === 'utf-8') return Buffer.from(text);
+  const fits = (character: string): boolean => iconv.decode(iconv.encode(character, charset), charset) === character;
+  const spelled = text.replace(/\P{ASCII}/gu, (one) => (fits(one) ? one : `&#${one.codePointAt(0) ?? 0};`));
+  return iconv.encode(spelled, charset);
+}
+
+const withCrLf = (text: string): string => text.replace(/\r\n?|\n/g, '\r\n');
+
+const percent = (byte: string): string => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+
+function escaped(text: string, charset: string): string {
+  if (UNRESERVED.test(text)) return text;
+  return toBytes(withCrLf(text), charset)
+    .toString('latin1')
+    .replace(/[^\w*. -]/g, percent)
+    .replaceAll(' ', '+');
+}
+
+export const urlEncoded = (entries: readonly Entry[], charset: string): string =>
+  entries.map(({ name, value }) => `${escaped(name, charset)}=${escaped(value, charset)}`).join('&');
+
+/** `href` with its query in the page's charset, which is how a browser follows a link. */
+export function withEncodedQuery(href: string, charset: string): string {
+  if (charset === 'utf-8') return href;
+  const encode = (text: string): string => toBytes(text, charset).toString('latin1').replace(/\W/g, percent);
+  return href.replace(/\?[^#]*/, (query) => query.replace(/\P{ASCII}+/gu, encode));
+}
+
+/** The body of a POST, for a form's `enctype`. */
+export function encodeBody(
+  entries: readonly Entry[],
+  enctype: string,
+  charset: string,
+): { type: string; body: Buffer } {
+  if (enctype === 'multipart/form-data') return multipart(entries, charset);
+  if (enctype === 'text/plain') {
+    const lines = entries.map(({ name, value }) => `${name}=${value}\n`);
+    return { type: enctype, body: toBytes(withCrLf(lines.join('')), charset) };
+  }
+  return { type: 'application/x-www-form-urlencoded', body: Buffer.from(urlEncoded(entries, charset)) };
+}
+
+function multipart(entries: readonly Entry[], charset: string): { type: string; body: Buffer } {
+  // No value can hold a digest of itself, and the same entries give the same request.
+  const boundary = `----${createHash('sha256').update(JSON.stringify(entries)).digest('hex').slice(0, 32)}`;
+  const parts = entries.map(({ name, value, file }) => {
+    const disposition = `Content-Disposition: form-data; name="${withCrLf(name).replace(/["\r\n]/g, percent)}"`;
+    const noFile = file ? '; filename=""\r\nContent-Type: application/octet-stream' : '';
+    return `--${boundary}\r\n${disposition}${noFile}\r\n\r\n${withCrLf(value)}\r\n`;
+  });
+  return {
+    type: `multipart/form-data; boundary=${boundary}`,
+    body: toBytes(`${parts.join('')}--${boundary}--\r\n`, charset),
+  };
+}

@@ -1,0 +1,73 @@
+import type { Element } from 'domhandler';
+import { closest } from '../page/dom.js';
+import type { Control } from './controls.js';
+import { inDisabledFieldset, isNativeButton, isTickable, typeOf } from './elements.js';
+import type { Entry } from './encoding.js';
+import { isChecked, isOffered, optionsOf, optionValue, selectedOptions, tickValue, typedValue } from './fields.js';
+import type { Query } from './model.js';
+
+/** The values that elements hold in place of those in the markup. */
+export type Settings = ReadonlyMap<Element, string>;
+
+const SENT_TAGS = new Set(['input', 'select', 'textarea', 'button']);
+
+export function settingsFor(controls: readonly Control[], query: Query): Settings {
+  const values = new Map(Object.entries(query));
+  return new Map(
+    controls.flatMap(({ input, elements }) => {
+      const value = values.get(input.name);
+      return value === undefined ? [] : elements.map((element) => [element, value] as const);
+    }),
+  );
+}
+
+/** What a browser collects from a form's members when `pressed` sends it. */
+export function entriesOf(
+  members: readonly Element[],
+  settings: Settings,
+  charset: string,
+  pressed?: Element,
+): Entry[] {
+  const radios = members.filter((member) => typeOf(member) === 'radio' && isChecked(member));
+  const lastChecked = new Map(radios.map((radio) => [radio.attribs.name, radio]));
+
+  return members.flatMap((member): Entry[] => {
+    const { name = '', disabled } = member.attribs;
+    const type = typeOf(member);
+    const setting = settings.get(member);
+    if (isNativeButton(member)) return member === pressed ? buttonEntries(member) : [];
+    if (!name || !SENT_TAGS.has(member.name) || inDisabledFieldset(member)) return [];
+    // A dependent list is enabled by the time that it can be given a value.
+    if (disabled !== undefined && (!setting || setting === valuesOf(member)[0])) return [];
+    if (closest(member, (level) => level.name === 'datalist')) return [];
+    if (type === 'file') return [{ name, value: '', file: true }];
+    if (type === 'hidden' && name.toLowerCase() === '_charset_') return [{ name, value: charsetLabel(charset) }];
+    if (type === 'radio' && setting === undefined && lastChecked.get(name) !== member) return [];
+    return (setting === undefined ? valuesOf(member) : valuesWhenSet(member, setting)).map((value) => ({
+      name,
+      value,
+    }));
+  });
+}
+
+const charsetLabel = (charset: string): string => (charset.startsWith('windows') ? charset : charset.toUpperCase());
+
+function buttonEntries(button: Element): Entry[] {
+  const { name, value = button.name === 'input' ? 'Submit' : '' } = button.attribs;
+  if (typeOf(button) !== 'image') return name ? [{ name, value }] : [];
+  return ['x', 'y'].map((axis) => ({ name: name ? `${name}.${axis}` : axis, value: '0' }));
+}
+
+function valuesOf(field: Element): string[] {
+  if (field.name === 'select') return selectedOptions(field).filter(isOffered).map(optionValue);
+  if (isTickable(field)) return isChecked(field) ? [tickValue(field)] : [];
+  return [typedValue(field)];
+}
+
+function valuesWhenSet(field: Element, value: string): string[] {
+  if (isTickable(field)) return tickValue(field) === value ? [value] : [];
+  if (field.name !== 'select') return [value];
+  // A value that is not listed is sent, since a script may have been about to list it.
+  const matching = optionsOf(field).filter((option) => optionValue(option) === value);
+  return matching.some(isOffered) || (matching.length === 0 && value !== '') ? [value] : [];
+}

@@ -1,0 +1,133 @@
+import { compile } from 'css-select';
+import type { AnyNode, Element } from 'domhandler';
+import { messageOf, UsageError } from '../errors.js';
+import { closest, contains, findElement, findElements, parentElement, textOf } from '../page/dom.js';
+import type { Page } from '../page/page.js';
+import { classify, type Verdict } from './classify.js';
+import { type Cluster, clustersOfForm, landmarkOf, looseClusters } from './clusters.js';
+import { type Control, controlsOf } from './controls.js';
+import { isHidden, isTickable } from './elements.js';
+import type { SearchForm } from './model.js';
+import { surveyOf } from './survey.js';
+
+export type { Control } from './controls.js';
+
+export interface FoundForm extends Omit<Verdict, 'vetoed'> {
+  /** The `<form>`, or the container of controls that have none. */
+  readonly element: Element;
+  /** Its place among the page's `<form>` elements. */
+  readonly index?: number;
+  readonly search: boolean;
+  readonly controls: readonly Control[];
+  /** The only button that is ever pressed. */
+  readonly submit?: Element;
+}
+
+interface Candidate extends Cluster, Verdict {
+  readonly index?: number;
+}
+
+/** How the search forms of one page rank. Beyond a few points, more certainty says nothing about which is the main one. */
+const RANK = { surest: 4, perInput: 1.5, mostInputs: 6, inPageFrame: -3, hidden: -4, otherSite: -4 } as const;
+
+const LONGEST_TEXT = 20_000;
+
+/** Every `<form>` in order, then the groups of controls that have none. */
+export function findForms(page: Page): FoundForm[] {
+  const byForm = new Map<Element | Candidate, Candidate>();
+  for (const candidate of candidatesOf(page)) {
+    const key = candidate.form ?? candidate;
+    const rival = byForm.get(key);
+    if (!rival || outranks(page, candidate, rival)) byForm.set(key, candidate);
+  }
+  return [...byForm.values()].map((candidate) => toFoundForm(page, candidate));
+}
+
+/** The form to harvest. A `selector` overrides the guess, but never chooses a form that could change something. */
+export function pickSearchForm(page: Page, selector?: string): FoundForm | undefined {
+  const candidates = selector === undefined ? candidatesOf(page).filter(isSearch) : selectedBy(page, selector);
+  const best = candidates.reduce<Candidate | undefined>(
+    (rival, candidate) => (!rival || outranks(page, candidate, rival) ? candidate : rival),
+    undefined,
+  );
+  return best && toFoundForm(page, best);
+}
+
+export function describeForm(page: Page, found: FoundForm): SearchForm {
+  const html = findElement(page.root, ({ name }) => name === 'html');
+  const title = findElement(page.root, ({ name }) => name === 'title');
+  return {
+    inputs: found.controls.map(({ input }) => input),
+    language: (closest(found.element, ({ attribs }) => Boolean(attribs.lang)) ?? html)?.attribs.lang ?? '',
+    text: [...outwardFrom(found.element), ...(title ? [title] : [])]
+      .map(textOf)
+      .filter(Boolean)
+      .join(' ')
+      .slice(0, LONGEST_TEXT),
+  };
+}
+
+/** `element`, then its siblings, then its parent's, and so on. */
+function outwardFrom(element: Element): AnyNode[] {
+  const nodes: AnyNode[][] = [[element]];
+  for (let level: Element | undefined = element; level; level = parentElement(level)) {
+    nodes.push(level.parent?.children.filter((node) => node !== level) ?? []);
+  }
+  return nodes.flat();
+}
+
+function candidatesOf(page: Page): Candidate[] {
+  const survey = surveyOf(page);
+  const inForms = [...survey.forms].flatMap(([form, members], index) =>
+    clustersOfForm(form, members, survey).map((cluster) => ({ ...cluster, index })),
+  );
+  return [...inForms, ...looseClusters(survey)].map((cluster) => ({ ...cluster, ...classify(cluster) }));
+}
+
+function selectedBy(page: Page, selector: string): Candidate[] {
+  const chosen = findElements(page.root, matcherFor(selector));
+  const isChosen = (part: Element): boolean => chosen.some((element) => contains(element, part));
+  return candidatesOf(page).filter(
+    ({ vetoed, form, fields, button }) =>
+      !vetoed && ((form && chosen.includes(form)) || fields.some(isChosen) || (button && isChosen(button.element))),
+  );
+}
+
+function matcherFor(selector: string): (element: Element) => boolean {
+  try {
+    return compile<AnyNode, Element>(selector);
+  } catch (error) {
+    throw new UsageError(`--form needs a CSS selector, and "${selector}" is none: ${messageOf(error)}`);
+  }
+}
+
+const isSearch = ({ score }: Verdict): boolean => score > 0;
+
+function outranks(page: Page, one: Candidate, other: Candidate): boolean {
+  return isSearch(one) && isSearch(other) ? rankOf(page, one) > rankOf(page, other) : one.score > other.score;
+}
+
+function rankOf(page: Page, { score, fields, container, form }: Candidate): number {
+  const inputs = new Set(fields.map((field) => (isTickable(field) ? field.attribs.name : field))).size;
+  const target = URL.parse(form?.attribs.action ?? '', page.base);
+  return (
+    Math.min(score, RANK.surest) +
+    Math.min(inputs, RANK.mostInputs) * RANK.perInput +
+    (landmarkOf(container) ? RANK.inPageFrame : 0) +
+    (fields.every(isHidden) ? RANK.hidden : 0) +
+    (target?.host && target.host !== URL.parse(page.url)?.host ? RANK.otherSite : 0)
+  );
+}
+
+function toFoundForm(page: Page, candidate: Candidate): FoundForm {
+  const { form, container, index, score, reasons, fields, button } = candidate;
+  return {
+    element: form ?? container,
+    index,
+    search: isSearch(candidate),
+    score,
+    reasons,
+    controls: controlsOf(fields, surveyOf(page)),
+    submit: button?.element,
+  };
+}

@@ -1,0 +1,61 @@
+import { splitIdentifiers } from './elements.js';
+import { anyOf } from './vocabulary.js';
+
+// Both lists are model-labelled. They hold whole commands, so that a page about deleting things is still read.
+
+/** A whole segment of a path, the value of a command parameter, or a parameter's name. */
+const COMMAND = new RegExp(
+  `^(?:(?:do|user|account|ajax|wp) ?)?(?:${[
+    '(?:log|sign) ?(?:out|off)|abmelden|ausloggen|deconnexion|cerrar sesion|uitloggen|wyloguj',
+    '(?:delete|remove|destroy|cancel)(?: ?(?:item|post|user|account|comment|record|entry|order|selected|all))?',
+    'del|trash|purge|loeschen|supprimer|eliminar|unsubscribe|opt ?out|deactivate|revoke',
+    'add ?(?:to|2) ?(?:cart|basket|bag|wish ?list|compare|favou?rites?|watch ?list)|buy ?now',
+    '(?:cart|basket) ?(?:add|remove|update|clear|empty)|(?:empty|clear) ?(?:cart|basket)',
+    '(?:up|down) ?vote|unfollow|mark ?(?:as )?read',
+  ].join('|')})(?: (?:php|aspx?|jsp|do|action|cgi|cfm))?$`,
+);
+
+/** Commands that are ordinary words, and so count only as a command parameter's value. */
+const BARE_COMMAND = /^(?:add|buy|vote|like|follow|subscribe|approve|reject|watch|unwatch|save|rollback)$/;
+const COMMAND_PARAMETER = /^(?:action|act|do|op|cmd|command|task|mode|method|event|func|function|route|controller)$/i;
+const STORES = /^(?:cart|basket|bag|wishlist|favou?rites?|compare)$/;
+
+const COMMAND_CAPTION = new RegExp(
+  `^[^\\p{L}]*(?:${
+    anyOf({
+      stems: `(?:log|sign)[ -]?(?:out|off)(?: \\(.*\\))?|abmelden|ausloggen|(?:se )?déconne(?:xion|cter)|cerrar sesión|sair|esci
+        uitloggen|wyloguj(?: się)?|выйти|выход|退出(?:登录)?|注销|登出|ログアウト|로그아웃
+        (?:delete|remove|cancel)(?: (?:this|my|all|selected|from|account|item|order)(?: \\p{L}+)?)?|löschen|entfernen|supprimer
+        eliminar|borrar|excluir|elimina|verwijderen|usuń|удалить|删除|刪除|削除|삭제
+        unsubscribe|abbestellen|se désabonner|отписаться|退订
+        add to (?:my |shopping )?(?:cart|basket|bag|wish ?list|favou?rites|compare)|buy now|(?:empty|clear) (?:cart|basket)
+        in den warenkorb|ajouter au panier|(?:añadir|agregar) al carrito|adicionar ao carrinho|aggiungi al carrello
+        (?:dodaj )?do koszyka|(?:добавить )?в корзину|加入购物车|加入購物車|カートに入れる|장바구니 담기`,
+    }).source
+  })[^\\p{L}]*$`,
+  'u',
+);
+
+/** Whether following a link could change something on the site: log out, delete, add to a cart. */
+export function isUnsafeLink(url: string, text: string): boolean {
+  if (COMMAND_CAPTION.test(text.toLowerCase())) return true;
+  const [, path = '', query = ''] = /^(?:(?:[a-z]+:)?\/\/[^/?#]*)?([^?#]*)\??([^#]*)/i.exec(url) ?? [];
+  return commandsInPath(path) || [...new URLSearchParams(query)].some(commandsInParameter);
+}
+
+function commandsInPath(path: string): boolean {
+  const segments = path
+    .replace(/;[^/]*/g, '')
+    .split('/')
+    .map(splitIdentifiers);
+  return segments.some(
+    (segment, i) =>
+      COMMAND.test(segment) || (STORES.test(segments[i - 1] ?? '') && /^(add|update|clear)\b/.test(segment)),
+  );
+}
+
+/** The values of other parameters are data: a search for "delete" deletes nothing. */
+function commandsInParameter([name, value]: [string, string]): boolean {
+  if (!COMMAND_PARAMETER.test(name)) return COMMAND.test(splitIdentifiers(name));
+  return commandsInPath(value) || BARE_COMMAND.test(value.toLowerCase());
+}

@@ -1,0 +1,106 @@
+import type { Element } from 'domhandler';
+import type { Page } from '../page/page.js';
+import { purposeOf } from './buttons.js';
+import { wrapsPage } from './clusters.js';
+import { controlsOf } from './controls.js';
+import { captionOf, isAddress, isDisabled, isSubmitter, splitIdentifiers, typeOf } from './elements.js';
+import { type Entry, encodeBody, formCharset, urlEncoded, withEncodedQuery } from './encoding.js';
+import { entriesOf, type Settings, settingsFor } from './entries.js';
+import { isSettable } from './fields.js';
+import type { FoundForm } from './find.js';
+import type { Query, Submission } from './model.js';
+import { postBackOf } from './postback.js';
+import { isUnsafeLink } from './safety.js';
+import { surveyOf } from './survey.js';
+import { CHANGE } from './vocabulary.js';
+
+/**
+ * The request that a browser sends when `query` is filled in and the form's button is pressed.
+ * Names that are no control of the form are link filters, and go into the address.
+ */
+export function buildSubmission(page: Page, found: FoundForm, query: Query): Submission | undefined {
+  if (found.element.name !== 'form') return undefined;
+  const names = new Set(found.controls.map(({ input }) => input.name));
+  const filters = Object.entries(query).flatMap(([name, value]) => (names.has(name) ? [] : [{ name, value }]));
+  return send(page, found.element, settingsFor(found.controls, query), found.submit, filters);
+}
+
+/**
+ * The request that follows from pressing a link or a button, or from changing a list that posts its form back.
+ * Undefined if only a script can tell, or if it could change something on the site.
+ */
+export function submissionFor(page: Page, element: Element, values: Query = {}): Submission | undefined {
+  const postBack = postBackOf(element);
+  const { href } = element.attribs;
+  if (!postBack && isAddress(href)) return follow(page, href, captionOf(element));
+  if (!postBack && (!isSubmitter(element) || isDisabled(element))) return undefined;
+
+  const survey = surveyOf(page);
+  const [stateful] =
+    [...survey.forms].find(([, all]) => all.some(({ attribs }) => attribs.name === '__VIEWSTATE')) ?? [];
+  const form = survey.owners.get(element) ?? (postBack && stateful);
+  const members = (form && survey.forms.get(form)) ?? [];
+  if (!form || isHarmful(element, form, members)) return undefined;
+  const fields = Object.keys(values).length > 0 ? members.filter((member) => isSettable(member, survey)) : [];
+  return send(page, form, settingsFor(controlsOf(fields, survey), values), element);
+}
+
+function isHarmful(element: Element, form: Element, members: readonly Element[]): boolean {
+  const { target = '', argument = '' } = postBackOf(element) ?? {};
+  return (
+    (element.name !== 'select' && purposeOf(element) === 'harmful') ||
+    CHANGE.test(splitIdentifiers(`${target} ${argument}`)) ||
+    isUnsafeLink(element.attribs.formaction ?? form.attribs.action ?? '', '') ||
+    (members.some((member) => typeOf(member) === 'password') && !wrapsPage(form, members))
+  );
+}
+
+function follow(page: Page, href: string, caption: string): Submission | undefined {
+  const url = webAddress(href, page);
+  return url && !isUnsafeLink(url.href, caption) ? { method: 'GET', url: url.href } : undefined;
+}
+
+function webAddress(href: string, page: Page): URL | undefined {
+  const url = URL.parse(withEncodedQuery(href, formCharset(undefined, page.charset)), page.base);
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return undefined;
+  url.hash = '';
+  return url;
+}
+
+function send(
+  page: Page,
+  form: Element,
+  settings: Settings,
+  trigger?: Element,
+  filters: readonly Entry[] = [],
+): Submission | undefined {
+  const postBack = trigger && postBackOf(trigger);
+  // ASP.NET's own buttons send the form natively; those that call __doPostBack do so instead.
+  const native = trigger && isSubmitter(trigger) && !trigger.attribs.onclick?.includes('__doPostBack');
+  const pressed = native ? trigger : undefined;
+  const setting = (name: string): string => (pressed?.attribs[`form${name}`] ?? form.attribs[name] ?? '').trim();
+  const method = setting('method').toLowerCase();
+  const url = webAddress(postBack?.action ?? (setting('action') || page.url), page);
+  if (!url || method === 'dialog') return undefined;
+
+  const charset = formCharset(form.attribs['accept-charset'], page.charset);
+  let entries = entriesOf(surveyOf(page).forms.get(form) ?? [], settings, charset, pressed);
+  if (postBack && !native) {
+    entries = withEntry(withEntry(entries, '__EVENTTARGET', postBack.target), '__EVENTARGUMENT', postBack.argument);
+  }
+  const chosen = filters.filter(({ value }) => value !== '');
+  if (method !== 'post') {
+    // A filtered page repeats its filters in hidden fields.
+    const kept = entries.filter(({ name }) => !filters.some((filter) => filter.name === name));
+    url.search = `?${urlEncoded([...kept, ...chosen], charset)}`;
+    return { method: 'GET', url: url.href };
+  }
+  if (chosen.length > 0) url.search += `${url.search && '&'}${urlEncoded(chosen, charset)}`;
+  const { type, body } = encodeBody(entries, setting('enctype').toLowerCase(), charset);
+  return { method: 'POST', url: url.href, headers: { 'content-type': type }, body };
+}
+
+function withEntry(entries: readonly Entry[], name: string, value: string): Entry[] {
+  const place = entries.findIndex((entry) => entry.name === name);
+  return place < 0 ? [...entries, { name, value }] : entries.with(place, { name, value });
+}

@@ -1,0 +1,81 @@
+// The word lists are model-labelled. All are matched against text in lower case.
+
+/** A pattern for any of `stems`, wherever it stands, or any of `words`, standing alone. Both are split at `|`. */
+export function anyOf({ stems, words }: { stems?: string; words?: string }): RegExp {
+  // Letters of the alphabets that put spaces between words. Ranges match several times faster than \p{L}.
+  const letter = '[a-z\\u00df-\\u052f]';
+  const alternatives = [stems, words && `(?<!${letter})(?:${words})(?!${letter})`];
+  return new RegExp(alternatives.filter(Boolean).join('|').replace(/\n\s*/g, '|'));
+}
+
+export const SEARCH = anyOf({
+  stems: `(?<!re)search|srch|look ?up|suche|recherch|chercher|trouver|busca|búsq|busq|pesquis|procurar|ricerca|zoek
+    szukaj|hled|hľad|keres|pretra|поиск|найти|искать|пошук|знайти|шукати|търс|αναζήτ|poisk|搜索|搜尋|查询|查詢|检索
+    檢索|查找|検索|검색|조회|بحث|جستجو|חיפוש|חפש|खोज|ค้นหา|tìm kiếm`,
+  words: 'find|finder|finden|cerca|trova|sök|søk|søg|hae|haku|etsi|ara|arama|cari|caută|cauta|otsi|consultar?',
+});
+
+export const FILTER = anyOf({
+  stems: 'filt(?:er|r)|refine|фильтр|подобрать|показать|筛选|篩選|絞り込|필터',
+  words: 'apply|show|browse|anzeigen|anwenden|afficher|appliquer|mostrar|aplicar|применить|results?',
+});
+
+/** Captions that submit without saying what. */
+export const PROCEED = anyOf({ stems: '确定|提交|確定', words: 'go|ok|submit|los|ir|valider|vai' });
+
+/** Names that programmers give to a keyword box. */
+export const QUERY_NAME = anyOf({
+  stems: 'query|keyword|(?<![a-z])terms?(?![a-z])',
+  words: '^(?:q|s|k|w|p|qs|qt|kw|wd|key|text|words?|str|what)$',
+});
+
+export const ACCOUNT = anyOf({
+  stems: `log ?[io]n(?![a-z])|sign ?(?:in|up|on)(?![a-z])|passw|forgot|create (?:an |my )?account|anmeld|einloggen
+    registrier|connexion|se connecter|s.inscrire|mot de passe|iniciar sesi|contraseña|registrarse|cadastr|accedi
+    inloggen|zaloguj|войти|парол|регистрац|登录|登入|注册|密码|ログイン|로그인|회원가입`,
+  words: 'register|entrar|вход|senha|user ?name',
+});
+
+export const MAILING = anyOf({
+  stems: `subscri|newsletter|mailing|abonn|suscri|iscriv|inschrijv|подпис|рассылк|订阅|訂閱|購読|구독|notify me
+    (?:create|save|set) (?:an? |this |job )?(?:alert|search)`,
+  words: 'join',
+});
+
+export const MESSAGE = anyOf({
+  stems: `contact|comment|feedback|enquir|kontakt|nachricht|mensaje|коммент|сообщени|留言|评论|问い合わせ|問い合わせ|captcha
+    call ?back`,
+  words: 'message|reply|vote|poll|голосовать|投票',
+});
+
+export const SEND = anyOf({ stems: 'senden|envoyer|enviar|отправить|发送|送信', words: 'send|post|invia|wyślij' });
+
+export const PURCHASE = anyOf({
+  stems: `add ?to ?(?:cart|bag|basket)|check ?out(?! ?date)|warenkorb|panier|carrito|carrinho|carrello|winkelwagen|koszyk
+    корзин|купить|заказать|购物车|購物車|购买|カート|장바구니|wish ?list|coupon|paypal|donat(?:e|ion)`,
+  words: 'cart|basket|buy|kaufen|bestellen|acheter|comprar|pay|order now|place order',
+});
+
+/** Captions of buttons that write something. */
+export const CHANGE = anyOf({
+  stems:
+    'lösch|supprim|eliminar|verwijder|удалить|сохранить|speichern|enregistrer|guardar|删除|刪除|保存|削除|삭제|저장',
+  words: 'delete|remove|save|upload|publish|approve|log ?out|sign ?out|log ?off',
+});
+
+export const RESET = anyOf({
+  stems: 'zurücksetz|réinitialis|effacer|limpiar|limpar|сброс|очистить|重置|清空|清除|クリア|リセット|초기화',
+  words: 'reset|clear|cancel|close|new search|start over',
+});
+
+export const EMAIL = anyOf({ stems: 'e ?-?mail|courriel|correo|почта|邮箱|メール|이메일|\\w@\\w', words: 'mail' });
+
+export const PERSONAL = anyOf({ stems: 'phone|telefon|teléfono|телефон|电话|your name', words: 'tel|mobile number' });
+
+export const QUANTITY = anyOf({ stems: 'quantit|cantidad|anzahl|количество|数量', words: 'qty|amount|menge' });
+
+/** Lists that change how a site is shown, or jump to another part of it. */
+export const PREFERENCE = anyOf({
+  stems: 'language|currenc|locale|sprache|langue|idioma|jump|order ?by|per ?page|page ?size',
+  words: 'lang|sort|sortby|limit|theme|style|nav|menu|goto|url',
+});

@@ -1,0 +1,75 @@
+// The word lists are model-labelled.
+
+/** What a caption says about where it leads. `far` is a double arrow, which means "next" or "last" by site. */
+export type Step = 'next' | 'arrow' | 'far' | 'more' | 'older' | 'gap' | 'back' | 'last' | 'number';
+
+const list = (text: string): string => `(?:${text.replace(/\n\s*/g, '|')})`;
+
+const NEXT = list(`next|forward|weiter|vor|vorwärts|nächste[rs]?|suivante?s?|siguientes?|seguinte|següent|próxim[oa]s?
+  proxim[oa]|successiv[aoei]|avanti|prossim[ao]|volgende|nästa|neste|næste|seuraava|następn[aey]|dalej|další|ďalej|ďalšia
+  következő|următoare?a?|înainte|sonraki|ileri|sljedeća|naslednja|järgmine|kitas|nākamā|berikutnya|selanjutnya|tiếp(?: theo)?|sau
+  след(?:ующ(?:ая|ий|ие|ей))?|далее|дальше|впер[её]д|наступна|далі|следваща|напред|επόμεν[ηοα]|التالي[ةه]?|بعدی?|הבא|अगला|ถัดไป
+  下一?[页頁]|后一?页|次(?:へ|の?ページへ?|の ?\\d+ ?件へ?)?|다음`);
+
+const BACK =
+  list(`prev(?:ious)?|back|first|newer|zurück|vorherige|erste|précédente?|première|anterior|primera|precedente
+  indietro|vorige|föregående|forrige|poprzednia|předchozí|önceki|пред(?:ыдущ(?:ая|ий|ие))?|назад|первая|попередня|السابق|הקודם
+  上一?[页頁]|首[页頁]|前(?:へ|の?ページへ?)|이전|처음`);
+
+const LAST = list(
+  `last|end|letzte|ende|dernière|dernier|fin|últim[oa]|ultima|laatste|ostatnia|последняя|в конец|[末尾][页頁]|最後へ?|마지막`,
+);
+
+/** Words that may stand around those without changing their sense. */
+const FILLER =
+  list(`go|to|the|pages?|results?|records?|items?|entries|posts|rows|matches|set|of|\\d+|zur|seite|la|página|pagina|pàgina
+  strona|strana|stránka|sida|side|sivu|oldal|sayfa|halaman|trang|страница|сторінка|σελίδα|الصفحة|صفحه|페이지|ergebnisse|résultats|resultados`);
+
+const MORE =
+  list(`(?:load|show|view|see|display) (?:\\d+ )?(?:more|next)(?: \\p{L}+| \\d+)?|more (?:results|items|records|products|posts)
+  (?:mehr|weitere)(?: \\p{L}+)? (?:laden|anzeigen)|weitere ergebnisse|(?:voir|afficher|charger) plus(?: de \\p{L}+)?|plus de résultats
+  (?:cargar|ver|mostrar|carregar) (?:más|mais)(?: \\p{L}+)?|(?:carica|mostra) (?:altr[io]|di più)|meer (?:laden|tonen|resultaten)
+  (?:toon|laad) meer|(?:pokaż|załaduj) więcej|visa fler|vis flere|näytä lisää|(?:načíst|zobrazit) další|daha fazla(?: \\p{L}+)?
+  (?:показать|загрузить) (?:ещ[её]|больше)(?: \\d+)?(?: \\p{L}+)?|показати (?:ще|більше)|(?:加载|显示|查看|載入)更多|もっと見る|さらに(?:表示|読み込む)
+  더 ?보기|(?:عرض|تحميل) المزيد|xem thêm`);
+
+const phrase = (core: string): string => `(?:${FILLER} )*${core}(?: ${FILLER})*`;
+
+const WORDED = new RegExp(
+  `^(?:(?<next>${phrase(NEXT)})|(?<back>${phrase(BACK)})|(?<last>${phrase(LAST)})|(?<more>${MORE})|(?<older>${phrase('older')}))$`,
+  'u',
+);
+const WORDED_STEPS = ['next', 'back', 'last', 'more', 'older'] as const;
+
+const SIGNS: readonly (readonly [Step, RegExp])[] = [
+  ['arrow', /^(?:-*>|[›→▶►▸❯〉⟩＞➔➜⇒]|(?:chevron|keyboard_arrow)_right|navigate_next|arrow_forward)$/],
+  ['far', /^(?:>>+|[»≫》⟫]|››)$/],
+  ['gap', /^(?:\.{2,}|…|•••)$/],
+  ['back', /^(?:\|?[<‹←◀◄❮〈⟨＜«≪《]+-*)$/],
+  ['last', /^[>›»]+\|$/],
+];
+
+const NUMBER = /^[[(|\s]*(?:(?:page|seite|página|страница|第)\s*)?(\d{1,6})(?:\s*[-–]\s*(\d{1,6}))?[\s页頁\])|,.]*$/i;
+const LONGEST_CAPTION = 40;
+
+/** The page that a caption names, or the first and last record of a range such as `11–20`. */
+export function numbersIn(caption: string): { from: number; to: number } | undefined {
+  const [, from, to = from] = NUMBER.exec(caption) ?? [];
+  return from === undefined ? undefined : { from: Number(from), to: Number(to) };
+}
+
+export function stepOf(caption: string): Step | undefined {
+  if (caption === '' || caption.length > LONGEST_CAPTION) return undefined;
+  if (NUMBER.test(caption)) return 'number';
+  const words = caption
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
+    .trim();
+  const groups = WORDED.exec(words)?.groups;
+  if (groups) return WORDED_STEPS.find((step) => groups[step] !== undefined);
+  const signs = caption.replace(/[\s[\]()]/g, '');
+  return SIGNS.find(([, pattern]) => pattern.test(signs))?.[0];
+}
+
+/** Whether a link or button with this caption would turn a page. */
+export const isStepCaption = (caption: string): boolean => stepOf(caption) !== undefined;
