@@ -8,7 +8,7 @@ export interface Reply {
   /** Names in lower case. Repeated headers are joined, and Set-Cookie is in `cookies`. */
   readonly headers: Readonly<Record<string, string>>;
   readonly cookies: readonly string[];
-  /** Decompressed. */
+  /** Decompressed, so `headers` has no Content-Encoding or Content-Length. */
   readonly body: Buffer;
 }
 
@@ -20,7 +20,7 @@ export interface Exchange {
 export interface SendOptions {
   /** A script or a style sheet: not counted, paced, archived or held against robots.txt. */
   readonly asset?: boolean;
-  /** Tries in all. A request that spends a token gets 1, and its caller starts over. */
+  /** Tries in all, at most. A request that spends a token gets 1, and its caller starts over. */
   readonly tries?: number;
 }
 
@@ -35,6 +35,8 @@ export interface Traffic {
   send(request: Submission, options?: SendOptions): Promise<Reply>;
   /** Follows redirects, with `jar` supplying and keeping cookies. */
   fetch(request: Submission, jar: CookieJar, options?: SendOptions): Promise<Reply>;
+  /** Waits as long as traffic itself does after so many failures in a row, for a caller that starts over. */
+  backOff(failures: number): Promise<void>;
   /** A jar with the cookies that the user gave. */
   newJar(): CookieJar;
   /** The same traffic with a count of its own, so that each source knows what it cost. */

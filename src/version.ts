@@ -1,0 +1,5 @@
+import { createRequire } from 'node:module';
+
+export const { version: VERSION } = createRequire(import.meta.url)('../package.json') as { version: string };
+
+export const DEFAULT_USER_AGENT = `deeptrawl/${VERSION}`;

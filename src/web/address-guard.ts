@@ -1,0 +1,91 @@
+import { lookup as systemLookup } from 'node:dns/promises';
+import { isIP } from 'node:net';
+import ipaddr from 'ipaddr.js';
+import { PageSkipped } from '../errors.js';
+
+export interface GuardOptions {
+  /** The addresses that the user named. */
+  readonly startUrls: readonly string[];
+  /** A stand-in for DNS. */
+  readonly lookup?: (hostname: string) => Promise<readonly string[]>;
+  /** A stand-in for `isPublicAddress`. */
+  readonly isPublic?: (address: string) => boolean;
+}
+
+const NAT64 = ipaddr.parseCIDR('64:ff9b::/96');
+
+/** Whether an IP address is on the open internet. An IPv6 address that wraps an IPv4 one is judged by that. */
+export function isPublicAddress(address: string): boolean {
+  const parsed = ipaddr.process(address);
+  const translated = parsed.kind() === 'ipv6' && parsed.match(NAT64);
+  return (translated ? ipaddr.fromByteArray(parsed.toByteArray().slice(12)) : parsed).range() === 'unicast';
+}
+
+const bare = (hostname: string): string => hostname.replace(/^\[|\]$/g, '');
+
+/**
+ * Keeps a run that starts on the open internet out of private networks. A private address is allowed for a host
+ * that the user named and that was private when first looked up, and for any host if all the named ones were.
+ */
+export class AddressGuard {
+  private readonly named: ReadonlySet<string>;
+  private readonly startedPrivate = new Map<string, boolean>();
+  private readonly checks = new Map<string, Promise<void>>();
+  private readonly isPublic: (address: string) => boolean;
+
+  constructor(private readonly options: GuardOptions) {
+    this.named = new Set(options.startUrls.map((url) => bare(new URL(url).hostname)));
+    this.isPublic = options.isPublic ?? isPublicAddress;
+  }
+
+  /** Refuses a host before a request is spent on it. Literal addresses and proxied requests meet only this check. */
+  check(url: URL): Promise<void> {
+    const hostname = bare(url.hostname);
+    let check = this.checks.get(hostname);
+    if (!check) {
+      check = this.resolve(hostname).then(
+        () => undefined,
+        (error: unknown) => {
+          // A name that does not resolve here is for the connection to report, or for the proxy to resolve.
+          if (error instanceof PageSkipped) throw error;
+        },
+      );
+      this.checks.set(hostname, check);
+    }
+    return check;
+  }
+
+  /** The addresses that a socket may connect to. Every new connection asks, so a changed DNS answer is caught. */
+  async resolve(hostname: string): Promise<readonly string[]> {
+    const addresses = await this.addressesOf(hostname);
+    const open = addresses.filter(this.isPublic);
+    if (open.length === addresses.length || this.startedPrivate.get(hostname) || (await this.isPrivateRun())) {
+      return addresses;
+    }
+    if (open.length > 0) return open;
+    throw new PageSkipped(
+      'private-address',
+      `${hostname} is on a private network, and this run started on a public address. To visit it, name it as a start address.`,
+    );
+  }
+
+  private async addressesOf(hostname: string): Promise<readonly string[]> {
+    const addresses = isIP(hostname) ? [hostname] : await (this.options.lookup ?? lookupAll)(hostname);
+    if (this.named.has(hostname) && !this.startedPrivate.has(hostname)) {
+      this.startedPrivate.set(hostname, !addresses.some(this.isPublic));
+    }
+    return addresses;
+  }
+
+  private async isPrivateRun(): Promise<boolean> {
+    for (const hostname of this.named) {
+      if (!this.startedPrivate.has(hostname)) await this.addressesOf(hostname).catch(() => undefined);
+      if (!this.startedPrivate.get(hostname)) return false;
+    }
+    return this.named.size > 0;
+  }
+}
+
+async function lookupAll(hostname: string): Promise<string[]> {
+  return (await systemLookup(hostname, { all: true })).map(({ address }) => address);
+}

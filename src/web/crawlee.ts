@@ -1,0 +1,66 @@
+import { AutoscaledPool, Configuration, EventManager, Log, LogLevel } from '@crawlee/basic';
+import type { Lane, Task } from '../frontier/work.js';
+
+/** Crawlee's own event manager polls the system by spawning `ps`. A pool of fixed size has no use for that. */
+class QuietEvents extends EventManager {}
+
+/** A configuration for one pool, so that nothing is global and nothing is written to disk. */
+function isolatedConfiguration(): Configuration {
+  const configuration = new Configuration({ memoryMbytes: 4096, storageClientOptions: { persistStorage: false } });
+  configuration.useEventManager(new QuietEvents(configuration));
+  return configuration;
+}
+
+/**
+ * Runs a lane's tasks until it is dry and none is running. The first error stops new work, and is thrown once the
+ * running tasks have ended. `lane.next()` is never called while an earlier call is pending.
+ *
+ * This is the pool inside Crawlee's crawlers, without the crawler around it: that would add a request queue, retries,
+ * a time limit and a SIGINT handler, where the frontier, traffic and the command line already have their own.
+ */
+export async function runTasks(lane: Lane, concurrency: number): Promise<void> {
+  const errors: unknown[] = [];
+  let ready: Task | undefined;
+  let ended = 0;
+  let dryAt = -1;
+
+  async function takeTask(): Promise<boolean> {
+    // A task that ends while the lane is being asked may have added work, so an empty answer from then is stale.
+    while (errors.length === 0) {
+      const askedAt = ended;
+      try {
+        ready = await lane.next();
+      } catch (error) {
+        errors.push(error);
+      }
+      if (ready) return errors.length === 0;
+      dryAt = askedAt;
+      if (dryAt === ended) break;
+    }
+    return false;
+  }
+
+  async function runTask(): Promise<void> {
+    const task = ready;
+    ready = undefined;
+    try {
+      await task?.run();
+    } catch (error) {
+      errors.push(error);
+    }
+    ended++;
+  }
+
+  await new AutoscaledPool(
+    {
+      minConcurrency: concurrency,
+      maxConcurrency: concurrency,
+      isTaskReadyFunction: takeTask,
+      runTaskFunction: runTask,
+      isFinishedFunction: () => Promise.resolve(errors.length > 0 || dryAt === ended),
+      log: new Log({ level: LogLevel.OFF }),
+    },
+    isolatedConfiguration(),
+  ).run();
+  if (errors.length > 0) throw errors[0];
+}

@@ -1,0 +1,156 @@
+import { setMaxListeners } from 'node:events';
+import { CookieJar } from 'tough-cookie';
+import { RunStopped } from '../errors.js';
+import type { Submission } from '../forms/model.js';
+import { DEFAULT_USER_AGENT } from '../version.js';
+import { AddressGuard, type GuardOptions } from './address-guard.js';
+import { FAILURES, statusFailure, TryFailed } from './failures.js';
+import { HttpClient } from './http-client.js';
+import { LIMITS, type Limits } from './limits.js';
+import { backoffMs, HostPace, retryAfterMs, sleep } from './pace.js';
+import { followRedirects, webUrl } from './redirects.js';
+import { RequestHeaders, withoutCredentials } from './request-headers.js';
+import { Robots } from './robots.js';
+import type { Exchange, Reply, SendOptions } from './traffic.js';
+
+export interface GateOptions extends GuardOptions {
+  /** Between the starts of two requests to a host. */
+  readonly delayMs: number;
+  /** Requests in flight to a host. */
+  readonly concurrency: number;
+  readonly maxRequests?: number;
+  /** Ends all waits and requests, which throw its reason: a `RunStopped`. */
+  readonly signal?: AbortSignal;
+  readonly ignoreRobots?: boolean;
+  readonly userAgent?: string;
+  /** Sent to the origins of `startUrls` only. */
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly proxy?: string;
+  /** Gets every counted request that was answered, without cookies or credentials. */
+  readonly onExchange?: (exchange: Exchange) => void | Promise<void>;
+  readonly limits?: Partial<Pick<Limits, 'bodyBytes' | 'silenceMs' | 'replyMs'>>;
+}
+
+/** The way out for every request of one run: address guard, robots.txt, pace, budget, and tries, in that order. */
+export class Gate {
+  readonly userAgent: string;
+  private sent = 0;
+  private readonly stop = new AbortController();
+  private readonly paces = new Map<string, HostPace>();
+  private readonly guard: AddressGuard;
+  private readonly headers: RequestHeaders;
+  private readonly client: HttpClient;
+  private readonly robots: Robots;
+
+  constructor(private readonly options: GateOptions) {
+    this.userAgent = options.userAgent ?? DEFAULT_USER_AGENT;
+    this.guard = new AddressGuard(options);
+    this.headers = new RequestHeaders(this.userAgent, options.headers ?? {}, options.startUrls);
+    this.client = new HttpClient(this.guard, { ...LIMITS, ...options.limits }, this.stop.signal, options.proxy);
+    this.robots = new Robots((url) => this.fetchRobots(url), [this.userAgent, DEFAULT_USER_AGENT]);
+    // Every waiting request listens.
+    setMaxListeners(0, this.stop.signal);
+    if (options.signal?.aborted) this.onAbort();
+    else options.signal?.addEventListener('abort', this.onAbort);
+  }
+
+  /** `onCounted` is called for each try that counts as a request. */
+  async send(request: Submission, { asset = false, tries }: SendOptions = {}, onCounted?: () => void): Promise<Reply> {
+    const url = webUrl(request.url);
+    this.checkOpen(asset);
+    await this.guard.check(url);
+    const pace = this.paceOf(url);
+    if (!asset && !this.options.ignoreRobots) pace.crawlDelayMs = await this.robots.admit(url);
+    for (let failures = 1; ; failures++) {
+      try {
+        return await (asset
+          ? pace.unpaced(() => this.tryAsset(url, request, pace))
+          : pace.paced(() => this.tryCounted(url, request, pace, onCounted)));
+      } catch (error) {
+        if (!(error instanceof TryFailed)) throw error;
+        if (failures >= Math.min(tries ?? Infinity, FAILURES[error.kind].tries)) throw error;
+      }
+      this.checkOpen(asset);
+      await this.backOff(failures);
+    }
+  }
+
+  backOff(failures: number): Promise<void> {
+    return sleep(backoffMs(failures, this.options.delayMs), this.stop.signal);
+  }
+
+  async sitemaps(url: string): Promise<string[]> {
+    return this.robots.sitemaps(webUrl(url));
+  }
+
+  readyAt(url: string): number {
+    const waitMs = this.paces.get(new URL(url).host)?.waitMs ?? -Infinity;
+    return Math.max(0, Math.ceil(Date.now() + waitMs));
+  }
+
+  async close(): Promise<void> {
+    const { signal } = this.options;
+    signal?.removeEventListener('abort', this.onAbort);
+    this.stop.abort(signal?.reason instanceof RunStopped ? signal.reason : new RunStopped('interrupted'));
+    await this.client.close();
+  }
+
+  private readonly onAbort = (): void => void this.close();
+
+  private checkOpen(asset: boolean): void {
+    this.stop.signal.throwIfAborted();
+    if (!asset && this.sent >= (this.options.maxRequests ?? Infinity)) throw new RunStopped('limit');
+  }
+
+  private async tryCounted(url: URL, request: Submission, pace: HostPace, onCounted?: () => void): Promise<Reply> {
+    // Nothing is awaited between the check and the count, so concurrent requests cannot overdraw the budget.
+    this.checkOpen(false);
+    this.sent++;
+    onCounted?.();
+    try {
+      const reply = await this.exchange(url, request, pace);
+      await this.options.onExchange?.({
+        request: { ...request, headers: withoutCredentials({ ...request.headers, 'user-agent': this.userAgent }) },
+        reply: { ...reply, cookies: [] },
+      });
+      assertServed(url, reply);
+      pace.recover();
+      return reply;
+    } catch (error) {
+      if (error instanceof TryFailed) pace.slowDown(FAILURES[error.kind].strain);
+      throw error;
+    }
+  }
+
+  private async tryAsset(url: URL, request: Submission, pace: HostPace): Promise<Reply> {
+    const reply = await this.exchange(url, request, pace);
+    assertServed(url, reply);
+    return reply;
+  }
+
+  private exchange(url: URL, request: Submission, pace: HostPace): Promise<Reply> {
+    return this.client.request(
+      url,
+      { ...request, headers: this.headers.for(url, request.headers) },
+      (status, headers) => {
+        if (status === 429 || status === 503) pace.hold(retryAfterMs(headers));
+      },
+    );
+  }
+
+  private fetchRobots(url: string): Promise<Reply> {
+    return followRedirects({ method: 'GET', url }, new CookieJar(), (hop) => this.send(hop, { asset: true, tries: 4 }));
+  }
+
+  private paceOf({ host }: URL): HostPace {
+    const { delayMs, concurrency } = this.options;
+    const pace = this.paces.get(host) ?? new HostPace(host, { delayMs, concurrency, signal: this.stop.signal });
+    this.paces.set(host, pace);
+    return pace;
+  }
+}
+
+function assertServed(url: URL, reply: Reply): void {
+  const failure = statusFailure(url, reply);
+  if (failure) throw failure;
+}

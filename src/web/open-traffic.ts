@@ -1,0 +1,49 @@
+import { jarWith, readStoredCookies } from './cookies.js';
+import { Gate, type GateOptions } from './gate.js';
+import { followRedirects } from './redirects.js';
+import type { Traffic } from './traffic.js';
+
+export interface TrafficOptions extends GateOptions {
+  /** The path of a file that Playwright saved. Its cookies are in every new jar. */
+  readonly storageState?: string;
+}
+
+export interface OpenTraffic extends Traffic {
+  readonly userAgent: string;
+  /** The sitemaps that the robots.txt of this address's site lists. */
+  sitemaps(url: string): Promise<string[]>;
+  /** When the pace of this address's host next allows a request, on the clock of `Date.now()`. */
+  readyAt(url: string): number;
+  close(): Promise<void>;
+}
+
+/** The traffic of one run. Runs share nothing, so any number can be open in a process. */
+export function openTraffic(options: TrafficOptions): OpenTraffic {
+  const cookies = options.storageState === undefined ? [] : readStoredCookies(options.storageState);
+  const gate = new Gate(options);
+
+  function metered(countAbove?: () => void): Traffic {
+    let requests = 0;
+    const count = (): void => {
+      requests++;
+      countAbove?.();
+    };
+    return {
+      get requests() {
+        return requests;
+      },
+      send: (request, how) => gate.send(request, how, count),
+      fetch: (request, jar, how) => followRedirects(request, jar, (hop) => gate.send(hop, how, count)),
+      backOff: (failures) => gate.backOff(failures),
+      newJar: () => jarWith(cookies),
+      metered: () => metered(count),
+    };
+  }
+
+  return Object.assign(metered(), {
+    userAgent: gate.userAgent,
+    sitemaps: (url: string) => gate.sitemaps(url),
+    readyAt: (url: string) => gate.readyAt(url),
+    close: () => gate.close(),
+  });
+}

@@ -1,0 +1,103 @@
+import { setTimeout } from 'node:timers/promises';
+import { RequestFailed } from '../errors.js';
+import { LIMITS } from './limits.js';
+
+/** Waits grow from here when there is no delay to grow from. */
+const SHORTEST_BACKOFF_MS = 50;
+const LONGEST_BACKOFF_MS = 60_000;
+/** Four good replies make up for one failure. */
+const RECOVERY = 0.25;
+
+/** Throws the signal's own reason, where Node's timers would wrap it. */
+export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  await setTimeout(Math.ceil(ms), undefined, { signal }).catch(() => signal.throwIfAborted());
+}
+
+/** The wait after so many failures in a row: it doubles, with jitter so that sessions do not return together. */
+export function backoffMs(failures: number, delayMs: number): number {
+  const wait = Math.max(delayMs, SHORTEST_BACKOFF_MS) * 2 ** (failures - 1);
+  return Math.min(wait, LONGEST_BACKOFF_MS) * (1 + Math.random() / 4);
+}
+
+/** Retry-After is a number of seconds or a date. A date is held against the server's own clock if it gives one. */
+export function retryAfterMs(headers: Readonly<Record<string, string>>): number {
+  const value = headers['retry-after'] ?? '';
+  const now = Date.parse(headers.date ?? '') || Date.now();
+  const ms = /^\s*\d/.test(value) ? Number.parseFloat(value) * 1000 : Date.parse(value) - now;
+  return ms > 0 ? ms : 0;
+}
+
+interface PaceSettings {
+  readonly delayMs: number;
+  readonly concurrency: number;
+  readonly signal: AbortSignal;
+}
+
+/** When one host may be asked: how many requests at once, how far apart, and not while it has asked for quiet. */
+export class HostPace {
+  crawlDelayMs = 0;
+  private inFlight = 0;
+  private readonly waiting: (() => void)[] = [];
+  private lastStart = -Infinity;
+  private heldUntil = -Infinity;
+  private strain = 0;
+
+  constructor(
+    private readonly host: string,
+    private readonly settings: PaceSettings,
+  ) {}
+
+  /** Until the next paced request may start. Not positive if it may start now. */
+  get waitMs(): number {
+    return Math.max(this.lastStart + this.gapMs, this.heldUntil) - performance.now();
+  }
+
+  /** Runs `request` in its turn. */
+  async paced<T>(request: () => Promise<T>): Promise<T> {
+    if (this.inFlight < this.settings.concurrency) this.inFlight++;
+    else await new Promise<void>((resolve) => this.waiting.push(resolve));
+    try {
+      while (this.waitMs > 0) await this.wait(this.waitMs);
+      this.lastStart = performance.now();
+      return await request();
+    } finally {
+      const next = this.waiting.shift();
+      if (next) next();
+      else this.inFlight--;
+    }
+  }
+
+  /** Runs `request` out of turn, as a browser loads a page's scripts, but never during a hold. */
+  async unpaced<T>(request: () => Promise<T>): Promise<T> {
+    while (this.heldUntil > performance.now()) await this.wait(this.heldUntil - performance.now());
+    return request();
+  }
+
+  hold(ms: number): void {
+    this.heldUntil = Math.max(this.heldUntil, performance.now() + ms);
+  }
+
+  /** Each step of strain doubles the time that is added to the delay. */
+  slowDown(ceiling: number): void {
+    this.strain = Math.max(this.strain, Math.min(this.strain + 1, ceiling));
+  }
+
+  recover(): void {
+    this.strain = Math.max(0, this.strain - RECOVERY);
+  }
+
+  private get gapMs(): number {
+    const usual = Math.max(this.settings.delayMs, this.crawlDelayMs);
+    const added = (Math.max(usual, SHORTEST_BACKOFF_MS) * (2 ** this.strain - 1)) / 4;
+    return usual + Math.min(added, LONGEST_BACKOFF_MS);
+  }
+
+  private wait(ms: number): Promise<void> {
+    const heldMs = this.heldUntil - performance.now();
+    if (heldMs > LIMITS.waitMs) {
+      const minutes = Math.ceil(heldMs / 60_000);
+      throw new RequestFailed(`${this.host} asks to be left alone for ${minutes} minutes. Run again after that.`);
+    }
+    return sleep(ms, this.settings.signal);
+  }
+}

@@ -1,0 +1,62 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { UsageError } from '../errors.js';
+import { ACCEPT_ENCODING } from './decompress.js';
+
+type Headers = Readonly<Record<string, string>>;
+
+/** About one connection, which is ours to manage, not the browser's or the user's. */
+const OF_THE_CONNECTION =
+  /^(:|proxy-|(host|connection|keep-alive|content-length|transfer-encoding|te|upgrade|expect)$)/;
+/** Known to carry no credential. Any other header may: sites invent their own for tokens. */
+const HARMLESS = /^(accept|accept-language|content-type|origin|referer|user-agent|x-requested-with)$/;
+
+export const headersWhere = (headers: Headers | undefined, keep: (name: string) => boolean): Record<string, string> =>
+  Object.fromEntries(Object.entries(headers ?? {}).filter(([name]) => keep(name)));
+
+/** The headers that may be archived, or follow a redirect to another origin. */
+export const withoutCredentials = (headers?: Headers): Headers => headersWhere(headers, (name) => HARMLESS.test(name));
+
+/** What goes on the wire. The user's own headers are added here, last, and only for the origins that they named. */
+export class RequestHeaders {
+  private readonly origins: ReadonlySet<string>;
+  private readonly given: Headers;
+
+  constructor(
+    private readonly userAgent: string,
+    given: Headers,
+    startUrls: readonly string[],
+  ) {
+    check('user-agent', userAgent);
+    for (const [name, value] of Object.entries(given)) check(name, value);
+    this.given = Object.fromEntries(Object.entries(given).map(([name, value]) => [name.toLowerCase(), value]));
+    this.origins = new Set(startUrls.map((url) => new URL(url).origin));
+  }
+
+  for(url: URL, own: Headers = {}): Headers {
+    const given = this.origins.has(url.origin) ? this.given : {};
+    const all = { accept: '*/*', ...own, 'user-agent': this.userAgent, ...given, 'accept-encoding': ACCEPT_ENCODING };
+    const headers = headersWhere(all, (name) => !OF_THE_CONNECTION.test(name));
+    if (given.cookie && own.cookie) headers.cookie = mergeCookies(given.cookie, own.cookie);
+    return headers;
+  }
+}
+
+/** A cookie that the site has set since replaces the user's of the same name. */
+function mergeCookies(given: string, own: string): string {
+  const pairsIn = (header: string): string[] => header.split(';').map((pair) => pair.trim());
+  const nameOf = (pair: string): string => pair.replace(/=.*/, '');
+  const renewed = new Set(pairsIn(own).map(nameOf));
+  return [...pairsIn(given).filter((pair) => pair && !renewed.has(nameOf(pair))), own].join('; ');
+}
+
+function check(name: string, value: string): void {
+  try {
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+  } catch {
+    // Neither is quoted: a mistyped header can have its secret in either.
+    throw new UsageError(
+      '--header or --user-agent has a character that HTTP forbids. Use "Name: value" in plain ASCII.',
+    );
+  }
+}

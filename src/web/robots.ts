@@ -1,0 +1,80 @@
+import { PageSkipped, RequestFailed } from '../errors.js';
+import { shown, TryFailed } from './failures.js';
+import { LIMITS } from './limits.js';
+import { parseRobots, type RobotsRules } from './robots-rules.js';
+import type { Reply } from './traffic.js';
+
+const DAY_MS = 24 * 60 * 60_000;
+/** How soon a robots.txt that could not be read is asked for again. */
+const UNREADABLE_MS = 60_000;
+const WAY_OUT = "If you have the site's permission, pass --ignore-robots.";
+
+/** `rules` is a reason when the file exists but cannot be read, which forbids everything. */
+interface Copy {
+  readonly rules: RobotsRules | string;
+  readonly expires: number;
+}
+
+/** Each origin's robots.txt, fetched once a day and obeyed as RFC 9309 says. */
+export class Robots {
+  private readonly copies = new Map<string, Copy>();
+  private readonly loading = new Map<string, Promise<Copy>>();
+
+  constructor(
+    private readonly download: (url: string) => Promise<Reply>,
+    private readonly agents: readonly string[],
+  ) {}
+
+  /** Throws unless `url` may be requested. Returns the site's Crawl-delay in milliseconds. */
+  async admit(url: URL): Promise<number> {
+    const { rules } = await this.copyFor(url.origin);
+    if (typeof rules === 'string') throw refusal(`The robots.txt of ${url.host} ${rules}, which forbids every page.`);
+    if (!rules.allows(url)) throw refusal(`robots.txt forbids ${shown(url)}.`);
+    if (rules.crawlDelayMs > LIMITS.waitMs) {
+      throw refusal(`The robots.txt of ${url.host} asks for ${rules.crawlDelayMs / 1000} s between requests.`);
+    }
+    return rules.crawlDelayMs;
+  }
+
+  async sitemaps(url: URL): Promise<string[]> {
+    const { rules } = await this.copyFor(url.origin);
+    return typeof rules === 'string' ? [] : [...rules.sitemaps];
+  }
+
+  private copyFor(origin: string): Copy | Promise<Copy> {
+    const copy = this.copies.get(origin);
+    if (copy && copy.expires > Date.now()) return copy;
+    const loading = this.loading.get(origin) ?? this.renew(origin, copy).finally(() => this.loading.delete(origin));
+    this.loading.set(origin, loading);
+    return loading;
+  }
+
+  private async renew(origin: string, stale: Copy | undefined): Promise<Copy> {
+    const read = await this.read(origin);
+    const copy =
+      typeof read === 'string'
+        ? { rules: stale?.rules ?? read, expires: Date.now() + UNREADABLE_MS }
+        : { rules: read, expires: Date.now() + DAY_MS };
+    this.copies.set(origin, copy);
+    return copy;
+  }
+
+  private async read(origin: string): Promise<Copy['rules']> {
+    const rulesIn = (body: Buffer = Buffer.alloc(0)): RobotsRules => parseRobots(origin, body, this.agents);
+    try {
+      const { status, body } = await this.download(`${origin}/robots.txt`);
+      return status >= 200 && status < 300 ? rulesIn(body) : rulesIn();
+    } catch (error) {
+      if (error instanceof TryFailed && error.reply) return `answers ${error.reply.status}`;
+      // Redirects that lead nowhere count as no file at all.
+      if (error instanceof PageSkipped) return error.reason === 'too-large' ? 'is too large to read' : rulesIn();
+      // A dead host has forbidden nothing: the user is told about the site, not about its robots.txt.
+      if (error instanceof TryFailed && error.kind === 'absent') {
+        throw new RequestFailed(error.message.replace('/robots.txt', ''));
+      }
+      throw error;
+    }
+  }
+}
+
+const refusal = (cause: string): PageSkipped => new PageSkipped('robots', `${cause} ${WAY_OUT}`);
