@@ -1,0 +1,69 @@
+import { parse } from 'csv-parse/sync';
+import iconv from 'iconv-lite';
+import { messageOf, UsageError } from '../errors.js';
+
+/** One line of a table that has something in it. */
+export interface Row {
+  readonly line: number;
+  readonly cells: readonly string[];
+}
+
+const SEPARATORS = ['\t', ',', ';', '|'];
+
+/** The rows of a table as people save one: in any common encoding, with any separator and line ends. */
+export function readRows(bytes: Buffer, name: string): Row[] {
+  const text = decode(bytes).replace(/\r\n?/g, '\n');
+  if (/[^\P{Cc}\t\n\f\x1a]/u.test(text)) {
+    throw new UsageError(`${name} is not a text file. Save the seed table as CSV, TSV or one word a line.`);
+  }
+  const declared = /^"?sep=(.)"?\n/i.exec(text);
+  // Blanking a line, not dropping it, keeps the line numbers in messages true.
+  const body = text.slice(declared ? declared[0].length - 1 : 0).replace(/^#( .*)?$|[\f\x1a]/gm, '');
+  try {
+    return split(body, declared?.[1] ?? separatorOf(body));
+  } catch (error) {
+    throw new UsageError(`${name} cannot be read as a table. ${messageOf(error)}`);
+  }
+}
+
+/** The separator that the most lines have outside quotes. */
+function separatorOf(text: string): string {
+  const lines = text.replace(/"[^"]*"/g, '').split('\n');
+  const uses = (separator: string) => lines.filter((line) => line.includes(separator)).length;
+  return SEPARATORS.reduce((best, separator) => (uses(separator) > uses(best) ? separator : best));
+}
+
+function split(text: string, delimiter: string): Row[] {
+  const rows: Row[] = [];
+  parse(text, {
+    delimiter,
+    relax_column_count: true,
+    relax_quotes: true,
+    ltrim: true,
+    on_record(record: string[], { lines }) {
+      const cells = record.map((cell) => cell.normalize('NFC').replace(/\s+/g, ' ').trim());
+      if (cells.some(Boolean)) rows.push({ line: lines, cells });
+      return null;
+    },
+  });
+  return rows;
+}
+
+function decode(bytes: Buffer): string {
+  const start = bytes.subarray(0, 200);
+  if (start.includes(0) || /^(fffe|feff)/.test(start.toString('hex'))) return iconv.decode(bytes, 'utf-16');
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return iconv.decode(bytes, legacyCharset(bytes));
+  }
+}
+
+/** Western text has its high bytes one or two at a time. Of the rest, only Chinese reads as common GB2312 pairs. */
+function legacyCharset(bytes: Buffer): string {
+  const runs = bytes.toString('latin1').match(/[\x80-\xff]+/g) ?? [];
+  const share = (test: (run: string) => boolean) => runs.filter(test).length / runs.length;
+  if (share(({ length }) => length === 1) > 0.5) return 'windows-1252';
+  // Russian in lower case uses the bytes from 0xe0 up, where GB2312 starts only rare characters.
+  return share((run) => /^([\xa1-\xd7][\xa1-\xfe])+$/.test(run)) > 0.75 ? 'gbk' : 'windows-1251';
+}
