@@ -1,0 +1,118 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { z } from 'zod';
+import { UsageError } from '../errors.js';
+import { parseDuration } from '../input/duration.js';
+
+/** The options whose flags have shorter names. */
+const OPTION_OF_FLAG = new Map([
+  ['delay', 'delayMs'],
+  ['maxTime', 'maxTimeMs'],
+  ['retain', 'retainMs'],
+  ['header', 'headers'],
+]);
+
+/** Whether the number will do is the schema's business. */
+export const number = (text: string): number => (text.trim() ? Number(text) : NaN);
+
+export function duration(text: string): number {
+  const ms = parseDuration(text);
+  if (ms === undefined) throw new InvalidArgumentError('Give a time such as 90s, 15m, 6h or 30d.');
+  return ms;
+}
+
+/** Commander would repeat a wrong argument in its message, and a header may be a secret. */
+const pairs =
+  (flag: string, separator: string, shape: string) =>
+  (text: string, earlier: Record<string, string> = {}): Record<string, string> => {
+    const at = text.indexOf(separator);
+    if (at < 1) throw new UsageError(`${flag} must look like ${shape}.`);
+    return { ...earlier, [text.slice(0, at).trim()]: text.slice(at + 1).trim() };
+  };
+
+const extensions = (text: string): string[] =>
+  text.split(',').map((type) => type.trim().replace(/^\./, '').toLowerCase());
+
+export const example = (...lines: string[]): string => `\nExample:\n${lines.map((line) => `  $ ${line}`).join('\n')}`;
+
+export function addStoreFlags(command: Command): Command {
+  return command
+    .option('--out <dir>', 'the output folder (default: deeptrawl-out)')
+    .option('--store <url>', 'keep the store in PostgreSQL: postgres://…');
+}
+
+/** For every command that talks to sites. */
+export function addTrafficFlags(command: Command): Command {
+  return command
+    .optionsGroup('Traffic:')
+    .option('--max-requests <n>', 'stop after this many requests', number)
+    .option('--max-time <time>', 'stop after this long: 90s, 15m, 6h', duration)
+    .option('--delay <ms>', 'between requests to a host (default: 1000)', number)
+    .option('--concurrency <n>', 'requests in flight to a host (default: 2)', number)
+    .option('--ignore-robots', "disregard robots.txt, with the site owner's permission")
+    .option('--user-agent <text>', 'how to introduce yourself')
+    .option(
+      '--header <name:value>',
+      'send this to the sites named; repeatable',
+      pairs('--header', ':', '"Name: value"'),
+    )
+    .option('--proxy <url>', 'an HTTP proxy for all requests')
+    .option('--storage-state <file>', 'cookies and local storage, as Playwright saves them')
+    .option('--browser <path>', 'the Chromium, Chrome or Edge to use')
+    .option('--browser-only', 'never switch to plain HTTP')
+    .option('--headed', 'show the browser')
+    .optionsGroup('Options:');
+}
+
+/** For every command that talks to sites and keeps what it gets. */
+export function addRunFlags(command: Command): Command {
+  addStoreFlags(command)
+    .option('--archive', 'keep every request and reply, for WARC export')
+    .option('--retain <time>', 'forget versions older than this: 90d (default: keep all)', duration)
+    .option('--quiet', 'print only errors');
+  return addTrafficFlags(command);
+}
+
+/** What decides which form is asked, and how. */
+export function addFormFlags(command: Command): Command {
+  return command
+    .option('--set <name=value>', 'pin an input, by its name or label; repeatable', pairs('--set', '=', 'NAME=VALUE'))
+    .option('--seeds <file>', 'first keywords: a list, a CSV or TSV table, or the name of a shipped one')
+    .option('--form <css>', 'the search form, if the guess is wrong')
+    .option('--records <css>', 'the records, if the guess is wrong')
+    .option('--accept-terms', 'accept a terms page that stands before the form');
+}
+
+/** What decides how much of a form is taken. */
+export function addHarvestFlags(command: Command): Command {
+  return command
+    .option('--details', "add the fields of each record's own page")
+    .option('--download <types>', 'save the files that records link to: pdf,docx', extensions)
+    .option('--coverage <share>', 'the estimated share at which keyword mining stops (default: 0.99)', number);
+}
+
+/** Checks a command's flags as the library's options. `--quiet` and `--json` concern only the command line. */
+export async function optionsFrom<Schema extends z.ZodType>(schema: Schema, flags: object): Promise<z.output<Schema>> {
+  const { checkOptions, OptionError } = await import('../input/options.js');
+  const given = Object.entries(flags)
+    .filter(([name]) => name !== 'quiet' && name !== 'json')
+    .map(([name, value]): [string, unknown] => [OPTION_OF_FLAG.get(name) ?? name, value]);
+  try {
+    return checkOptions(schema, Object.fromEntries(given));
+  } catch (error) {
+    if (!(error instanceof OptionError)) throw error;
+    throw new UsageError(`${flagOf(error.option)} ${error.problem}`);
+  }
+}
+
+function flagOf(option: string): string {
+  if (option === 'urls') return 'URL';
+  const flag = [...OPTION_OF_FLAG].find(([, name]) => name === option)?.[0] ?? option;
+  return `--${flag.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+/** The addresses given as arguments, then those in the file of `--urls`. */
+export async function urlsFrom(given: readonly string[], file?: string): Promise<string[]> {
+  if (!file) return [...given];
+  const { readUrlList } = await import('../input/files.js');
+  return [...given, ...(await readUrlList(file))];
+}

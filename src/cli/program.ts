@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { DeeptrawlError, messageOf, UsageError } from '../errors.js';
+import { printable } from '../output/terminal.js';
+import { EXIT } from './exit.js';
+import { inspectCommand } from './inspect.js';
+
+/** Each adds its command, and imports the work behind it only when it runs. */
+const COMMANDS: readonly ((program: Command) => void)[] = [inspectCommand];
+
+export async function main(argv: readonly string[]): Promise<void> {
+  // A reader that has seen enough, such as `head`, is no error.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    process.exit(error.code === 'EPIPE' ? EXIT.done : report(error));
+  });
+  try {
+    await buildProgram().parseAsync(argv);
+  } catch (error) {
+    process.exitCode = report(error);
+  }
+}
+
+export function buildProgram(): Command {
+  const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
+  const { version } = JSON.parse(manifest) as { version: string };
+  const program = new Command('deeptrawl')
+    .description('Gets the records behind search forms, and says whether it got them all.')
+    .version(version)
+    .enablePositionalOptions()
+    .showHelpAfterError('Add --help to see how it is used.')
+    .exitOverride();
+  for (const addCommand of COMMANDS) addCommand(program);
+  return program;
+}
+
+/** Prints an error as one message, and returns its exit code. */
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
+  const message = messageOf(error).split('\n').map(printable).join('\n');
+  if (error instanceof DeeptrawlError) console.error(`error: ${message}`);
+  else if (process.env.DEEPTRAWL_DEBUG) console.error(error);
+  else console.error(`error: ${message}\nThis is a fault in deeptrawl. Set DEEPTRAWL_DEBUG=1 to see where it arose.`);
+  return error instanceof UsageError ? EXIT.usage : EXIT.failed;
+}

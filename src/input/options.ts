@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import { UsageError } from '../errors.js';
+
+/** One option is wrong. The command line names it by its flag. */
+export class OptionError extends UsageError {
+  constructor(
+    readonly option: string,
+    readonly problem: string,
+  ) {
+    super(`${option} ${problem}`);
+  }
+}
+
+export const wholeNumber = (least: number): z.ZodInt =>
+  z.int(`must be a whole number, ${least} or more`).min(least, `must be a whole number, ${least} or more`);
+const text = z.string('must be text').min(1, 'must not be empty');
+export const flag = z.boolean('must be true or false').default(false);
+
+/** The message leaves the value out, since it may hold a password. */
+const secretUrl = (protocols: RegExp, example: string): z.ZodString =>
+  text.refine((url) => URL.canParse(url) && protocols.test(new URL(url).protocol), `must look like ${example}`);
+
+export const webAddress = text.transform((given, context) => {
+  const url = URL.canParse(given) ? new URL(given) : undefined;
+  if (url?.username || url?.password) {
+    context.addIssue('must not hold a user name or password. Send them in an Authorization header instead');
+  } else if (!url || !/^https?:$/.test(url.protocol)) {
+    context.addIssue(`must start with http:// or https://, and "${given}" is no such address`);
+  }
+  return url?.href ?? given;
+});
+
+export const startUrls = z
+  .array(webAddress, 'must be a list of addresses')
+  .min(1, 'is missing: give at least one address')
+  .transform((urls) => [...new Set(urls)]);
+
+/** Where a store is. */
+export const storeOptions = z.strictObject({
+  /** The output folder. */
+  out: text.default('deeptrawl-out'),
+  /** A PostgreSQL database to use instead of the folder's SQLite file. */
+  store: secretUrl(/^postgres(ql)?:$/, 'postgres://user:password@host/database').optional(),
+});
+
+/** What every command that talks to sites takes. All options are plain JSON, so they can be stored and queued. */
+export const runOptions = storeOptions.extend({
+  /** Keep every request and reply in the store, for WARC export. */
+  archive: flag,
+  /** How long earlier versions of records and pages are kept. By default, for ever. */
+  retainMs: wholeNumber(0).optional(),
+  maxRequests: wholeNumber(1).optional(),
+  maxTimeMs: wholeNumber(1)
+    .max(2 ** 31 - 1, 'must be under 24 days')
+    .optional(),
+  /** Between requests to one host. */
+  delayMs: wholeNumber(0).default(1000),
+  /** Requests in flight to one host. */
+  concurrency: wholeNumber(1).max(64, 'must be 64 or less').default(2),
+  ignoreRobots: flag,
+  userAgent: text.regex(/^[ -~]*$/, 'must be printable ASCII').optional(),
+  /** Sent to the sites named in the start addresses, and nowhere else. */
+  headers: z
+    .record(
+      z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
+      z.string('must have text values').regex(/^[\t -~\x80-\xff]*$/, 'has a value that HTTP cannot carry'),
+      'must have valid header names',
+    )
+    .default({}),
+  proxy: secretUrl(/^https?:$/, 'http://host:port').optional(),
+  /** A file of cookies and local storage, as Playwright saves it. */
+  storageState: text.optional(),
+  /** The browser's executable. */
+  browser: text.optional(),
+  browserOnly: flag,
+  headed: flag,
+});
+
+/** What decides how one form is harvested. */
+export const formOptions = z.strictObject({
+  /** A seed table: a file, or the name of one that ships with deeptrawl. */
+  seeds: text.optional(),
+  /** A template file to start from. */
+  template: text.optional(),
+  /** Inputs to pin, by name or label, each to a value or an option's label. */
+  set: z.record(z.string(), z.string('must have text values')).default({}),
+  /** CSS selectors that override the choice of the form and of the records. */
+  form: text.optional(),
+  records: text.optional(),
+  /** Read each record's own page too. */
+  details: flag,
+  /** File name extensions of the linked files to save. */
+  download: z.array(z.string().regex(/^[a-z\d]{1,10}$/, 'must be file name extensions, such as pdf,docx')).default([]),
+  /** The estimated share of records at which keyword mining stops. */
+  coverage: z
+    .number('must be a number')
+    .refine((share) => share > 0 && share <= 1, 'must be above 0 and at most 1, such as 0.95')
+    .default(0.99),
+  acceptTerms: flag,
+  /** Ignore what earlier harvests learned. */
+  relearn: flag,
+});
+
+export const harvestOptions = runOptions.extend({ ...formOptions.shape, urls: startUrls });
+
+export type RunOptions = z.output<typeof runOptions>;
+export type FormOptions = z.output<typeof formOptions>;
+export type StoreOptions = z.input<typeof storeOptions>;
+export type HarvestOptions = z.input<typeof harvestOptions>;
+
+/** Fills in the defaults, or names the first wrong option. Its result passes the same check unchanged. */
+export function checkOptions<Schema extends z.ZodType>(schema: Schema, given: unknown): z.output<Schema> {
+  const result = schema.safeParse(given);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  if (issue?.code === 'unrecognized_keys') throw new OptionError(issue.keys.join(', '), 'is not an option.');
+  throw new OptionError(String(issue?.path[0] ?? 'options'), `${issue?.message ?? 'is wrong'}.`);
+}

@@ -1,0 +1,44 @@
+import type { Migration } from './statements.js';
+
+/** schema.ts says what the columns mean. */
+export const firstVersion: Migration = ({ serial, bytes }) => [
+  'create table store_info (version integer not null, revision bigint not null)',
+  'insert into store_info values (0, 1)',
+
+  `create table sources (
+    id ${serial}, name text not null unique, url text not null, options text not null, template text)`,
+
+  `create table harvests (
+    id ${serial}, source_id bigint not null, kind text not null, follows bigint,
+    started_at text not null, finished_at text, setup text not null, site text not null,
+    requests integer not null default 0, failed_runs integer not null default 0, report text)`,
+  'create index harvests_by_source on harvests (source_id, id)',
+
+  `create table answers (
+    harvest_id bigint not null, position integer not null, issued integer not null, requests integer not null,
+    ask text not null, page integer not null, answer text not null, primary key (harvest_id, position))`,
+
+  `create table records (
+    key ${serial}, source_id bigint not null, id text not null, url text, fields text not null, details text,
+    query text not null, first_seen text not null, last_seen text not null, seen_in bigint not null,
+    visited_in bigint not null default 0, removed_at text, revision bigint not null, unique (source_id, id))`,
+  'create index records_by_source on records (source_id, key)',
+  'create index records_by_revision on records (revision, key)',
+
+  `create table changes (
+    harvest_id bigint not null, record_key bigint not null, change text not null, at text not null,
+    fields text not null, before text, primary key (harvest_id, record_key))`,
+
+  `create table slices (
+    source_id bigint not null, query text not null, pages integer not null, records integer not null,
+    digest integer not null, visits integer not null, changes integer not null,
+    first_visit text not null, last_visit text not null, primary key (source_id, query))`,
+
+  `create table downloads (
+    source_id bigint not null, url_hash text not null, url text not null, file text not null,
+    bytes bigint not null, at text not null, primary key (source_id, url_hash))`,
+
+  `create table exchanges (
+    id ${serial}, at text not null, method text not null, url text not null, request_headers text not null,
+    request_body ${bytes}, status integer not null, headers text not null, body ${bytes} not null)`,
+];

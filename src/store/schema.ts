@@ -1,0 +1,114 @@
+import type { Generated } from 'kysely';
+
+/** JSON, as text. Both databases keep it byte for byte, where `jsonb` would reorder keys and refuse NUL. */
+type JsonText = string;
+/** ISO 8601 in UTC. */
+type Time = string;
+
+export interface Schema {
+  /** One row. */
+  store_info: { version: number; revision: number };
+
+  /** One form with its pinned values. */
+  sources: {
+    id: Generated<number>;
+    name: string;
+    url: string;
+    /** The options that decide what is asked of this form, so that `refresh` can ask again. */
+    options: JsonText;
+    /** What the last run learned: the source's entry in the template file. */
+    template: JsonText | null;
+  };
+
+  /** One pass over a source, which may take several runs. A refresh is a pass that asks only some slices. */
+  harvests: {
+    id: Generated<number>;
+    source_id: number;
+    kind: 'harvest' | 'refresh';
+    /** The pass that its changes are measured against. */
+    follows: number | null;
+    started_at: Time;
+    finished_at: Time | null;
+    /** What the planner was given at the start. */
+    setup: JsonText;
+    /** What is known of the site. Saved with the pages, so that ids and field names survive a crash. */
+    site: JsonText;
+    requests: Generated<number>;
+    /** Runs that reached the end of its plan with failures left. */
+    failed_runs: Generated<number>;
+    report: JsonText | null;
+  };
+
+  /** The journal of an unfinished harvest: every answer, in the order in which the planner saw it. */
+  answers: {
+    harvest_id: number;
+    position: number;
+    /** How many asks the planner had issued by then. */
+    issued: number;
+    /** Requests spent by then. */
+    requests: number;
+    ask: string;
+    page: number;
+    answer: JsonText;
+  };
+
+  records: {
+    key: Generated<number>;
+    source_id: number;
+    id: string;
+    url: string | null;
+    /** From result pages. */
+    fields: JsonText;
+    /** From its own page. */
+    details: JsonText | null;
+    query: JsonText;
+    first_seen: Time;
+    last_seen: Time;
+    /** The last harvest that met it in an answer. */
+    seen_in: number;
+    /** The last harvest that read its own page, or looked for it after it went missing. */
+    visited_in: Generated<number>;
+    removed_at: Time | null;
+    /** Moves when the record is added, changed or removed. See `Store.mark`. */
+    revision: number;
+  };
+
+  /** A record's versions: at most one change for each harvest. */
+  changes: {
+    harvest_id: number;
+    record_key: number;
+    change: 'added' | 'changed' | 'removed';
+    at: Time;
+    fields: JsonText;
+    before: JsonText | null;
+  };
+
+  /** Queries that were read to their end, with how often they were found changed. */
+  slices: {
+    source_id: number;
+    query: JsonText;
+    pages: number;
+    records: number;
+    /** Of the ids that it returned, in any order. */
+    digest: number;
+    visits: number;
+    changes: number;
+    first_visit: Time;
+    last_visit: Time;
+  };
+
+  downloads: { source_id: number; url_hash: string; url: string; file: string; bytes: number; at: Time };
+
+  /** Kept under `--archive`. */
+  exchanges: {
+    id: Generated<number>;
+    at: Time;
+    method: string;
+    url: string;
+    request_headers: JsonText;
+    request_body: Buffer | null;
+    status: number;
+    headers: JsonText;
+    body: Buffer;
+  };
+}

@@ -1,0 +1,84 @@
+import { type Dialect, type SqliteDatabase, SqliteDialect, type SqliteStatement } from 'kysely';
+import Libsql from 'libsql';
+import { codeOf } from './errors.js';
+import { storable } from './parameters.js';
+
+const CACHED_STATEMENTS = 300;
+const BUSY_TIMEOUT_MS = 30_000;
+
+export const sqliteDialect = (file: string): Dialect => new SqliteDialect({ database: new Connection(file) });
+
+/** libsql as Kysely expects it, with the ways in which it differs from better-sqlite3 smoothed over. */
+class Connection implements SqliteDatabase {
+  readonly #db: Libsql.Database;
+  readonly #statements = new Map<string, SqliteStatement>();
+
+  constructor(file: string) {
+    this.#db = new Libsql(file);
+    this.#db.exec(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}; pragma journal_mode = wal; pragma synchronous = normal`);
+    // Record ids arrive in no order, so their index is touched all over: keep it cached, and checkpoint seldom.
+    this.#db.exec('pragma cache_size = -32000; pragma wal_autocheckpoint = 10000');
+  }
+
+  get inTransaction(): boolean {
+    return this.#db.inTransaction;
+  }
+
+  prepare(sql: string): SqliteStatement {
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      if (this.#statements.size >= CACHED_STATEMENTS) this.#statements.clear();
+      // A transaction that reads first could not wait its turn for the write lock later.
+      statement = adapt(this.#db.prepare(sql === 'begin' ? 'begin immediate' : sql));
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+
+  close(): void {
+    try {
+      // libsql stays open until its statements are collected, so it would leave the log unmerged.
+      this.#db.exec('pragma busy_timeout = 0; pragma wal_checkpoint(truncate)');
+    } catch {
+      // On a full disk the log stays, and is read with the database next time.
+    }
+    this.#statements.clear();
+    this.#db.close();
+  }
+}
+
+function adapt(statement: Libsql.Statement): SqliteStatement {
+  const reader = statement.reader;
+  const blobs = statement.columns().flatMap(({ name, type }) => (type?.toLowerCase() === 'blob' ? [name] : []));
+  const all = (parameters: readonly unknown[]): unknown[] => {
+    const rows = statement.all(parameters.map(storable));
+    return blobs.length > 0 ? rows.map(withBuffers) : rows;
+  };
+  return {
+    reader,
+    all,
+    run: (parameters) => statement.run(parameters.map(storable)),
+    iterate: (parameters) => all(parameters).values(),
+  };
+}
+
+const withBuffers = (row: unknown): unknown =>
+  Object.fromEntries(
+    Object.entries(row ?? {}).map(([name, value]) => [name, value instanceof ArrayBuffer ? Buffer.from(value) : value]),
+  );
+
+/**
+ * Takes the operating system's lock on `file`, which ends with the process however that ends. Node has no call for
+ * it, and SQLite has. Returns the release, or undefined if the lock is held already.
+ */
+export function tryLock(file: string): (() => void) | undefined {
+  const db = new Libsql(file);
+  try {
+    db.exec('pragma journal_mode = off; begin exclusive');
+    return () => void db.close();
+  } catch (error) {
+    db.close();
+    if (codeOf(error) === 'SQLITE_BUSY') return undefined;
+    throw error;
+  }
+}
