@@ -26,9 +26,16 @@ export interface GateOptions extends GuardOptions {
   /** Sent to the origins of `startUrls` only. */
   readonly headers?: Readonly<Record<string, string>>;
   readonly proxy?: string;
-  /** Gets every counted request that was answered, without cookies or credentials. */
+  /** Gets every counted request with its whole reply, without cookies or credentials. */
   readonly onExchange?: (exchange: Exchange) => void | Promise<void>;
   readonly limits?: Partial<Pick<Limits, 'bodyBytes' | 'silenceMs' | 'replyMs'>>;
+}
+
+interface Hop extends SendOptions {
+  readonly url: URL;
+  readonly request: Submission;
+  readonly pace: HostPace;
+  readonly onCounted?: () => void;
 }
 
 /** The way out for every request of one run: address guard, robots.txt, pace, budget, and tries, in that order. */
@@ -55,22 +62,21 @@ export class Gate {
   }
 
   /** `onCounted` is called for each try that counts as a request. */
-  async send(request: Submission, { asset = false, tries }: SendOptions = {}, onCounted?: () => void): Promise<Reply> {
+  async send(request: Submission, how: SendOptions = {}, onCounted?: () => void): Promise<Reply> {
     const url = webUrl(request.url);
-    this.checkOpen(asset);
-    await this.guard.check(url);
     const pace = this.paceOf(url);
-    if (!asset && !this.options.ignoreRobots) pace.crawlDelayMs = await this.robots.admit(url);
+    const hop = { ...how, url, request, pace, onCounted };
+    this.checkOpen(hop);
+    await this.guard.check(url);
+    if (!how.asset && !this.options.ignoreRobots) pace.crawlDelayMs = await this.robots.admit(url);
     for (let failures = 1; ; failures++) {
       try {
-        return await (asset
-          ? pace.unpaced(() => this.tryAsset(url, request, pace))
-          : pace.paced(() => this.tryCounted(url, request, pace, onCounted)));
+        return await (how.asset ? pace.unpaced(() => this.tryOnce(hop)) : pace.paced(() => this.tryCounted(hop)));
       } catch (error) {
         if (!(error instanceof TryFailed)) throw error;
-        if (failures >= Math.min(tries ?? Infinity, FAILURES[error.kind].tries)) throw error;
+        if (failures >= Math.min(how.tries ?? Infinity, FAILURES[error.kind].tries)) throw error;
       }
-      this.checkOpen(asset);
+      this.checkOpen(hop);
       await this.backOff(failures);
     }
   }
@@ -97,45 +103,43 @@ export class Gate {
 
   private readonly onAbort = (): void => void this.close();
 
-  private checkOpen(asset: boolean): void {
+  private checkOpen({ asset }: Hop): void {
     this.stop.signal.throwIfAborted();
     if (!asset && this.sent >= (this.options.maxRequests ?? Infinity)) throw new RunStopped('limit');
   }
 
-  private async tryCounted(url: URL, request: Submission, pace: HostPace, onCounted?: () => void): Promise<Reply> {
+  private async tryCounted(hop: Hop): Promise<Reply> {
     // Nothing is awaited between the check and the count, so concurrent requests cannot overdraw the budget.
-    this.checkOpen(false);
+    this.checkOpen(hop);
     this.sent++;
-    onCounted?.();
+    hop.onCounted?.();
     try {
-      const reply = await this.exchange(url, request, pace);
-      await this.options.onExchange?.({
-        request: { ...request, headers: withoutCredentials({ ...request.headers, 'user-agent': this.userAgent }) },
-        reply: { ...reply, cookies: [] },
-      });
-      assertServed(url, reply);
-      pace.recover();
+      const reply = await this.tryOnce(hop);
+      hop.pace.recover();
       return reply;
     } catch (error) {
-      if (error instanceof TryFailed) pace.slowDown(FAILURES[error.kind].strain);
+      if (error instanceof TryFailed) hop.pace.slowDown(FAILURES[error.kind].strain);
       throw error;
     }
   }
 
-  private async tryAsset(url: URL, request: Submission, pace: HostPace): Promise<Reply> {
-    const reply = await this.exchange(url, request, pace);
-    assertServed(url, reply);
+  private async tryOnce({ url, request, pace, asset, wantsBody }: Hop): Promise<Reply> {
+    const isWanted = (status: number, headers: Reply['headers']): boolean =>
+      status < 200 || status > 299 || (wantsBody?.(headers) ?? true);
+    const outgoing = { ...request, headers: this.headers.for(url, request.headers) };
+    const reply = await this.client.request(url, outgoing, (status, headers) => {
+      if (status === 429 || status === 503) pace.hold(retryAfterMs(headers));
+      return isWanted(status, headers);
+    });
+    if (!asset && isWanted(reply.status, reply.headers)) {
+      await this.options.onExchange?.({
+        request: { ...request, headers: withoutCredentials({ ...request.headers, 'user-agent': this.userAgent }) },
+        reply: { ...reply, cookies: [] },
+      });
+    }
+    const failure = statusFailure(url, reply);
+    if (failure) throw failure;
     return reply;
-  }
-
-  private exchange(url: URL, request: Submission, pace: HostPace): Promise<Reply> {
-    return this.client.request(
-      url,
-      { ...request, headers: this.headers.for(url, request.headers) },
-      (status, headers) => {
-        if (status === 429 || status === 503) pace.hold(retryAfterMs(headers));
-      },
-    );
   }
 
   private fetchRobots(url: string): Promise<Reply> {
@@ -148,9 +152,4 @@ export class Gate {
     this.paces.set(host, pace);
     return pace;
   }
-}
-
-function assertServed(url: URL, reply: Reply): void {
-  const failure = statusFailure(url, reply);
-  if (failure) throw failure;
 }

@@ -9,10 +9,11 @@ import type { Limits } from './limits.js';
 import type { Reply } from './traffic.js';
 
 type RawHeaders = Record<string, string | string[] | undefined>;
-type OnHead = (status: number, headers: Reply['headers']) => void;
+/** Hears of the status and headers as soon as they arrive, and says whether the body is wanted. */
+type OnHead = (status: number, headers: Reply['headers']) => boolean;
 
 interface RawReply extends Omit<Reply, 'url'> {
-  readonly encoding: string | undefined;
+  readonly encoding: string;
 }
 
 /** These describe the bytes on the wire, which a reply no longer holds. Cookies have a field of their own. */
@@ -33,7 +34,6 @@ export class HttpClient {
       : new Agent({ connect: { lookup: guardedLookup(guard), autoSelectFamily: true } });
   }
 
-  /** `onHead` hears of the status and headers as soon as they arrive, whatever becomes of the body. */
   async request(url: URL, request: Submission, onHead: OnHead): Promise<Reply> {
     try {
       const { encoding, body, ...head } = await this.receive(url, request, onHead);
@@ -72,8 +72,12 @@ export class HttpClient {
           },
           onResponseStart: (controller, status, raw) => {
             head = readHead(status, raw);
-            onHead(status, head.headers);
-            if (method !== 'HEAD' && Number(raw['content-length']) > bodyBytes) controller.abort(this.tooLarge(url));
+            if (!onHead(status, head.headers)) {
+              resolve({ ...head, body: Buffer.alloc(0) });
+              controller.abort(new Error('The body is not wanted.'));
+            } else if (method !== 'HEAD' && Number(raw['content-length']) > bodyBytes) {
+              controller.abort(this.tooLarge(url));
+            }
           },
           onResponseData: (controller, chunk) => {
             size += chunk.length;

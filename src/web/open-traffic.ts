@@ -33,7 +33,7 @@ export function openTraffic(options: TrafficOptions): OpenTraffic {
         return requests;
       },
       send: (request, how) => gate.send(request, how, count),
-      fetch: (request, jar, how) => followRedirects(request, jar, (hop) => gate.send(hop, how, count)),
+      fetch: (request, jar, how) => followRedirects(request, jar, (hop) => gate.send(hop, how, count), how?.follow),
       backOff: (failures) => gate.backOff(failures),
       newJar: () => jarWith(cookies),
       metered: () => metered(count),

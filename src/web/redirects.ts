@@ -21,6 +21,7 @@ export async function followRedirects(
   first: Submission,
   jar: CookieJar,
   send: (request: Submission) => Promise<Reply>,
+  follow?: (url: string) => boolean,
 ): Promise<Reply> {
   let request = first;
   for (let hops = 0; hops <= LIMITS.redirects; hops++) {
@@ -29,7 +30,9 @@ export async function followRedirects(
     for (const header of reply.cookies) jar.setCookieSync(header, reply.url, { ignoreError: true });
     const { location } = reply.headers;
     if (!REDIRECTS.has(reply.status) || location === undefined) return reply;
-    request = redirected(request, reply, webUrl(escapeOctets(location), reply.url));
+    const target = webUrl(escapeOctets(location), reply.url);
+    if (follow?.(target.href) === false) return reply;
+    request = redirected(request, reply, target);
   }
   throw new PageSkipped('too-many-redirects', `${shown(new URL(first.url))} redirects over ${LIMITS.redirects} times.`);
 }

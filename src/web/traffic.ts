@@ -22,6 +22,13 @@ export interface SendOptions {
   readonly asset?: boolean;
   /** Tries in all, at most. A request that spends a token gets 1, and its caller starts over. */
   readonly tries?: number;
+  /** Asked when the headers of a 2xx arrive. If not, the download ends there and the reply's body is empty. */
+  readonly wantsBody?: (headers: Reply['headers']) => boolean;
+}
+
+export interface FetchOptions extends SendOptions {
+  /** Asked before each redirect. If not, the redirect itself is the reply. */
+  readonly follow?: (url: string) => boolean;
 }
 
 /**
@@ -34,7 +41,7 @@ export interface Traffic {
   /** One hop, with the cookies that the request's own headers carry. */
   send(request: Submission, options?: SendOptions): Promise<Reply>;
   /** Follows redirects, with `jar` supplying and keeping cookies. */
-  fetch(request: Submission, jar: CookieJar, options?: SendOptions): Promise<Reply>;
+  fetch(request: Submission, jar: CookieJar, options?: FetchOptions): Promise<Reply>;
   /** Waits as long as traffic itself does after so many failures in a row, for a caller that starts over. */
   backOff(failures: number): Promise<void>;
   /** A jar with the cookies that the user gave. */
