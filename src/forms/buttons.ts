@@ -12,7 +12,7 @@ import {
   wordingOf,
 } from './elements.js';
 import { postBackOf } from './postback.js';
-import { ACCOUNT, CHANGE, FILTER, MAILING, PROCEED, PURCHASE, RESET, SEARCH } from './vocabulary.js';
+import { ACCOUNT, CHANGE, ENROL, FILTER, MAILING, PROCEED, PURCHASE, RESET, SEARCH } from './vocabulary.js';
 
 /** What pressing a button would do, as far as its wording tells. `aside` resets, turns a page or opens something. */
 export type Purpose = 'search' | 'filter' | 'proceed' | 'unknown' | 'harmful' | 'aside';
@@ -24,27 +24,45 @@ export interface Button {
   readonly submits: boolean;
 }
 
-const HARMFUL = new RegExp([ACCOUNT, MAILING, PURCHASE, CHANGE].map(({ source }) => source).join('|'));
-const PREFERENCE: Record<Purpose, number> = { search: 8, filter: 6, proceed: 4, unknown: 2, harmful: 0, aside: 0 };
+const PREFERENCE: Record<Purpose, number> = { search: 8, filter: 6, proceed: 4, unknown: 2, harmful: 3, aside: 0 };
+const SUBMITS = 10;
+const HIDDEN = 0.5;
+const LONGEST_CAPTION = 40;
 
-function purposeIn(words: string): Purpose | undefined {
-  if (HARMFUL.test(words)) return 'harmful';
-  if (RESET.test(words)) return 'aside';
-  if (SEARCH.test(words)) return 'search';
-  return FILTER.test(words) ? 'filter' : undefined;
-}
+/** The first that matches decides: "Clear search" resets, "Save search" writes, "Search the register" searches. */
+const MEANINGS: readonly (readonly [RegExp, Purpose])[] = [
+  [RESET, 'aside'],
+  [ACCOUNT, 'harmful'],
+  [MAILING, 'harmful'],
+  [CHANGE, 'harmful'],
+  [SEARCH, 'search'],
+  [PURCHASE, 'harmful'],
+  [ENROL, 'harmful'],
+  [FILTER, 'filter'],
+];
+
+const purposeIn = (words: string): Purpose | undefined => MEANINGS.find(([pattern]) => pattern.test(words))?.[1];
 
 export function purposeOf(element: Element): Purpose {
   const wording = wordingOf(element);
   const stated = purposeIn(wording);
   if (stated === 'harmful') return stated;
-  const { 'aria-haspopup': popup = 'false', 'aria-expanded': expanded } = element.attribs;
-  if (typeOf(element) === 'reset' || popup !== 'false' || expanded !== undefined) return 'aside';
-  if (isStepCaption(captionOf(element)) && !SEARCH.test(identifiersOf(element))) return 'aside';
-  if (stated) return stated;
-  const icon = findElement(element, ({ attribs }) => Boolean(attribs.class ?? attribs.src));
-  const named = purposeIn(`${identifiersOf(element)} ${icon ? identifiersOf(icon) : ''}`);
-  return named ?? (PROCEED.test(wording) ? 'proceed' : 'unknown');
+  const caption = captionOf(element);
+  const { 'aria-haspopup': popup = 'false', 'aria-expanded': expanded, role } = element.attribs;
+  const opens = !isSubmitter(element) && (popup !== 'false' || expanded !== undefined || role === 'tab');
+  if (opens || typeOf(element) === 'reset' || caption.length > LONGEST_CAPTION) return 'aside';
+  if (isStepCaption(caption)) return isArrow(caption) && SEARCH.test(identifiersOf(element)) ? 'search' : 'aside';
+  return stated ?? purposeByName(element) ?? (PROCEED.test(wording) ? 'proceed' : 'unknown');
+}
+
+const isArrow = (caption: string): boolean => /^[>»›→]+$/.test(caption);
+
+/** Names are written for programmers and describe looks as often as effects, so "search" among them decides. */
+function purposeByName(button: Element): Purpose | undefined {
+  const icon = findElement(button, ({ attribs }) => Boolean(attribs.class ?? attribs.src));
+  const names = `${identifiersOf(button)} ${icon ? identifiersOf(icon) : ''}`;
+  const purpose = purposeIn(names);
+  return purpose === 'harmful' && SEARCH.test(names) && !/save|alert/.test(names) ? 'search' : purpose;
 }
 
 /** The buttons among a form's members that could be pressed. */
@@ -57,10 +75,13 @@ export const buttonsOf = (members: readonly Element[]): Button[] =>
       submits: isSubmitter(element) || postBackOf(element) !== undefined,
     }));
 
-/** The likeliest to run a search; among equals the first, which is also the one that Enter presses. */
+/**
+ * The one that best tells what its form is for; among equals the first, which is the one that Enter presses.
+ * One that submits beats any that does not, so that a "Show password" link cannot speak for a sign-in form.
+ */
 export function bestButton(buttons: readonly Button[]): Button | undefined {
   const merit = ({ element, purpose, submits }: Button): number =>
-    PREFERENCE[purpose] + (submits ? 5 : 0) - (isHidden(element) ? 1 : 0);
+    PREFERENCE[purpose] + (submits ? SUBMITS : 0) - (isHidden(element) ? HIDDEN : 0);
   return buttons.reduce<Button | undefined>(
     (best, button) => (!best || merit(button) > merit(best) ? button : best),
     undefined,

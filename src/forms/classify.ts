@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { parentElement } from '../page/dom.js';
+import { findElement, parentElement } from '../page/dom.js';
 import type { Cluster } from './clusters.js';
 import { identifiersOf, isTickable, proseOf, splitIdentifiers, typeOf, wordingOf } from './elements.js';
 import { optionsOf, optionValue } from './fields.js';
@@ -19,7 +19,7 @@ export interface Verdict {
 interface Facts extends Cluster {
   readonly boxes: readonly Element[];
   readonly lists: readonly Element[];
-  readonly posts: boolean;
+  readonly fieldNames: readonly string[];
   readonly action: string;
   /** Names, ids and classes of the container and of what is just around it. */
   readonly names: string;
@@ -33,6 +33,12 @@ const TEXT_READ = 300;
 
 const has = (fields: readonly Element[], ...types: string[]): boolean =>
   fields.some((field) => types.includes(typeOf(field)));
+
+export const isPosted = ({ form, button }: Cluster): boolean =>
+  (button?.element.attribs.formmethod ?? form?.attribs.method)?.toLowerCase() === 'post';
+
+const isSearchFlag = ({ attribs: { type, name = '', value = '' } }: Element): boolean =>
+  type === 'hidden' && words.SEARCH.test(`${name} ${value.length < 20 ? value : ''}`.toLowerCase());
 
 const isJumpMenu = (list: Element): boolean =>
   /location|window\.open/.test(list.attribs.onchange ?? '') ||
@@ -67,7 +73,14 @@ const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts:
     2,
     ({ boxes }) => boxes.some(({ attribs }) => words.QUERY_NAME.test(attribs.name?.toLowerCase() ?? '')),
   ],
-  ['sent by GET', 1.5, ({ form, posts }) => form !== undefined && !posts],
+  ['sent by GET', 1.5, (facts) => facts.form !== undefined && !isPosted(facts)],
+  ['facet names', 1, ({ fieldNames }) => fieldNames.some((name) => words.FACET_NAME.test(name))],
+  [
+    'search or filter in a list',
+    2,
+    ({ lists }) => lists.map(identifiersOf).some((names) => words.SEARCH.test(names) || words.FILTER.test(names)),
+  ],
+  ['search in a hidden field', 1.5, ({ container }) => findElement(container, isSearchFlag) !== undefined],
   ['several lists', 2.5, ({ lists }) => lists.filter((list) => !words.PREFERENCE.test(identifiersOf(list))).length > 1],
   ['one box', 0.5, ({ boxes }) => boxes.length === 1],
   ['no box', -1, ({ boxes }) => boxes.length === 0],
@@ -77,19 +90,28 @@ const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts:
     -3,
     ({ fields }) => fields.every((field) => field.name === 'select' && words.PREFERENCE.test(identifiersOf(field))),
   ],
-  ['jump menu', -2, ({ boxes, lists }) => boxes.length === 0 && lists.some(isJumpMenu)],
+  ['jump menu', -2, ({ boxes, lists }) => boxes.length === 0 && lists.length > 0 && lists.every(isJumpMenu)],
   ['text area', -4, ({ fields }) => has(fields, 'textarea')],
   ['e-mail box', -4, ({ boxes, prompts }) => has(boxes, 'email') || words.EMAIL.test(prompts)],
   ['personal details', -2, ({ boxes, prompts }) => has(boxes, 'tel') || words.PERSONAL.test(prompts)],
-  [
-    'quantity',
-    -2,
-    ({ fields }) => fields.some(({ attribs }) => words.QUANTITY.test(splitIdentifiers(attribs.name ?? ''))),
-  ],
+  ['quantity', -2, ({ fieldNames }) => fieldNames.some((name) => words.QUANTITY.test(name))],
   ['account', -3, ({ names, action, prompts }) => words.ACCOUNT.test(`${names} ${action} ${prompts}`)],
+  [
+    'enrolment',
+    -2,
+    ({ names, action }) => words.ENROL.test(`${names} ${action}`) && !words.SEARCH.test(`${names} ${action}`),
+  ],
   ['mailing list', -3, ({ names, action, text }) => words.MAILING.test(`${names} ${action} ${text}`)],
   ['message', -2, ({ names, action, prompts }) => words.MESSAGE.test(`${names} ${action} ${prompts}`)],
   ['purchase', -2, ({ names, action }) => words.PURCHASE.test(`${names} ${action}`)],
+  [
+    'asks to write to someone',
+    -4,
+    (facts) =>
+      isPosted(facts) &&
+      has(facts.fields, 'textarea') &&
+      (words.EMAIL.test(facts.prompts) || words.PERSONAL.test(facts.prompts)),
+  ],
   ['send button', -2, ({ button }) => button !== undefined && words.SEND.test(wordingOf(button.element))],
 ];
 
@@ -115,7 +137,7 @@ function factsOf(cluster: Cluster): Facts {
     ...cluster,
     boxes,
     lists,
-    posts: form?.attribs.method?.toLowerCase() === 'post',
+    fieldNames: fields.map(({ attribs }) => splitIdentifiers(attribs.name ?? attribs.id ?? '')),
     action: splitIdentifiers(form?.attribs.action?.replace(/^(https?:)?\/\/(www\.)?/, '').slice(0, 200) ?? ''),
     names: identifiersOf(container),
     surroundings: around.map((level) => (level ? identifiersOf(level) : '')).join(' '),

@@ -1,8 +1,9 @@
 import type { Element } from 'domhandler';
 import { closest, findElement, parentElement } from '../page/dom.js';
 import { type Button, bestButton, buttonsOf } from './buttons.js';
-import { proseOf, typeOf } from './elements.js';
+import { isNativeButton, isSubmitter, proseOf, typeOf } from './elements.js';
 import { isSettable } from './fields.js';
+import { postBackOf } from './postback.js';
 import type { Survey } from './survey.js';
 
 /** Fields that are filled in together, with the button that sends them. */
@@ -35,14 +36,25 @@ export function clustersOfForm(form: Element, members: readonly Element[], surve
   const buttons = buttonsOf(members).filter(
     ({ purpose, submits }) => purpose !== 'aside' && (submits || purpose !== 'unknown'),
   );
-  if (fields.length > 0 && wrapsPage(form, members)) {
-    return partition(members, fields, buttons).map((cluster) => ({ ...cluster, form }));
+  if (fields.length > 0 && (wrapsPage(form, members) || signsInAndSearches(fields, buttons))) {
+    const clusters = partition(members, fields, buttons);
+    // A box that nothing submits is worked by a script, as if it stood outside the form.
+    const scripted =
+      form.attribs.method?.toLowerCase() === 'post' ? clusters.filter((cluster) => !isSubmitted(cluster)) : [];
+    const sent = clusters.filter((cluster) => !scripted.includes(cluster)).map((cluster) => ({ ...cluster, form }));
+    return [...(sent.length > 0 ? sent : [{ form, container: form, fields: [] }]), ...scripted];
   }
   // An arrow is a pager's only where something else sends the form.
-  const submitters = members.filter((member) => ['submit', 'image'].includes(typeOf(member)));
+  const submitters = members.filter(isSubmitter);
   const lone = buttons.length === 0 && submitters.length === 1 ? buttonsOf(submitters) : [];
   return [{ form, container: form, fields, button: bestButton(buttons) ?? lone[0] }];
 }
+
+const isSubmitted = ({ button, fields }: Cluster): boolean => button?.submits === true || fields.some(postBackOf);
+
+const signsInAndSearches = (fields: readonly Element[], buttons: readonly Button[]): boolean =>
+  fields.some((field) => typeOf(field) === 'password') &&
+  ['search', 'harmful'].every((wanted) => buttons.some(({ purpose, submits }) => submits && purpose === wanted));
 
 export function looseClusters(survey: Survey): Cluster[] {
   const fields = survey.loose.filter((member) => isSettable(member, survey));
@@ -117,12 +129,14 @@ function partition(members: readonly Element[], fields: readonly Element[], butt
   ];
 }
 
-const searches = ({ purpose }: Button): boolean => purpose === 'search' || purpose === 'filter';
+/** Links that say "show" or "browse" stand all over a page, so only a real button counts as a filter's. */
+const searches = ({ purpose, element, submits }: Button): boolean =>
+  purpose === 'search' || (purpose === 'filter' && (submits || isNativeButton(element)));
 
 /** Whether a button can belong to `field` even with much else between them. */
 const isTelling = (button: Button, field: Element): boolean =>
   searches(button) ||
-  (button.submits && button.purpose !== 'harmful' && button.element.name === 'input') ||
+  (button.submits && button.purpose === 'proceed') ||
   (button.purpose === 'harmful' && typeOf(field) !== 'select' && typeOf(field) !== 'search');
 
 function clusterOf(fields: readonly Element[], button?: Button): Cluster[] {

@@ -3,7 +3,7 @@ import type { AnyNode, Element } from 'domhandler';
 import { messageOf, UsageError } from '../errors.js';
 import { closest, contains, findElement, findElements, parentElement, textOf } from '../page/dom.js';
 import type { Page } from '../page/page.js';
-import { classify, type Verdict } from './classify.js';
+import { classify, isPosted, type Verdict } from './classify.js';
 import { type Cluster, clustersOfForm, landmarkOf, looseClusters } from './clusters.js';
 import { type Control, controlsOf } from './controls.js';
 import { isHidden, isTickable } from './elements.js';
@@ -30,6 +30,7 @@ interface Candidate extends Cluster, Verdict {
 /** How the search forms of one page rank. Beyond a few points, more certainty says nothing about which is the main one. */
 const RANK = { surest: 4, perInput: 1.5, mostInputs: 6, inPageFrame: -3, hidden: -4, otherSite: -4 } as const;
 
+const LEAST_DOUBTFUL_SCORE = -1.5;
 const LONGEST_TEXT = 20_000;
 
 /** Every `<form>` in order, then the groups of controls that have none. */
@@ -40,12 +41,13 @@ export function findForms(page: Page): FoundForm[] {
     const rival = byForm.get(key);
     if (!rival || outranks(page, candidate, rival)) byForm.set(key, candidate);
   }
-  return [...byForm.values()].map((candidate) => toFoundForm(page, candidate));
+  const found = [...byForm.values()].map((candidate) => toFoundForm(page, candidate));
+  return found.sort((one, other) => Number(one.index === undefined) - Number(other.index === undefined));
 }
 
 /** The form to harvest. A `selector` overrides the guess, but never chooses a form that could change something. */
 export function pickSearchForm(page: Page, selector?: string): FoundForm | undefined {
-  const candidates = selector === undefined ? candidatesOf(page).filter(isSearch) : selectedBy(page, selector);
+  const candidates = selector === undefined ? candidatesOf(page).filter(isWorthTrying) : selectedBy(page, selector);
   const best = candidates.reduce<Candidate | undefined>(
     (rival, candidate) => (!rival || outranks(page, candidate, rival) ? candidate : rival),
     undefined,
@@ -79,7 +81,7 @@ function outwardFrom(element: Element): AnyNode[] {
 function candidatesOf(page: Page): Candidate[] {
   const survey = surveyOf(page);
   const inForms = [...survey.forms].flatMap(([form, members], index) =>
-    clustersOfForm(form, members, survey).map((cluster) => ({ ...cluster, index })),
+    clustersOfForm(form, members, survey).map((cluster) => (cluster.form ? { ...cluster, index } : cluster)),
   );
   return [...inForms, ...looseClusters(survey)].map((cluster) => ({ ...cluster, ...classify(cluster) }));
 }
@@ -102,6 +104,13 @@ function matcherFor(selector: string): (element: Element) => boolean {
 }
 
 const isSearch = ({ score }: Verdict): boolean => score > 0;
+
+/** A GET changes nothing, so the page's own form is worth a try even if none of its words is known. */
+function isWorthTrying(candidate: Candidate): boolean {
+  const { score, form, button, container } = candidate;
+  const harmless = form !== undefined && button !== undefined && !isPosted(candidate);
+  return isSearch(candidate) || (harmless && score >= LEAST_DOUBTFUL_SCORE && !landmarkOf(container));
+}
 
 function outranks(page: Page, one: Candidate, other: Candidate): boolean {
   return isSearch(one) && isSearch(other) ? rankOf(page, one) > rankOf(page, other) : one.score > other.score;

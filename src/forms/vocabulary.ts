@@ -11,12 +11,12 @@ export function anyOf({ stems, words }: { stems?: string; words?: string }): Reg
 export const SEARCH = anyOf({
   stems: `(?<!re)search|srch|look ?up|suche|recherch|chercher|trouver|busca|búsq|busq|pesquis|procurar|ricerca|zoek
     szukaj|hled|hľad|keres|pretra|поиск|найти|искать|пошук|знайти|шукати|търс|αναζήτ|poisk|搜索|搜尋|查询|查詢|检索
-    檢索|查找|検索|검색|조회|بحث|جستجو|חיפוש|חפש|खोज|ค้นหา|tìm kiếm`,
+    檢索|查找|検索|검색|조회|بحث|جستجو|חיפוש|חפש|खोज|ค้นหา|tìm kiếm|[a-z]finder|locator|such(?:begriff|wort|form)`,
   words: 'find|finder|finden|cerca|trova|sök|søk|søg|hae|haku|etsi|ara|arama|cari|caută|cauta|otsi|consultar?',
 });
 
 export const FILTER = anyOf({
-  stems: 'filt(?:er|r)|refine|фильтр|подобрать|показать|筛选|篩選|絞り込|필터',
+  stems: 'filt(?:er|r)|refine|check availability|фильтр|подобрать|показать|筛选|篩選|絞り込|필터',
   words: 'apply|show|browse|anzeigen|anwenden|afficher|appliquer|mostrar|aplicar|применить|results?',
 });
 
@@ -29,11 +29,24 @@ export const QUERY_NAME = anyOf({
   words: '^(?:q|s|k|w|p|qs|qt|kw|wd|key|text|words?|str|what)$',
 });
 
+/** Names of the properties that catalogues are narrowed by. */
+export const FACET_NAME = anyOf({
+  stems: 'categor|kategor|genre|brand|region|price|bedroom|destination|check ?in|depart|radius|distance|author|isbn',
+  words: 'cat|make|model|year|min|max|from|location|where',
+});
+
 export const ACCOUNT = anyOf({
-  stems: `log ?[io]n(?![a-z])|sign ?(?:in|up|on)(?![a-z])|passw|forgot|create (?:an |my )?account|anmeld|einloggen
-    registrier|connexion|se connecter|s.inscrire|mot de passe|iniciar sesi|contraseña|registrarse|cadastr|accedi
-    inloggen|zaloguj|войти|парол|регистрац|登录|登入|注册|密码|ログイン|로그인|회원가입`,
-  words: 'register|entrar|вход|senha|user ?name',
+  stems: `(?<!b|cata)log ?[io]n(?![a-z])|sign ?(?:in|up|on)(?![a-z])|passw|forgot|create ?(?:an |my )?account|anmelden|einloggen
+    connexion|se connecter|s.inscrire|mot de passe|iniciar sesi|contraseña|registrarse|accedi|inloggen|zaloguj|войти
+    парол|登录|登入|密码|ログイン|로그인|회원가입`,
+  words: 'entrar|вход|senha|user ?name',
+});
+
+/** Commands that are also names of things to search: a register, books, donations. */
+export const ENROL = anyOf({
+  stems:
+    'registrier|cadastrar|регистр|注册|apply (?:now|for|online)|(?:book|reserve) now|(?:request|get) (?:an? |my |free )*quote',
+  words: 'register|registration|enroll?|donate',
 });
 
 export const MAILING = anyOf({
@@ -52,7 +65,7 @@ export const SEND = anyOf({ stems: 'senden|envoyer|enviar|отправить|发
 
 export const PURCHASE = anyOf({
   stems: `add ?to ?(?:cart|bag|basket)|check ?out(?! ?date)|warenkorb|panier|carrito|carrinho|carrello|winkelwagen|koszyk
-    корзин|купить|заказать|购物车|購物車|购买|カート|장바구니|wish ?list|coupon|paypal|donat(?:e|ion)`,
+    корзин|купить|заказать|购物车|購物車|购买|カート|장바구니|wish ?list|coupon|paypal`,
   words: 'cart|basket|buy|kaufen|bestellen|acheter|comprar|pay|order now|place order',
 });
 
@@ -64,7 +77,8 @@ export const CHANGE = anyOf({
 });
 
 export const RESET = anyOf({
-  stems: 'zurücksetz|réinitialis|effacer|limpiar|limpar|сброс|очистить|重置|清空|清除|クリア|リセット|초기화',
+  stems:
+    'zurücksetz|réinitialis|effacer|limpiar|limpar|сброс|очистить|重置|清空|清除|クリア|リセット|초기화|remove (?:all |this )?filter',
   words: 'reset|clear|cancel|close|new search|start over',
 });
 
@@ -77,5 +91,5 @@ export const QUANTITY = anyOf({ stems: 'quantit|cantidad|anzahl|количест
 /** Lists that change how a site is shown, or jump to another part of it. */
 export const PREFERENCE = anyOf({
   stems: 'language|currenc|locale|sprache|langue|idioma|jump|order ?by|per ?page|page ?size',
-  words: 'lang|sort|sortby|limit|theme|style|nav|menu|goto|url',
+  words: 'lang|sort|sortby|limit|theme|style|nav|menu|goto',
 });

@@ -9,7 +9,7 @@ const NEXT = list(`next|forward|weiter|vor|vorwärts|nächste[rs]?|suivante?s?|s
   proxim[oa]|successiv[aoei]|avanti|prossim[ao]|volgende|nästa|neste|næste|seuraava|następn[aey]|dalej|další|ďalej|ďalšia
   következő|următoare?a?|înainte|sonraki|ileri|sljedeća|naslednja|järgmine|kitas|nākamā|berikutnya|selanjutnya|tiếp(?: theo)?|sau
   след(?:ующ(?:ая|ий|ие|ей))?|далее|дальше|впер[её]д|наступна|далі|следваща|напред|επόμεν[ηοα]|التالي[ةه]?|بعدی?|הבא|अगला|ถัดไป
-  下一?[页頁]|后一?页|次(?:へ|の?ページへ?|の ?\\d+ ?件へ?)?|다음`);
+  下一?[页頁]|后一?页|次(?:へ|の?ページへ?|の(?:記事|結果)へ?|の ?\\d+ ?件へ?)?|다음`);
 
 const BACK =
   list(`prev(?:ious)?|back|first|newer|zurück|vorherige|erste|précédente?|première|anterior|primera|precedente
@@ -20,13 +20,17 @@ const LAST = list(
   `last|end|letzte|ende|dernière|dernier|fin|últim[oa]|ultima|laatste|ostatnia|последняя|в конец|[末尾][页頁]|最後へ?|마지막`,
 );
 
+const OLDER = list(
+  'older|ältere(?: \\p{L}+)?|(?:\\p{L}+ )?(?:plus anciens|antiguas|antigas|più vecchi)|starsze(?: \\p{L}+)?',
+);
+
 /** Words that may stand around those without changing their sense. */
 const FILLER =
-  list(`go|to|the|pages?|results?|records?|items?|entries|posts|rows|matches|set|of|\\d+|zur|seite|la|página|pagina|pàgina
+  list(`go|to|the|pages?|results?|records?|items?|entries|posts|articles|products|listings|hits|rows|matches|set|of|\\d+|zur|seite|la|página|pagina|pàgina
   strona|strana|stránka|sida|side|sivu|oldal|sayfa|halaman|trang|страница|сторінка|σελίδα|الصفحة|صفحه|페이지|ergebnisse|résultats|resultados`);
 
 const MORE =
-  list(`(?:load|show|view|see|display) (?:\\d+ )?(?:more|next)(?: \\p{L}+| \\d+)?|more (?:results|items|records|products|posts)
+  list(`(?:load|show|view|see|display) (?:\\d+ )?(?:more|next)(?: \\p{L}+| \\d+)?|more (?:\\p{L}+ )?(?:results|items|records|products|posts|articles|events)
   (?:mehr|weitere)(?: \\p{L}+)? (?:laden|anzeigen)|weitere ergebnisse|(?:voir|afficher|charger) plus(?: de \\p{L}+)?|plus de résultats
   (?:cargar|ver|mostrar|carregar) (?:más|mais)(?: \\p{L}+)?|(?:carica|mostra) (?:altr[io]|di più)|meer (?:laden|tonen|resultaten)
   (?:toon|laad) meer|(?:pokaż|załaduj) więcej|visa fler|vis flere|näytä lisää|(?:načíst|zobrazit) další|daha fazla(?: \\p{L}+)?
@@ -36,7 +40,7 @@ const MORE =
 const phrase = (core: string): string => `(?:${FILLER} )*${core}(?: ${FILLER})*`;
 
 const WORDED = new RegExp(
-  `^(?:(?<next>${phrase(NEXT)})|(?<back>${phrase(BACK)})|(?<last>${phrase(LAST)})|(?<more>${MORE})|(?<older>${phrase('older')}))$`,
+  `^(?:(?<next>${phrase(NEXT)})|(?<back>${phrase(BACK)})|(?<last>${phrase(LAST)})|(?<more>${MORE})|(?<older>${phrase(OLDER)}))$`,
   'u',
 );
 const WORDED_STEPS = ['next', 'back', 'last', 'more', 'older'] as const;
