@@ -1,11 +1,12 @@
 import type { Generated } from 'kysely';
+import type { CrawlTables } from './crawl/tables.js';
 
 /** JSON, as text. Both databases keep it byte for byte, where `jsonb` would reorder keys and refuse NUL. */
 type JsonText = string;
 /** ISO 8601 in UTC. */
 type Time = string;
 
-export interface Schema {
+export interface Schema extends CrawlTables {
   /** One row. */
   store_info: { version: number; revision: number };
 

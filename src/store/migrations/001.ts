@@ -1,3 +1,4 @@
+import { crawlTables } from '../crawl/tables.js';
 import type { Migration } from './statements.js';
 
 /** schema.ts says what the columns mean. */
@@ -41,4 +42,6 @@ export const firstVersion: Migration = ({ serial, bytes }) => [
   `create table exchanges (
     id ${serial}, at text not null, method text not null, url text not null, request_headers text not null,
     request_body ${bytes}, status integer not null, headers text not null, body ${bytes} not null)`,
+
+  ...crawlTables(serial),
 ];

@@ -1,0 +1,143 @@
+import { siteOf } from '../page/canonical.js';
+import { hashText } from '../page/signature.js';
+import { Heap } from './heap.js';
+import { createOrder, type Order, type OrderSettings } from './orders.js';
+import { type Tier, TIERS } from './states.js';
+
+interface Site {
+  readonly number: number;
+  readonly nodes: Heap;
+  paused: boolean;
+}
+
+/**
+ * The order of the frontier's URLs. It holds a few numbers for each, under the id that the store gave it, and no text.
+ * Each site has a heap of its own, so that a busy one can be passed over in logarithmic time.
+ */
+export class LinkQueue {
+  private readonly order: Order;
+  private readonly nodeOf = new Map<number, number>();
+  private readonly ids: number[] = [];
+  private readonly homes: Site[] = [];
+  private readonly tiers: number[] = [];
+  /** The order's scores as the heaps last saw them: a heap can only follow one change at a time. */
+  private readonly scores: number[] = [];
+  private readonly places: number[] = [];
+  private readonly siteNamed = new Map<string, Site>();
+  private readonly sites: Site[] = [];
+  private readonly open = new Heap((a, b) => this.sitePrecedes(a, b));
+  private picks = 0;
+  private loading = false;
+
+  constructor(settings: OrderSettings) {
+    this.order = createOrder(settings, () => this.loading);
+  }
+
+  knows(id: number): boolean {
+    return this.nodeOf.has(id);
+  }
+
+  /** Makes a URL part of the link graph, without queueing it. */
+  add(id: number, url: URL, depth: number): void {
+    if (this.nodeOf.has(id)) return;
+    const node = this.ids.push(id) - 1;
+    this.nodeOf.set(id, node);
+    this.order.add?.(url, depth);
+    this.homes.push(this.site(siteOf(url)));
+    this.tiers.push(0);
+    this.scores.push(this.order.score(node));
+    this.places.push(-1);
+  }
+
+  /** Queues a known URL, or moves it to another tier. */
+  queue(id: number, tier: Tier): void {
+    const node = this.nodeOf.get(id) ?? -1;
+    const site = this.homes[node];
+    if (!site) return;
+    this.tiers[node] = TIERS.indexOf(tier);
+    site.nodes.put(node);
+    this.rerank(site);
+  }
+
+  /** The next URL of any site that is not paused. */
+  take(): number | undefined {
+    const pick = this.picks++;
+    const atRandom = pick % (1 + (this.order.randomPicks ?? 0)) !== 0;
+    const position = (heap: Heap, salt: number): number => (atRandom ? hashText(`${pick}`, salt) % heap.size : 0);
+    const site = this.sites[this.open.at(position(this.open, 1)) ?? -1];
+    if (!site) {
+      this.picks--;
+      return undefined;
+    }
+    const best = site.nodes.at(0) ?? 0;
+    const drawn = site.nodes.at(position(site.nodes, 2)) ?? best;
+    const node = this.tiers[drawn] === this.tiers[best] ? drawn : best;
+    site.nodes.remove(node);
+    this.rerank(site);
+    return this.ids[node];
+  }
+
+  /** Tells the order where a fetched page links to. */
+  fetched(id: number, targetIds: readonly number[]): void {
+    const node = this.nodeOf.get(id);
+    if (node === undefined || !this.order.fetched) return;
+    const targets = targetIds.flatMap((target) => this.nodeOf.get(target) ?? []);
+    if (this.order.fetched(node, targets)) return this.rescoreAll();
+    for (const target of targets) {
+      this.scores[target] = this.order.score(target);
+      const site = this.homes[target];
+      if (!site?.nodes.has(target)) continue;
+      site.nodes.put(target);
+      this.rerank(site);
+    }
+  }
+
+  pause(name: string, paused: boolean): void {
+    const site = this.site(name);
+    site.paused = paused;
+    this.rerank(site);
+  }
+
+  /** Runs `load`, which replays a stored crawl, without the order's periodic work. */
+  async restore(load: () => Promise<void>): Promise<void> {
+    this.loading = true;
+    await load();
+    this.loading = false;
+  }
+
+  private rescoreAll(): void {
+    for (let node = 0; node < this.scores.length; node++) this.scores[node] = this.order.score(node);
+    for (const site of this.sites) site.nodes.reorder();
+    this.open.reorder();
+  }
+
+  private site(name: string): Site {
+    let site = this.siteNamed.get(name);
+    if (!site) {
+      site = { number: this.sites.length, nodes: new Heap((a, b) => this.precedes(a, b), this.places), paused: false };
+      this.sites.push(site);
+      this.siteNamed.set(name, site);
+    }
+    return site;
+  }
+
+  private rerank(site: Site): void {
+    if (site.paused || site.nodes.size === 0) this.open.remove(site.number);
+    else this.open.put(site.number);
+  }
+
+  /** Below the first tier the oldest goes first: traps link to themselves, which would raise their scores. */
+  private precedes(a: number, b: number): boolean {
+    const tier = this.tiers[a] ?? 0;
+    const lead = (this.tiers[b] ?? 0) - tier || (tier === 0 ? (this.scores[a] ?? 0) - (this.scores[b] ?? 0) : 0);
+    return lead === 0 ? a < b : lead > 0;
+  }
+
+  private sitePrecedes(a: number, b: number): boolean {
+    const first = this.sites[a]?.nodes;
+    const second = this.sites[b]?.nodes;
+    if (!first || !second) return false;
+    if (this.order.bySiteSize && first.size !== second.size) return first.size > second.size;
+    return this.precedes(first.at(0) ?? 0, second.at(0) ?? 0);
+  }
+}
