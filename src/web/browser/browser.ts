@@ -1,0 +1,112 @@
+import type { Browser, BrowserContextOptions } from 'playwright';
+import { DeeptrawlError, messageOf, RequestFailed } from '../../errors.js';
+import type { Page } from '../../page/page.js';
+import type { Traffic } from '../traffic.js';
+import { findBrowser } from './find.js';
+import { installProbe } from './in-page/probe.js';
+import { BrowserNetwork } from './network.js';
+import { Relay } from './relay.js';
+import { Tab } from './tab.js';
+
+export interface BrowserOptions {
+  readonly path?: string;
+  readonly headed?: boolean;
+  /** What the page's scripts see. */
+  readonly userAgent?: string;
+  readonly storageState?: BrowserContextOptions['storageState'];
+}
+
+interface Running {
+  readonly browser: Browser;
+  readonly network: BrowserNetwork;
+}
+
+const LAUNCH_ARGUMENTS = [
+  // With these, whatever is not relayed (sockets, the browser's own calls home) has nowhere to go.
+  '--host-resolver-rules=MAP * ~NOTFOUND',
+  '--no-proxy-server',
+  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--disable-quic',
+  '--disable-gpu',
+  '--blink-settings=imagesEnabled=false',
+];
+
+/** One browser for a run. It starts on first use, and again after a crash. */
+export class LazyBrowser {
+  private running?: Promise<Running>;
+
+  constructor(private readonly options: BrowserOptions = {}) {}
+
+  /** A tab with cookies of its own, whose requests go through `traffic`. */
+  async openTab(traffic: Traffic): Promise<Tab> {
+    const { browser, network } = await (this.running ??= this.launch());
+    const relay = new Relay(traffic);
+    const userAgent = network.connect(this.options.userAgent ?? 'deeptrawl', (request, kind) =>
+      relay.respond(request, kind),
+    );
+    try {
+      const context = await browser.newContext({
+        userAgent,
+        storageState: this.options.storageState,
+        serviceWorkers: 'block',
+        acceptDownloads: false,
+        reducedMotion: 'reduce',
+      });
+      await context.addInitScript(installProbe);
+      return new Tab(await context.newPage(), relay, async () => {
+        network.disconnect(userAgent);
+        await context.close().catch(() => undefined);
+      });
+    } catch (error) {
+      network.disconnect(userAgent);
+      throw new RequestFailed(`The browser could not open a page: ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  /** The page at `url` once its scripts have run. */
+  async render(url: string, traffic: Traffic): Promise<Page> {
+    const tab = await this.openTab(traffic);
+    try {
+      await tab.goto(url);
+      return await tab.snapshot();
+    } finally {
+      await tab.close();
+    }
+  }
+
+  async close(): Promise<void> {
+    const running = await this.running?.catch(() => undefined);
+    await running?.browser.close();
+  }
+
+  private async launch(): Promise<Running> {
+    const [executablePath, { chromium }] = await Promise.all([findBrowser(this.options.path), import('playwright')]);
+    const start = (chromiumSandbox: boolean) =>
+      chromium.launch({
+        executablePath,
+        chromiumSandbox,
+        headless: !this.options.headed,
+        args: LAUNCH_ARGUMENTS,
+        // Signals are the host program's. The browser exits when its pipe closes, however this process ends.
+        handleSIGINT: false,
+        handleSIGTERM: false,
+        handleSIGHUP: false,
+      });
+    // Chromium refuses its sandbox to root, and some kernels refuse it to everyone.
+    const browser = await start(process.getuid?.() !== 0)
+      .catch((error: unknown) => {
+        if (/sandbox/i.test(messageOf(error))) return start(false);
+        throw error;
+      })
+      .catch((error: unknown) => {
+        const [cause] = messageOf(error).split('\n');
+        throw new DeeptrawlError(
+          `The browser at ${executablePath} did not start (${cause ?? ''}). Name another with --browser.`,
+        );
+      });
+    browser.on('disconnected', () => {
+      this.running = undefined;
+    });
+    return { browser, network: await BrowserNetwork.attach(await browser.newBrowserCDPSession()) };
+  }
+}

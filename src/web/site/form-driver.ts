@@ -1,0 +1,60 @@
+import type { Option, Query, Submission } from '../../forms/model.js';
+import { submissionFor } from '../../forms/submission.js';
+import { findNext } from '../../results/pager.js';
+import type { ResultReader } from '../../results/reader.js';
+import { type Driver, NeedsBrowser, type Step } from './driver.js';
+import type { FormReplay, Loaded } from './form-replay.js';
+
+/** Sends an HTML form and follows its pager over plain HTTP. */
+export class FormDriver implements Driver {
+  constructor(
+    private readonly replay: FormReplay,
+    private readonly reader: ResultReader,
+    /** A form sent by GET leads to pages that any session can open. */
+    private readonly hasAddresses: boolean,
+  ) {}
+
+  async submit(query: Query): Promise<Step> {
+    return this.stepOf(await this.replay.submit(query), query, 1);
+  }
+
+  async resume(query: Query, cursor: string, number: number): Promise<Step | undefined> {
+    if (!this.hasAddresses || !URL.canParse(cursor)) return undefined;
+    return this.stepOf(await this.replay.load({ method: 'GET', url: cursor }, cursor), query, number);
+  }
+
+  options(input: string, query: Query): Promise<readonly Option[] | undefined> {
+    return this.replay.options(input, query);
+  }
+
+  close(): Promise<void> {
+    this.replay.close();
+    return Promise.resolve();
+  }
+
+  stepOf({ page, status }: Loaded, query: Query, number: number): Step {
+    const view = { kind: 'html', page } as const;
+    const reading = this.reader.read(view, query, number);
+    const listed = reading.records.length > 0;
+    const pager = listed ? findNext(page, number) : undefined;
+    const onward = pager && submissionFor(page, pager);
+    return {
+      ...reading,
+      view,
+      status,
+      hasForm: listed || this.replay.formOn(page) !== undefined,
+      more: pager ? 'yes' : 'no',
+      cursor: onward && this.hasAddresses && carries(onward, query) ? onward.url : undefined,
+      next: async () => {
+        if (!onward) throw new NeedsBrowser(true);
+        return this.stepOf(await this.replay.load(onward, page.url), query, number + 1);
+      },
+    };
+  }
+}
+
+/** A pager that does not repeat the query relies on the server's memory of it. */
+function carries({ method, url }: Submission, query: Query): boolean {
+  const { searchParams } = new URL(url);
+  return method === 'GET' && Object.entries(query).every(([name, value]) => value === '' || searchParams.has(name));
+}
