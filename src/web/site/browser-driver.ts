@@ -1,8 +1,9 @@
+import { DeeptrawlError } from '../../errors.js';
 import type { Option, Query } from '../../forms/model.js';
 import { findNext } from '../../results/pager.js';
 import type { ResultReader, View } from '../../results/reader.js';
 import { type Driver, idsOf, NotSent, SessionLost, type Step } from './driver.js';
-import type { FormTab, Sighting } from './form-tab.js';
+import { type FormTab, type Sighting, wasSent } from './form-tab.js';
 import { endpointOf, jsonViewOf } from './views.js';
 
 /** Where a page's records are to be had. */
@@ -10,8 +11,8 @@ export interface RecordSource {
   readonly reader: ResultReader;
   /** The API whose replies hold them. Without one they are read from the DOM. */
   readonly endpoint?: string;
-  /** False for a page that searches an index of its own and sends nothing. */
-  readonly sendsQueries: boolean;
+  /** Stays false for a page that searches an index of its own and sends nothing. */
+  sendsQueries: boolean;
 }
 
 type Content = Omit<Step, 'more' | 'next'>;
@@ -40,8 +41,19 @@ export class BrowserDriver implements Driver {
     return this.submit(query);
   }
 
+  /** The first page of an earlier answer, if it can stand for asking again. */
+  keptStep(sighting: Sighting, query: Query): Step | undefined {
+    try {
+      return this.firstStep(sighting, query);
+    } catch (error) {
+      if (error instanceof DeeptrawlError) return undefined;
+      throw error;
+    }
+  }
+
   /** Undefined if the page sent nothing for `query`. */
-  firstStep(sighting: Sighting, query: Query): Step | undefined {
+  private firstStep(sighting: Sighting, query: Query): Step | undefined {
+    this.source.sendsQueries ||= wasSent(sighting);
     if (this.source.sendsQueries && sighting.exchanges.length + sighting.faults.length === 0) return undefined;
     const [first, ...ahead] = this.contentsOf(sighting, query, 1);
     return first && this.stepOf(first, ahead, sighting, query, 1);

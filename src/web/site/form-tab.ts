@@ -23,10 +23,14 @@ export interface SiteAccess {
 export interface Sighting extends Effects {
   readonly page: Page;
   readonly found?: FoundForm;
+  /** Nothing was pressed: the page showed this answer by itself when it loaded. */
+  readonly unasked?: boolean;
 }
 
 const NOTHING: Effects = { exchanges: [], faults: [] };
 const sentAnything = ({ exchanges, faults }: Effects): boolean => exchanges.length + faults.length > 0;
+
+export const wasSent = (sighting: Sighting): boolean => !sighting.unasked && sentAnything(sighting);
 
 /** A tab is replaced after this many pages, so that whatever a site's scripts leak is given back. */
 const PAGES_PER_TAB = 300;
@@ -80,7 +84,7 @@ export class FormTab {
     }
     const pressed = !live.found.submit && (!filled || sentAnything(filled)) ? NOTHING : await this.send(live);
     const answer = [pressed, filled ?? (live.found.submit ? NOTHING : arrival)].find(sentAnything) ?? NOTHING;
-    return this.followFilters(query, await this.look(answer));
+    return this.followFilters(query, { ...(await this.look(answer)), unasked: answer === arrival && wasFresh });
   }
 
   async options(name: string, query: Query): Promise<readonly Option[] | undefined> {

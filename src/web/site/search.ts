@@ -32,7 +32,10 @@ export class Search {
   nextPage(): Promise<Answer> {
     return this.site.errand.attempt(async (driver, { restarted, renewed }) => {
       if (restarted) this.previous = this.kept = undefined;
-      return this.answerOf(await this.reach(driver), renewed);
+      const answer = this.answerOf(this.kept ?? (await this.reach(driver)), renewed);
+      // The session that fetched a kept page has moved on.
+      if (this.kept) this.previous = this.kept = undefined;
+      return answer;
     });
   }
 
@@ -40,7 +43,7 @@ export class Search {
     if (this.previous) return this.previous.next();
     const resumed = this.cursor === undefined ? undefined : await driver.resume?.(this.query, this.cursor, this.number);
     if (resumed && resumed.records.length > 0) return resumed;
-    let step: Step | undefined = this.kept ?? (await driver.submit(this.query));
+    let step: Step | undefined = await driver.submit(this.query);
     for (let number = 1; number < this.number && step && step.records.length > 0; number++) {
       this.previous = step;
       for (const { id } of step.records) this.seen.add(id);
