@@ -1,0 +1,71 @@
+import type { Element } from 'domhandler';
+import type { Query } from '../../forms/model.js';
+import type { HtmlList } from '../layout.js';
+import { best, frequent, groupBy, share, sum } from '../tally.js';
+import { freeName } from '../values.js';
+import { ListReader } from './list.js';
+import { headingRow, nameOf, titleLikeness } from './naming.js';
+import { leadingLabel, type Part, partsOf } from './parts.js';
+import type { Item, Region } from './regions.js';
+
+/** A part, and the first element of its record. */
+type Owned = Part & { readonly start: Element };
+
+/** A list that reads `region`'s items into named fields. It has no selector yet. */
+export function learnFields({ items, span }: Region, query: Query, headings?: Element): HtmlList {
+  const list: HtmlList = {
+    kind: 'html',
+    selector: '',
+    span,
+    shape: [],
+    least: 0,
+    skip: [],
+    lists: [],
+    labels: [],
+    fields: {},
+  };
+  list.labels = sharedLabels(partsByPlace(items, list, query));
+  list.lists = repeatedPlaces(partsByPlace(items, list, query));
+  list.fields = fieldNames(partsByPlace(items, list, query), items.length, headings);
+  return list;
+}
+
+function partsByPlace(items: readonly Item[], list: HtmlList, query: Query): Map<string, Owned[]> {
+  const reading = new ListReader(list).reading(query);
+  const parts = items.flatMap((item) => partsOf(item, reading).values.map((part) => ({ ...part, start: item[0] })));
+  return groupBy(parts, ({ place }) => place.path);
+}
+
+/** A colon can be part of a value, so words before one are a label only where every value in that place has some. */
+function sharedLabels(places: ReadonlyMap<string, readonly Owned[]>): string[] {
+  const labels = [...places.values()].flatMap((parts) => {
+    const leading = parts.flatMap(({ value }) => leadingLabel(value) ?? []);
+    return leading.length === parts.length ? frequent(leading, Math.max(2, parts.length / 5)) : [];
+  });
+  return [...new Set(labels)];
+}
+
+/** Repeated list items and links are one field. Other repeated elements are as many fields. */
+function repeatedPlaces(places: ReadonlyMap<string, readonly Owned[]>): string[] {
+  const seconds = [...places.keys()].flatMap((path) => /^(.*(?:^| )(?:li|a)(?:\.[\w-]+)?):2$/.exec(path)?.[1] ?? []);
+  return seconds.filter(
+    (path) => places.has(path) && ![...places.keys()].some((other) => other.startsWith(`${path} >`)),
+  );
+}
+
+function fieldNames(places: ReadonlyMap<string, Owned[]>, records: number, given?: Element): Record<string, string> {
+  const usual = [...places.values()].filter((parts) => parts.length > records / 2);
+  const varied = usual.filter((parts) => records < 2 || new Set(parts.map(({ value }) => value)).size > 1);
+  const likeness = (parts: readonly Owned[]): number =>
+    Math.round(sum(parts, (part) => titleLikeness(part, part.start)) / parts.length);
+  const title = best(varied, likeness);
+  const fields: Record<string, string> = {};
+  // Usual fields choose their names first.
+  for (const [first, ...rest] of new Set([...(title ? [title] : []), ...usual, ...places.values()])) {
+    if (!first) continue;
+    const isTitle = title?.[0] === first && share(title, (part) => titleLikeness(part, part.start) > 0) > 0.5;
+    const name = nameOf([first, ...rest], { start: first.start, headings: given ?? headingRow(first.start), isTitle });
+    fields[first.place.path] = freeName(name, (taken) => Object.values(fields).includes(taken));
+  }
+  return fields;
+}

@@ -1,0 +1,80 @@
+import { type AnyNode, type Element, isTag, isText } from 'domhandler';
+import { INLINE, UNSEEN } from '../../page/dom.js';
+
+/** Classes that tell an element's state or number, and so differ between records of one list. */
+const STATE =
+  /(?:^|[-_])(?:odd|even|alt\w*|first|last|active|selected|current|hover|focus|open|loaded|lazy\w*)(?:$|[-_\d])|^(?:is|has|js|ng)-|\d{3}|^(?:row|item|r)[-_]?\d+$/i;
+/** Classes of style frameworks, which say how an element looks and not what it is. */
+const STYLING =
+  /^(?:col|row$|span\d|clear|pull-|float|text-|font-|bg-|d-|flex|grid$|[mp][trblxyse]?-|[wh]-|align|justify|items-|border|rounded|hidden-|visible-|(?:small|medium|large)(?:$|-)|left$|right$|bold$|btn)|:/;
+const PLAIN_NAME = /^[a-z_][\w-]*$/i;
+const CONTROLS = new Set(['select', 'textarea', 'input', 'datalist', 'dialog']);
+const CACHE_LIMIT = 5000;
+
+export const isHeading = ({ name }: Element): boolean => /^h[1-6]$/.test(name);
+export const isCell = ({ name }: Element): boolean => name === 'td' || name === 'th';
+
+/** Whether nothing in `element` is content that a reader sees. */
+export function isUnseen({ name, attribs }: Element): boolean {
+  if (UNSEEN.has(name) || CONTROLS.has(name) || attribs.hidden !== undefined) return true;
+  return attribs.style !== undefined && /display\s*:\s*none/i.test(attribs.style);
+}
+
+export const lastingClasses = ({ attribs }: Element): string[] =>
+  attribs.class?.split(/\s+/).filter((name) => PLAIN_NAME.test(name) && !STATE.test(name)) ?? [];
+
+const mainClasses = new Map<string, string>();
+
+/** The one class that best says what `element` is, or ''. */
+export function mainClass(element: Element): string {
+  const written = element.attribs.class;
+  if (!written) return '';
+  let main = mainClasses.get(written);
+  if (main === undefined) {
+    const classes = lastingClasses(element);
+    main = classes.find((name) => !STYLING.test(name)) ?? classes[0] ?? '';
+    if (mainClasses.size >= CACHE_LIMIT) mainClasses.clear();
+    mainClasses.set(written, main);
+  }
+  return main;
+}
+
+export const isStyling = (className: string): boolean => STYLING.test(className);
+
+/** An element's tag and main class, as in a selector. */
+export function stepOf(element: Element): string {
+  const main = mainClass(element);
+  return main ? `${element.name}.${main}` : element.name;
+}
+
+/** The text of `node` without hidden parts and controls, its white space as written. */
+export function seenText(node: AnyNode): string {
+  if (isText(node)) return node.data;
+  if (!isTag(node) || isUnseen(node)) return '';
+  let text = '';
+  for (const child of node.children) text += seenText(child);
+  return INLINE.has(node.name) ? text : ` ${text} `;
+}
+
+/** Like `tidy`, and quicker on text that is already tidy. */
+export const clean = (text: string): string => (/[^\S ]| {2}/.test(text) ? text.replace(/\s+/g, ' ') : text).trim();
+
+export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+
+/** The address of a link that leads to another page. */
+export function hrefOf({ name, attribs }: Element): string | undefined {
+  const href = name === 'a' ? attribs.href : (attribs['data-href'] ?? attribs['data-url']);
+  return href && !/^\s*(?:#(?![/!].)|javascript:|mailto:|tel:|$)/i.test(href) ? href : undefined;
+}
+
+export function nextElement(node: AnyNode): Element | undefined {
+  let next = node.next;
+  while (next && !isTag(next)) next = next.next;
+  return next ?? undefined;
+}
+
+export function previousElement(node: AnyNode): Element | undefined {
+  let previous = node.prev;
+  while (previous && !isTag(previous)) previous = previous.prev;
+  return previous ?? undefined;
+}

@@ -1,0 +1,40 @@
+import type { Json } from '../answer.js';
+import { isList, isObject } from '../values.js';
+
+export function valueAt(root: Json, path: readonly string[]): Json | undefined {
+  let value: Json | undefined = root;
+  for (const key of path) {
+    if (isList(value)) value = value[Number(key)];
+    else value = isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  }
+  return value;
+}
+
+export interface Located {
+  readonly path: readonly string[];
+  readonly value: Json;
+}
+
+const DEEPEST = 8;
+/** A short array may be a batch of replies, and is looked into. A longer one is data. */
+const LARGEST_BATCH = 3;
+
+/** `root` and the values in it, outermost first, without those under `except`. */
+export function valuesIn(root: Json, except?: Json): Located[] {
+  const found: Located[] = [{ path: [], value: root }];
+  for (const { path, value } of found) {
+    if (value === except || path.length >= DEEPEST) continue;
+    if (isObject(value) || (isList(value) && value.length <= LARGEST_BATCH)) {
+      for (const [key, inner] of Object.entries<Json>(value as Record<string, Json>))
+        found.push({ path: [...path, key], value: inner });
+    }
+  }
+  return found;
+}
+
+/** The strings and numbers in `value`, as text. */
+export function leavesOf(value: Json | undefined, depth = 0): string[] {
+  if (typeof value === 'string' || typeof value === 'number') return [String(value)];
+  if (typeof value !== 'object' || value === null || depth > DEEPEST) return [];
+  return Object.values<Json>(value as Record<string, Json>).flatMap((inner) => leavesOf(inner, depth + 1));
+}

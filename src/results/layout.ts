@@ -1,0 +1,72 @@
+import { z } from 'zod';
+
+const names = z.array(z.string());
+
+const htmlList = z.object({
+  kind: z.literal('html'),
+  /** Where the markup sits, if it comes inside a JSON reply. */
+  within: names.optional(),
+  /** Matches the first element of each record. */
+  selector: z.string(),
+  /** The most sibling elements that one record takes up. */
+  span: z.int().positive(),
+  /** A match is a record if at least `least` of the places in `shape` hold a value. */
+  shape: names,
+  least: z.int().nonnegative(),
+  /** The texts of matches that are no records, such as a row of headings. */
+  skip: names,
+  /** Places that repeat within a record, and so give a list. */
+  lists: names,
+  /** Words that stand before a value in the same run of text: "Price" in "Price: 5". */
+  labels: names,
+  /** Place in the record → field name. */
+  fields: z.record(z.string(), z.string()),
+});
+
+const jsonList = z.object({
+  kind: z.literal('json'),
+  /** The keys that lead to the records. */
+  path: names,
+  /** Field names for records that are arrays. */
+  columns: names.optional(),
+});
+
+const link = z.object({
+  /** The place or field that holds the record's address, or the value for `template`. */
+  from: z.string(),
+  /** An address with `{}` where the value goes. */
+  template: z.string().optional(),
+  /** The parameters that tell records apart. Absent where the links have no common form. */
+  parameters: names.optional(),
+  /** The path that all records' addresses share, with `*` for what differs. */
+  path: z.string().optional(),
+});
+
+/** How to read one form's answers. Plain JSON, which a person may edit. */
+export const layoutSchema = z.object({
+  list: z.discriminatedUnion('kind', [htmlList, jsonList]),
+  link: link.optional(),
+  /** What ids are made from: the record's address, or else these fields. */
+  identity: z.object({ link: z.boolean(), fields: names }),
+  /** What differs from view to view, and so belongs to neither identity nor changes. */
+  volatile: z.object({ fields: names, parameters: names }),
+  /** Wordings or JSON keys that were seen to give the total. */
+  totals: names,
+  /** The user's choice of fields that identify a record. */
+  key: names.optional(),
+  /** The only fields whose change is a change. */
+  watch: names.optional(),
+  /** Fields whose change is none. */
+  ignore: names.optional(),
+});
+
+export type Layout = z.infer<typeof layoutSchema>;
+export type HtmlList = z.infer<typeof htmlList>;
+export type JsonList = z.infer<typeof jsonList>;
+export type LinkRule = z.infer<typeof link>;
+
+/** What a report should name as left out of changes. */
+export const volatileParts = ({ volatile, watch = [] }: Layout): string[] => [
+  ...volatile.fields.filter((field) => !watch.includes(field)),
+  ...volatile.parameters.map((parameter) => `link parameter ${parameter}`),
+];

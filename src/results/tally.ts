@@ -1,0 +1,41 @@
+/** How often each item occurs, in the order of first occurrence. */
+export function tally<T>(items: Iterable<T>): Map<T, number> {
+  const counts = new Map<T, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts;
+}
+
+/** The items that occur at least `least` times. */
+export const frequent = <T>(items: Iterable<T>, least: number): T[] =>
+  [...tally(items)].flatMap(([item, count]) => (count >= least ? [item] : []));
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export const sum = <T>(items: readonly T[], valueOf: (item: T) => number): number =>
+  items.reduce((total, item) => total + valueOf(item), 0);
+
+/** The share of `items` that pass `test`; 0 of none. */
+export const share = <T>(items: readonly T[], test: (item: T, index: number) => boolean): number =>
+  items.length > 0 ? items.filter(test).length / items.length : 0;
+
+export const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
+
+/** The first item with the highest score. */
+export function best<T>(items: Iterable<T>, scoreOf: (item: T) => number): T | undefined {
+  let winner: T | undefined;
+  let highest = -Infinity;
+  for (const item of items) {
+    const score = scoreOf(item);
+    if (score > highest) [winner, highest] = [item, score];
+  }
+  return winner;
+}
