@@ -21,12 +21,17 @@ export interface Effects {
 
 const ASSET_CACHE_BYTES = 32 * 2 ** 20;
 
+/** Enough for a page that waits for a slow search. Beyond it, a call that repeats within one gesture is a poll. */
+const MAX_REPEATS = 10;
+
 /** Carries one tab's requests to the crawler's own client, and keeps a log of them. */
 export class Relay {
   private readonly pending = new Set<Promise<unknown>>();
   private readonly assets = new Map<string, Reply>();
   private assetBytes = 0;
   private effects: Effects = { exchanges: [], faults: [] };
+  private readonly repeats = new Map<string, number>();
+  private readonly polls = new Set<string>();
   private stop?: RunStopped;
   /** Grows with each request, so that a wait can tell whether anything happened during it. */
   started = 0;
@@ -34,6 +39,7 @@ export class Relay {
   constructor(private readonly traffic: Traffic) {}
 
   respond(request: Submission, kind: RequestKind): Promise<Reply | undefined> {
+    if (kind === 'api' && this.isPoll(request)) return Promise.resolve(undefined);
     const work = (kind === 'asset' ? this.asset(request) : this.exchange(request, kind))
       .catch((error: unknown) => {
         if (error instanceof RunStopped) this.stop = error;
@@ -63,7 +69,17 @@ export class Relay {
   take(): Effects {
     const { effects } = this;
     this.effects = { exchanges: [], faults: [] };
+    this.repeats.clear();
     return effects;
+  }
+
+  private isPoll({ url, body }: Submission): boolean {
+    // Long numbers are clocks that keep a cache from answering.
+    const call = `${url} ${body?.toString() ?? ''}`.replace(/\d{10,}/g, '');
+    const repeats = this.repeats.get(call) ?? 0;
+    this.repeats.set(call, repeats + 1);
+    if (repeats >= MAX_REPEATS) this.polls.add(call);
+    return this.polls.has(call);
   }
 
   private async exchange(request: Submission, kind: PageExchange['kind']): Promise<Reply> {

@@ -82,9 +82,9 @@ export class Tab {
     await this.relay.drained();
     const before = this.relay.started;
     const states = await this.inTime(Promise.all(this.page.frames().map((frame) => this.stateOf(frame))));
-    if (this.relay.started > before || states.includes('leaving')) return false;
-    if (states.includes('restless')) this.patienceMs = PATIENCE_MS.restless;
-    return true;
+    const settled = this.relay.started === before && !states.includes('leaving');
+    if (settled && states.includes('restless')) this.patienceMs = PATIENCE_MS.restless;
+    return settled;
   }
 
   private async stateOf(frame: Frame): ReturnType<typeof whenIdle> {

@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest';
+import * as html from '../../sites/html-fronts.js';
+import * as script from '../../sites/script-fronts.js';
+import { answersTo, expectedNames, learn, namesFor, recordsIn } from './asking.js';
+
+const QUERIES = [
+  {},
+  { habitat: 'Marsh' },
+  { habitat: 'Coast' },
+  { q: 'owl' },
+  { q: 'grey tern' },
+  { q: 'dodo' },
+  { q: 'e', habitat: 'Forest' },
+] as Record<string, string>[];
+
+test.each([
+  ['a plain form', 'http', html.plain()],
+  ['a last page that repeats', 'http', html.endless],
+  ['one-use tokens and formaction', 'http', html.tokens()],
+  ['a search kept in sessions that expire', 'http', html.remembered(11)],
+  ['partial postbacks', 'http', html.updatePanel],
+  ['a list dressed as a widget', 'http', html.dressedList],
+  ['an iframe under a consent banner', 'http', html.framedUnderBanner],
+  ['a JSON API with a load-more button', 'http', script.loadMore],
+  ['search as you type', 'http', script.asYouType],
+  ['GraphQL with infinite scroll', 'http', script.graphQl],
+  ['a late ARIA list in a shadow root', 'http', script.webComponent],
+  ['HTML fragments', 'browser', script.fragments],
+  ['a drawn first page that scrolls on', 'browser', html.scrolling],
+  ['signed requests', 'browser', script.signed()],
+  ['an index in the page', 'browser', script.ownIndex],
+  ['a virtual list', 'browser', script.virtualList],
+])('%s is read to its end by %s', async (_, mode, front) => {
+  const { site, server } = await learn(front);
+  for (const query of QUERIES) expect(await namesFor(site, query), JSON.stringify(query)).toEqual(expectedNames(query));
+  expect(site.mode).toBe(mode);
+  expect(server.requests.filter(({ path }) => /subscribe|consent/.test(path))).toEqual([]);
+});
+
+test.each([
+  ['an HTML form', html.tokens],
+  ['an API', () => script.loadMore],
+])('the browser and replay give %s the same records', async (_, front) => {
+  const query = { habitat: 'Forest' };
+  const [inBrowser, replayed] = [await learn(front(), { browserOnly: true }), await learn(front())];
+  const fieldsFrom = async ({ site }: typeof replayed) =>
+    recordsIn(await answersTo(site, query)).map(({ fields }) => fields);
+  expect(await fieldsFrom(inBrowser)).toEqual(await fieldsFrom(replayed));
+  expect([inBrowser.site.mode, replayed.site.mode]).toEqual(['browser', 'http']);
+});
+
+test('a date picker is given real keys', async () => {
+  const { site } = await learn(html.datePicker);
+  const picker = site.form.inputs.find(({ label }) => label === 'Seen since')?.name ?? '';
+  expect(await namesFor(site, { [picker]: '01/09/2021' })).toEqual(expectedNames({ since: '2021-09-01' }));
+  expect(await namesFor(site, { habitat: 'Coast' })).toEqual(expectedNames({ habitat: 'Coast' }));
+});
+
+test('learning a plain form costs its page, one query and one repeat, and that query is not sent again', async () => {
+  const { site, traffic } = await learn(html.plain());
+  expect(traffic.requests).toBe(3);
+  const pages = await answersTo(site, {});
+  expect(traffic.requests).toBe(2 + pages.length);
+});
