@@ -2,11 +2,13 @@ import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { DeeptrawlError, messageOf, UsageError } from '../errors.js';
 import { printable } from '../output/terminal.js';
+import { demoCommand } from './demo.js';
 import { EXIT } from './exit.js';
+import { harvestCommand } from './harvest.js';
 import { inspectCommand } from './inspect.js';
 
 /** Each adds its command, and imports the work behind it only when it runs. */
-const COMMANDS: readonly ((program: Command) => void)[] = [inspectCommand];
+const COMMANDS: readonly ((program: Command) => void)[] = [harvestCommand, demoCommand, inspectCommand];
 
 export async function main(argv: readonly string[]): Promise<void> {
   // A reader that has seen enough, such as `head`, is no error.

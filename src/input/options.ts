@@ -108,6 +108,10 @@ export type FormOptions = z.output<typeof formOptions>;
 export type StoreOptions = z.input<typeof storeOptions>;
 export type HarvestOptions = z.input<typeof harvestOptions>;
 
+/** The form's own options and no others: these are stored, and a run's hold secrets. */
+export const formOptionsOf = (options: z.input<typeof formOptions>): FormOptions =>
+  z.object(formOptions.shape).parse(options);
+
 /** Fills in the defaults, or names the first wrong option. Its result passes the same check unchanged. */
 export function checkOptions<Schema extends z.ZodType>(schema: Schema, given: unknown): z.output<Schema> {
   const result = schema.safeParse(given);

@@ -26,8 +26,8 @@ export interface Schema extends CrawlTables {
     id: Generated<number>;
     source_id: number;
     kind: 'harvest' | 'refresh';
-    /** The pass that its changes are measured against. */
-    follows: number | null;
+    /** What its changes are measured against. `lost`: after a redesign, the earlier records no longer compare. */
+    baseline: 'none' | 'previous' | 'lost';
     started_at: Time;
     finished_at: Time | null;
     /** What the planner was given at the start. */
@@ -35,8 +35,8 @@ export interface Schema extends CrawlTables {
     /** What is known of the site. Saved with the pages, so that ids and field names survive a crash. */
     site: JsonText;
     requests: Generated<number>;
-    /** Runs that reached the end of its plan with failures left. */
-    failed_runs: Generated<number>;
+    /** When a run reached the end of its plan with failures left. */
+    failed_at: Time | null;
     report: JsonText | null;
   };
 
@@ -44,10 +44,11 @@ export interface Schema extends CrawlTables {
   answers: {
     harvest_id: number;
     position: number;
-    /** How many asks the planner had issued by then. */
+    /** How many asks the planner had issued by then. 0 once the answer is set aside. */
     issued: number;
-    /** Requests spent by then. */
+    /** Requests spent and records met by then. */
     requests: number;
+    records: number;
     ask: string;
     page: number;
     answer: JsonText;
@@ -98,7 +99,8 @@ export interface Schema extends CrawlTables {
     last_visit: Time;
   };
 
-  downloads: { source_id: number; url_hash: string; url: string; file: string; bytes: number; at: Time };
+  /** `file` is a path within the output folder. */
+  downloads: { file: string; url: string; bytes: number; at: Time };
 
   /** Kept under `--archive`. */
   exchanges: {

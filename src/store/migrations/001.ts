@@ -10,14 +10,15 @@ export const firstVersion: Migration = ({ serial, bytes }) => [
     id ${serial}, name text not null unique, url text not null, options text not null, template text)`,
 
   `create table harvests (
-    id ${serial}, source_id bigint not null, kind text not null, follows bigint,
+    id ${serial}, source_id bigint not null, kind text not null, baseline text not null,
     started_at text not null, finished_at text, setup text not null, site text not null,
-    requests integer not null default 0, failed_runs integer not null default 0, report text)`,
+    requests integer not null default 0, failed_at text, report text)`,
   'create index harvests_by_source on harvests (source_id, id)',
 
   `create table answers (
     harvest_id bigint not null, position integer not null, issued integer not null, requests integer not null,
-    ask text not null, page integer not null, answer text not null, primary key (harvest_id, position))`,
+    records integer not null, ask text not null, page integer not null, answer text not null,
+    primary key (harvest_id, position))`,
 
   `create table records (
     key ${serial}, source_id bigint not null, id text not null, url text, fields text not null, details text,
@@ -35,9 +36,7 @@ export const firstVersion: Migration = ({ serial, bytes }) => [
     digest integer not null, visits integer not null, changes integer not null,
     first_visit text not null, last_visit text not null, primary key (source_id, query))`,
 
-  `create table downloads (
-    source_id bigint not null, url_hash text not null, url text not null, file text not null,
-    bytes bigint not null, at text not null, primary key (source_id, url_hash))`,
+  'create table downloads (file text primary key, url text not null, bytes bigint not null, at text not null)',
 
   `create table exchanges (
     id ${serial}, at text not null, method text not null, url text not null, request_headers text not null,

@@ -1,0 +1,59 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Knowledge } from '../../discovery/knowledge.js';
+import type { PlanSettings } from '../../discovery/plan.js';
+import type { SearchForm } from '../../forms/model.js';
+import { inputsOf } from '../../input/template-file.js';
+import {
+  type HarvestRow,
+  lastHarvest,
+  saveSource,
+  sourceNamed,
+  startHarvest,
+  updateHarvest,
+} from '../../store/harvests.js';
+import { fromJson } from '../../store/json.js';
+import type { Run } from '../run.js';
+import type { Source } from './pass.js';
+import type { Known } from './templates.js';
+
+/** After this long a rerun is meant as the next harvest, not as another try at what failed. */
+const RETRY_WITHIN_MS = 12 * 3_600_000;
+
+/** What a planner is made from. A later run makes the same one from it. */
+export interface Setup {
+  readonly form: SearchForm;
+  readonly settings: PlanSettings;
+  readonly plan?: Knowledge;
+}
+
+/** The harvest that this run should go on with, if there is one. */
+export async function unfinishedHarvest({ store: { db } }: Run, name: string, relearn: boolean) {
+  const source = await sourceNamed(db, name);
+  const last = source && (await lastHarvest(db, source.id));
+  if (!last || last.finished_at) return undefined;
+  if (last.failed_at && Date.now() - Date.parse(last.failed_at) > RETRY_WITHIN_MS) return undefined;
+  return relearn && fromJson<Setup>(last.setup).plan ? undefined : last;
+}
+
+export function beginHarvest(
+  { store }: Run,
+  { name, url, options, site }: Source,
+  { settings, known, unfinished }: { settings: PlanSettings; known: Known; unfinished?: HarvestRow },
+): Promise<{ row: HarvestRow; setup: Setup }> {
+  const fresh: Setup = { form: site.form, settings, plan: known.plan };
+  const earlier = unfinished && fromJson<Setup>(unfinished.setup);
+  return store.write(async (tx) => {
+    const sourceId = await saveSource(tx, { name, url, options: JSON.stringify(options) });
+    if (earlier && sameForm(earlier.form, site.form)) {
+      const { seeds, coverage } = settings;
+      const plan = known.chosen ? known.plan : earlier.plan;
+      const setup = { form: earlier.form, settings: { ...earlier.settings, seeds, coverage }, plan };
+      await updateHarvest(tx, unfinished.id, { setup: JSON.stringify(setup) });
+      return { row: unfinished, setup };
+    }
+    const content = { setup: JSON.stringify(fresh), site: JSON.stringify(site.knowledge()) };
+    return { row: await startHarvest(tx, { source_id: sourceId, kind: 'harvest', ...content }), setup: fresh };
+  });
+}
+
+const sameForm = (a: SearchForm, b: SearchForm): boolean => isDeepStrictEqual(inputsOf(a), inputsOf(b));

@@ -1,0 +1,82 @@
+import type { PlanSummary } from '../../discovery/plan.js';
+import type { RunStopped } from '../../errors.js';
+import type { SourceReport } from '../../output/report.js';
+import { volatileParts } from '../../results/layout.js';
+import { dropAnswers } from '../../store/answers.js';
+import { countChanges, forgetChanges } from '../../store/changes.js';
+import { updateHarvest } from '../../store/harvests.js';
+import { countRecords } from '../../store/records.js';
+import { pruneSlices } from '../../store/slices.js';
+import type { Database } from '../../store/store.js';
+import type { Pass } from './pass.js';
+
+const LISTED_FAILURES = 100;
+
+export interface Ending {
+  readonly failedQueries: number;
+  /** Set if the run ended before the work did. */
+  readonly stopped?: RunStopped['reason'];
+}
+
+/** Saves a harvest's report, and closes the harvest unless the next run has something to go on with. */
+export async function concludeHarvest(pass: Pass, plan: PlanSummary, ending: Ending): Promise<SourceReport> {
+  const { row, halted, progress } = pass;
+  const report = await reportOf(pass, plan, ending);
+  await pass.commit(async (tx) => {
+    await updateHarvest(tx, row.id, { report: JSON.stringify(report), requests: progress.requests });
+    if (ending.stopped || halted) return;
+    // Failures get one more run. After that they would only keep the next harvest from starting.
+    if (report.failures > 0 && !row.failed_at)
+      return updateHarvest(tx, row.id, { failed_at: new Date().toISOString() });
+    await finishPass(tx, pass);
+    await pruneSlices(tx, row.source_id, row.started_at, plan.cap);
+  });
+  return report;
+}
+
+export async function finishPass(tx: Database, { row, run }: Pass): Promise<void> {
+  await updateHarvest(tx, row.id, { finished_at: new Date().toISOString() });
+  await dropAnswers(tx, row.id);
+  const { retainMs } = run.options;
+  if (retainMs === undefined) return;
+  await forgetChanges(tx, row.source_id, row.id, new Date(Math.max(0, Date.now() - retainMs)).toISOString());
+}
+
+/** What a harvest and a refresh report alike. */
+export async function passReport(pass: Pass, ending: Ending): Promise<Omit<SourceReport, 'coverage'>> {
+  const { row, source, halted, failed } = pass;
+  const { db } = pass.run.store;
+  return {
+    source: source.name,
+    url: source.url,
+    records: await countRecords(db, row, 'all'),
+    requests: source.traffic.requests,
+    stopped: ending.stopped ?? (halted ? 'blocked' : 'finished'),
+    failures: ending.failedQueries + failed.length,
+    changes: row.baseline === 'previous' ? await countChanges(db, row.id) : null,
+    ...(halted && {
+      error: `The site ${halted.kind === 'failed' ? 'stopped answering' : 'blocked the run'}: ${halted.reason}`,
+    }),
+  };
+}
+
+async function reportOf(pass: Pass, plan: PlanSummary, ending: Ending): Promise<SourceReport> {
+  const { row, source, progress } = pass;
+  const report = await passReport(pass, ending);
+  return {
+    ...report,
+    stopped: report.stopped === 'finished' ? (plan.ended ?? 'finished') : report.stopped,
+    coverage: plan.coverage,
+    harvest: {
+      startedAt: row.started_at,
+      requests: progress.requests,
+      mode: source.site.mode,
+      plan,
+      volatile: volatileParts(source.site.knowledge().layout),
+      curve: progress.curve,
+      failed: pass.failed.slice(0, LISTED_FAILURES),
+      skipped: pass.skipped,
+      unconfirmed: report.records - progress.records,
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import type { Planner } from '../../discovery/plan.js';
+import { createPlanner } from '../../discovery/planner.js';
+import { RunStopped } from '../../errors.js';
+import type { FormOptions } from '../../input/options.js';
+import { inputsOf, type Template } from '../../input/template-file.js';
+import type { SourceReport } from '../../output/report.js';
+import { saveTemplate } from '../../store/harvests.js';
+import { fromJson } from '../../store/json.js';
+import type { SiteKnowledge } from '../../web/site/knowledge.js';
+import type { Traffic } from '../../web/traffic.js';
+import type { Run } from '../run.js';
+import type { Job } from '../stages.js';
+import { beginHarvest, unfinishedHarvest } from './begin.js';
+import { concludeHarvest, type Ending } from './conclude.js';
+import { Pass } from './pass.js';
+import { QueryLane } from './queries.js';
+import { type PageListener, visitRecords } from './record-pages.js';
+import { settleMissing } from './removals.js';
+import { learnSource, openSource, sourceName } from './source.js';
+import type { Templates } from './templates.js';
+
+export interface FormOrder {
+  readonly url: string;
+  readonly options: FormOptions;
+  readonly traffic: Traffic;
+  readonly onRecordPage?: PageListener;
+}
+
+/** One form from start to end: open and learn it, ask its queries, read its records' pages, settle what is gone. */
+export async function* harvestJob(run: Run, templates: Templates, order: FormOrder): Job<SourceReport> {
+  const { url, options, traffic } = order;
+  const opened = await openSource(run, traffic, url, options);
+  try {
+    const name = sourceName(url, options, opened.form);
+    const known = await templates.knownFor(name, opened.form, options.relearn);
+    const unfinished = await unfinishedHarvest(run, name, options.relearn);
+    const layout = unfinished && !known.chosen ? fromJson<SiteKnowledge>(unfinished.site) : known.site;
+    const { site, settings } = await learnSource(opened, options, layout);
+    const source = { name, url, options, site, traffic };
+    const { row, setup } = await beginHarvest(run, source, { settings, known, unfinished });
+    if (row === unfinished) run.emit({ type: 'notice', message: `Going on with the unfinished harvest of ${name}.` });
+
+    const pass = new Pass(run, source, row);
+    const planner = createPlanner(setup.form, setup.settings, setup.plan);
+    const ending = yield* stages(pass, planner, order);
+
+    const learned = { site: site.knowledge(), plan: planner.knowledge() };
+    const template: Template = { source: name, inputs: inputsOf(opened.form), ...learned };
+    await run.store.write((tx) => saveTemplate(tx, row.source_id, template));
+    await templates.own.save(template);
+    return await concludeHarvest(pass, planner.summary(), ending);
+  } finally {
+    await opened.close();
+  }
+}
+
+async function* stages(pass: Pass, planner: Planner, { onRecordPage }: FormOrder): Job<Ending> {
+  const queries = await QueryLane.open(pass, planner);
+  // A failure that the planner found a way around has cost nothing.
+  const complete = (): boolean => planner.coverage().verdict === 'complete';
+  const failedQueries = (): number => (complete() ? 0 : queries.failed.size);
+  try {
+    yield queries;
+    yield visitRecords(pass, onRecordPage);
+    if (!pass.halted) {
+      const lookup = queries.failed.size === 0 ? planner.lookup.bind(planner) : undefined;
+      yield* settleMissing(pass, { complete: complete(), lookup });
+    }
+    return { failedQueries: failedQueries() };
+  } catch (error) {
+    if (!(error instanceof RunStopped)) throw error;
+    return { failedQueries: failedQueries(), stopped: error.reason };
+  }
+}

@@ -1,0 +1,96 @@
+import type { Ask, Planner } from '../../discovery/plan.js';
+import type { Answer, OptionsAnswer } from '../../results/answer.js';
+import { type AnswerRow, answerAt, readAnswers, setAside, spareAnswers } from '../../store/answers.js';
+import { fromJson } from '../../store/json.js';
+import { queryJson } from '../../store/records.js';
+import type { Store } from '../../store/store.js';
+
+export type AnyAnswer = Answer | OptionsAnswer;
+export type Asker = Pick<Planner, 'next' | 'observe'>;
+
+/** One page of one ask. */
+export interface Step {
+  readonly ask: Ask;
+  readonly page: number;
+}
+
+const keyOf = (ask: Ask): string => `${ask.kind === 'options' ? ask.input : ''}${queryJson(ask.query)}`;
+export const wentWrong = ({ kind }: AnyAnswer): boolean => kind === 'failed' || kind === 'blocked';
+
+/**
+ * A planner whose answers are written down in the order in which it saw them. Planners are deterministic, so a later
+ * run rebuilds one by showing it the same answers. Failures are not written down, which is how they get retried.
+ */
+export class Journal {
+  #issued = 0;
+  #position = 0;
+  /** Asks that an earlier run left open. */
+  readonly #reopened: Step[] = [];
+  /** Where the answers are that no longer fit the planner's order. They are served if it asks for them after all. */
+  readonly #spare = new Map<string, number>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly harvestId: number,
+    private readonly planner: Asker,
+  ) {}
+
+  /** Brings the planner to where earlier runs left it. */
+  async replay(onAnswer: (step: Step, answer: AnyAnswer, row: AnswerRow) => void): Promise<void> {
+    const misfit = await this.#replayWhileItFits(onAnswer);
+    if (misfit !== undefined) await this.store.write((tx) => setAside(tx, this.harvestId, misfit));
+    for (const { ask, page, position } of await spareAnswers(this.store.db, this.harvestId)) {
+      this.#spare.set(`${page}${ask}`, position);
+      this.#position = Math.max(this.#position, position);
+    }
+  }
+
+  /** Retries, other seeds or an edited template can lead the planner elsewhere. Returns the position where it left. */
+  async #replayWhileItFits(onAnswer: Parameters<Journal['replay']>[0]): Promise<number | undefined> {
+    for await (const rows of readAnswers(this.store.db, this.harvestId)) {
+      for (const row of rows) {
+        while (this.#issued < row.issued) {
+          const step = this.#issue();
+          if (!step) break;
+          this.#reopened.push(step);
+        }
+        const step = this.#reopened.findLast(({ ask, page }) => page === row.page && keyOf(ask) === row.ask);
+        if (!step) return row.position;
+        this.#reopened.splice(this.#reopened.indexOf(step), 1);
+        const answer = fromJson<AnyAnswer>(row.answer);
+        if (this.planner.observe(step.ask, answer)) this.#reopened.push({ ask: step.ask, page: step.page + 1 });
+        this.#position = row.position;
+        onAnswer(step, answer, row);
+      }
+    }
+    return undefined;
+  }
+
+  next(): Step | undefined {
+    return this.#reopened.shift() ?? this.#issue();
+  }
+
+  #issue(): Step | undefined {
+    const ask = this.planner.next();
+    if (!ask) return undefined;
+    this.#issued++;
+    return { ask, page: ask.kind === 'search' ? ask.fromPage : 1 };
+  }
+
+  /** An answer that an earlier run got, if there is one. */
+  async spareAnswer({ ask, page }: Step): Promise<AnyAnswer | undefined> {
+    const key = `${page}${keyOf(ask)}`;
+    const position = this.#spare.get(key);
+    if (position === undefined) return undefined;
+    this.#spare.delete(key);
+    return fromJson(await answerAt(this.store.db, this.harvestId, position));
+  }
+
+  /** Shows the planner an answer. The caller commits `entry` together with the answer's records. */
+  observe({ ask, page }: Step, answer: AnyAnswer): { goOn: boolean; entry?: Omit<AnswerRow, 'requests' | 'records'> } {
+    const goOn = this.planner.observe(ask, answer);
+    if (wentWrong(answer)) return { goOn };
+    const place = { harvest_id: this.harvestId, position: ++this.#position, issued: this.#issued };
+    return { goOn, entry: { ...place, ask: keyOf(ask), page, answer: JSON.stringify(answer) } };
+  }
+}

@@ -1,0 +1,91 @@
+import { PageSkipped, RequestFailed, SiteBlocked } from '../../errors.js';
+import type { FormOptions } from '../../input/options.js';
+import type { Failure } from '../../output/report.js';
+import { sameContent } from '../../results/compare.js';
+import { type HarvestRow, updateHarvest } from '../../store/harvests.js';
+import { RecordWriter } from '../../store/record-writer.js';
+import type { Database } from '../../store/store.js';
+import type { LearnedSite } from '../../web/site/open.js';
+import type { Traffic } from '../../web/traffic.js';
+import type { Run } from '../run.js';
+import { Progress } from './progress.js';
+
+/** A form that is open and learned. */
+export interface Source {
+  readonly name: string;
+  readonly url: string;
+  readonly options: FormOptions;
+  readonly site: LearnedSite;
+  /** Counts this source's requests alone. */
+  readonly traffic: Traffic;
+}
+
+/** So many blocks or failures in a row are no longer about single pages. */
+const PATIENCE = { blocked: 3, failed: 10 };
+
+/** This run's part in one harvest or refresh of a source: what all of its stages share. */
+export class Pass {
+  readonly writer: RecordWriter;
+  readonly progress: Progress;
+  /** Record pages and files. */
+  readonly failed: Failure[] = [];
+  skipped = 0;
+  /** Why nothing more is asked of the site in this run. */
+  halted?: { readonly kind: 'blocked' | 'failed'; readonly reason: string };
+  #inARow = 0;
+  #savedSite: string;
+
+  constructor(
+    readonly run: Run,
+    readonly source: Source,
+    readonly row: HarvestRow,
+  ) {
+    const { site } = source;
+    this.writer = new RecordWriter(run.store, row, (a, b) => sameContent(a, b, site.knowledge().layout));
+    this.progress = new Progress(run, source, row.requests);
+    this.#savedSite = row.site;
+  }
+
+  /** One transaction. What has been learned of the site goes with it, so that ids and field names survive a crash. */
+  commit(work: (tx: Database) => Promise<void>): Promise<void> {
+    return this.run.store.write(async (tx) => {
+      await work(tx);
+      const site = JSON.stringify(this.source.site.knowledge());
+      if (site !== this.#savedSite) await updateHarvest(tx, this.row.id, { site });
+      this.#savedSite = site;
+    });
+  }
+
+  noteSuccess(): void {
+    this.#inARow = 0;
+  }
+
+  /** Halts the pass where going on would only pester a site that is down or does not want it. */
+  async noteTrouble(kind: 'blocked' | 'failed', reason: string): Promise<void> {
+    if (++this.#inARow < PATIENCE[kind]) return;
+    this.#inARow = 0;
+    if (kind === 'blocked' || !(await this.#siteAnswers())) this.halted = { kind, reason };
+  }
+
+  /** Fetches one page or file. If it cannot be had, that is noted and the result is undefined. */
+  async attempt<T>(url: string, fetch: () => Promise<T>): Promise<T | undefined> {
+    try {
+      const result = await fetch();
+      this.noteSuccess();
+      return result;
+    } catch (error) {
+      if (error instanceof PageSkipped) this.skipped++;
+      else if (error instanceof RequestFailed || error instanceof SiteBlocked) {
+        this.failed.push({ url, reason: error.message });
+        await this.noteTrouble(error instanceof SiteBlocked ? 'blocked' : 'failed', error.message);
+      } else throw error;
+      return undefined;
+    }
+  }
+
+  async #siteAnswers(): Promise<boolean> {
+    const { site } = this.source;
+    for await (const { kind } of site.search(site.knowledge().sample ?? {})) return kind === 'page';
+    return false;
+  }
+}

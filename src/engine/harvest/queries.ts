@@ -1,0 +1,119 @@
+import { createHash } from 'node:crypto';
+import type { Planner } from '../../discovery/plan.js';
+import { type Query, queryKey } from '../../forms/model.js';
+import type { Lane, Task } from '../../frontier/work.js';
+import type { ResultPage } from '../../results/answer.js';
+import { appendAnswer } from '../../store/answers.js';
+import { countRecords } from '../../store/records.js';
+import { saveSliceVisit } from '../../store/slices.js';
+import { type AnyAnswer, type Asker, Journal, type Step } from './journal.js';
+import type { Pass } from './pass.js';
+
+/** How far one query has been read. */
+interface Reading {
+  readonly pages: number;
+  readonly records: number;
+  /** Of the ids, in any order. */
+  readonly digest: number;
+  readonly changed: boolean;
+  readonly cursor?: string;
+}
+
+const UNREAD: Reading = { pages: 0, records: 0, digest: 0, changed: false };
+
+/** A form's queries as a lane. Each task is one query with its pages, and each page is one transaction. */
+export class QueryLane implements Lane {
+  /** The queries whose last answer was a failure or a block. */
+  readonly failed = new Set<string>();
+  readonly #journal: Journal;
+  readonly #readings = new Map<string, Reading>();
+  #running = 0;
+
+  private constructor(
+    private readonly pass: Pass,
+    private readonly planner: Asker & Partial<Pick<Planner, 'coverage'>>,
+  ) {
+    this.#journal = new Journal(pass.run.store, pass.row.id, planner);
+  }
+
+  /** Goes on from wherever earlier runs of this pass got to. */
+  static async open(pass: Pass, planner: QueryLane['planner']): Promise<QueryLane> {
+    const lane = new QueryLane(pass, planner);
+    await lane.#journal.replay(({ ask }, answer, row) => {
+      if (answer.kind === 'page') lane.#noteReading(ask.query, answer);
+      pass.progress.recall(row);
+    });
+    pass.progress.records = await countRecords(pass.run.store.db, pass.row, 'seen');
+    return lane;
+  }
+
+  next(): Promise<Task | undefined> {
+    const { halted, source } = this.pass;
+    const step = !halted && this.#running < source.site.capacity ? this.#journal.next() : undefined;
+    if (step) this.#running++;
+    return Promise.resolve(step && { url: source.url, run: () => this.#read(step).finally(() => this.#running--) });
+  }
+
+  async #read({ ask, page }: Step): Promise<void> {
+    for await (const answer of this.#answers({ ask, page })) {
+      if (!(await this.#take({ ask, page: page++ }, answer))) return;
+    }
+  }
+
+  async *#answers({ ask, page }: Step): AsyncGenerator<AnyAnswer> {
+    for (let spare; (spare = await this.#journal.spareAnswer({ ask, page })); page++) yield spare;
+    const { site } = this.pass.source;
+    if (ask.kind === 'options') return yield await site.options(ask.input, ask.query);
+    const before = this.#readings.get(queryKey(ask.query));
+    yield* site.search(ask.query, { page, cursor: before?.pages === page - 1 ? before.cursor : undefined });
+  }
+
+  /** Returns whether the planner wants the next page. */
+  async #take(step: Step, answer: AnyAnswer): Promise<boolean> {
+    const { pass } = this;
+    const { progress, writer, row } = pass;
+    const { query } = step.ask;
+    const { goOn, entry } = this.#journal.observe(step, answer);
+    if (answer.kind === 'failed' || answer.kind === 'blocked') {
+      this.failed.add(queryKey(query));
+      await pass.noteTrouble(answer.kind, answer.reason);
+      return false;
+    }
+    this.failed.delete(queryKey(query));
+    pass.noteSuccess();
+    await pass.commit(async (tx) => {
+      if (answer.kind === 'page') {
+        progress.records += await writer.saveSeen(tx, answer.records, query);
+        const reading = this.#noteReading(query, answer);
+        if (reading) await saveSliceVisit(tx, { ...reading, sourceId: row.source_id, query }, row.started_at);
+      }
+      if (entry) await appendAnswer(tx, { ...entry, requests: progress.requests, records: progress.records });
+    });
+    progress.announce(this.#templateOf(query), this.planner.coverage?.bind(this.planner));
+    return goOn;
+  }
+
+  /** Returns the whole reading when this page completes it. */
+  #noteReading(query: Query, { number, records, more, cursor, total, cutNotice }: ResultPage): Reading | undefined {
+    const key = queryKey(query);
+    const before = number === 1 ? UNREAD : this.#readings.get(key);
+    if (before?.pages !== number - 1) return undefined;
+    const reading = {
+      pages: number,
+      records: before.records + records.length,
+      digest: records.reduce((digest, { id }) => digest ^ hashOf(id), before.digest),
+      changed: before.changed || records.some(({ id }) => this.pass.writer.changedIds.has(id)),
+      cursor,
+    };
+    if (more) this.#readings.set(key, reading);
+    else this.#readings.delete(key);
+    return more || cutNotice || (total ?? 0) > reading.records ? undefined : reading;
+  }
+
+  #templateOf(query: Query): string {
+    const bound = this.pass.source.site.form.inputs.filter(({ name }) => Object.hasOwn(query, name));
+    return bound.map(({ label, name }) => label || name).join(' × ');
+  }
+}
+
+const hashOf = (id: string): number => createHash('md5').update(id).digest().readInt32LE();

@@ -1,0 +1,52 @@
+import type { Ask } from '../../discovery/plan.js';
+import { RunStopped } from '../../errors.js';
+import type { Query } from '../../forms/model.js';
+import type { Template } from '../../input/template-file.js';
+import { type SourceReport, UNKNOWN } from '../../output/report.js';
+import { type SourceRow, startHarvest } from '../../store/harvests.js';
+import { fromJson } from '../../store/json.js';
+import type { Run } from '../run.js';
+import type { Job } from '../stages.js';
+import { finishPass, passReport } from './conclude.js';
+import type { FormOrder } from './harvest-job.js';
+import type { Asker } from './journal.js';
+import { Pass } from './pass.js';
+import { QueryLane } from './queries.js';
+import { visitRecords } from './record-pages.js';
+import { settleMissing } from './removals.js';
+import { openSource } from './source.js';
+
+/** Asks some of a source's slices again, in the order given. It is never resumed: the next refresh chooses anew. */
+export async function* refreshJob(
+  run: Run,
+  { url, options, traffic }: FormOrder,
+  stored: SourceRow,
+  slices: readonly Query[],
+): Job<SourceReport> {
+  const opened = await openSource(run, traffic, url, options);
+  try {
+    const site = await opened.learn(slices, stored.template ? fromJson<Template>(stored.template).site : undefined);
+    const content = { setup: '{}', site: JSON.stringify(site.knowledge()) };
+    const row = await run.store.write((tx) => startHarvest(tx, { source_id: stored.id, kind: 'refresh', ...content }));
+    const pass = new Pass(run, { name: stored.name, url, options, site, traffic }, row);
+    const queries = await QueryLane.open(pass, askerOf(slices));
+    let stopped: RunStopped['reason'] | undefined;
+    try {
+      yield queries;
+      yield visitRecords(pass);
+      if (!pass.halted) yield* settleMissing(pass, { complete: false, within: slices });
+    } catch (error) {
+      if (!(error instanceof RunStopped)) throw error;
+      stopped = error.reason;
+    }
+    await pass.commit((tx) => finishPass(tx, pass));
+    return { ...(await passReport(pass, { failedQueries: queries.failed.size, stopped })), coverage: UNKNOWN };
+  } finally {
+    await opened.close();
+  }
+}
+
+function askerOf(queries: readonly Query[]): Asker {
+  const asks = queries.map((query): Ask => ({ kind: 'search', query, fromPage: 1 })).reverse();
+  return { next: () => asks.pop(), observe: (_, answer) => answer.kind === 'page' && answer.more };
+}

@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { UsageError } from '../../errors.js';
+import type { SearchForm } from '../../forms/model.js';
+import { inputsOf, TEMPLATE_FILE, type Template, TemplateFile } from '../../input/template-file.js';
+import { sourceNamed } from '../../store/harvests.js';
+import { fromJson } from '../../store/json.js';
+import type { Run } from '../run.js';
+
+/** What a source starts from. `chosen`: by a person, so it overrules what an unfinished harvest started with. */
+export type Known = Pick<Template, 'site' | 'plan'> & { readonly chosen?: boolean };
+
+/** The templates that a run can start from: the file of `--template`, the folder's own file, and the store's copies. */
+export class Templates {
+  private constructor(
+    private readonly run: Run,
+    readonly own: TemplateFile,
+    private readonly given?: TemplateFile,
+  ) {}
+
+  static async read(run: Run, path?: string): Promise<Templates> {
+    if (path && !existsSync(path)) throw new UsageError(`There is no template file at ${path}.`);
+    const own = await TemplateFile.read(join(run.options.out, TEMPLATE_FILE));
+    return new Templates(run, own, path ? await TemplateFile.read(path) : undefined);
+  }
+
+  async knownFor(source: string, form: SearchForm, relearn: boolean): Promise<Known> {
+    const fits = ({ inputs }: Template): boolean => !inputs || isDeepStrictEqual(inputs, inputsOf(form));
+    const offered = this.given?.templates ?? [];
+    const given = offered.find((template) => template.source === source) ?? offered.find(fits);
+    if (this.given && !given) this.#notice(`No template in the file fits the form at ${source}. Learning it instead.`);
+    const found = given ? { ...given, edited: true } : relearn ? undefined : await this.#earlier(source);
+    if (!found) return {};
+    // The layout is checked against the site's first answer, and keeping it keeps the records' ids.
+    if (fits(found)) return { site: found.site, plan: found.plan, chosen: found.edited };
+    this.#notice(`The form at ${source} has changed. Learning it again.`);
+    return { site: found.site, chosen: found.edited };
+  }
+
+  /** The store's copy may be newer than the file: another machine may have harvested since. */
+  async #earlier(source: string): Promise<(Template & { edited?: boolean }) | undefined> {
+    const written = this.own.templates.find((template) => template.source === source);
+    const stored = written?.edited ? undefined : (await sourceNamed(this.run.store.db, source))?.template;
+    return stored ? fromJson<Template>(stored) : written;
+  }
+
+  #notice(message: string): void {
+    this.run.emit({ type: 'notice', message });
+  }
+}

@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { explainWriteError } from '../store/errors.js';
+
+const DRAFT = /^\.draft-[\da-f-]{36}$/;
+
+/** A reader finds the old file or the whole new one, whenever the process or the machine stops. */
+export async function replaceFile(path: string, content: string | Buffer | AsyncIterable<string>): Promise<void> {
+  const draft = join(dirname(path), `.draft-${randomUUID()}`);
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    const file = await open(draft, 'w');
+    try {
+      await writeFile(file, content);
+      await file.datasync();
+    } finally {
+      await file.close();
+    }
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true }).catch(() => undefined);
+    throw explainWriteError(error, path);
+  }
+}
+
+/** Streams batches to a file, one line for each item. */
+export function writeLines<T>(
+  path: string,
+  batches: AsyncIterable<readonly T[]>,
+  line: (item: T) => string = JSON.stringify,
+): Promise<void> {
+  async function* text(): AsyncGenerator<string> {
+    for await (const batch of batches) yield batch.map((item) => `${line(item)}\n`).join('');
+  }
+  return replaceFile(path, text());
+}
+
+/** Removes what a killed run left half written. Only the holder of the folder's lock may. */
+export async function removeDrafts(folder: string): Promise<void> {
+  const names = await readdir(folder).catch(() => []);
+  for (const name of names) if (DRAFT.test(name)) await rm(join(folder, name), { force: true });
+}

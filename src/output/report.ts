@@ -1,0 +1,90 @@
+import type { Coverage, PlanSummary } from '../discovery/plan.js';
+import type { ChangeCounts } from '../store/changes.js';
+import { latestReports } from '../store/harvests.js';
+import { fromJson } from '../store/json.js';
+import type { Database } from '../store/store.js';
+
+/** From the best end to the worst. */
+const ENDINGS = ['finished', 'coverage', 'blocked', 'limit', 'interrupted'] as const;
+export type Stopped = (typeof ENDINGS)[number];
+
+/** A record's own page or a file that could not be had. */
+export interface Failure {
+  readonly url: string;
+  readonly reason: string;
+}
+
+/** How one form's harvest stands. */
+export interface SourceReport {
+  /** As in its records. */
+  readonly source: string;
+  readonly url: string;
+  readonly records: number;
+  /** In the last run that worked on it. */
+  readonly requests: number;
+  readonly stopped: Stopped;
+  readonly coverage: Coverage;
+  /** Queries, pages and files that kept failing. */
+  readonly failures: number;
+  /** Null where there is no harvest before to compare with. */
+  readonly changes: ChangeCounts | null;
+  /** Why the form could not be harvested. */
+  readonly error?: string;
+  /** Absent if the run ended before the form was learned. */
+  readonly harvest?: HarvestAccount;
+}
+
+/** How a harvest went, over all of its runs. */
+export interface HarvestAccount {
+  readonly startedAt: string;
+  readonly requests: number;
+  readonly mode: 'http' | 'browser';
+  readonly plan: PlanSummary;
+  /** Fields and link parameters that differ from view to view, and so count for neither identity nor changes. */
+  readonly volatile: readonly string[];
+  readonly curve: readonly (readonly [requests: number, records: number])[];
+  /** The first few. Failed queries are among the plan's gaps. */
+  readonly failed: readonly Failure[];
+  /** Pages and files left alone: excluded by robots.txt, not found, or over a limit. */
+  readonly skipped: number;
+  /** Earlier records that were not met, and are kept since nothing shows that they are gone. */
+  readonly unconfirmed: number;
+}
+
+/** report.json: the folder as a whole. */
+export interface Report {
+  readonly records: number;
+  /** In the last run. */
+  readonly requests: number;
+  readonly stopped: Stopped;
+  readonly coverage: Coverage;
+  readonly sources: readonly SourceReport[];
+}
+
+export const UNKNOWN: Coverage = { verdict: 'unknown', basis: 'none', estimate: null, low: null, high: null };
+
+export const sourceReports = async (db: Database): Promise<SourceReport[]> =>
+  (await latestReports(db)).map((report) => fromJson<SourceReport>(report));
+
+export const worstEnding = (endings: readonly Stopped[]): Stopped =>
+  ENDINGS.findLast((ending) => endings.includes(ending)) ?? 'finished';
+
+const VERDICTS = ['complete', 'estimated', 'unknown'] as const;
+const BASES = ['total', 'exhausted', 'overlap', 'none'] as const;
+
+/** The weakest verdict, with the sums of the numbers that all parts know. */
+export function jointCoverage(parts: readonly Coverage[]): Coverage {
+  if (parts.length === 0) return UNKNOWN;
+  const sum = (name: 'estimate' | 'low' | 'high'): number | null =>
+    parts.reduce<number | null>(
+      (total, { [name]: value }) => (total === null || value === null ? null : total + value),
+      0,
+    );
+  return {
+    verdict: VERDICTS.findLast((verdict) => parts.some((part) => part.verdict === verdict)) ?? 'unknown',
+    basis: BASES.findLast((basis) => parts.some((part) => part.basis === basis)) ?? 'none',
+    estimate: sum('estimate'),
+    low: sum('low'),
+    high: sum('high'),
+  };
+}

@@ -1,0 +1,120 @@
+import { join } from 'node:path';
+import type { Coverage, Gap, PlanSummary, Role } from '../discovery/plan.js';
+import type { Report, SourceReport } from './report.js';
+import { counted, figure, printable, type Row, table } from './terminal.js';
+
+const LISTED = 3;
+const IDLE_ROLES: readonly Role[] = ['sorts', 'page-size', 'nothing'];
+
+/** What a harvest prints at its end. */
+export function summaryOf({ sources, stopped }: Report, out: string): string {
+  const closing: Row[] = [];
+  if (stopped === 'limit' || stopped === 'interrupted') {
+    closing.push(['Stopped', `${stopped === 'limit' ? 'at the limit' : 'on request'}. Run the same command to go on.`]);
+  }
+  closing.push(['Output', join(out, 'records.jsonl')], ['Report', join(out, 'report.json')]);
+  const [only] = sources;
+  if (only && sources.length === 1) return table([...sourceRows(only), ...closing]);
+  const each = sources.map((source) => table([['Source', source.source], ...sourceRows(source)]));
+  return [...each, table(closing)].join('\n\n');
+}
+
+/** What is still worth saying under `--quiet`. */
+export const troublesOf = (sources: readonly SourceReport[]): string =>
+  sources
+    .flatMap((source) => troubleRows(source).map(([, text]) => printable(`error: ${source.source}: ${text}`)))
+    .join('\n');
+
+export function sourceRows(source: SourceReport): Row[] {
+  const { harvest, records, changes, coverage } = source;
+  if (!harvest) return source.error ? troubleRows(source) : [['Records', 'not reached in this run']];
+  const { plan, requests, unconfirmed, skipped } = harvest;
+  const met = records - unconfirmed;
+  const fewest = plan.pageSize && met > 0 ? ` (fewest possible: ${figure(Math.ceil(met / plan.pageSize))})` : '';
+  const cut = plan.gaps.filter(({ outcome }) => outcome === 'cut' || outcome === 'refused');
+  return present([
+    ...planRows(plan),
+    ['Records', `${figure(met)} in ${counted(requests, 'request')}${fewest}`],
+    ['Coverage', verdictText(coverage, met)],
+    ['Unopened', some(cut.map((gap) => gapText(gap, plan)))],
+    [
+      'Changes',
+      changes &&
+        `${figure(changes.added)} added, ${figure(changes.changed)} changed, ${figure(changes.removed)} removed`,
+    ],
+    [
+      'Kept',
+      unconfirmed > 0 && `${counted(unconfirmed, 'earlier record')} not met this time, and not shown to be gone`,
+    ],
+    [
+      'Skipped',
+      skipped > 0 && `${counted(skipped, 'page or file', 'pages or files')}: not found, excluded or over a limit`,
+    ],
+    ...troubleRows(source),
+  ]);
+}
+
+export function planRows(plan: PlanSummary): Row[] {
+  const { inputs, pageSize, cap, templates, keywords } = plan;
+  const used = inputs.filter(({ role }) => !IDLE_ROLES.includes(role));
+  const idle = inputs.filter(({ role }) => role === 'nothing').map(({ name }) => labelOf(plan, name));
+  const form = used.map(({ name, values }) => labelOf(plan, name) + (values ? ` (${figure(values)})` : '')).join(' · ');
+  const grown = templates.filter((template) => template.informative && template.inputs.length > 0);
+  return present([
+    [
+      'Form',
+      joined([form, idle.length > 0 && `${idle.join(', ')} ${idle.length > 1 ? 'select' : 'selects'} nothing`], '; '),
+    ],
+    ['Limit', joined([pageSize && `${figure(pageSize)} a page`, cap && `${figure(cap)} a query`], ', ')],
+    ['Templates', grown.map((template) => template.inputs.map((name) => labelOf(plan, name)).join(' × ')).join(' → ')],
+    [
+      'Keywords',
+      some(
+        keywords.map(({ word }) => word),
+        ', ',
+      ),
+    ],
+  ]);
+}
+
+export function verdictText({ verdict, basis, estimate, low, high }: Coverage, records: number): string {
+  if (verdict === 'complete') {
+    return `complete: every slice was read to its end${basis === 'total' ? ', and the totals add up' : ''}`;
+  }
+  if (verdict === 'unknown' || !estimate) return 'unknown: nothing shows how many records there are';
+  const share = `${Math.min(100, Math.floor((1000 * records) / estimate) / 10)}%`;
+  if (low === null || high === null || low === high) return `estimated: ${share} of ${figure(estimate)}`;
+  return `estimated: ${share} of about ${figure(estimate)} (${figure(low)} to ${figure(high)})`;
+}
+
+function troubleRows({ error, failures, harvest }: SourceReport): Row[] {
+  if (!harvest) return present([['Failed', error]]);
+  const { plan, failed } = harvest;
+  const queries = plan.gaps.filter(({ outcome }) => outcome === 'failed' || outcome === 'blocked');
+  const listed = some([
+    ...queries.map((gap) => gapText(gap, plan)),
+    ...failed.map(({ url, reason }) => `${url} (${reason})`),
+  ]);
+  return present([
+    ['Halted', error],
+    ['Failed', failures > 0 && `${figure(failures)}, which the same command tries again${listed && `: ${listed}`}`],
+  ]);
+}
+
+function gapText({ query, reason, hidden }: Gap, plan: PlanSummary): string {
+  const values = Object.entries(query).map(([name, value]) => `${labelOf(plan, name)}=${value}`);
+  return `${values.join(', ') || 'the empty search'} (${hidden ? `hides ${figure(hidden)}` : reason})`;
+}
+
+const labelOf = ({ inputs }: PlanSummary, name: string): string =>
+  inputs.find((input) => input.name === name)?.label || name;
+
+type Text = string | false | 0 | null | undefined;
+
+const joined = (parts: readonly Text[], separator: string): string => parts.filter(Boolean).join(separator);
+
+const present = (rows: readonly (readonly [string, Text])[]): Row[] =>
+  rows.flatMap(([heading, text]): Row[] => (text ? [[heading, text]] : []));
+
+const some = (items: readonly string[], separator = '; '): string =>
+  items.slice(0, LISTED).join(separator) + (items.length > LISTED ? ` and ${figure(items.length - LISTED)} more` : '');

@@ -1,0 +1,43 @@
+import { inBatches } from './batches.js';
+import type { Schema } from './schema.js';
+import type { Database } from './store.js';
+
+export type AnswerRow = Schema['answers'];
+
+/** Each row holds a whole page of records. */
+const ANSWERS_AT_ONCE = 100;
+
+export async function appendAnswer(tx: Database, answer: AnswerRow): Promise<void> {
+  await tx.insertInto('answers').values(answer).execute();
+}
+
+const answersOf = (db: Database, harvestId: number) => db.selectFrom('answers').where('harvest_id', '=', harvestId);
+
+export const readAnswers = (db: Database, harvestId: number): AsyncGenerator<AnswerRow[]> =>
+  inBatches((last) =>
+    answersOf(db, harvestId)
+      .selectAll()
+      .where('issued', '>', 0)
+      .where('position', '>', last?.position ?? 0)
+      .orderBy('position')
+      .limit(ANSWERS_AT_ONCE)
+      .execute(),
+  );
+
+/** Takes the answers from `position` on out of the order that `readAnswers` gives. */
+export async function setAside(tx: Database, harvestId: number, position: number): Promise<void> {
+  const answers = tx.updateTable('answers').where('harvest_id', '=', harvestId);
+  await answers.where('position', '>=', position).set({ issued: 0 }).execute();
+}
+
+export const spareAnswers = (db: Database, harvestId: number) =>
+  answersOf(db, harvestId).select(['ask', 'page', 'position']).where('issued', '=', 0).orderBy('position').execute();
+
+export async function answerAt(db: Database, harvestId: number, position: number): Promise<string> {
+  const row = answersOf(db, harvestId).select('answer').where('position', '=', position);
+  return (await row.executeTakeFirstOrThrow()).answer;
+}
+
+export async function dropAnswers(tx: Database, harvestId: number): Promise<void> {
+  await tx.deleteFrom('answers').where('harvest_id', '=', harvestId).execute();
+}

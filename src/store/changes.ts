@@ -1,0 +1,96 @@
+import type { Fields } from '../results/answer.js';
+import { BATCH, chunks, inBatches } from './batches.js';
+import { fromJson } from './json.js';
+import type { Schema } from './schema.js';
+import type { Database } from './store.js';
+
+type ChangeRow = Schema['changes'];
+export type NewChange = Omit<ChangeRow, 'harvest_id'>;
+export type ChangeCounts = Readonly<Record<ChangeRow['change'], number>>;
+
+/** One line of changes.jsonl. */
+export interface Change {
+  readonly change: 'added' | 'changed' | 'removed';
+  readonly id: string;
+  readonly source: string;
+  readonly url: string | null;
+  /** For a removed record, as it was last seen. */
+  readonly fields: Fields;
+  readonly at: string;
+  /** Only for a changed record. */
+  readonly before?: Fields;
+}
+
+/** A second change to a record in one harvest extends the first: it stays `added`, or keeps its `before`. */
+export async function saveChanges(tx: Database, harvestId: number, changes: readonly NewChange[]): Promise<void> {
+  if (changes.length === 0) return;
+  await tx
+    .insertInto('changes')
+    .values(changes.map((change) => ({ ...change, harvest_id: harvestId })))
+    .onConflict((conflict) =>
+      conflict.columns(['harvest_id', 'record_key']).doUpdateSet((row) => ({ fields: row.ref('excluded.fields') })),
+    )
+    .execute();
+}
+
+/** Those of one harvest, or of the records named. */
+export async function dropChanges(tx: Database, harvestId: number, recordKeys?: readonly number[]): Promise<void> {
+  const all = tx.deleteFrom('changes').where('harvest_id', '=', harvestId);
+  if (!recordKeys) await all.execute();
+  for (const keys of chunks(recordKeys ?? [])) await all.where('record_key', 'in', keys).execute();
+}
+
+export async function countChanges(db: Database, harvestId: number): Promise<ChangeCounts> {
+  const rows = await db
+    .selectFrom('changes')
+    .select((row) => ['change', row.fn.countAll<number>().as('count')])
+    .where('harvest_id', '=', harvestId)
+    .groupBy('change')
+    .execute();
+  return { added: 0, changed: 0, removed: 0, ...Object.fromEntries(rows.map(({ change, count }) => [change, count])) };
+}
+
+const changesWithRecords = (db: Database) =>
+  db
+    .selectFrom('changes')
+    .innerJoin('records', 'records.key', 'changes.record_key')
+    .innerJoin('sources', 'sources.id', 'records.source_id')
+    .selectAll('changes')
+    .select(['records.id', 'records.url', 'sources.name as source']);
+
+export const changesOf = (db: Database, harvestId: number) =>
+  inBatches<ChangeRow & Pick<Change, 'id' | 'source' | 'url'>>((last) =>
+    changesWithRecords(db)
+      .where('harvest_id', '=', harvestId)
+      .where('record_key', '>', last?.record_key ?? 0)
+      .orderBy('record_key')
+      .limit(BATCH)
+      .execute(),
+  );
+
+/** Those of each source's latest harvest, or all that were found at or after `since` (ISO 8601 in UTC). */
+export async function* readChanges(db: Database, since?: string): AsyncGenerator<Change[]> {
+  const harvests = await (since
+    ? db.selectFrom('changes').select('harvest_id').where('at', '>=', since).distinct()
+    : db
+        .selectFrom('harvests')
+        .select((row) => row.fn.max('id').as('harvest_id'))
+        .groupBy('source_id')
+  ).execute();
+  for (const harvestId of harvests.map((row) => row.harvest_id).sort((a, b) => a - b)) {
+    for await (const rows of changesOf(db, harvestId)) {
+      yield rows
+        .filter(({ at }) => at >= (since ?? ''))
+        .map(({ change, id, source, url, fields, at, before }) => ({
+          ...{ change, id, source, url, fields: fromJson<Fields>(fields), at },
+          ...(before !== null && { before: fromJson<Fields>(before) }),
+        }));
+    }
+  }
+}
+
+/** Forgets a source's versions from before `time`. Those of its latest harvest stay. */
+export async function forgetChanges(tx: Database, sourceId: number, latestId: number, time: string): Promise<void> {
+  const earlier = tx.selectFrom('harvests').select('id').where('source_id', '=', sourceId).where('id', '<', latestId);
+  await tx.deleteFrom('changes').where('harvest_id', 'in', earlier).where('at', '<', time).execute();
+}

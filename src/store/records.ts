@@ -1,0 +1,98 @@
+import type { Selectable } from 'kysely';
+import { type Query, queryKey } from '../forms/model.js';
+import type { Fields } from '../results/answer.js';
+import { BATCH, inBatches } from './batches.js';
+import type { HarvestRow } from './harvests.js';
+import { fromJson } from './json.js';
+import type { Schema } from './schema.js';
+import type { Database } from './store.js';
+
+export type RecordRow = Selectable<Schema['records']>;
+/** The harvest on whose behalf records are read or written. */
+export type PassRow = Pick<HarvestRow, 'id' | 'source_id' | 'baseline'>;
+
+/** One line of records.jsonl. */
+export interface HarvestedRecord {
+  /** The same in every harvest of its source. */
+  readonly id: string;
+  /** The form's address, with its pinned values. */
+  readonly source: string;
+  /** The record's own page. */
+  readonly url: string | null;
+  readonly fields: Fields;
+  /** The input values that found it. */
+  readonly query: Query;
+  readonly firstSeen: string;
+  readonly lastSeen: string;
+}
+
+/** The same text for the same query, whatever the order of its inputs. */
+export const queryJson = (query: Query): string =>
+  JSON.stringify(Object.fromEntries(fromJson<[string, string][]>(queryKey(query))));
+
+type Content = Pick<RecordRow, 'fields' | 'details'>;
+
+/** The fields from result pages together with those from the record's own page. */
+export const fieldsOf = ({ fields, details }: Content): Fields =>
+  details ? { ...fromJson<Fields>(fields), ...fromJson<Fields>(details) } : fromJson(fields);
+
+export const fieldsJson = (row: Content): string => (row.details ? JSON.stringify(fieldsOf(row)) : row.fields);
+
+export type SourcedRow = RecordRow & { readonly source: string };
+
+export const toRecord = (row: SourcedRow): HarvestedRecord => ({
+  id: row.id,
+  source: row.source,
+  url: row.url,
+  fields: fieldsOf(row),
+  query: fromJson(row.query),
+  firstSeen: row.first_seen,
+  lastSeen: row.last_seen,
+});
+
+/** `JSON.stringify(toRecord(row))`, without parsing what is stored as JSON already. */
+export function recordLine(row: SourcedRow): string {
+  const head = JSON.stringify({ id: row.id, source: row.source, url: row.url }).slice(0, -1);
+  return `${head},"fields":${fieldsJson(row)},"query":${row.query},"firstSeen":"${row.first_seen}","lastSeen":"${row.last_seen}"}`;
+}
+
+export const withSource = (db: Database) =>
+  db
+    .selectFrom('records')
+    .innerJoin('sources', 'sources.id', 'records.source_id')
+    .selectAll('records')
+    .select('sources.name as source');
+
+/** Every source's records that have not been removed, oldest first. */
+export const currentRecords = (db: Database): AsyncGenerator<SourcedRow[]> =>
+  inBatches((last) =>
+    withSource(db)
+      .where('key', '>', last?.key ?? 0)
+      .where('removed_at', 'is', null)
+      .orderBy('key')
+      .limit(BATCH)
+      .execute(),
+  );
+
+/** A source's current records: all, those that this harvest has met, or those that it has not. */
+type Part = 'all' | 'seen' | 'missing';
+
+function partOf(db: Database, pass: PassRow, part: Part) {
+  const current = db.selectFrom('records').where('source_id', '=', pass.source_id).where('removed_at', 'is', null);
+  return part === 'all' ? current : current.where('seen_in', part === 'seen' ? '>=' : '<', pass.id);
+}
+
+export async function countRecords(db: Database, pass: PassRow, part: Part): Promise<number> {
+  const counted = partOf(db, pass, part).select((row) => row.fn.countAll<number>().as('count'));
+  return (await counted.executeTakeFirstOrThrow()).count;
+}
+
+export const readRecords = (db: Database, pass: PassRow, part: Part): AsyncGenerator<RecordRow[]> =>
+  inBatches((last) =>
+    partOf(db, pass, part)
+      .selectAll()
+      .where('key', '>', last?.key ?? 0)
+      .orderBy('key')
+      .limit(BATCH)
+      .execute(),
+  );
