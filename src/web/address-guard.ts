@@ -12,13 +12,15 @@ export interface GuardOptions {
   readonly isPublic?: (address: string) => boolean;
 }
 
+const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 const NAT64 = ipaddr.parseCIDR('64:ff9b::/96');
 
 /** Whether an IP address is on the open internet. An IPv6 address that wraps an IPv4 one is judged by that. */
 export function isPublicAddress(address: string): boolean {
   const parsed = ipaddr.process(address);
-  const translated = parsed.kind() === 'ipv6' && parsed.match(NAT64);
-  return (translated ? ipaddr.fromByteArray(parsed.toByteArray().slice(12)) : parsed).range() === 'unicast';
+  if (parsed.kind() === 'ipv4') return parsed.range() === 'unicast';
+  if (parsed.match(NAT64)) return isPublicAddress(parsed.toByteArray().slice(12).join('.'));
+  return parsed.match(GLOBAL_IPV6) && parsed.range() === 'unicast';
 }
 
 const bare = (hostname: string): string => hostname.replace(/^\[|\]$/g, '');

@@ -30,14 +30,34 @@ export class TryFailed extends RequestFailed {
 
 const BUSY_STATUSES = new Set([429, 502, 503, 504]);
 
-const NETWORK_ERRORS: readonly (readonly [code: RegExp, kind: FailureKind, cause?: string])[] = [
-  [/^ECONNREFUSED$/, 'absent', 'the connection was refused'],
-  [/^(ENOTFOUND|EAI_\w+)$/, 'absent', 'the name is not in DNS'],
-  [/^E(HOST|NET)UNREACH$/, 'absent', 'there is no route to it'],
-  [/^(UND_ERR_CONNECT_TIMEOUT|ETIMEDOUT)$/, 'absent', 'the connection timed out'],
-  [/CERT|SSL|TLS|^UNABLE_TO_|^UND_ERR_(INVALID_ARG|ABORTED)$/, 'absent'],
-  [/^UND_ERR_(HEADERS|BODY)_TIMEOUT$/, 'stalled', 'the reply stalled'],
-  [/^(ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH)$/, 'cut', 'the connection was cut'],
+interface NetworkError {
+  readonly code: RegExp;
+  readonly kind: FailureKind;
+  /** In place of the error's own message. */
+  readonly cause?: string;
+  readonly advice?: string;
+}
+
+const NETWORK_ERRORS: readonly NetworkError[] = [
+  { code: /^ECONNREFUSED$/, kind: 'absent', cause: 'the connection was refused' },
+  { code: /^(ENOTFOUND|EAI_\w+)$/, kind: 'absent', cause: 'the name is not in DNS' },
+  { code: /^E(HOST|NET)UNREACH$/, kind: 'absent', cause: 'there is no route to it' },
+  { code: /^(UND_ERR_CONNECT_TIMEOUT|ETIMEDOUT)$/, kind: 'absent', cause: 'the connection timed out' },
+  {
+    code: /SELF_SIGNED|^UNABLE_TO_/,
+    kind: 'absent',
+    cause: 'its certificate is not trusted',
+    advice: "If you trust its issuer, name a file with the issuer's certificate in NODE_EXTRA_CA_CERTS.",
+  },
+  { code: /^(ERR_SSL_|EPROTO$)/, kind: 'absent', cause: 'no secure connection could be agreed' },
+  { code: /CERT|TLS|^UND_ERR_(INVALID_ARG|ABORTED)$/, kind: 'absent' },
+  { code: /^UND_ERR_(HEADERS|BODY)_TIMEOUT$/, kind: 'stalled', cause: 'the reply stalled' },
+  {
+    code: /^(ECONNRESET|EPIPE|UND_ERR_(SOCKET|RES_CONTENT_LENGTH_MISMATCH))$/,
+    kind: 'cut',
+    cause: 'the connection was cut',
+  },
+  { code: /^(Z_|ERR__ERROR_)/, kind: 'cut', cause: 'its compressed body is damaged' },
 ];
 
 /** An address for a message: without the password that it may carry. */
@@ -46,9 +66,10 @@ export const shown = (url: URL): string => url.origin + url.pathname + url.searc
 export const codeOf = (error: unknown): string => (error instanceof Error && 'code' in error ? String(error.code) : '');
 
 export function networkFailure(url: URL, error: unknown, proxied: boolean): TryFailed {
-  const [, kind = 'cut', cause = messageOf(error)] = NETWORK_ERRORS.find(([code]) => code.test(codeOf(error))) ?? [];
-  const advice =
-    kind === 'absent' ? `Check the address and ${proxied ? '--proxy' : 'the network'}.` : 'Try again later.';
+  const known = NETWORK_ERRORS.find(({ code }) => code.test(codeOf(error)));
+  const { kind = 'cut', cause = messageOf(error) } = known ?? {};
+  const toCheck = proxied ? '--proxy' : 'the network';
+  const advice = known?.advice ?? (kind === 'absent' ? `Check the address and ${toCheck}.` : 'Try again later.');
   return new TryFailed(kind, `${shown(url)} does not answer: ${cause.trim()}. ${advice}`);
 }
 

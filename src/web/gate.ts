@@ -38,6 +38,10 @@ interface Hop extends SendOptions {
   readonly onCounted?: () => void;
 }
 
+/** A page waits for its scripts, and often works without one that is down. */
+const ASSET_TRIES = 2;
+const ROBOTS_TRIES = 4;
+
 /** The way out for every request of one run: address guard, robots.txt, pace, budget, and tries, in that order. */
 export class Gate {
   readonly userAgent: string;
@@ -69,12 +73,13 @@ export class Gate {
     this.checkOpen(hop);
     await this.guard.check(url);
     if (!how.asset && !this.options.ignoreRobots) pace.crawlDelayMs = await this.robots.admit(url);
+    const { tries = how.asset ? ASSET_TRIES : Infinity } = how;
     for (let failures = 1; ; failures++) {
       try {
         return await (how.asset ? pace.unpaced(() => this.tryOnce(hop)) : pace.paced(() => this.tryCounted(hop)));
       } catch (error) {
         if (!(error instanceof TryFailed)) throw error;
-        if (failures >= Math.min(how.tries ?? Infinity, FAILURES[error.kind].tries)) throw error;
+        if (failures >= Math.min(tries, FAILURES[error.kind].tries)) throw error;
       }
       this.checkOpen(hop);
       await this.backOff(failures);
@@ -128,7 +133,7 @@ export class Gate {
       status < 200 || status > 299 || (wantsBody?.(headers) ?? true);
     const outgoing = { ...request, headers: this.headers.for(url, request.headers) };
     const reply = await this.client.request(url, outgoing, (status, headers) => {
-      if (status === 429 || status === 503) pace.hold(retryAfterMs(headers));
+      if (status >= 400) pace.hold(retryAfterMs(headers));
       return isWanted(status, headers);
     });
     if (!asset && isWanted(reply.status, reply.headers)) {
@@ -143,7 +148,9 @@ export class Gate {
   }
 
   private fetchRobots(url: string): Promise<Reply> {
-    return followRedirects({ method: 'GET', url }, new CookieJar(), (hop) => this.send(hop, { asset: true, tries: 4 }));
+    return followRedirects({ method: 'GET', url }, new CookieJar(), (hop) =>
+      this.send(hop, { asset: true, tries: ROBOTS_TRIES }),
+    );
   }
 
   private paceOf({ host }: URL): HostPace {

@@ -1,6 +1,6 @@
 import { isIP, type LookupFunction } from 'node:net';
 import { Agent, type Dispatcher, ProxyAgent } from 'undici';
-import { DeeptrawlError, PageSkipped, UsageError } from '../errors.js';
+import { DeeptrawlError, PageSkipped } from '../errors.js';
 import type { Submission } from '../forms/model.js';
 import type { AddressGuard } from './address-guard.js';
 import { decompress } from './decompress.js';
@@ -29,9 +29,11 @@ export class HttpClient {
     private readonly signal: AbortSignal,
     proxy?: string,
   ) {
+    const maxHeaderSize = limits.headerBytes;
+    // Most proxies tunnel to port 443 only, so plain HTTP is forwarded instead.
     this.dispatcher = proxy
-      ? proxyAgent(proxy)
-      : new Agent({ connect: { lookup: guardedLookup(guard), autoSelectFamily: true } });
+      ? new ProxyAgent({ uri: proxy, proxyTunnel: false, maxHeaderSize })
+      : new Agent({ connect: { lookup: guardedLookup(guard), autoSelectFamily: true }, maxHeaderSize });
   }
 
   async request(url: URL, request: Submission, onHead: OnHead): Promise<Reply> {
@@ -46,6 +48,10 @@ export class HttpClient {
       this.signal.throwIfAborted();
       if (error instanceof DeeptrawlError) throw error;
       if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') throw this.tooLarge(url);
+      if (codeOf(error) === 'UND_ERR_HEADERS_OVERFLOW') {
+        const limit = `${this.limits.headerBytes / 1024} KiB`;
+        throw new PageSkipped('too-large', `The headers of ${shown(url)} are over the limit of ${limit}.`);
+      }
       throw networkFailure(url, error, this.dispatcher instanceof ProxyAgent);
     }
   }
@@ -123,13 +129,4 @@ function guardedLookup(guard: AddressGuard): LookupFunction {
       (error: unknown) => done(error instanceof Error ? error : new Error(String(error)), []),
     );
   };
-}
-
-function proxyAgent(uri: string): ProxyAgent {
-  // The address is not repeated in the message: it may hold a password.
-  if (!/^(https?|socks5):\/\//i.test(uri) || !URL.canParse(uri)) {
-    throw new UsageError('--proxy takes an http, https or socks5 address, such as http://user:password@host:3128.');
-  }
-  // Most proxies tunnel to port 443 only, so plain HTTP is forwarded instead.
-  return new ProxyAgent({ uri, proxyTunnel: false });
 }

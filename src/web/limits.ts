@@ -2,6 +2,8 @@
 export const LIMITS = {
   /** A body, both as it is sent and after decompression. */
   bodyBytes: 64 * 1024 * 1024,
+  /** A reply's headers. Browsers take as much, where Node stops at 16 KiB. */
+  headerBytes: 256 * 1024,
   /** As many as browsers follow. */
   redirects: 20,
   /** Silence before a reply or in the middle of one. */

@@ -7,6 +7,8 @@ const SHORTEST_BACKOFF_MS = 50;
 const LONGEST_BACKOFF_MS = 60_000;
 /** Four good replies make up for one failure. */
 const RECOVERY = 0.25;
+/** As many as a browser asks one host for. */
+const ASSETS_AT_ONCE = 6;
 
 /** Throws the signal's own reason, where Node's timers would wrap it. */
 export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
@@ -23,7 +25,8 @@ export function backoffMs(failures: number, delayMs: number): number {
 export function retryAfterMs(headers: Readonly<Record<string, string>>): number {
   const value = headers['retry-after'] ?? '';
   const now = Date.parse(headers.date ?? '') || Date.now();
-  const ms = /^\s*\d/.test(value) ? Number.parseFloat(value) * 1000 : Date.parse(value) - now;
+  // A header that was sent twice arrives as a list.
+  const ms = /^\s*[\d.-]+\s*(,|$)/.test(value) ? Number.parseFloat(value) * 1000 : Date.parse(value) - now;
   return ms > 0 ? ms : 0;
 }
 
@@ -33,11 +36,32 @@ interface PaceSettings {
   readonly signal: AbortSignal;
 }
 
+/** Lets so many pieces of work run at once, in the order in which they came. */
+class Slots {
+  private readonly waiting: (() => void)[] = [];
+
+  constructor(private free: number) {}
+
+  async run<T>(work: () => Promise<T>): Promise<T> {
+    if (this.free > 0) this.free--;
+    else await new Promise<void>((resolve) => this.waiting.push(resolve));
+    try {
+      return await work();
+    } finally {
+      const next = this.waiting.shift();
+      if (next) next();
+      else this.free++;
+    }
+  }
+}
+
 /** When one host may be asked: how many requests at once, how far apart, and not while it has asked for quiet. */
 export class HostPace {
   crawlDelayMs = 0;
-  private inFlight = 0;
-  private readonly waiting: (() => void)[] = [];
+  private readonly documents: Slots;
+  private readonly assets = new Slots(ASSETS_AT_ONCE);
+  /** Only one request watches the clock, so that a later one cannot take its turn. */
+  private readonly clock = new Slots(1);
   private lastStart = -Infinity;
   private heldUntil = -Infinity;
   private strain = 0;
@@ -45,7 +69,9 @@ export class HostPace {
   constructor(
     private readonly host: string,
     private readonly settings: PaceSettings,
-  ) {}
+  ) {
+    this.documents = new Slots(settings.concurrency);
+  }
 
   /** Until the next paced request may start. Not positive if it may start now. */
   get waitMs(): number {
@@ -53,24 +79,22 @@ export class HostPace {
   }
 
   /** Runs `request` in its turn. */
-  async paced<T>(request: () => Promise<T>): Promise<T> {
-    if (this.inFlight < this.settings.concurrency) this.inFlight++;
-    else await new Promise<void>((resolve) => this.waiting.push(resolve));
-    try {
-      while (this.waitMs > 0) await this.wait(this.waitMs);
-      this.lastStart = performance.now();
-      return await request();
-    } finally {
-      const next = this.waiting.shift();
-      if (next) next();
-      else this.inFlight--;
-    }
+  paced<T>(request: () => Promise<T>): Promise<T> {
+    return this.documents.run(async () => {
+      await this.clock.run(async () => {
+        while (this.waitMs > 0) await this.wait(this.waitMs);
+        this.lastStart = performance.now();
+      });
+      return request();
+    });
   }
 
   /** Runs `request` out of turn, as a browser loads a page's scripts, but never during a hold. */
-  async unpaced<T>(request: () => Promise<T>): Promise<T> {
-    while (this.heldUntil > performance.now()) await this.wait(this.heldUntil - performance.now());
-    return request();
+  unpaced<T>(request: () => Promise<T>): Promise<T> {
+    return this.assets.run(async () => {
+      while (this.heldUntil > performance.now()) await this.wait(this.heldUntil - performance.now());
+      return request();
+    });
   }
 
   hold(ms: number): void {
@@ -98,6 +122,6 @@ export class HostPace {
       const minutes = Math.ceil(heldMs / 60_000);
       throw new RequestFailed(`${this.host} asks to be left alone for ${minutes} minutes. Run again after that.`);
     }
-    return sleep(ms, this.settings.signal);
+    return sleep(Math.min(ms, LIMITS.waitMs), this.settings.signal);
   }
 }

@@ -1,5 +1,3 @@
-import { validateHeaderName, validateHeaderValue } from 'node:http';
-import { UsageError } from '../errors.js';
 import { ACCEPT_ENCODING } from './decompress.js';
 
 type Headers = Readonly<Record<string, string>>;
@@ -26,10 +24,10 @@ export class RequestHeaders {
     given: Headers,
     startUrls: readonly string[],
   ) {
-    check('user-agent', userAgent);
-    for (const [name, value] of Object.entries(given)) check(name, value);
     this.given = Object.fromEntries(Object.entries(given).map(([name, value]) => [name.toLowerCase(), value]));
-    this.origins = new Set(startUrls.map((url) => new URL(url).origin));
+    const named = startUrls.map((url) => new URL(url));
+    // A site that was named by its http address may move the run to https, but not the other way round.
+    this.origins = new Set(named.flatMap(({ origin, host }) => [origin, `https://${host}`]));
   }
 
   for(url: URL, own: Headers = {}): Headers {
@@ -47,16 +45,4 @@ function mergeCookies(given: string, own: string): string {
   const nameOf = (pair: string): string => pair.replace(/=.*/, '');
   const renewed = new Set(pairsIn(own).map(nameOf));
   return [...pairsIn(given).filter((pair) => pair && !renewed.has(nameOf(pair))), own].join('; ');
-}
-
-function check(name: string, value: string): void {
-  try {
-    validateHeaderName(name);
-    validateHeaderValue(name, value);
-  } catch {
-    // Neither is quoted: a mistyped header can have its secret in either.
-    throw new UsageError(
-      '--header or --user-agent has a character that HTTP forbids. Use "Name: value" in plain ASCII.',
-    );
-  }
 }

@@ -24,12 +24,8 @@ export function parseRobots(origin: string, body: Buffer, agents: readonly strin
   const agent = agents.map(productToken).find((token) => token && named.has(token)) ?? '*';
   const parsed = robotsParser(origin, lines.flatMap(normalised).join('\n'));
   return {
-    allows: (url) =>
-      url.pathname === '/robots.txt' ||
-      parsed.isAllowed(
-        origin + canonical(url.href.slice(url.href.indexOf('/', url.protocol.length + 2)).replace(/#.*/s, '')),
-        agent,
-      ) === true,
+    allows: ({ pathname, search }) =>
+      pathname === '/robots.txt' || parsed.isAllowed(origin + canonical(pathname + search), agent) === true,
     crawlDelayMs: Math.max(0, parsed.getCrawlDelay(agent) ?? 0) * 1000,
     sitemaps: valuesOf('sitemap')
       .filter((url) => url && URL.canParse(url, origin))

@@ -28,7 +28,10 @@ export class Robots {
   /** Throws unless `url` may be requested. Returns the site's Crawl-delay in milliseconds. */
   async admit(url: URL): Promise<number> {
     const { rules } = await this.copyFor(url.origin);
-    if (typeof rules === 'string') throw refusal(`The robots.txt of ${url.host} ${rules}, which forbids every page.`);
+    // Not a refusal: the pages are left for a later try.
+    if (typeof rules === 'string') {
+      throw new RequestFailed(`The robots.txt of ${url.host} ${rules}, which forbids every page for now. ${WAY_OUT}`);
+    }
     if (!rules.allows(url)) throw refusal(`robots.txt forbids ${shown(url)}.`);
     if (rules.crawlDelayMs > LIMITS.waitMs) {
       throw refusal(`The robots.txt of ${url.host} asks for ${rules.crawlDelayMs / 1000} s between requests.`);

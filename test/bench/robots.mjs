@@ -1,9 +1,8 @@
 // Checks robots.txt matching against the RFC 9309 cases of google/robotstxt-spec-test.
 // Usage: node test/bench/robots.mjs CASES.jsonl[.br]
 // A case is {id, robots | robotsBase64, agent, url, allowed, googleSpecific, disputed?}.
-import { readFileSync } from 'node:fs';
-import { brotliDecompressSync } from 'node:zlib';
 import { parseRobots } from '../../dist/web/robots-rules.js';
+import { readJsonLines } from './corpus.mjs';
 
 const [file] = process.argv.slice(2);
 if (!file) {
@@ -11,9 +10,7 @@ if (!file) {
   process.exit(2);
 }
 
-const bytes = readFileSync(file);
-const lines = (file.endsWith('.br') ? brotliDecompressSync(bytes) : bytes).toString().trim().split('\n');
-const cases = lines.map((line) => JSON.parse(line)).filter((one) => !one.googleSpecific && !one.disputed);
+const cases = readJsonLines(file).filter((one) => !one.googleSpecific && !one.disputed);
 
 const wrong = cases.filter(({ robots, robotsBase64, agent, url, allowed }) => {
   const body = robotsBase64 ? Buffer.from(robotsBase64, 'base64') : Buffer.from(robots);

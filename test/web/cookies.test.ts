@@ -1,0 +1,48 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, it } from 'vitest';
+import { jarWith, readStoredCookies } from '../../src/web/cookies.js';
+import { get, redirectTo, siteFor, trafficFor } from './harness.js';
+
+const folder = mkdtempSync(join(tmpdir(), 'deeptrawl-cookies-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function saved(content: string): string {
+  const file = join(folder, 'state.json');
+  writeFileSync(file, content);
+  return file;
+}
+
+const stateWith = (...cookies: object[]) => saved(JSON.stringify({ cookies, origins: [] }));
+
+it('gives each stored cookie the reach that it had in the browser', () => {
+  const file = stateWith(
+    { name: 'host', value: '1', domain: 'shop.example.com' },
+    { name: 'wide', value: '1', domain: '.shop.example.com' },
+    { name: 'safe', value: '1', domain: 'shop.example.com', secure: true },
+    { name: 'deep', value: '1', domain: 'shop.example.com', path: '/admin' },
+    { name: 'gone', value: '1', domain: 'shop.example.com', expires: 1 },
+  );
+  const jar = jarWith(readStoredCookies(file));
+  const namesFor = (url: string) => jar.getCookiesSync(url).map(({ key }) => key);
+  expect(namesFor('https://shop.example.com/admin').sort()).toEqual(['deep', 'host', 'safe', 'wide']);
+  expect(namesFor('http://shop.example.com/').sort()).toEqual(['host', 'wide']);
+  expect(namesFor('https://cdn.shop.example.com/')).toEqual(['wide']);
+  expect(namesFor('https://example.com/')).toEqual([]);
+});
+
+it('sends stored cookies to their host alone', async () => {
+  const other = await siteFor(() => 'ok', '127.0.0.2');
+  const site = await siteFor(() => redirectTo(other.url));
+  const traffic = trafficFor(site, { storageState: stateWith({ name: 'id', value: '7', domain: '127.0.0.1' }) });
+  await traffic.fetch(get(site), traffic.newJar());
+  expect([site, other].map(({ requests }) => requests[0]!.headers.cookie)).toEqual(['id=7', undefined]);
+});
+
+it('names a file that is missing or wrong, without quoting it', () => {
+  expect(() => readStoredCookies(join(folder, 'none.json'))).toThrow(/none.json cannot be read \(ENOENT\)/);
+  const wrong = () => readStoredCookies(saved('id=secret'));
+  expect(wrong).toThrow(/is not a storage state. Save one with/);
+  expect(wrong).not.toThrow('secret');
+});

@@ -1,0 +1,158 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { DeeptrawlError } from '../../src/errors.js';
+import type { Handler } from '../sites/server.js';
+import { get, never, pathsOf, siteFor, trafficFor } from './harness.js';
+
+const endless: Handler = (_, response) => {
+  const timer = setInterval(() => response.write(Buffer.alloc(1024)), 5);
+  response.on('close', () => clearInterval(timer)).flushHeaders();
+  return undefined;
+};
+
+describe('a reply', () => {
+  it.each([
+    ['gzip', gzipSync('text')],
+    ['BR', brotliCompressSync('text')],
+    ['deflate', deflateSync('text')],
+    ['deflate', deflateRawSync('text')],
+    ['gzip, br', brotliCompressSync(gzipSync('text'))],
+    ['identity', Buffer.from('text')],
+  ])('is decompressed from %s', async (encoding, body) => {
+    const site = await siteFor(() => ({ headers: { 'content-encoding': encoding }, body }));
+    const reply = await trafficFor(site).send(get(site));
+    expect(reply.body.toString()).toBe('text');
+    expect(reply.headers).not.toHaveProperty('content-encoding');
+  });
+
+  it('keeps cookies apart, takes long headers, and passes over early hints', async () => {
+    const site = await siteFor((_, response) => {
+      response.writeEarlyHints({ link: '</app.css>; rel=preload' });
+      return { headers: { 'set-cookie': ['a=1', 'b=2'], vary: ['a', 'b'], policy: 'x'.repeat(50_000) }, body: 'page' };
+    });
+    const reply = await trafficFor(site).send(get(site));
+    expect(reply).toMatchObject({ status: 200, cookies: ['a=1', 'b=2'], headers: { vary: 'a, b' } });
+  });
+
+  it('is dropped after its headers if the body is not wanted', async () => {
+    const site = await siteFor(endless);
+    const reply = await trafficFor(site).send(get(site), { wantsBody: () => false });
+    expect([reply.status, reply.body.length]).toEqual([200, 0]);
+  });
+
+  it('is read or refused by name, whatever its bytes', async () => {
+    const line = fc
+      .tuple(
+        fc.constantFrom(
+          'content-encoding',
+          'content-length',
+          'transfer-encoding',
+          'location',
+          'set-cookie',
+          '__proto__',
+        ),
+        fc.oneof(
+          fc.constantFrom('gzip', 'br', 'deflate', 'chunked', '3', '-1', '/', 'a=b; Domain=.'),
+          fc.string({ unit: 'binary' }),
+        ),
+      )
+      // A Location stays a path on this server.
+      .map(([name, value]) => `${name}: ${name === 'location' ? './' : ''}${value.replace(/[\r\n]/g, '')}\r\n`);
+    const replies = fc.tuple(fc.constantFrom(101, 200, 204, 302, 304, 999), fc.array(line), fc.uint8Array());
+    let bytes = Buffer.alloc(0);
+    const site = await siteFor((_, response) => {
+      response.socket!.end(bytes);
+      return never();
+    });
+    await fc.assert(
+      fc.asyncProperty(replies, async ([status, lines, body]) => {
+        bytes = Buffer.concat([
+          Buffer.from(`HTTP/1.1 ${status} X\r\nconnection: close\r\n${lines.join('')}\r\n`),
+          body,
+        ]);
+        const traffic = trafficFor(site);
+        await traffic.fetch(get(site), traffic.newJar(), { tries: 1 }).then(
+          (reply) => expect(reply.status).toBe(status),
+          (error: unknown) => expect(error).toBeInstanceOf(DeeptrawlError),
+        );
+      }),
+      { seed: 1, numRuns: 200 },
+    );
+  });
+});
+
+describe('limits', () => {
+  const bodyBytes = 4096;
+  const TOO_LARGE: Record<string, Handler> = {
+    'a declared length': (_, response) => void response.writeHead(200, { 'content-length': 1e9 }).flushHeaders(),
+    'an endless body': endless,
+    'a small body that unpacks to a large one': () => ({
+      headers: { 'content-encoding': 'gzip' },
+      body: gzipSync(Buffer.alloc(bodyBytes + 1)),
+    }),
+    'endless headers': () => ({ headers: { policy: 'x'.repeat(300_000) } }),
+  };
+
+  it.each(Object.entries(TOO_LARGE))('refuse %s at the first try, and the run goes on', async (_, large) => {
+    const site = await siteFor((request, response) =>
+      request.path === '/large' ? large(request, response) : { body: Buffer.alloc(bodyBytes) },
+    );
+    const traffic = trafficFor(site, { limits: { bodyBytes } });
+    await expect(traffic.send(get(site, 'large'))).rejects.toMatchObject({ reason: 'too-large' });
+    expect((await traffic.send(get(site))).body).toHaveLength(bodyBytes);
+    expect(pathsOf(site)).toEqual(['/large', '/']);
+  });
+
+  it('end a reply that drips for ever', async () => {
+    const site = await siteFor(endless);
+    const traffic = trafficFor(site, { limits: { replyMs: 200 } });
+    await expect(traffic.send(get(site))).rejects.toThrow('took over the limit of 0.2 s');
+    expect(traffic.requests).toBe(1);
+  });
+});
+
+it('says plainly that a site does not speak https', async () => {
+  const site = await siteFor(() => 'ok');
+  const secure = { url: site.url.replace('http:', 'https:') };
+  await expect(trafficFor(secure).send(get(secure))).rejects.toThrow(/no secure connection could be agreed/);
+});
+
+describe('a proxy', () => {
+  const site = { url: 'http://site.test/' };
+  const lookup = () => Promise.reject(new Error('Only the proxy knows this name.'));
+  const withPassword = (url: string) => url.replace('//', '//user:secret@');
+  const credentials = `Basic ${btoa('user:secret')}`;
+
+  it('gets plain requests whole, robots.txt too, with its password', async () => {
+    const proxy = await siteFor(() => '');
+    await trafficFor(site, { proxy: withPassword(proxy.url), lookup, ignoreRobots: false }).send(get(site, 'a?b'));
+    expect(pathsOf(proxy)).toEqual(['http://site.test/robots.txt', 'http://site.test/a?b']);
+    expect(proxy.requests[1]!.headers).toMatchObject({ host: 'site.test', 'proxy-authorization': credentials });
+  });
+
+  it('is asked for a tunnel to an https site, and does not see the user’s headers', async () => {
+    const asked: unknown[] = [];
+    const proxy = createServer().on('connect', ({ url, headers }, socket) => {
+      asked.push([url, headers['proxy-authorization'], headers['x-token']]);
+      socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void proxy.close());
+    const secure = { url: 'https://site.test/' };
+    const address = withPassword(`http://127.0.0.1:${(proxy.address() as AddressInfo).port}`);
+    const traffic = trafficFor(secure, { proxy: address, lookup, headers: { 'x-token': 'mine' } });
+    await expect(traffic.send(get(secure), { tries: 1 })).rejects.toThrow(/403.*--proxy/);
+    expect(asked).toEqual([['site.test:443', credentials, undefined]]);
+  });
+
+  it('is named, without its password, when it turns the run away', async () => {
+    const proxy = await siteFor(() => ({ status: 407 }));
+    const failure = trafficFor(site, { proxy: withPassword(proxy.url), lookup }).send(get(site));
+    await expect(failure).rejects.toThrow(/407.*--proxy/);
+    await expect(failure).rejects.not.toThrow('secret');
+  });
+});
