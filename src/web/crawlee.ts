@@ -20,20 +20,21 @@ function isolatedConfiguration(): Configuration {
  */
 export async function runTasks(lane: Lane, concurrency: number): Promise<void> {
   const errors: unknown[] = [];
+  const hasFailed = (): boolean => errors.length > 0;
   let ready: Task | undefined;
   let ended = 0;
   let dryAt = -1;
 
   async function takeTask(): Promise<boolean> {
     // A task that ends while the lane is being asked may have added work, so an empty answer from then is stale.
-    while (errors.length === 0) {
+    while (!hasFailed()) {
       const askedAt = ended;
       try {
         ready = await lane.next();
       } catch (error) {
         errors.push(error);
       }
-      if (ready) return errors.length === 0;
+      if (ready) return !hasFailed();
       dryAt = askedAt;
       if (dryAt === ended) break;
     }
@@ -57,10 +58,10 @@ export async function runTasks(lane: Lane, concurrency: number): Promise<void> {
       maxConcurrency: concurrency,
       isTaskReadyFunction: takeTask,
       runTaskFunction: runTask,
-      isFinishedFunction: () => Promise.resolve(errors.length > 0 || dryAt === ended),
+      isFinishedFunction: () => Promise.resolve(hasFailed() || dryAt === ended),
       log: new Log({ level: LogLevel.OFF }),
     },
     isolatedConfiguration(),
   ).run();
-  if (errors.length > 0) throw errors[0];
+  if (hasFailed()) throw errors[0];
 }

@@ -27,7 +27,7 @@ export async function contest({ size, command, expected = size, watch }) {
   const [program, ...args] = command(site, folder);
   const began = performance.now();
   const child = spawn(program, args, { cwd: folder, stdio: ['ignore', 'ignore', 'pipe'] });
-  const timer = watch && setInterval(watch, 100, child.pid, site);
+  const timer = watch && setInterval(() => watch(child.pid, site), 100);
   try {
     const [[code], log] = await Promise.all([once(child, 'exit'), child.stderr.toArray()]);
     const seconds = (performance.now() - began) / 1000;

@@ -42,8 +42,9 @@ for (let run = 0; run < Number(values.runs); run++) {
   for (const [name, runs] of results) {
     const { projected, ...entrant } = ENTRANTS[name];
     const result = await contest({ size, ...entrant });
-    runs.push({ pages: result.pages.length, seconds: projected ? wholeSiteSeconds(result) : result.seconds });
-    console.error(`${name}: ${runs.at(-1).seconds.toFixed(1)} s`);
+    const seconds = projected ? wholeSiteSeconds(result) : result.seconds;
+    runs.push({ pages: result.pages.length, seconds });
+    console.error(`${name}: ${seconds.toFixed(1)} s`);
   }
 }
 

@@ -88,7 +88,7 @@ describe('a reply', () => {
 describe('limits', () => {
   const bodyBytes = 4096;
   const TOO_LARGE: Record<string, Handler> = {
-    'a declared length': (_, response) => void response.writeHead(200, { 'content-length': 1e9 }).flushHeaders(),
+    'a declared length': (_, response) => void response.writeHead(200, { 'content-length': 1e9 }).write('start'),
     'an endless body': endless,
     'a small body that unpacks to a large one': () => ({
       headers: { 'content-encoding': 'gzip' },
