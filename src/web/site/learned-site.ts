@@ -1,5 +1,5 @@
 import { type Query, queryKey, type SearchForm } from '../../forms/model.js';
-import type { Answer, NoAnswer, OptionsAnswer } from '../../results/answer.js';
+import type { Answer, NoAnswer, OptionsAnswer, ResultPage } from '../../results/answer.js';
 import type { ResultReader } from '../../results/reader.js';
 import type { Traffic } from '../traffic.js';
 import type { ApiRecipe } from './api-driver.js';
@@ -21,17 +21,23 @@ interface Parts extends Pick<FormSite, 'form' | 'queryOverhead' | 'capacity'> {
   readonly firstPages: Map<string, Step>;
 }
 
+/** Empty answers in a row after which a query that is known to have records is asked again. */
+const SUSPECT_STREAK = 24;
+
 export class LearnedSite implements FormSite {
   /** Also has the filters that the results offer as links. */
   readonly form: SearchForm;
   readonly queryOverhead: number;
   readonly capacity: number;
   private readonly empties = new EmptyAnswers();
+  private emptyStreak = 0;
+  private lastFruitful: Query;
 
   constructor(private readonly parts: Parts) {
     this.form = parts.form;
     this.queryOverhead = parts.queryOverhead;
     this.capacity = parts.capacity;
+    this.lastFruitful = parts.sample;
   }
 
   get mode(): 'http' | 'browser' {
@@ -52,7 +58,7 @@ export class LearnedSite implements FormSite {
       for (let more = true; more; ) {
         const answer = await search.nextPage();
         more = answer.kind === 'page' && answer.more;
-        yield answer;
+        yield answer.kind === 'page' && answer.number === 1 ? await this.checked(answer, query, errand) : answer;
       }
     } finally {
       errand.end();
@@ -74,5 +80,17 @@ export class LearnedSite implements FormSite {
 
   close(): Promise<void> {
     return this.parts.sessions.close();
+  }
+
+  /** A site whose index is down, or that has quietly shut the crawler out, says "nothing found" to every query. */
+  private async checked(first: ResultPage, query: Query, errand: Errand): Promise<Answer> {
+    if (first.records.length > 0) [this.emptyStreak, this.lastFruitful] = [0, query];
+    if (first.records.length > 0 || ++this.emptyStreak < SUSPECT_STREAK) return first;
+    const alive = await errand.attempt(async (driver) => (await driver.submit(this.lastFruitful)).records.length > 0);
+    if (alive === false)
+      return { kind: 'failed', reason: 'The site has stopped returning records, even those that it had.' };
+    if (alive !== true) return alive;
+    this.emptyStreak = 0;
+    return first;
   }
 }

@@ -1,7 +1,7 @@
 import type { Query } from '../../forms/model.js';
 import type { Answer, FoundRecord } from '../../results/answer.js';
 import { type Driver, idsOf, NeedsBrowser, type Step } from './driver.js';
-import type { EmptyAnswers } from './empty-answers.js';
+import type { EmptyAnswers, Witness } from './empty-answers.js';
 import type { Errand } from './errand.js';
 import type { Bookmark } from './form-site.js';
 import type { Sessions } from './sessions.js';
@@ -16,7 +16,8 @@ export class Search {
   /** The page before `number`, if this session has it. */
   private previous?: Step;
   private readonly seen = new Set<string>();
-  private checksScrolling = false;
+  /** The page on which replay found no records. If the browser finds some there, replay is at fault. */
+  private doubted?: number;
 
   constructor(
     private readonly query: Query,
@@ -32,7 +33,8 @@ export class Search {
   nextPage(): Promise<Answer> {
     return this.site.errand.attempt(async (driver, { restarted, renewed }) => {
       if (restarted) this.previous = this.kept = undefined;
-      const answer = this.answerOf(this.kept ?? (await this.reach(driver)), renewed);
+      const witness = this.kept ? 'new-browser' : renewed ? (`new-${this.site.errand.way}` as const) : 'any';
+      const answer = this.answerOf(this.kept ?? (await this.reach(driver)), witness);
       // The session that fetched a kept page has moved on.
       if (this.kept) this.previous = this.kept = undefined;
       return answer;
@@ -52,14 +54,15 @@ export class Search {
     return step;
   }
 
-  private answerOf(step: Step | undefined, renewed: boolean): Answer {
+  private answerOf(step: Step | undefined, witness: Witness): Answer {
     const { number, query } = this;
     const closing = { kind: 'page', number, records: [], more: false } as const;
     if (step?.records.length === 0) {
       // A page that nothing had announced may well be empty.
       if (this.previous?.more === 'perhaps' && step.status < 400) return closing;
+      if (witness === 'new-replay') this.doubted = number;
       return (
-        this.site.empties.explain(step, query, number, renewed) ?? { ...closing, ...step.count, notice: step.notice }
+        this.site.empties.explain(step, query, number, witness) ?? { ...closing, ...step.count, notice: step.notice }
       );
     }
     // Past the end, many sites show the last page again.
@@ -82,11 +85,12 @@ export class Search {
   /** Over HTTP a list that scrolls looks like a single page, so the first long one is shown to the browser. */
   private watchPaging(step: Step, allSeen: boolean): void {
     const { sessions, errand } = this.site;
-    if (this.checksScrolling && this.number > 1) sessions.endReplay();
+    if (errand.way === 'browser' && this.number === this.doubted) sessions.endReplay();
     if (errand.way === 'browser' || sessions.pagingKnown || step.view.kind === 'json') return;
     if (step.more === 'yes') sessions.pagingKnown = true;
     else if (!allSeen && step.records.length >= SCROLLABLE_LENGTH) {
-      this.checksScrolling = sessions.pagingKnown = true;
+      sessions.pagingKnown = true;
+      this.doubted = this.number + 1;
       this.seen.clear();
       throw new NeedsBrowser();
     }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { LazyBrowser } from '../../../src/web/browser/browser.js';
-import { HABITATS, layout } from '../../sites/birds.js';
+import { cards, HABITATS, layout } from '../../sites/birds.js';
 import { behindTerms, linkedResults, plain, searchForm } from '../../sites/html-fronts.js';
 import type { Handler } from '../../sites/server.js';
 import { answersTo, expectedNames, learn, namesFor, open, recordsIn } from './asking.js';
@@ -58,6 +58,22 @@ test('a query that keeps failing is failed, never empty, and the others go on', 
   expect(await answersTo(site, { habitat: 'Coast' })).toMatchObject([{ kind: 'failed' }]);
   expect(await namesFor(site, MARSH)).toEqual(expectedNames(MARSH));
   expect(site.mode).toBe('http');
+});
+
+test('a site that finds nothing for every query is failing, not empty', async () => {
+  let down = false;
+  const { site } = await learn((request, response) =>
+    down ? layout(searchForm() + cards([])) : plain()(request, response),
+  );
+  const kindsFor = async (words: string[]) => {
+    const kinds = new Set<string>();
+    for (const q of words) for (const { kind } of await answersTo(site, { q })) kinds.add(kind);
+    return [...kinds];
+  };
+  const nonsense = Array.from({ length: 30 }, (_, i) => `dodo${i}`);
+  expect(await kindsFor(nonsense)).toEqual(['page']);
+  down = true;
+  expect(await kindsFor(nonsense)).toContain('failed');
 });
 
 test('a query goes on in a new browser after a crash', async () => {
