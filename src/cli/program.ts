@@ -1,14 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
-import { DeeptrawlError, messageOf, UsageError } from '../errors.js';
+import { DeeptrawlError, messageOf, RunStopped, UsageError } from '../errors.js';
 import { printable } from '../output/terminal.js';
+import { changesCommand } from './changes.js';
 import { demoCommand } from './demo.js';
 import { EXIT } from './exit.js';
 import { harvestCommand } from './harvest.js';
 import { inspectCommand } from './inspect.js';
 
 /** Each adds its command, and imports the work behind it only when it runs. */
-const COMMANDS: readonly ((program: Command) => void)[] = [harvestCommand, demoCommand, inspectCommand];
+const COMMANDS: readonly ((program: Command) => void)[] = [harvestCommand, inspectCommand, changesCommand, demoCommand];
 
 export async function main(argv: readonly string[]): Promise<void> {
   // A reader that has seen enough, such as `head`, is no error.
@@ -38,6 +39,10 @@ export function buildProgram(): Command {
 /** Prints an error as one message, and returns its exit code. */
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
+  if (error instanceof RunStopped) {
+    console.error(error.message);
+    return error.reason === 'limit' ? EXIT.done : EXIT.interrupted;
+  }
   const message = messageOf(error).split('\n').map(printable).join('\n');
   if (error instanceof DeeptrawlError) console.error(`error: ${message}`);
   else if (process.env.DEEPTRAWL_DEBUG) console.error(error);

@@ -1,5 +1,6 @@
 import { RunStopped } from '../errors.js';
 import { Frontier } from '../frontier/frontier.js';
+import { removeDrafts } from '../output/files.js';
 import { archiveExchange } from '../store/archive.js';
 import { lockFolder, openStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
@@ -26,6 +27,7 @@ export async function withRun<T>(
   const unlock = lockFolder(options.out);
   let store: Store | undefined;
   try {
+    await removeDrafts(options.out);
     store = await openStore(options, { create: true });
     return await withRunOn(store, options, controls, work);
   } finally {

@@ -103,6 +103,9 @@ export const formOptions = z.strictObject({
 
 export const harvestOptions = runOptions.extend({ ...formOptions.shape, urls: startUrls });
 
+export const changesOptions = storeOptions.extend({ since: z.date('must be a date').optional() });
+
+export type ChangesOptions = z.input<typeof changesOptions>;
 export type RunOptions = z.output<typeof runOptions>;
 export type FormOptions = z.output<typeof formOptions>;
 export type StoreOptions = z.input<typeof storeOptions>;

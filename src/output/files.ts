@@ -3,6 +3,8 @@ import { mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { explainWriteError } from '../store/errors.js';
 
+/** Where `--download` saves, within the output folder. */
+export const FILES_FOLDER = 'files';
 const DRAFT = /^\.draft-[\da-f-]{36}$/;
 
 /** A reader finds the old file or the whole new one, whenever the process or the machine stops. */
@@ -37,7 +39,9 @@ export function writeLines<T>(
 }
 
 /** Removes what a killed run left half written. Only the holder of the folder's lock may. */
-export async function removeDrafts(folder: string): Promise<void> {
-  const names = await readdir(folder).catch(() => []);
-  for (const name of names) if (DRAFT.test(name)) await rm(join(folder, name), { force: true });
+export async function removeDrafts(out: string): Promise<void> {
+  for (const folder of [out, join(out, FILES_FOLDER)]) {
+    const names = await readdir(folder).catch(() => []);
+    for (const name of names) if (DRAFT.test(name)) await rm(join(folder, name), { force: true });
+  }
 }

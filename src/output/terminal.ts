@@ -19,3 +19,16 @@ export type Row = readonly [heading: string, text: string];
 /** Rows under their headings, as in a run's closing summary. */
 export const table = (rows: readonly Row[]): string =>
   rows.map(([heading, text]) => `${heading.padEnd(10)} ${printable(text)}`).join('\n');
+
+const VALUE_WIDTH = 60;
+
+/** A field's value, cut short for a glance. */
+export function valueText(value: unknown): string {
+  const text = typeof value === 'string' ? value : JSON.stringify(value ?? null);
+  return text.length > VALUE_WIDTH ? `${text.slice(0, VALUE_WIDTH - 1)}…` : text;
+}
+
+export const fieldsText = (fields: object): string =>
+  Object.entries(fields)
+    .map(([name, value]) => `${name}: ${valueText(value)}`)
+    .join(' · ');

@@ -1,13 +1,14 @@
 import type { Exchange } from '../web/traffic.js';
 import type { Store } from './store.js';
 
-const CREDENTIALS = ['cookie', 'authorization', 'proxy-authorization'];
+/** Any other header may carry a credential: a page's script can put a login token under a name of its own. */
+const HARMLESS = /^(accept(-.+)?|content-type|user-agent|origin|referer|x-requested-with|if-.+)$/;
 
 /** Keeps one request with its reply, without credentials or the headers named in `secret`. */
 export async function archiveExchange(store: Store, exchange: Exchange, secret: readonly string[]): Promise<void> {
   const { request, reply } = exchange;
-  const hidden = new Set([...CREDENTIALS, ...secret.map((name) => name.toLowerCase())]);
-  const headers = Object.entries(request.headers ?? {}).filter(([name]) => !hidden.has(name));
+  const hidden = new Set(secret.map((name) => name.toLowerCase()));
+  const headers = Object.entries(request.headers ?? {}).filter(([name]) => HARMLESS.test(name) && !hidden.has(name));
   const row = {
     at: new Date().toISOString(),
     method: request.method,

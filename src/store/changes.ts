@@ -1,5 +1,5 @@
 import type { Fields } from '../results/answer.js';
-import { BATCH, chunks, inBatches } from './batches.js';
+import { BATCH, inBatches } from './batches.js';
 import { fromJson } from './json.js';
 import type { Schema } from './schema.js';
 import type { Database } from './store.js';
@@ -33,12 +33,24 @@ export async function saveChanges(tx: Database, harvestId: number, changes: read
     .execute();
 }
 
-/** Those of one harvest, or of the records named. */
-export async function dropChanges(tx: Database, harvestId: number, recordKeys?: readonly number[]): Promise<void> {
-  const all = tx.deleteFrom('changes').where('harvest_id', '=', harvestId);
-  if (!recordKeys) await all.execute();
-  for (const keys of chunks(recordKeys ?? [])) await all.where('record_key', 'in', keys).execute();
+export async function dropChanges(tx: Database, harvestId: number): Promise<void> {
+  await tx.deleteFrom('changes').where('harvest_id', '=', harvestId).execute();
 }
+
+export const firstChanges = (
+  db: Database,
+  harvestId: number,
+  change: Change['change'],
+  count: number,
+): Promise<ChangeRow[]> =>
+  db
+    .selectFrom('changes')
+    .selectAll()
+    .where('harvest_id', '=', harvestId)
+    .where('change', '=', change)
+    .orderBy('record_key')
+    .limit(count)
+    .execute();
 
 export async function countChanges(db: Database, harvestId: number): Promise<ChangeCounts> {
   const rows = await db

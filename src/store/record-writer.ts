@@ -1,7 +1,8 @@
 import type { Query } from '../forms/model.js';
 import type { Fields, FoundRecord } from '../results/answer.js';
 import { chunks } from './batches.js';
-import { type NewChange, saveChanges } from './changes.js';
+import { dropChanges, type NewChange, saveChanges } from './changes.js';
+import { updateHarvest } from './harvests.js';
 import { fromJson } from './json.js';
 import { fieldsJson, type PassRow, queryJson, type RecordRow } from './records.js';
 import type { Database, Store } from './store.js';
@@ -15,7 +16,7 @@ export class RecordWriter {
 
   constructor(
     private readonly store: Store,
-    private readonly pass: PassRow,
+    private pass: PassRow,
     private readonly same: (before: Fields, after: Fields) => boolean,
   ) {}
 
@@ -39,7 +40,7 @@ export class RecordWriter {
     }
     let fresh = 0;
     for (const chunk of chunks([...rows.values()])) {
-      fresh += await (this.pass.baseline === 'previous' ? this.#compareAndSave(tx, chunk) : upsert(tx, chunk));
+      fresh += await (this.comparing ? this.#compareAndSave(tx, chunk) : upsert(tx, chunk));
     }
     return fresh;
   }
@@ -82,9 +83,9 @@ export class RecordWriter {
     const details = JSON.stringify(found);
     const differs = old.details === null || !this.#same(old.details, details);
     const revision = differs ? await this.store.revision(tx) : old.revision;
-    const values = { details, revision, visited_in: this.pass.id };
+    const values = { details, revision };
     await tx.updateTable('records').set(values).where('key', '=', old.key).execute();
-    if (!differs || this.pass.baseline !== 'previous') return;
+    if (!differs || !this.comparing) return;
     const fields = fieldsJson({ ...old, details });
     if (old.details === null) {
       const change = tx.updateTable('changes').where('harvest_id', '=', this.pass.id);
@@ -95,9 +96,20 @@ export class RecordWriter {
     }
   }
 
-  /** The record was looked at in this harvest, with nothing to note. */
+  /** This pass has nothing more to fetch for the record. */
   async saveVisit(tx: Database, { key }: RecordRow): Promise<void> {
     await tx.updateTable('records').set({ visited_in: this.pass.id }).where('key', '=', key).execute();
+  }
+
+  /** After a redesign the earlier records no longer compare, so this pass tells of no changes. */
+  async loseBaseline(tx: Database): Promise<void> {
+    await updateHarvest(tx, this.pass.id, { baseline: 'lost' });
+    await dropChanges(tx, this.pass.id);
+    this.pass = { ...this.pass, baseline: 'lost' };
+  }
+
+  get comparing(): boolean {
+    return this.pass.baseline === 'previous';
   }
 
   async remove(tx: Database, rows: readonly RecordRow[]): Promise<void> {
@@ -107,7 +119,7 @@ export class RecordWriter {
     // Another answer may have brought a record back since it was read as missing.
     const missing = tx.updateTable('records').where('key', 'in', keys).where('seen_in', '<', this.pass.id);
     const removed = await missing.set(values).returning(['key', 'fields', 'details']).execute();
-    if (this.pass.baseline !== 'previous') return;
+    if (!this.comparing) return;
     const removal = { change: 'removed', at, before: null } as const;
     const changes = removed.map((row) => ({ ...removal, record_key: row.key, fields: fieldsJson(row) }));
     await saveChanges(tx, this.pass.id, changes);

@@ -74,12 +74,14 @@ export const currentRecords = (db: Database): AsyncGenerator<SourcedRow[]> =>
       .execute(),
   );
 
-/** A source's current records: all, those that this harvest has met, or those that it has not. */
-type Part = 'all' | 'seen' | 'missing';
+/** A source's current records: all, those that this pass has met (and not yet visited), or those that it has not. */
+type Part = 'all' | 'seen' | 'unvisited' | 'missing';
 
 function partOf(db: Database, pass: PassRow, part: Part) {
   const current = db.selectFrom('records').where('source_id', '=', pass.source_id).where('removed_at', 'is', null);
-  return part === 'all' ? current : current.where('seen_in', part === 'seen' ? '>=' : '<', pass.id);
+  if (part === 'all') return current;
+  const sighted = current.where('seen_in', part === 'missing' ? '<' : '>=', pass.id);
+  return part === 'unvisited' ? sighted.where('visited_in', '<', pass.id) : sighted;
 }
 
 export async function countRecords(db: Database, pass: PassRow, part: Part): Promise<number> {
@@ -96,3 +98,13 @@ export const readRecords = (db: Database, pass: PassRow, part: Part): AsyncGener
       .limit(BATCH)
       .execute(),
   );
+
+export const firstRecords = (db: Database, pass: PassRow, part: Part, count: number): Promise<RecordRow[]> =>
+  partOf(db, pass, part).selectAll().orderBy('key').limit(count).execute();
+
+/** Missing records that this pass has not looked for, those that have waited longest first. */
+export function recordsToCheck(db: Database, pass: PassRow, count: number, foundBy?: Query): Promise<RecordRow[]> {
+  const unchecked = partOf(db, pass, 'missing').selectAll().where('visited_in', '<', pass.id);
+  const wanted = foundBy ? unchecked.where('query', '=', queryJson(foundBy)) : unchecked;
+  return wanted.orderBy('visited_in').orderBy('key').limit(count).execute();
+}

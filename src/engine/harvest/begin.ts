@@ -12,6 +12,7 @@ import {
   updateHarvest,
 } from '../../store/harvests.js';
 import { fromJson } from '../../store/json.js';
+import type { SiteKnowledge } from '../../web/site/knowledge.js';
 import type { Run } from '../run.js';
 import type { Source } from './pass.js';
 import type { Known } from './templates.js';
@@ -44,7 +45,7 @@ export function beginHarvest(
   const earlier = unfinished && fromJson<Setup>(unfinished.setup);
   return store.write(async (tx) => {
     const sourceId = await saveSource(tx, { name, url, options: JSON.stringify(options) });
-    if (earlier && sameForm(earlier.form, site.form)) {
+    if (earlier && sameForm(earlier.form, site.form) && sameIds(fromJson(unfinished.site), site.knowledge())) {
       const { seeds, coverage } = settings;
       const plan = known.chosen ? known.plan : earlier.plan;
       const setup = { form: earlier.form, settings: { ...earlier.settings, seeds, coverage }, plan };
@@ -57,3 +58,7 @@ export function beginHarvest(
 }
 
 const sameForm = (a: SearchForm, b: SearchForm): boolean => isDeepStrictEqual(inputsOf(a), inputsOf(b));
+
+/** A harvest cannot go on under a layout that would give its records other ids. */
+const sameIds = ({ layout: a }: SiteKnowledge, { layout: b }: SiteKnowledge): boolean =>
+  JSON.stringify([a.identity, a.key]) === JSON.stringify([b.identity, b.key]);

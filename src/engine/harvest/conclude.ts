@@ -53,7 +53,7 @@ export async function passReport(pass: Pass, ending: Ending): Promise<Omit<Sourc
     requests: source.traffic.requests,
     stopped: ending.stopped ?? (halted ? 'blocked' : 'finished'),
     failures: ending.failedQueries + failed.length,
-    changes: row.baseline === 'previous' ? await countChanges(db, row.id) : null,
+    changes: pass.writer.comparing ? await countChanges(db, row.id) : null,
     ...(halted && {
       error: `The site ${halted.kind === 'failed' ? 'stopped answering' : 'blocked the run'}: ${halted.reason}`,
     }),
@@ -72,7 +72,7 @@ async function reportOf(pass: Pass, plan: PlanSummary, ending: Ending): Promise<
       requests: progress.requests,
       mode: source.site.mode,
       plan,
-      volatile: volatileParts(source.site.knowledge().layout),
+      volatile: volatileParts(pass.layout),
       curve: progress.curve,
       failed: pass.failed.slice(0, LISTED_FAILURES),
       skipped: pass.skipped,

@@ -10,7 +10,7 @@ import { fromJson } from '../../store/json.js';
 import { drain, type Run } from '../run.js';
 import { type Job, JobLane } from '../stages.js';
 import { type FormOrder, harvestJob } from './harvest-job.js';
-import type { PageListener } from './record-pages.js';
+import type { PageListener } from './visits.js';
 import { refreshJob } from './refresh-job.js';
 import { sourceName } from './source.js';
 import { Templates } from './templates.js';

@@ -14,7 +14,7 @@ import { beginHarvest, unfinishedHarvest } from './begin.js';
 import { concludeHarvest, type Ending } from './conclude.js';
 import { Pass } from './pass.js';
 import { QueryLane } from './queries.js';
-import { type PageListener, visitRecords } from './record-pages.js';
+import { type PageListener, visitRecords } from './visits.js';
 import { settleMissing } from './removals.js';
 import { learnSource, openSource, sourceName } from './source.js';
 import type { Templates } from './templates.js';
@@ -63,8 +63,8 @@ async function* stages(pass: Pass, planner: Planner, { onRecordPage }: FormOrder
     yield queries;
     yield visitRecords(pass, onRecordPage);
     if (!pass.halted) {
-      const lookup = queries.failed.size === 0 ? planner.lookup.bind(planner) : undefined;
-      yield* settleMissing(pass, { complete: complete(), lookup });
+      const lookups = { lookup: planner.lookup.bind(planner), cap: planner.summary().cap };
+      yield* settleMissing(pass, { complete: complete(), faultless: queries.failed.size === 0, ...lookups });
     }
     return { failedQueries: failedQueries() };
   } catch (error) {

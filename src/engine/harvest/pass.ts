@@ -2,6 +2,7 @@ import { PageSkipped, RequestFailed, SiteBlocked } from '../../errors.js';
 import type { FormOptions } from '../../input/options.js';
 import type { Failure } from '../../output/report.js';
 import { sameContent } from '../../results/compare.js';
+import type { Layout } from '../../results/layout.js';
 import { type HarvestRow, updateHarvest } from '../../store/harvests.js';
 import { RecordWriter } from '../../store/record-writer.js';
 import type { Database } from '../../store/store.js';
@@ -30,6 +31,10 @@ export class Pass {
   /** Record pages and files. */
   readonly failed: Failure[] = [];
   skipped = 0;
+  /** Fields of record pages that differ from view to view. */
+  readonly volatile: string[] = [];
+  /** The session in which record pages and files are fetched. */
+  readonly jar: ReturnType<Traffic['newJar']>;
   /** Why nothing more is asked of the site in this run. */
   halted?: { readonly kind: 'blocked' | 'failed'; readonly reason: string };
   #inARow = 0;
@@ -40,10 +45,16 @@ export class Pass {
     readonly source: Source,
     readonly row: HarvestRow,
   ) {
-    const { site } = source;
-    this.writer = new RecordWriter(run.store, row, (a, b) => sameContent(a, b, site.knowledge().layout));
+    this.jar = source.traffic.newJar();
+    this.writer = new RecordWriter(run.store, row, (before, after) => sameContent(before, after, this.layout));
     this.progress = new Progress(run, source, row.requests);
     this.#savedSite = row.site;
+  }
+
+  /** As it stands now, with the volatile fields of record pages too. */
+  get layout(): Layout {
+    const { layout } = this.source.site.knowledge();
+    return { ...layout, volatile: { ...layout.volatile, fields: [...layout.volatile.fields, ...this.volatile] } };
   }
 
   /** One transaction. What has been learned of the site goes with it, so that ids and field names survive a crash. */

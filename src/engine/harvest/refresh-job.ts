@@ -12,7 +12,7 @@ import type { FormOrder } from './harvest-job.js';
 import type { Asker } from './journal.js';
 import { Pass } from './pass.js';
 import { QueryLane } from './queries.js';
-import { visitRecords } from './record-pages.js';
+import { visitRecords } from './visits.js';
 import { settleMissing } from './removals.js';
 import { openSource } from './source.js';
 
