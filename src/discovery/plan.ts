@@ -35,6 +35,8 @@ export interface PlanSettings {
   readonly queryOverhead: number;
   /** Bounds open date ranges. ISO 8601; the day that the harvest began. */
   readonly today: string;
+  /** Test every input before reading, as `inspect` does. A harvest tests only those that it needs. */
+  readonly survey?: boolean;
 }
 
 /** The numbers count records behind the form, and are null where nothing is known. */

@@ -53,3 +53,6 @@ export interface Submission {
   readonly headers?: Readonly<Record<string, string>>;
   readonly body?: Buffer;
 }
+
+/** In an opening query, a dependent list's value: its first option that is neither empty nor its initial value. */
+export const FIRST_OFFERED = '\0first';
