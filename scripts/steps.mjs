@@ -1,6 +1,6 @@
 // The steps of set-up. They use Node alone, since they run before any package is installed.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -18,6 +18,13 @@ function run(command, ...args) {
 function stop(message, code = 1) {
   console.error(message);
   process.exit(code);
+}
+
+function checkNode() {
+  const least = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).engines.node.replace('>=', '');
+  if (process.versions.node.localeCompare(least, 'en', { numeric: true }) < 0) {
+    stop(`This is Node ${process.versions.node}. Install Node ${least} or later from https://nodejs.org.`);
+  }
 }
 
 const changedAt = (file) => statSync(join(ROOT, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -56,11 +63,14 @@ export function build() {
  * A browser that the user named wrongly is theirs to correct.
  */
 export async function ensureBrowser({ find, execute, canUseApt }) {
-  const download = ['node_modules/playwright/cli.js', 'install', '--no-shell', 'chromium'];
-  const ways = [() => execute(process.execPath, ...download, ...(canUseApt ? ['--with-deps'] : []))];
-  if (canUseApt)
-    ways.push(() => execute('apt-get', 'update', '-qq') && execute('apt-get', 'install', '-y', 'chromium'));
-  for (const install of ways) {
+  const playwright = (...args) => execute(process.execPath, 'node_modules/playwright/cli.js', ...args, 'chromium');
+  const download = () => playwright('install', '--no-shell') && canUseApt && playwright('install-deps');
+  const fromDebian = () => {
+    // An update fails if any one source does, and the package may be there all the same.
+    execute('apt-get', 'update', '-qq');
+    return execute('apt-get', 'install', '-y', '-qq', '--no-install-recommends', 'chromium');
+  };
+  for (const install of canUseApt ? [download, fromDebian] : [download]) {
     try {
       return await find();
     } catch (error) {
@@ -74,6 +84,7 @@ export async function ensureBrowser({ find, execute, canUseApt }) {
 
 /** Does whatever is still to do. `browser` is the value of `--browser`. */
 export async function setUp(browser) {
+  checkNode();
   if (packagesAreStale()) installPackages();
   if (buildIsStale()) build();
   const { findBrowser } = await import('../dist/web/browser/find.js');

@@ -1,11 +1,16 @@
-import { AutoscaledPool, Configuration, EventManager, Log, LogLevel } from '@crawlee/basic';
+import { createRequire } from 'node:module';
+import type * as Crawlee from '@crawlee/basic';
 import type { Lane, Task } from '../frontier/work.js';
+
+// An import would first scan each of its CommonJS files for exports, which adds half to the time it takes to load.
+const crawlee = createRequire(import.meta.url)('@crawlee/basic') as typeof Crawlee;
+const { AutoscaledPool, Configuration, EventManager, Log, LogLevel } = crawlee;
 
 /** Crawlee's own event manager polls the system by spawning `ps`. A pool of fixed size has no use for that. */
 class QuietEvents extends EventManager {}
 
 /** A configuration for one pool, so that nothing is global and nothing is written to disk. */
-function isolatedConfiguration(): Configuration {
+function isolatedConfiguration(): Crawlee.Configuration {
   const configuration = new Configuration({ memoryMbytes: 4096, storageClientOptions: { persistStorage: false } });
   configuration.useEventManager(new QuietEvents(configuration));
   return configuration;

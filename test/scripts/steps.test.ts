@@ -1,17 +1,23 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { ensureBrowser } from '../../scripts/steps.mjs';
 import { DeeptrawlError, UsageError } from '../../src/errors.js';
+
+vi.spyOn(console, 'error').mockReturnValue();
 
 /** A machine that has a browser once a command that matches `works` has run. Commands are only noted. */
 function machine(works: RegExp, missing = new DeeptrawlError('No browser.')) {
   const commands: string[] = [];
   const find = () => (works.test(commands.join('\n')) ? Promise.resolve('browser') : Promise.reject(missing));
-  return { commands, find, execute: (...words: string[]) => commands.push(words.join(' ')) > 0 };
+  const execute = (...words: string[]) => {
+    commands.push(words.join(' '));
+    return works.test(words.join(' '));
+  };
+  return { commands, find, execute };
 }
 
 it.each([
   ['is there', /^/, 0],
-  ['can be downloaded', /playwright/, 1],
+  ['can be downloaded', /playwright/, 2],
   ['comes from Debian', /apt-get install/, 3],
 ])('stops as soon as a browser %s', async (_, works, count) => {
   const { commands, ...steps } = machine(works);
