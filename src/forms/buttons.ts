@@ -12,7 +12,8 @@ import {
   wordingOf,
 } from './elements.js';
 import { postBackOf } from './postback.js';
-import { ACCOUNT, CHANGE, ENROL, FILTER, MAILING, PROCEED, PURCHASE, RESET, SEARCH } from './vocabulary.js';
+import { isUnsafeLink } from './safety.js';
+import * as words from './vocabulary.js';
 
 /** What pressing a button would do, as far as its wording tells. `aside` resets, turns a page or opens something. */
 export type Purpose = 'search' | 'filter' | 'proceed' | 'unknown' | 'harmful' | 'aside';
@@ -31,28 +32,30 @@ const LONGEST_CAPTION = 40;
 
 /** The first that matches decides: "Clear search" resets, "Save search" writes, "Search the register" searches. */
 const MEANINGS: readonly (readonly [RegExp, Purpose])[] = [
-  [RESET, 'aside'],
-  [ACCOUNT, 'harmful'],
-  [MAILING, 'harmful'],
-  [CHANGE, 'harmful'],
-  [SEARCH, 'search'],
-  [PURCHASE, 'harmful'],
-  [ENROL, 'harmful'],
-  [FILTER, 'filter'],
+  [words.ACCOUNT, 'harmful'],
+  [words.ENDS_SOMETHING, 'harmful'],
+  [words.RESET, 'aside'],
+  [words.CHANGE, 'harmful'],
+  [words.SEARCH_FOR, 'search'],
+  [words.MAILING, 'harmful'],
+  [words.SEARCH, 'search'],
+  [words.PURCHASE, 'harmful'],
+  [words.ENROL, 'harmful'],
+  [words.FILTER, 'filter'],
 ];
 
-const purposeIn = (words: string): Purpose | undefined => MEANINGS.find(([pattern]) => pattern.test(words))?.[1];
+const purposeIn = (text: string): Purpose | undefined => MEANINGS.find(([pattern]) => pattern.test(text))?.[1];
 
 export function purposeOf(element: Element): Purpose {
   const wording = wordingOf(element);
   const stated = purposeIn(wording);
-  if (stated === 'harmful') return stated;
+  if (stated === 'harmful' || isUnsafeLink(element.attribs.formaction ?? '', '')) return 'harmful';
   const caption = captionOf(element);
   const { 'aria-haspopup': popup = 'false', 'aria-expanded': expanded, role } = element.attribs;
   const opens = !isSubmitter(element) && (popup !== 'false' || expanded !== undefined || role === 'tab');
   if (opens || typeOf(element) === 'reset' || caption.length > LONGEST_CAPTION) return 'aside';
-  if (isStepCaption(caption)) return isArrow(caption) && SEARCH.test(identifiersOf(element)) ? 'search' : 'aside';
-  return stated ?? purposeByName(element) ?? (PROCEED.test(wording) ? 'proceed' : 'unknown');
+  if (isStepCaption(caption)) return isArrow(caption) && words.SEARCH.test(identifiersOf(element)) ? 'search' : 'aside';
+  return stated ?? purposeByName(element) ?? (words.PROCEED.test(wording) ? 'proceed' : 'unknown');
 }
 
 const isArrow = (caption: string): boolean => /^[>»›→]+$/.test(caption);
@@ -62,7 +65,8 @@ function purposeByName(button: Element): Purpose | undefined {
   const icon = findElement(button, ({ attribs }) => Boolean(attribs.class ?? attribs.src));
   const names = `${identifiersOf(button)} ${icon ? identifiersOf(icon) : ''}`;
   const purpose = purposeIn(names);
-  return purpose === 'harmful' && SEARCH.test(names) && !/save|alert/.test(names) ? 'search' : purpose;
+  const writes = /save|delete|remove|alert|subscribe/.test(names);
+  return purpose === 'harmful' && words.SEARCH.test(names) && !writes ? 'search' : purpose;
 }
 
 /** The buttons among a form's members that could be pressed. */

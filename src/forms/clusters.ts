@@ -1,10 +1,11 @@
 import type { Element } from 'domhandler';
 import { closest, findElement, parentElement } from '../page/dom.js';
 import { type Button, bestButton, buttonsOf } from './buttons.js';
-import { isNativeButton, isSubmitter, proseOf, typeOf } from './elements.js';
+import { isNativeButton, isSubmitter, proseOf, typeOf, wordingOf } from './elements.js';
 import { isSettable } from './fields.js';
 import { postBackOf } from './postback.js';
 import type { Survey } from './survey.js';
+import { RESET } from './vocabulary.js';
 
 /** Fields that are filled in together, with the button that sends them. */
 export interface Cluster {
@@ -47,7 +48,8 @@ export function clustersOfForm(form: Element, members: readonly Element[], surve
   // An arrow is a pager's only where something else sends the form.
   const submitters = members.filter(isSubmitter);
   const lone = buttons.length === 0 && submitters.length === 1 ? buttonsOf(submitters) : [];
-  return [{ form, container: form, fields, button: bestButton(buttons) ?? lone[0] }];
+  const fallback = lone.find(({ element }) => !RESET.test(wordingOf(element)));
+  return [{ form, container: form, fields, button: bestButton(buttons) ?? fallback }];
 }
 
 const isSubmitted = ({ button, fields }: Cluster): boolean => button?.submits === true || fields.some(postBackOf);

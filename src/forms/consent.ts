@@ -1,25 +1,20 @@
 import type { Element } from 'domhandler';
-import { closest, findElement, findElements, parentElement } from '../page/dom.js';
+import { closest, findElement, findElements } from '../page/dom.js';
 import type { Page } from '../page/page.js';
-import { captionOf, identifiersOf, isAddress, isHidden, isPressable, proseOf, typeOf, wordingOf } from './elements.js';
-import { anyOf } from './vocabulary.js';
+import { identifiersOf, isAddress, proseOf, typeOf, wordingOf } from './elements.js';
+import { ACCEPT, isChoice, isDialog, isNamedForCookies, noticeAround, REFUSE } from './notices.js';
+import { anyOf, MAILING, PURCHASE } from './vocabulary.js';
 
 // The word lists are model-labelled.
-
-export const COOKIES = anyOf({
-  stems: 'cookie|consent|gdpr|dsgvo|rgpd|куки|ciasteczk|eväste|çerez|クッキー|쿠키|your privacy',
-  words: 'kakor',
-});
-
-export const REFUSE = anyOf({
-  stems: `reject|declin|refus|disagree|(?:do not|don.t) (?:accept|agree|consent)|without (?:accept|agree)|ablehn|sans accepter
-    rechaz|rejeit|recusar|rifiut|weiger|odrzu|odmítn|avvis|afvis|отклон|отказ|не (?:согла|принима)|拒绝|拒絕|不同意|拒否|同意しない|거부`,
-  words: 'deny|no,? thanks',
-});
 
 const NECESSARY = anyOf({
   stems: `necessar|essential|required only|only required|notwendig|essenziell|erforderlich|nécessaire|essentiel|necesari
     necessári|noodzakelijk|niezbędn|nödvändig|необходим|必要|必須|필수`,
+});
+
+const BEYOND_NECESSARY = anyOf({
+  stems: 'non.?essential|unnecessar|optional',
+  words: 'all|alle|tout|tous|todas|tutti|все',
 });
 
 const DISMISS = anyOf({
@@ -27,53 +22,53 @@ const DISMISS = anyOf({
   words: 'close|dismiss|fermer|cerrar|chiudi',
 });
 
-export const ACCEPT = anyOf({
-  stems: `accept|agree|acknowledge|understand|akzept|zustimm|stimme zu|einverstanden|verstanden|acept|aceit|accett|akkoord
-    akcept|zgadzam|принять|принимаю|соглас|понятно|同意|接受|承諾|동의`,
-  words: 'allow|got it|ok|okay',
+const SETTINGS = anyOf({
+  stems: `settings|preferen|manage|customi[sz]e|options|einstellung|anpassen|paramétr|personnalis|configur|personaliz|impostazion
+    instelling|ustawieni|настро|设置|設定|설정`,
 });
 
 /** From the least permissive to the most. */
-const CONSENT_CHOICES = [REFUSE, NECESSARY, DISMISS, ACCEPT];
+const CHOICES: readonly ((wording: string, banner: Element) => boolean)[] = [
+  (wording) => REFUSE.test(wording),
+  (wording) => NECESSARY.test(wording) && !BEYOND_NECESSARY.test(wording),
+  (wording) => DISMISS.test(wording) && !ACCEPT.test(wording),
+  // Where settings offer less, leaving the banner unanswered grants less too.
+  (wording, banner) => ACCEPT.test(wording) && !findElement(banner, opensSettings),
+];
 
-const LONGEST_CAPTION = 60;
+const WORDINGS = [REFUSE, NECESSARY, DISMISS, ACCEPT];
 const LONGEST_BANNER = 2500;
-const BANNER_LEVELS = 6;
 
-export const isChoice = (element: Element): boolean =>
-  isPressable(element) && !isHidden(element) && captionOf(element).length <= LONGEST_CAPTION;
+const opensSettings = (element: Element): boolean =>
+  isChoice(element) && !isAddress(element.attribs.href) && SETTINGS.test(wordingOf(element));
 
-export const isDialog = ({ name, attribs }: Element): boolean =>
-  name === 'dialog' || /dialog$/.test(attribs.role ?? '');
+const takesText = (element: Element): boolean => ['text', 'search', 'password', 'email'].includes(typeOf(element));
 
-/** Whether `button` stands in a small part of the page that speaks of cookies and holds nothing to type in. */
-function inConsentBanner(button: Element): boolean {
-  const takesText = (element: Element): boolean => ['text', 'search', 'password'].includes(typeOf(element));
-  let level = parentElement(button);
-  for (let climbed = 0; level && climbed < BANNER_LEVELS; climbed++, level = parentElement(level)) {
-    if (level.name === 'body' || level.name === 'main' || findElement(level, takesText)) return false;
-    const text = proseOf(level, LONGEST_BANNER);
-    if (COOKIES.test(identifiersOf(level))) return true;
-    if (level.name === 'footer' || level.name === 'fieldset') return false;
-    if (text.length > LONGEST_BANNER && !isDialog(level)) return false;
-    if (COOKIES.test(text.toLowerCase())) return true;
-  }
-  return false;
+const isCalledBanner = (element: Element): boolean =>
+  isDialog(element) ||
+  isNamedForCookies(element) ||
+  (element.name !== 'body' && identifiersOf(element).includes('consent'));
+
+/** The small part of the page around `button` that speaks of cookies and holds nothing to type in. */
+function bannerOf(button: Element): Element | undefined {
+  const { element, subject } = noticeAround(button) ?? {};
+  if (!element || subject !== 'cookies' || findElement(element, takesText)) return undefined;
+  const called = closest(element, isCalledBanner);
+  if (called && !findElement(called, takesText)) return called;
+  // A link to an address is a choice only where the markup calls the banner one: prose about cookies has links too.
+  if (isAddress(button.attribs.href) || ['html', 'body', 'main', 'footer', 'fieldset'].includes(element.name))
+    return undefined;
+  return proseOf(element, LONGEST_BANNER).length <= LONGEST_BANNER ? element : undefined;
 }
 
 /** The least permissive button of a consent banner. */
 export function findConsentChoice(page: Page): Element | undefined {
-  // A link to an address is a choice only where the markup calls the banner one: prose about cookies has links too.
-  const actsInPlace = (element: Element): boolean =>
-    !isAddress(element.attribs.href) ||
-    closest(element, (level) => level.name !== 'body' && (isDialog(level) || COOKIES.test(identifiersOf(level)))) !==
-      undefined;
-  const buttons = findElements(page.root, isChoice).map((element) => ({ element, wording: wordingOf(element) }));
-  for (const choice of CONSENT_CHOICES) {
-    const found = buttons.find(
-      ({ element, wording }) => choice.test(wording) && actsInPlace(element) && inConsentBanner(element),
-    );
-    if (found) return found.element;
-  }
-  return undefined;
+  const offers = findElements(page.root, isChoice).flatMap((element) => {
+    const wording = wordingOf(element);
+    // "Reject and subscribe" leads to a till.
+    const free = !MAILING.test(wording) && !PURCHASE.test(wording);
+    const banner = free && WORDINGS.some((pattern) => pattern.test(wording)) && bannerOf(element);
+    return banner ? [{ element, wording, banner }] : [];
+  });
+  return CHOICES.flatMap((fits) => offers.filter(({ wording, banner }) => fits(wording, banner)))[0]?.element;
 }

@@ -1,20 +1,21 @@
 import type { Element } from 'domhandler';
 import { textOf } from '../page/dom.js';
 import { identifiersOf, isHiddenByMarkup, isTickable, typeOf } from './elements.js';
+import { isVeiled } from './fields.js';
+import { choiceLabel, fieldLabel, groupLabel } from './labels.js';
+import type { Input, Option } from './model.js';
 import {
+  combined,
   isChecked,
   isOffered,
-  isVeiled,
   optionsOf,
   optionValue,
   selectedOptions,
   tickValue,
   typedValue,
-} from './fields.js';
-import { choiceLabel, fieldLabel, groupLabel } from './labels.js';
-import type { Input, Option } from './model.js';
+} from './options.js';
 import type { Survey } from './survey.js';
-import { SEARCH } from './vocabulary.js';
+import { CHANGE, MAILING, SEARCH } from './vocabulary.js';
 
 /** An input, with the elements that show it. */
 export interface Control {
@@ -49,8 +50,16 @@ export function controlsOf(fields: readonly Element[], survey: Survey): Control[
     return { input: { name, label: label || name, required, ...valuesOf(widget, elements, survey) }, widget, elements };
   });
   // Names are given first, so that they do not depend on what only a browser knows to be out of sight.
-  const reachable = controls.filter((control) => !isDecoy(control, controls));
-  return controls.every(({ elements }) => elements.every(isVeiled)) ? controls : reachable;
+  const allVeiled = controls.every(({ elements }) => elements.every(isVeiled));
+  const reachable = controls.filter((control) => allVeiled || !isDecoy(control, controls));
+  return reachable.length === 1 ? reachable : reachable.filter((control) => !signsUp(control));
+}
+
+/** An extra that has the site keep the search or mail its results. */
+function signsUp({ input, elements }: Control): boolean {
+  const label = input.label.toLowerCase();
+  if (input.kind === 'checkbox') return MAILING.test(label) || CHANGE.exec(label)?.index === 0;
+  return elements.some((element) => typeOf(element) === 'email');
 }
 
 /** A box that nobody can see, or the unseen twin of a list. Other lists are often hidden only to be restyled. */
@@ -139,31 +148,39 @@ function boxValues(element: Element): Values {
 }
 
 function listValues(select: Element): Values {
-  const [selected] = selectedOptions(select);
+  const selected = selectedOptions(select);
+  const toOption = (option: Element): Option => ({
+    value: optionValue(option),
+    label: option.attribs.label ?? textOf(option),
+  });
   const options = optionsOf(select)
-    .filter((option) => option === selected || isOffered(option))
-    .map((option) => ({ value: optionValue(option), label: option.attribs.label ?? textOf(option) }));
-  const initial = selected ? optionValue(selected) : '';
-  return {
-    kind: 'list',
-    initial,
-    options: distinct(selected || options.length === 0 ? options : [NOTHING, ...options]),
-  };
+    .filter((option) => isOffered(option) || selected.includes(option))
+    .map(toOption);
+  const start = together(selected.map(toOption));
+  const extra = selected.length === 1 || options.length === 0 ? [] : [start];
+  return { kind: 'list', initial: start.value, options: distinct([...extra, ...options]) };
 }
 
 function tickValues(elements: Group, survey: Survey): Values {
   const radios = typeOf(elements[0]) === 'radio';
-  const checked = radios ? elements.findLast(isChecked) : elements.find(isChecked);
-  const options = elements.map((element) => ({
-    value: tickValue(element),
-    label: choiceLabel(element, survey) || tickValue(element),
-  }));
+  const toOption = (tick: Element): Option => ({
+    value: tickValue(tick),
+    label: choiceLabel(tick, survey) || tickValue(tick),
+  });
+  const checked = elements.filter(isChecked).slice(radios ? -1 : 0);
+  const start = together(checked.map(toOption));
+  const extra = [...(radios && checked.length > 0 ? [] : [NOTHING]), ...(checked.length > 1 ? [start] : [])];
   return {
     kind: radios || elements.length > 1 ? 'list' : 'checkbox',
-    initial: checked ? tickValue(checked) : '',
-    options: distinct(radios && checked ? options : [NOTHING, ...options]),
+    initial: start.value,
+    options: distinct([...extra, ...elements.map(toOption)]),
   };
 }
+
+const together = (options: readonly Option[]): Option => ({
+  value: combined(options.map(({ value }) => value)),
+  label: options.map(({ label }) => label).join(', '),
+});
 
 /** One option for each value, under the first label that it has. */
 function distinct(options: readonly Option[]): Option[] {

@@ -3,8 +3,17 @@ import { closest } from '../page/dom.js';
 import type { Control } from './controls.js';
 import { inDisabledFieldset, isNativeButton, isTickable, typeOf } from './elements.js';
 import type { Entry } from './encoding.js';
-import { isChecked, isOffered, optionsOf, optionValue, selectedOptions, tickValue, typedValue } from './fields.js';
 import type { Query } from './model.js';
+import {
+  chooses,
+  isChecked,
+  isOffered,
+  optionsOf,
+  optionValue,
+  selectedOptions,
+  tickValue,
+  typedValue,
+} from './options.js';
 
 /** The values that elements hold in place of those in the markup. */
 export type Settings = ReadonlyMap<Element, string>;
@@ -65,9 +74,10 @@ function valuesOf(field: Element): string[] {
 }
 
 function valuesWhenSet(field: Element, value: string): string[] {
-  if (isTickable(field)) return tickValue(field) === value ? [value] : [];
+  if (isTickable(field)) return chooses(value, tickValue(field)) ? [tickValue(field)] : [];
   if (field.name !== 'select') return [value];
   // A value that is not listed is sent, since a script may have been about to list it.
-  const matching = optionsOf(field).filter((option) => optionValue(option) === value);
-  return matching.some(isOffered) || (matching.length === 0 && value !== '') ? [value] : [];
+  const matching = optionsOf(field).filter((option) => chooses(value, optionValue(option)));
+  if (matching.length === 0) return value === '' ? [] : [value];
+  return [...new Set(matching.filter(isOffered).map(optionValue))];
 }

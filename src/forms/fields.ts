@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { closest, findElement, findElements, parentElement, textOf } from '../page/dom.js';
+import { childElements, closest, findElement, parentElement } from '../page/dom.js';
 import {
   inDisabledFieldset,
   isAddress,
@@ -10,11 +10,13 @@ import {
   siblingOf,
   typeOf,
 } from './elements.js';
+import { givesCommand } from './safety.js';
 import type { Survey } from './survey.js';
 
 const LEVELS_TO_CLIMB = 5;
 const RECORD_TAGS = new Set(['tr', 'li', 'article']);
 const SHORTEST_RECORD = 30;
+const FEWEST_COLUMNS = 3;
 
 /** Out of a person's reach, as a native list is behind the widget that a script draws for it. */
 export const isVeiled = (element: Element): boolean => element.attribs['aria-hidden'] === 'true' || isHidden(element);
@@ -34,16 +36,28 @@ function decoratesList(element: Element): boolean {
   return false;
 }
 
+const holdsLink = (row: Element): boolean => findElement(row, ({ attribs }) => isAddress(attribs.href)) !== undefined;
+
 /** An unlabelled box beside a result, there to pick that result. */
 function picksRecord(element: Element, { labels }: Survey): boolean {
   if (!isTickable(element) || labels.has(element.attribs.id ?? '')) return false;
   const row = closest(element, ({ name }) => name === 'label' || RECORD_TAGS.has(name));
   if (!row || row.name === 'label') return false;
+  const isOtherInput = (other: Element): boolean =>
+    other !== element && other.name === 'input' && typeOf(other) !== 'hidden';
+  return !findElement(row, isOtherInput) && holdsLink(row) && proseOf(row, SHORTEST_RECORD).length >= SHORTEST_RECORD;
+}
+
+/** In a row of a table of records, where it picks or edits that record. */
+function inRecordTable(element: Element): boolean {
+  const row = closest(element, ({ name }) => name === 'tr');
+  const body = row && parentElement(row);
   return (
-    findElement(row, (other) => other !== element && other.name === 'input' && typeOf(other) !== 'hidden') ===
-      undefined &&
-    findElement(row, ({ attribs }) => isAddress(attribs.href)) !== undefined &&
-    proseOf(row, SHORTEST_RECORD).length >= SHORTEST_RECORD
+    body?.name === 'tbody' &&
+    siblingOf(body, 'prev')?.name === 'thead' &&
+    row !== undefined &&
+    childElements(row).length >= FEWEST_COLUMNS &&
+    holdsLink(row)
   );
 }
 
@@ -56,40 +70,6 @@ export function isSettable(element: Element, survey: Survey): boolean {
   if (!native && findElement(element, (inner) => inner.name === 'input' && typeOf(inner) !== 'hidden')) return false;
   // A disabled list may be waiting for the list that it depends on.
   if (name !== 'select' && attribs.disabled !== undefined) return false;
-  return !inDisabledFieldset(element) && !decoratesList(element) && !picksRecord(element, survey);
-}
-
-export const optionsOf = (select: Element): Element[] => findElements(select, ({ name }) => name === 'option');
-
-export const optionValue = (option: Element): string =>
-  option.attribs.value ??
-  option.children
-    .map((node) => ('data' in node ? node.data : textOf(node)))
-    .join('')
-    .replace(/[\t\n\f\r ]+/g, ' ')
-    .replace(/^ | $/g, '');
-
-export const isOffered = (option: Element): boolean =>
-  option.attribs.disabled === undefined &&
-  !(parentElement(option)?.name === 'optgroup' && parentElement(option)?.attribs.disabled !== undefined);
-
-/** The options that an untouched list holds. */
-export function selectedOptions(select: Element): Element[] {
-  const options = optionsOf(select);
-  const marked = options.filter(({ attribs }) => attribs.selected !== undefined);
-  if (select.attribs.multiple !== undefined) return marked;
-  if (marked.length > 0 || Number(select.attribs.size) > 1) return marked.slice(-1);
-  const first = options.find(isOffered);
-  return first ? [first] : [];
-}
-
-export const isChecked = ({ attribs }: Element): boolean => attribs.checked !== undefined;
-
-export const tickValue = ({ attribs }: Element): string => attribs.value ?? 'on';
-
-/** What an untouched box holds. */
-export function typedValue(element: Element): string {
-  if (element.name === 'textarea') return element.children.map((node) => ('data' in node ? node.data : '')).join('');
-  const value = element.attribs.value ?? '';
-  return typeOf(element) === 'hidden' ? value : value.replace(/[\r\n]/g, '');
+  if (inDisabledFieldset(element) || decoratesList(element)) return false;
+  return !picksRecord(element, survey) && !inRecordTable(element) && !givesCommand(element);
 }

@@ -3,16 +3,17 @@ import type { AnyNode, Element } from 'domhandler';
 import { messageOf, UsageError } from '../errors.js';
 import { closest, contains, findElement, findElements, parentElement, textOf } from '../page/dom.js';
 import type { Page } from '../page/page.js';
-import { classify, isPosted, type Verdict } from './classify.js';
+import { classify, type Verdict } from './classify.js';
 import { type Cluster, clustersOfForm, landmarkOf, looseClusters } from './clusters.js';
 import { type Control, controlsOf } from './controls.js';
 import { isHidden, isTickable } from './elements.js';
+import { isSentByGet } from './facts.js';
 import type { SearchForm } from './model.js';
 import { surveyOf } from './survey.js';
 
 export type { Control } from './controls.js';
 
-export interface FoundForm extends Omit<Verdict, 'vetoed'> {
+export interface FoundForm extends Verdict {
   /** The `<form>`, or the container of controls that have none. */
   readonly element: Element;
   /** Its place among the page's `<form>` elements. */
@@ -28,7 +29,16 @@ interface Candidate extends Cluster, Verdict {
 }
 
 /** How the search forms of one page rank. Beyond a few points, more certainty says nothing about which is the main one. */
-const RANK = { surest: 4, perInput: 1.5, mostInputs: 6, inPageFrame: -3, hidden: -4, otherSite: -4 } as const;
+const RANK = {
+  sure: 2.5,
+  surest: 4,
+  perInput: 1.5,
+  perTick: 0.75,
+  mostForInputs: 9,
+  inPageFrame: -3,
+  hidden: -4,
+  otherSite: -4,
+} as const;
 
 const LEAST_DOUBTFUL_SCORE = -1.5;
 const LONGEST_TEXT = 20_000;
@@ -83,7 +93,7 @@ function candidatesOf(page: Page): Candidate[] {
   const inForms = [...survey.forms].flatMap(([form, members], index) =>
     clustersOfForm(form, members, survey).map((cluster) => (cluster.form ? { ...cluster, index } : cluster)),
   );
-  return [...inForms, ...looseClusters(survey)].map((cluster) => ({ ...cluster, ...classify(cluster) }));
+  return [...inForms, ...looseClusters(survey)].map((cluster) => ({ ...cluster, ...classify(cluster, survey) }));
 }
 
 function selectedBy(page: Page, selector: string): Candidate[] {
@@ -107,8 +117,8 @@ const isSearch = ({ score }: Verdict): boolean => score > 0;
 
 /** A GET changes nothing, so the page's own form is worth a try even if none of its words is known. */
 function isWorthTrying(candidate: Candidate): boolean {
-  const { score, form, button, container } = candidate;
-  const harmless = form !== undefined && button !== undefined && !isPosted(candidate);
+  const { score, button, container } = candidate;
+  const harmless = button !== undefined && isSentByGet(candidate);
   return isSearch(candidate) || (harmless && score >= LEAST_DOUBTFUL_SCORE && !landmarkOf(container));
 }
 
@@ -117,11 +127,14 @@ function outranks(page: Page, one: Candidate, other: Candidate): boolean {
 }
 
 function rankOf(page: Page, { score, fields, container, form }: Candidate): number {
-  const inputs = new Set(fields.map((field) => (isTickable(field) ? field.attribs.name : field))).size;
+  const ticks = new Set(fields.filter(isTickable).map(({ attribs }) => attribs.name)).size;
+  const others = fields.filter((field) => !isTickable(field)).length;
   const target = URL.parse(form?.attribs.action ?? '', page.base);
+  // Without a form element, many fields may only mean that strays from all over the page were put together.
+  const strays = !form && score < RANK.sure;
   return (
     Math.min(score, RANK.surest) +
-    Math.min(inputs, RANK.mostInputs) * RANK.perInput +
+    (strays ? 0 : Math.min(others * RANK.perInput + ticks * RANK.perTick, RANK.mostForInputs)) +
     (landmarkOf(container) ? RANK.inPageFrame : 0) +
     (fields.every(isHidden) ? RANK.hidden : 0) +
     (target?.host && target.host !== URL.parse(page.url)?.host ? RANK.otherSite : 0)
@@ -129,13 +142,14 @@ function rankOf(page: Page, { score, fields, container, form }: Candidate): numb
 }
 
 function toFoundForm(page: Page, candidate: Candidate): FoundForm {
-  const { form, container, index, score, reasons, fields, button } = candidate;
+  const { form, container, index, score, reasons, vetoed, fields, button } = candidate;
   return {
     element: form ?? container,
     index,
     search: isSearch(candidate),
     score,
     reasons,
+    vetoed,
     controls: controlsOf(fields, surveyOf(page)),
     submit: button?.element,
   };

@@ -12,10 +12,10 @@ interface FilterLink extends Option {
   readonly element: Element;
 }
 
-/** Parameters that arrange an answer without narrowing it (model-labelled). */
+/** Parameters that arrange an answer or open one record of it, and so narrow nothing (model-labelled). */
 const ARRANGING = anyOf({
   stems: 'sort|order|per ?page|page ?size|locale',
-  words: 'page|offset|start|limit|dir|view|layout|display|format|lang|currency|print',
+  words: '^id$|page|offset|start|limit|dir|view|layout|display|format|lang|currency|print',
 });
 
 const LEVELS_IN_GROUP = 4;
@@ -33,7 +33,7 @@ export function linkFilters(page: Page, taken: readonly Input[]): Input[] {
     const target = isAddress(href) ? URL.parse(href, page.base) : null;
     const [name, value] = (target && soleChange(here, target, page.charset)) ?? [];
     const label = captionOf(element);
-    if (!name || !value || !label || isUnsafeLink(href ?? '', '') || sortsColumn(element)) continue;
+    if (!name || !value || !label || isUnsafeLink(href ?? '', label) || sortsColumn(element)) continue;
     byParameter
       .set(name, byParameter.get(name) ?? [])
       .get(name)
@@ -89,10 +89,13 @@ function largestGroup(links: readonly FilterLink[]): { container: Element; links
   }
   return [...held]
     .map(([container, own]) => ({ container, links: own }))
-    .filter((group) => new Set(group.links.map(({ value }) => value)).size > 1)
+    .filter((group) => distinct(group.links, 'value') > 1 && distinct(group.links, 'label') > 1)
     .sort((one, other) => other.links.length - one.links.length)
     .find((group) => isMostlyLinks(group.container, group.links));
 }
+
+const distinct = (links: readonly Option[], part: keyof Option): number =>
+  new Set(links.map((link) => link[part])).size;
 
 function isMostlyLinks(container: Element, links: readonly FilterLink[]): boolean {
   // Counts such as "(120)" often stand beside the links, and "All" or a short heading before them.

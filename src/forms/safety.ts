@@ -1,7 +1,10 @@
-import { splitIdentifiers } from './elements.js';
+import type { Element } from 'domhandler';
+import { textOf } from '../page/dom.js';
+import { isTickable, splitIdentifiers, typeOf } from './elements.js';
+import { optionsOf, optionValue, tickValue } from './options.js';
 import { anyOf } from './vocabulary.js';
 
-// Both lists are model-labelled. They hold whole commands, so that a page about deleting things is still read.
+// The lists are model-labelled. They hold whole commands, so that a page about deleting things is still read.
 
 /** A whole segment of a path, the value of a command parameter, or a parameter's name. */
 const COMMAND = new RegExp(
@@ -17,7 +20,8 @@ const COMMAND = new RegExp(
 
 /** Commands that are ordinary words, and so count only as a command parameter's value. */
 const BARE_COMMAND = /^(?:add|buy|vote|like|follow|subscribe|approve|reject|watch|unwatch|save|rollback)$/;
-const COMMAND_PARAMETER = /^(?:action|act|do|op|cmd|command|task|mode|method|event|func|function|route|controller)$/i;
+const COMMAND_PARAMETER =
+  /^(?:action|act|do|op|cmd|command|task|mode|method|event|func|function|route|controller)\d?$/i;
 const STORES = /^(?:cart|basket|bag|wishlist|favou?rites?|compare)$/;
 
 const COMMAND_CAPTION = new RegExp(
@@ -25,7 +29,7 @@ const COMMAND_CAPTION = new RegExp(
     anyOf({
       stems: `(?:log|sign)[ -]?(?:out|off)(?: \\(.*\\))?|abmelden|ausloggen|(?:se )?déconne(?:xion|cter)|cerrar sesión|sair|esci
         uitloggen|wyloguj(?: się)?|выйти|выход|退出(?:登录)?|注销|登出|ログアウト|로그아웃
-        (?:delete|remove|cancel)(?: (?:this|my|all|selected|from|account|item|order)(?: \\p{L}+)?)?|löschen|entfernen|supprimer
+        (?:move to )?trash|(?:delete|remove|cancel)(?: (?:this|my|all|selected|from|account|item|order)(?: \\p{L}+)?)?|löschen|entfernen|supprimer
         eliminar|borrar|excluir|elimina|verwijderen|usuń|удалить|删除|刪除|削除|삭제
         unsubscribe|abbestellen|se désabonner|отписаться|退订
         add to (?:my |shopping )?(?:cart|basket|bag|wish ?list|favou?rites|compare)|buy now|(?:empty|clear) (?:cart|basket)
@@ -41,6 +45,28 @@ export function isUnsafeLink(url: string, text: string): boolean {
   if (COMMAND_CAPTION.test(text.toLowerCase())) return true;
   const [, path = '', query = ''] = /^(?:(?:[a-z]+:)?\/\/[^/?#]*)?([^?#]*)\??([^#]*)/i.exec(url) ?? [];
   return commandsInPath(path) || [...new URLSearchParams(query)].some(commandsInParameter);
+}
+
+/** A longer list holds data, in which any word may turn up. */
+const MOST_COMMANDS = 20;
+
+/** Whether a list or a tick chooses what is done to records, as an administrator's "Delete selected" does. */
+export function givesCommand(field: Element): boolean {
+  const { name = '' } = field.attribs;
+  const isCommand = (value: string): boolean => COMMAND_PARAMETER.test(name) && commandsInPath(value);
+  if (isTickable(field)) return COMMAND.test(splitIdentifiers(name)) || isCommand(tickValue(field));
+  const options = field.name === 'select' ? optionsOf(field) : [];
+  return (
+    options.length <= MOST_COMMANDS &&
+    options.some((option) => isCommand(optionValue(option)) || COMMAND_CAPTION.test(textOf(option).toLowerCase()))
+  );
+}
+
+/** Whether a hidden field tells the server to change something, or to take a POST for a DELETE. */
+export function hidesCommand(field: Element): boolean {
+  const { name = '', value = '' } = field.attribs;
+  if (typeOf(field) !== 'hidden' || value === '') return false;
+  return name === '_method' ? !/^(?:get|post)$/i.test(value) : commandsInParameter([name, value]);
 }
 
 function commandsInPath(path: string): boolean {

@@ -1,9 +1,7 @@
 import type { Element } from 'domhandler';
 import type { Page } from '../page/page.js';
-import { purposeOf } from './buttons.js';
-import { wrapsPage } from './clusters.js';
 import { controlsOf } from './controls.js';
-import { captionOf, isAddress, isDisabled, isSubmitter, splitIdentifiers, typeOf } from './elements.js';
+import { captionOf, isAddress, isDisabled, isSubmitter } from './elements.js';
 import { type Entry, encodeBody, formCharset, urlEncoded, withEncodedQuery } from './encoding.js';
 import { entriesOf, type Settings, settingsFor } from './entries.js';
 import { isSettable } from './fields.js';
@@ -12,14 +10,14 @@ import type { Query, Submission } from './model.js';
 import { postBackOf } from './postback.js';
 import { isUnsafeLink } from './safety.js';
 import { surveyOf } from './survey.js';
-import { CHANGE } from './vocabulary.js';
+import { isUnsafeToPress } from './vetoes.js';
 
 /**
  * The request that a browser sends when `query` is filled in and the form's button is pressed.
  * Names that are no control of the form are link filters, and go into the address.
  */
 export function buildSubmission(page: Page, found: FoundForm, query: Query): Submission | undefined {
-  if (found.element.name !== 'form') return undefined;
+  if (found.element.name !== 'form' || found.vetoed) return undefined;
   const names = new Set(found.controls.map(({ input }) => input.name));
   const filters = Object.entries(query).flatMap(([name, value]) => (names.has(name) ? [] : [{ name, value }]));
   return send(page, found.element, settingsFor(found.controls, query), found.submit, filters);
@@ -40,19 +38,9 @@ export function submissionFor(page: Page, element: Element, values: Query = {}):
     [...survey.forms].find(([, all]) => all.some(({ attribs }) => attribs.name === '__VIEWSTATE')) ?? [];
   const form = survey.owners.get(element) ?? (postBack && stateful);
   const members = (form && survey.forms.get(form)) ?? [];
-  if (!form || isHarmful(element, form, members)) return undefined;
+  if (!form || isUnsafeToPress(element, survey)) return undefined;
   const fields = Object.keys(values).length > 0 ? members.filter((member) => isSettable(member, survey)) : [];
   return send(page, form, settingsFor(controlsOf(fields, survey), values), element);
-}
-
-function isHarmful(element: Element, form: Element, members: readonly Element[]): boolean {
-  const { target = '', argument = '' } = postBackOf(element) ?? {};
-  return (
-    (element.name !== 'select' && purposeOf(element) === 'harmful') ||
-    CHANGE.test(splitIdentifiers(`${target} ${argument}`)) ||
-    isUnsafeLink(element.attribs.formaction ?? form.attribs.action ?? '', '') ||
-    (members.some((member) => typeOf(member) === 'password') && !wrapsPage(form, members))
-  );
 }
 
 function follow(page: Page, href: string, caption: string): Submission | undefined {

@@ -20,6 +20,14 @@ export const FILTER = anyOf({
   words: 'apply|show|browse|anzeigen|anwenden|afficher|appliquer|mostrar|aplicar|применить|results?',
 });
 
+/** A search for something, whatever that is: "Search subscribers". */
+export const SEARCH_FOR = /^(?:search|find) (?!and |& |\+ )/;
+
+export const CONTINUE = anyOf({
+  stems: '^(?:continu|proceed|weiter|fortfahren|suivant|siguiente|dalej|продолжить|далее|继续|下一步|次へ|계속)',
+  words: '^next',
+});
+
 /** Captions that submit without saying what. */
 export const PROCEED = anyOf({ stems: '确定|提交|確定', words: 'go|ok|submit|los|ir|valider|vai' });
 
@@ -28,6 +36,9 @@ export const QUERY_NAME = anyOf({
   stems: 'query|keyword|(?<![a-z])terms?(?![a-z])',
   words: '^(?:q|s|k|w|p|qs|qt|kw|wd|key|text|words?|str|what)$',
 });
+
+/** Names of boxes that lead somewhere, and search nothing. */
+export const DESTINATION = /^(?:page(?: ?(?:no|num|number))?|urls?(?:\[\])?|link)$/;
 
 /** Names of the properties that catalogues are narrowed by. */
 export const FACET_NAME = anyOf({
@@ -51,7 +62,8 @@ export const ENROL = anyOf({
 
 export const MAILING = anyOf({
   stems: `subscri|newsletter|mailing|abonn|suscri|iscriv|inschrijv|подпис|рассылк|订阅|訂閱|購読|구독|notify me
-    (?:create|save|set) (?:an? |this |job )?(?:alert|search)`,
+    (?:create|save|set|set up|get|follow|watch|track|share|bookmark|e-?mail) (?:an? |this |my |job |e-?mail )*(?:alert|search(?! res))
+    such(?:auftrag|agent)|(?:créer une|crear|criar) alert`,
   words: 'join',
 });
 
@@ -65,20 +77,39 @@ export const SEND = anyOf({ stems: 'senden|envoyer|enviar|отправить|发
 
 export const PURCHASE = anyOf({
   stems: `add ?to ?(?:cart|bag|basket)|check ?out(?! ?date)|warenkorb|panier|carrito|carrinho|carrello|winkelwagen|koszyk
-    корзин|купить|заказать|购物车|購物車|购买|カート|장바구니|wish ?list|coupon|paypal`,
+    корзин|купить|заказать|购物车|購物車|购买|カート|장바구니|wish ?list|paypal`,
   words: 'cart|basket|buy|kaufen|bestellen|acheter|comprar|pay|order now|place order',
 });
+
+export const VOUCHER = anyOf({
+  stems: 'coupon|voucher|gutschein|(?:promo|discount|gift) ?(?:code|card)|промокод|优惠券',
+});
+
+/** Captions that write something, unless they also speak of a search or a filter. */
+export const EDIT = anyOf({
+  stems:
+    'hinzufüg|erstell|ajouter|añadir|agregar|adicionar|aggiungi|добавить|создать|添加|新增|追加|추가|голосовать|投票',
+  words:
+    'add|create|insert|rename|move|import|assign|activate|vote|rate|bid|redeem|invite|créer|crear|abstimmen|voter|votar',
+});
+
+/** Captions that write something in a posted form. Sent by GET, they apply filters or list what is free. */
+export const COMMIT = anyOf({ words: 'update|edit|confirm|book|reserve|order|transfer|buchen|réserver|reservar' });
+
+/** Reads like closing a box, and is far more. */
+export const ENDS_SOMETHING =
+  /(?:cancel|close|clear|reset) (?:my |this |the |your )?(?:order|booking|reserv|appoint|subscr|member|account|cart|basket|history|data)/;
 
 /** Captions of buttons that write something. */
 export const CHANGE = anyOf({
   stems:
     'lösch|supprim|eliminar|verwijder|удалить|сохранить|speichern|enregistrer|guardar|删除|刪除|保存|削除|삭제|저장',
-  words: 'delete|remove|save|upload|publish|approve|log ?out|sign ?out|log ?off',
+  words: 'delete|remove|trash|save|upload|publish|approve|log ?out|sign ?out|log ?off',
 });
 
 export const RESET = anyOf({
   stems:
-    'zurücksetz|réinitialis|effacer|limpiar|limpar|сброс|очистить|重置|清空|清除|クリア|リセット|초기화|remove (?:all |this )?filter',
+    'zurücksetz|réinitialis|effacer|limpiar|limpar|сброс|очистить|重置|清空|清除|クリア|リセット|초기화|remove (?:all |this )?filter|(?:filter|suche|eingaben?) löschen',
   words: 'reset|clear|cancel|close|new search|start over',
 });
 

@@ -34,7 +34,8 @@ interface Facts extends Candidate {
 
 export const NEXT_NAME = /next(?! ?js)|load ?more/i;
 const PAGER_NAME = /pag(?:er|ing|ina|e ?nav|e ?num|e ?link|e ?bar|es\b)/;
-const OTHER_WIDGET = /carousel|slide|slick|swiper|\bowl\b|lightbox|calendar|date ?picker|next month|wizard/;
+const OTHER_WIDGET =
+  /carousel|slide|slick|swiper|\bowl\b|lightbox|calendar|date ?picker|next month|wizard|\brating|\bstars?\b|\bvot(?:e|ing)/;
 const LEVELS_AROUND = 4;
 
 /** The least score of a link that is followed. */
@@ -51,7 +52,11 @@ const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts:
   ['address names the next page', 3.5, ({ addressed, numbered }) => addressed && !numbered],
   ['address moves on', 1, ({ here, target }) => target !== undefined && movesOn(here, target)],
   ['rel=next', 3, ({ element }) => hasNextRelation(element)],
-  ['leads where the head says', 2, ({ target, declared }) => target !== undefined && target === declared],
+  [
+    'leads where the head says',
+    2,
+    ({ target, declared, numbered }) => !numbered && target !== undefined && target === declared,
+  ],
   ['named next', 2, ({ names }) => NEXT_NAME.test(names)],
   ['in a pager', 1, ({ context }) => PAGER_NAME.test(context)],
   ['among steps', 1, ({ numbered, accompanied }) => accompanied && !numbered],

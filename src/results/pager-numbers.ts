@@ -1,14 +1,19 @@
 import type { Element } from 'domhandler';
 import { siblingOf } from '../forms/elements.js';
 import { childElements, closest, contains, parentElement } from '../page/dom.js';
+import type { Page } from '../page/page.js';
+import { sameSection, targetOf, withoutFragment } from './pager-address.js';
 import { type Token, withWrappers } from './pager-tokens.js';
-import { numbersIn, stepOf } from './pager-words.js';
+import { numbersIn } from './pager-words.js';
 
 const CURRENT_CLASS = /(?:^|[^a-z])(?:active|cur|on|sel|act|now|this)(?![a-z])|current|selected|[a-z]Active/;
 const LEVELS_APART = 4;
 
-/** The current page's number may close a short text, as in "Pages: 1". */
-const LEAD_IN = /^\D{1,20}[:：\s](?=[[(]?\d)/;
+/** The current page's number may stand in a short text: "Pages: 1", "2 (current)". */
+const AMID_WORDS = /^\D{0,32}?(\d{1,6})\D{0,16}$/;
+
+/** A page shows its pager above and below, perhaps once more for small screens. Rows beyond that belong to records. */
+const MOST_PAGERS = 4;
 
 function isMarkedCurrent({ element, pressable }: Token): boolean {
   if (!pressable || element.attribs.disabled !== undefined) return true;
@@ -49,41 +54,60 @@ interface Run {
   readonly numbers: number[];
 }
 
+const isInRow = (token?: Token): boolean => token?.step === 'number' || token?.step === 'gap';
+
+function spanOf(token: Token): ReturnType<typeof numbersIn> {
+  const text = token.text.trim();
+  const plain = numbersIn(text);
+  return plain ?? (isMarkedCurrent(token) ? numbersIn(AMID_WORDS.exec(text)?.[1] ?? '') : undefined);
+}
+
 function runsOf(tokens: readonly Token[]): Run[] {
   const runs: Run[] = [];
   let open: { run: Run; last: Token; to: number } | undefined;
-  for (const token of tokens) {
-    const span =
-      token.text.length <= 30 ? numbersIn(token.pressable ? token.text : token.text.replace(LEAD_IN, '')) : undefined;
-    const leadsOn = open && (span ? span.from === open.to + 1 : token.pressable && stepOf(token.text) === 'gap');
+  tokens.forEach((token, place) => {
+    // Nearly all of a page is far from any numbered link, and is not read.
+    const near = isInRow(token) || isInRow(tokens[place - 1]) || isInRow(tokens[place + 1]);
+    const span = near ? spanOf(token) : undefined;
+    const leadsOn = span ? span.from - 1 === open?.to : token.step === 'gap';
     const shared = open && leadsOn && sharedParent(open.last.element, token.element);
     const run = open && shared && !inGrid(shared) ? open.run : span && { steps: [], numbers: [] };
     if (run && run !== open?.run) runs.push(run);
     run?.steps.push(token);
-    if (run && span)
-      run.numbers.push(span.from === span.to ? span.from : Math.ceil(span.to / (span.to - span.from + 1)));
+    if (span) run?.numbers.push(Math.ceil(span.to / Math.max(1, span.to - span.from + 1)));
     open = run && span && { run, last: token, to: span.to };
-  }
-  return runs.filter(({ steps }) => steps.length > 1 && steps.some(({ pressable }) => pressable));
+  });
+  return runs.filter(({ steps }) => steps.length > 1);
 }
 
-/** In each row of page numbers, the step after the current page. `isHere` knows a link to the page itself. */
-export function numberedSteps(
-  tokens: readonly Token[],
-  isHere: (link: Element) => boolean,
-  pageNumber?: number,
-): Set<Token> {
-  const found = new Set<Token>();
-  for (const { steps, numbers } of runsOf(tokens)) {
-    const numbered = steps.slice(0, numbers.length);
-    const marked = numbered.filter(isMarkedCurrent);
-    const [current] = [
-      marked.length === 1 ? numbered.findIndex(isMarkedCurrent) : -1,
-      pageNumber === undefined ? -1 : numbers.indexOf(pageNumber),
-      numbered.findIndex(({ element }) => isHere(element)),
-    ].filter((place) => place >= 0);
-    const step = current === undefined ? undefined : steps[current + 1];
-    if (step?.pressable) found.add(step);
-  }
-  return found;
+/** The step for the page after `pageNumber`, in a row that does not show which page is the current one. */
+function countedStep({ steps, numbers }: Run, pageNumber: number): Token | undefined {
+  const place = numbers.indexOf(pageNumber);
+  return place >= 0 || numbers[0] === pageNumber + 1 ? steps[place + 1] : undefined;
 }
+
+function currentOf({ steps, numbers }: Run, page: Page): Token | undefined {
+  const numbered = steps.slice(0, numbers.length);
+  const marked = numbered.filter(isMarkedCurrent);
+  const here = withoutFragment(page.url);
+  return marked.length === 1 ? marked[0] : numbered.find(({ element }) => targetOf(element, page) === here);
+}
+
+/** In each row of page numbers, the step after the current page. */
+export function numberedSteps(tokens: readonly Token[], page: Page, pageNumber?: number): Set<Token> {
+  const runs = runsOf(tokens);
+  const shown = runs.flatMap((run) => {
+    const current = currentOf(run, page);
+    return current ? [run.steps[run.steps.indexOf(current) + 1]] : [];
+  });
+  if (shown.length > 0 && shown.length <= MOST_PAGERS) return new Set(shown.filter(isOffered));
+  if (pageNumber === undefined) return new Set();
+  // A forum's threads have rows of numbers too, which lead to another part of the site.
+  const counted = runs
+    .map((run) => countedStep(run, pageNumber))
+    .filter(isOffered)
+    .filter(({ element }) => sameSection(page.url, targetOf(element, page) ?? page.url));
+  return new Set(counted.length <= MOST_PAGERS / 2 ? counted : []);
+}
+
+const isOffered = (step?: Token): step is Token => step?.pressable === true;

@@ -1,7 +1,8 @@
-import { type Element, isTag, isText, type ParentNode } from 'domhandler';
+import { type Element, isTag, isText } from 'domhandler';
 import { captionOf, isPressable } from '../forms/elements.js';
-import { parentElement, UNSEEN } from '../page/dom.js';
+import { childElements, parentElement, UNSEEN } from '../page/dom.js';
 import type { Page } from '../page/page.js';
+import { type Step, stepOf } from './pager-words.js';
 
 /** One thing that a reader meets on a page: something to press, or a run of text. */
 export interface Token {
@@ -9,6 +10,8 @@ export interface Token {
   readonly element: Element;
   readonly pressable: boolean;
   readonly text: string;
+  /** Where something to press says that it leads. */
+  readonly step: Step | undefined;
 }
 
 const SEPARATORS = /^[\s|,·•/[\]()–-]*$/;
@@ -16,24 +19,31 @@ const SMALL_TAGS = new Set(['span', 'li', 'img', 'i', 'td', 'div']);
 
 /** A handler on a wrapper serves the links inside it; one on a leaf makes the leaf a button. */
 const isScriptedLeaf = (element: Element): boolean =>
-  element.attribs.onclick !== undefined && SMALL_TAGS.has(element.name) && !element.children.some(isTag);
+  SMALL_TAGS.has(element.name) && element.attribs.onclick !== undefined && !element.children.some(isTag);
 
 /** The page in reading order, without the marks that only separate a pager's steps. */
 export function tokensOf(page: Page): Token[] {
   const tokens: Token[] = [];
-  const visit = (parent: ParentNode): void => {
-    for (const node of parent.children) {
+  const visit = (element: Element): void => {
+    for (const node of element.children) {
       if (isText(node)) {
-        const element = parentElement(node);
-        if (element && !SEPARATORS.test(node.data)) tokens.push({ element, pressable: false, text: node.data.trim() });
+        if (!SEPARATORS.test(node.data)) tokens.push({ element, pressable: false, text: node.data, step: undefined });
       } else if (!isTag(node) || UNSEEN.has(node.name) || node.name === 'select') continue;
-      else if (isPressable(node) || isScriptedLeaf(node)) {
-        tokens.push({ element: node, pressable: true, text: captionOf(node) || (node.attribs.alt ?? '') });
-      } else visit(node);
+      else if (isPressable(node) || isScriptedLeaf(node)) tokens.push(pressableToken(node));
+      else visit(node);
     }
   };
-  visit(page.root);
+  for (const element of childElements(page.root)) visit(element);
   return tokens;
+}
+
+function pressableToken(element: Element): Token {
+  const { alt = '', title = '', 'aria-label': spoken = title } = element.attribs;
+  const text = captionOf(element) || alt;
+  const written = stepOf(text);
+  // A tooltip tells what a picture or an arrow means.
+  const hinted = written === undefined || written === 'arrow' || written === 'far' ? stepOf(spoken) : undefined;
+  return { element, pressable: true, text, step: hinted === undefined || hinted === 'number' ? written : hinted };
 }
 
 /** `element` and the wrappers that hold nothing else, such as its `<li>`: a step's state is marked on any of them. */

@@ -9,7 +9,7 @@ const NEXT = list(`next|forward|weiter|vor|vorwärts|nächste[rs]?|suivante?s?|s
   proxim[oa]|successiv[aoei]|avanti|prossim[ao]|volgende|nästa|neste|næste|seuraava|następn[aey]|dalej|další|ďalej|ďalšia
   következő|următoare?a?|înainte|sonraki|ileri|sljedeća|naslednja|järgmine|kitas|nākamā|berikutnya|selanjutnya|tiếp(?: theo)?|sau
   след(?:ующ(?:ая|ий|ие|ей))?|далее|дальше|впер[её]д|наступна|далі|следваща|напред|επόμεν[ηοα]|التالي[ةه]?|بعدی?|הבא|अगला|ถัดไป
-  下一?[页頁]|后一?页|次(?:へ|の?ページへ?|の(?:記事|結果)へ?|の ?\\d+ ?件へ?)?|다음`);
+  下一?[页頁]|后一?页|次(?:へ|の?ページへ?|の(?:記事|結果)へ?|の ?\\d+ ?件へ?)?|다음|sledeća|slijedeća|sljedeći|nasledujúca|následující|tovább|hurrengoa|seterusnya|susunod|পরবর্তী|अगले|ต่อไป|หน้าถัดไป`);
 
 const BACK =
   list(`prev(?:ious)?|back|first|newer|zurück|vorherige|erste|précédente?|première|anterior|primera|precedente
@@ -21,19 +21,19 @@ const LAST = list(
 );
 
 const OLDER = list(
-  'older|ältere(?: \\p{L}+)?|(?:\\p{L}+ )?(?:plus anciens|antiguas|antigas|più vecchi)|starsze(?: \\p{L}+)?',
+  'older|ältere(?: \\p{L}+)?|(?:\\p{L}+ )?(?:plus anciens|antiguas|antigas|più vecchi)|(?:starsze|starší|oudere|äldre|ældre|eldre|старые|более ранние)(?: \\p{L}+)?|過去の(?:投稿|記事)|较早的文章',
 );
 
 /** Words that may stand around those without changing their sense. */
 const FILLER =
-  list(`go|to|the|pages?|results?|records?|items?|entries|posts|articles|products|listings|hits|rows|matches|set|of|\\d+|zur|seite|la|página|pagina|pàgina
+  list(`go|to|the|pages?|results?|records?|items?|entries|posts|articles|products|listings|hits|rows|set|of|\\d+|zur|seite|la|página|pagina|pàgina
   strona|strana|stránka|sida|side|sivu|oldal|sayfa|halaman|trang|страница|сторінка|σελίδα|الصفحة|صفحه|페이지|ergebnisse|résultats|resultados`);
 
 const MORE =
   list(`(?:load|show|view|see|display) (?:\\d+ )?(?:more|next)(?: \\p{L}+| \\d+)?|more (?:\\p{L}+ )?(?:results|items|records|products|posts|articles|events)
   (?:mehr|weitere)(?: \\p{L}+)? (?:laden|anzeigen)|weitere ergebnisse|(?:voir|afficher|charger) plus(?: de \\p{L}+)?|plus de résultats
   (?:cargar|ver|mostrar|carregar) (?:más|mais)(?: \\p{L}+)?|(?:carica|mostra) (?:altr[io]|di più)|meer (?:laden|tonen|resultaten)
-  (?:toon|laad) meer|(?:pokaż|załaduj) więcej|visa fler|vis flere|näytä lisää|(?:načíst|zobrazit) další|daha fazla(?: \\p{L}+)?
+  (?:toon|laad) meer|(?:pokaż|załaduj) więcej|visa fler|vis flere|näytä lisää|(?:načíst|zobrazit) další(?: \\p{L}+)?|daha fazla(?: \\p{L}+)?
   (?:показать|загрузить) (?:ещ[её]|больше)(?: \\d+)?(?: \\p{L}+)?|показати (?:ще|більше)|(?:加载|显示|查看|載入)更多|もっと見る|さらに(?:表示|読み込む)
   더 ?보기|(?:عرض|تحميل) المزيد|xem thêm`);
 
@@ -53,18 +53,32 @@ const SIGNS: readonly (readonly [Step, RegExp])[] = [
   ['last', /^[>›»]+\|$/],
 ];
 
-const NUMBER = /^[[(|\s]*(?:(?:page|seite|página|страница|第)\s*)?(\d{1,6})(?:\s*[-–]\s*(\d{1,6}))?[\s页頁\])|,.]*$/i;
+const DIGITS = String.raw`(\d{1,3}(?:[,.\s]\d{3})|\d{1,6})`;
+const NUMBER = new RegExp(
+  String.raw`^[[(|\s]*(?:(?:(?:go to |current )?page|seite|p[aá]gina|strona|страница|第)\s*)?${DIGITS}(?:\s*[-–]\s*${DIGITS})?[\s页頁\])|,.]*$`,
+  'i',
+);
 const LONGEST_CAPTION = 40;
+
+/** Where the digits begin in Arabic, Persian, Devanagari, Bengali, Thai and full-width type. */
+const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50, 0xff10];
+const OTHER_DIGIT = /[٠-٩۰-۹०-९০-৯๐-๙０-９]/g;
+
+function westernDigit(digit: string): string {
+  const code = digit.charCodeAt(0);
+  return `${code - (ZEROS.findLast((zero) => zero <= code) ?? 0)}`;
+}
 
 /** The page that a caption names, or the first and last record of a range such as `11–20`. */
 export function numbersIn(caption: string): { from: number; to: number } | undefined {
-  const [, from, to = from] = NUMBER.exec(caption) ?? [];
-  return from === undefined ? undefined : { from: Number(from), to: Number(to) };
+  const [, from, to = from] = NUMBER.exec(caption.replace(OTHER_DIGIT, westernDigit)) ?? [];
+  const valueOf = (digits: string): number => Number(digits.replace(/\D/g, ''));
+  return from === undefined || to === undefined ? undefined : { from: valueOf(from), to: valueOf(to) };
 }
 
 export function stepOf(caption: string): Step | undefined {
   if (caption === '' || caption.length > LONGEST_CAPTION) return undefined;
-  if (NUMBER.test(caption)) return 'number';
+  if (numbersIn(caption)) return 'number';
   const words = caption
     .toLowerCase()
     .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')

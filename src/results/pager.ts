@@ -1,36 +1,37 @@
 import type { Element } from 'domhandler';
 import { isAddress, isHidden } from '../forms/elements.js';
+import { isUnsafeLink } from '../forms/safety.js';
+import { surveyOf } from '../forms/survey.js';
+import { isUnsafeToPress } from '../forms/vetoes.js';
 import { findElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
-import { pageNamedIn, sameList, targetOf, withoutFragment } from './pager-address.js';
+import { leadsBack, pageNamedIn, sameList, targetOf, withoutFragment } from './pager-address.js';
 import { hasNextRelation, NEXT_NAME, namesOf, scoreOf, THRESHOLD } from './pager-features.js';
 import { numberedSteps, sharedParent } from './pager-numbers.js';
 import { type Token, tokensOf, withWrappers } from './pager-tokens.js';
-import { type Step, stepOf } from './pager-words.js';
+import { stepOf } from './pager-words.js';
 
-const DISABLED_CLASS = /disabled|inactive|unavailable/i;
+const DISABLED_CLASS = /disabled|inactive|unavailable|^pointer-events-none$/i;
 
 /** The link or button that leads to the next page of results, or loads more of them. Undefined on the last page. */
 export function findNext(page: Page, pageNumber?: number): Element | undefined {
   const tokens = tokensOf(page);
   const here = withoutFragment(page.url);
-  const numberedTokens = numberedSteps(tokens, (link) => targetOf(link, page) === here, pageNumber);
+  const numberedTokens = numberedSteps(tokens, page, pageNumber);
   const numberedTargets = new Set([...numberedTokens].map(({ element }) => targetOf(element, page)));
   const declared = declaredNext(page);
 
-  let best: { element: Element; score: number } | undefined;
-  for (const [place, token] of tokens.entries()) {
-    if (!token.pressable) continue;
-    const { element, text } = token;
-    const step = stepSaidBy(token);
-    if (step === 'back' || step === 'last') continue;
+  const passed: { token: Token; score: number }[] = [];
+  tokens.forEach((token, place) => {
+    const { element, text, step, pressable } = token;
+    if (!pressable || step === 'back' || step === 'last') return;
     const numbered = numberedTokens.has(token);
     const addressed = step !== 'number' && namesNextPage(tokens, place, page);
-    if (!numbered && !addressed && !mayLeadOn(token, step)) continue;
+    if (!numbered && !addressed && !mayLeadOn(token)) return;
     const target = targetOf(element, page);
-    // A last page may link to itself, but so does `?go=next` on a site that keeps the place on the server.
-    if (isSwitchedOff(element) || (target === here && !/next/i.test(here))) continue;
-    const accompanied = neighboursOf(tokens, place).some(isStep);
+    const companions = neighboursOf(tokens, place).filter(isStep);
+    if (isSwitchedOff(element, companions) || (target && leadsNowhere(here, target, pageNumber))) return;
+    const accompanied = companions.length > 0;
     const score = scoreOf({
       element,
       text,
@@ -43,10 +44,19 @@ export function findNext(page: Page, pageNumber?: number): Element | undefined {
       numberedTargets,
       declared,
     });
-    if (score >= THRESHOLD && score > (best?.score ?? 0)) best = { element, score };
-  }
-  return best?.element;
+    if (score >= THRESHOLD) passed.push({ token, score });
+  });
+  return passed.sort((one, other) => other.score - one.score).find(({ token }) => isSafe(token, page))?.token.element;
 }
+
+/** A last page may link to itself or to the first. A site that keeps the place on the server has `?go=next` all along. */
+const leadsNowhere = (here: string, target: string, pageNumber = 1): boolean =>
+  (target === here && !/next/i.test(here)) || (pageNumber > 1 && leadsBack(here, target));
+
+const isSafe = ({ element, text }: Token, page: Page): boolean =>
+  isAddress(element.attribs.href)
+    ? !isUnsafeLink(element.attribs.href, text)
+    : !isUnsafeToPress(element, surveyOf(page));
 
 function declaredNext(page: Page): string | undefined {
   const head = findElement(page.root, ({ name }) => name === 'head');
@@ -54,21 +64,12 @@ function declaredNext(page: Page): string | undefined {
   return link && targetOf(link, page);
 }
 
-function stepSaidBy({ element: { attribs }, text }: Token): Step | undefined {
-  const written = stepOf(text);
-  if (written !== undefined && written !== 'arrow' && written !== 'far') return written;
-  const hinted = stepOf(attribs['aria-label'] ?? attribs.title ?? '');
-  return hinted === undefined || hinted === 'number' ? written : hinted;
-}
-
 /** A bare number in the text may be a row's. */
-function isStep(token: Token): boolean {
-  const step = stepSaidBy(token);
-  return step !== undefined && (token.pressable || step !== 'number');
-}
+const isStep = ({ pressable, step, text }: Token): boolean =>
+  pressable ? step !== undefined : (stepOf(text.trim()) ?? 'number') !== 'number';
 
 /** A cheap test that spares most links the scoring. */
-function mayLeadOn({ element, text }: Token, step: Step | undefined): boolean {
+function mayLeadOn({ element, text, step }: Token): boolean {
   if (hasNextRelation(element)) return true;
   if (step !== undefined) return step !== 'number' && step !== 'gap';
   return NEXT_NAME.test(/\p{L}/u.test(text) ? (element.attribs.class ?? '') : namesOf(element));
@@ -83,7 +84,7 @@ function namesNextPage(tokens: readonly Token[], place: number, page: Page): boo
   const current = pageNamedIn(page.url);
   if (current !== undefined) return named === current + 1 && sameList(page.url, target);
   return neighboursOf(tokens, place).some((token) => {
-    const other = token.pressable && stepSaidBy(token) !== 'number' && targetOf(token.element, page);
+    const other = token.pressable && token.step !== 'number' && targetOf(token.element, page);
     return other && (pageNamedIn(other) ?? 1) === named - 2 && sameList(other, target);
   });
 }
@@ -95,14 +96,22 @@ function neighboursOf(tokens: readonly Token[], place: number): Token[] {
   );
 }
 
+/** Where the other steps have addresses, a link with neither address nor script is a dummy. */
+const isDummy = ({ name, attribs: { href = '#', onclick } }: Element, companions: readonly Token[]): boolean =>
+  name === 'a' &&
+  /^(?:#?|javascript:(?:void\(0\))?;?)$/.test(href) &&
+  !onclick &&
+  companions.some(({ element }) => isAddress(element.attribs.href));
+
 /** Sites disable the step on the last page, or hide it. */
-const isSwitchedOff = (element: Element): boolean =>
+const isSwitchedOff = (element: Element, companions: readonly Token[]): boolean =>
+  isDummy(element, companions) ||
   (!isAddress(element.attribs.href) && isHidden(element)) ||
   withWrappers(element).some(
     ({ attribs }) =>
       attribs.disabled !== undefined ||
       attribs['aria-disabled'] === 'true' ||
-      /visibility\s*:\s*hidden/.test(attribs.style ?? '') ||
+      /visibility\s*:\s*hidden|pointer-events\s*:\s*none/.test(attribs.style ?? '') ||
       // Utility classes such as `disabled:opacity-50` only say how it would look.
       (attribs.class ?? '').split(/\s+/).some((name) => DISABLED_CLASS.test(name) && !name.includes(':')),
   );
