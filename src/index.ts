@@ -1,8 +1,11 @@
 export type { Coverage } from './discovery/plan.js';
+export { type CrawlReport, crawl } from './engine/crawl.js';
 export type { ProgressEvent, RunControls } from './engine/events.js';
 export { harvest } from './engine/harvest.js';
 export { changes, records } from './engine/read.js';
+export { type Status, status } from './engine/status.js';
 export { DeeptrawlError, UsageError } from './errors.js';
+export type { CrawlOptions } from './input/crawl-options.js';
 export type { ChangesOptions, HarvestOptions, StoreOptions } from './input/options.js';
 export type { Report, SourceReport } from './output/report.js';
 export type { Change } from './store/changes.js';

@@ -3,13 +3,22 @@ import { Command, CommanderError } from 'commander';
 import { DeeptrawlError, messageOf, RunStopped, UsageError } from '../errors.js';
 import { printable } from '../output/terminal.js';
 import { changesCommand } from './changes.js';
+import { crawlCommand } from './crawl.js';
 import { demoCommand } from './demo.js';
 import { EXIT } from './exit.js';
 import { harvestCommand } from './harvest.js';
 import { inspectCommand } from './inspect.js';
+import { statusCommand } from './status.js';
 
 /** Each adds its command, and imports the work behind it only when it runs. */
-const COMMANDS: readonly ((program: Command) => void)[] = [harvestCommand, inspectCommand, changesCommand, demoCommand];
+const COMMANDS: readonly ((program: Command) => void)[] = [
+  harvestCommand,
+  inspectCommand,
+  crawlCommand,
+  statusCommand,
+  changesCommand,
+  demoCommand,
+];
 
 export async function main(argv: readonly string[]): Promise<void> {
   // A reader that has seen enough, such as `head`, is no error.

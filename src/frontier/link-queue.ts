@@ -26,11 +26,16 @@ export class LinkQueue {
   private readonly siteNamed = new Map<string, Site>();
   private readonly sites: Site[] = [];
   private readonly open = new Heap((a, b) => this.sitePrecedes(a, b));
+  private waiting = 0;
   private picks = 0;
   private loading = false;
 
   constructor(settings: OrderSettings) {
     this.order = createOrder(settings, () => this.loading);
+  }
+
+  get size(): number {
+    return this.waiting;
   }
 
   knows(id: number): boolean {
@@ -54,8 +59,18 @@ export class LinkQueue {
     const node = this.nodeOf.get(id) ?? -1;
     const site = this.homes[node];
     if (!site) return;
+    if (!site.nodes.has(node)) this.waiting++;
     this.tiers[node] = TIERS.indexOf(tier);
     site.nodes.put(node);
+    this.rerank(site);
+  }
+
+  remove(id: number): void {
+    const node = this.nodeOf.get(id) ?? -1;
+    const site = this.homes[node];
+    if (!site?.nodes.has(node)) return;
+    site.nodes.remove(node);
+    this.waiting--;
     this.rerank(site);
   }
 
@@ -72,9 +87,9 @@ export class LinkQueue {
     const best = site.nodes.at(0) ?? 0;
     const drawn = site.nodes.at(position(site.nodes, 2)) ?? best;
     const node = this.tiers[drawn] === this.tiers[best] ? drawn : best;
-    site.nodes.remove(node);
-    this.rerank(site);
-    return this.ids[node];
+    const id = this.ids[node] ?? 0;
+    this.remove(id);
+    return id;
   }
 
   /** Tells the order where a fetched page links to. */

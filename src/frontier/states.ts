@@ -7,7 +7,11 @@ import type { SkipReason } from '../errors.js';
 export const TIERS = ['waiting', 'doubtful', 'demoted'] as const;
 export type Tier = (typeof TIERS)[number];
 
-export type UrlState = Tier | 'fetched' | 'failed' | 'skipped';
+/** A `dormant` address was met in an earlier pass over its site, and not yet in this one. */
+export type UrlState = Tier | 'fetched' | 'failed' | 'skipped' | 'dormant';
+
+/** A `canonical` address was first named by another page as the one to keep. */
+export type UrlKind = 'page' | 'canonical' | 'sitemap';
 
 export const isTier = (state: UrlState): state is Tier => TIERS.some((tier) => tier === state);
 
@@ -19,6 +23,30 @@ export const OUT_OF_BOUNDS = ['out-of-scope', 'excluded', 'beyond-max-depth'] as
 export type OutOfBounds = (typeof OUT_OF_BOUNDS)[number];
 
 /** What a fetched address turned out to be. `page` and `barren`, a page that says nothing new, are kept. */
-export type PageClass = 'page' | 'barren' | 'copy' | 'alias' | 'noindex' | 'file' | 'sitemap' | 'not-found' | 'refused';
+export type PageClass =
+  'page' | 'barren' | 'copy' | 'alias' | 'redirect' | 'noindex' | 'file' | 'sitemap' | 'not-found' | 'refused';
 
 export type UrlReason = Trap | OutOfBounds | SkipReason | PageClass | 'unsafe' | 'nofollow' | 'same-page' | 'blocked';
+
+export interface UrlStatus {
+  readonly state: UrlState;
+  readonly reason: UrlReason | null;
+}
+
+export const isOutOfBounds = (reason: UrlReason | null): boolean => OUT_OF_BOUNDS.some((other) => other === reason);
+
+/** Addresses that were left alone only because of how they were linked to. */
+const isLiftable = ({ state, reason }: UrlStatus): boolean =>
+  state === 'dormant' || reason === 'nofollow' || isOutOfBounds(reason);
+
+/** What becomes of a known address when another link proposes `offered` for it. Undefined if it stays as it is. */
+export function afterLink(known: UrlStatus, offered: UrlStatus): UrlStatus | undefined {
+  if (offered.reason === 'unsafe') return isLiftable(known) || isTier(known.state) ? offered : undefined;
+  // What stood for another page last time goes after that page, so that the two do not swap places.
+  if (known.state === 'dormant' && known.reason === 'copy' && isTier(offered.state)) {
+    return { state: 'doubtful', reason: null };
+  }
+  if (known.state === 'dormant' || (isLiftable(known) && isTier(offered.state))) return offered;
+  const wasRationed = known.state === 'doubtful' || known.reason === 'nothing-new';
+  return wasRationed && offered.state === 'waiting' ? offered : undefined;
+}

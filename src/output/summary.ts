@@ -8,15 +8,17 @@ const IDLE_ROLES: readonly Role[] = ['sorts', 'page-size', 'nothing'];
 
 /** What a harvest prints at its end. */
 export function summaryOf({ sources, stopped }: Report, out: string): string {
-  const closing: Row[] = [];
-  if (stopped === 'limit' || stopped === 'interrupted') {
-    closing.push(['Stopped', `${stopped === 'limit' ? 'at the limit' : 'on request'}. Run the same command to go on.`]);
-  }
+  const closing = stoppedRows(stopped);
   closing.push(['Output', join(out, 'records.jsonl')], ['Report', join(out, 'report.json')]);
   const [only] = sources;
   if (only && sources.length === 1) return table([...sourceRows(only), ...closing]);
   const each = sources.map((source) => table([['Source', source.source], ...sourceRows(source)]));
   return [...each, table(closing)].join('\n\n');
+}
+
+export function stoppedRows(stopped: Report['stopped']): Row[] {
+  if (stopped !== 'limit' && stopped !== 'interrupted') return [];
+  return [['Stopped', `${stopped === 'limit' ? 'at the limit' : 'on request'}. Run the same command to go on.`]];
 }
 
 /** What is still worth saying under `--quiet`. */
@@ -113,8 +115,8 @@ type Text = string | false | 0 | null | undefined;
 
 const joined = (parts: readonly Text[], separator: string): string => parts.filter(Boolean).join(separator);
 
-const present = (rows: readonly (readonly [string, Text])[]): Row[] =>
+export const present = (rows: readonly (readonly [string, Text])[]): Row[] =>
   rows.flatMap(([heading, text]): Row[] => (text ? [[heading, text]] : []));
 
-const some = (items: readonly string[], separator = '; '): string =>
+export const some = (items: readonly string[], separator = '; '): string =>
   items.slice(0, LISTED).join(separator) + (items.length > LISTED ? ` and ${figure(items.length - LISTED)} more` : '');

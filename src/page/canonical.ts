@@ -1,3 +1,8 @@
+import { wideHash } from './signature.js';
+
+/** A database's index holds no longer text. */
+const LONGEST = 2000;
+
 /** Parameters that analytics and session frameworks add by convention. Others are learned from what they do. */
 const TRACKING = /^(utm_\w+|gclid|dclid|fbclid|msclkid|yclid|mc_[ce]id|_ga|jsessionid|phpsessid|aspsessionid\w*)$/i;
 
@@ -36,7 +41,8 @@ export function canonicalUrl(url: URL, isIgnored?: (parameter: string) => boolea
     .map(([name, value]) => [normalEscapes(name), normalEscapes(value)] as const)
     .sort(([a], [b]) => (a < b ? -1 : Number(a > b)))
     .map(([name, value]) => `${name}=${value}`);
-  return url.origin + path + (query.length > 0 ? `?${[...new Set(query)].join('&')}` : '');
+  const whole = url.origin + path + (query.length > 0 ? `?${[...new Set(query)].join('&')}` : '');
+  return whole.length > LONGEST ? `${whole.slice(0, LONGEST)}#${wideHash(whole)}` : whole;
 }
 
 /** RFC 3986: unreserved characters are not escaped, and escapes are in upper case. */

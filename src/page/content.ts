@@ -14,6 +14,8 @@ export interface Section {
 
 export interface Content {
   readonly title: string;
+  /** The page's language tag, or ''. */
+  readonly language: string;
   readonly sections: readonly Section[];
   /** The main content's pictures, which tell apart pages that have no words of their own. */
   readonly images: readonly Pick<Section, 'slot' | 'text'>[];
@@ -33,7 +35,8 @@ export function readContent({ root }: Page): Content {
   let content = collect(main ?? root, isAroundContent);
   if (content.sections.length === 0) content = collect(root, () => false);
   const title = findElement(root, ({ name }) => name === 'title') ?? findElement(root, ({ name }) => name === 'h1');
-  return { title: title ? textOf(title) : '', ...content };
+  const language = findElement(root, ({ name }) => name === 'html')?.attribs.lang ?? '';
+  return { title: title ? textOf(title) : '', language, ...content };
 }
 
 const isAroundContent = ({ name, attribs }: Element, sectioned: boolean): boolean =>
@@ -41,7 +44,7 @@ const isAroundContent = ({ name, attribs }: Element, sectioned: boolean): boolea
   AROUND_ROLES.has(attribs.role ?? '') ||
   (!sectioned && (name === 'header' || name === 'footer'));
 
-function collect(root: ParentNode, isLeftOut: typeof isAroundContent): Omit<Content, 'title'> {
+function collect(root: ParentNode, isLeftOut: typeof isAroundContent): Pick<Content, 'sections' | 'images'> {
   const sections: Section[] = [];
   const images: Content['images'][number][] = [];
   let run = '';

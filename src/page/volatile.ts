@@ -6,12 +6,19 @@ type Part = Pick<Section, 'slot' | 'text'>;
 /** A section or picture without its text, enough to compare it later: its slot, its pattern and its hash. */
 export type Print = readonly [slot: number, pattern: number, hash: number];
 
+export const TITLE_SLOT = 1;
+
 /** The line with its numbers and tokens blanked: the same for every "Built in 12 ms". */
 const patternOf = ({ slot, text }: Part): number => hashText(text.replace(/\w+/g, blankIfNumbered), slot);
 const blankIfNumbered = (word: string): string => (/\d/.test(word) ? '#' : word);
 
-export const printsOf = ({ sections, images }: Content): Print[] =>
-  [...sections, ...images].map((part) => [part.slot, patternOf(part), wideHash(part.text)]);
+/** Those of the sections, then the pictures, then the title. */
+export const printsOf = ({ sections, images, title }: Content): Print[] =>
+  [...sections, ...images, { slot: TITLE_SLOT, text: title }].map((part) => [
+    part.slot,
+    patternOf(part),
+    wideHash(part.text),
+  ]);
 
 /**
  * What differs between two views of one page: adverts, clocks, counters. A slot in which no text stays is volatile as
@@ -35,8 +42,10 @@ export function findVolatile(first: readonly Print[], second: readonly Print[]):
 export const isStable = ([slot, pattern]: Print, volatile: ReadonlySet<number>): boolean =>
   !volatile.has(slot) && !volatile.has(pattern);
 
-/** Equal for pages whose lasting content is the same. Undefined where nothing lasts. */
+/** Equal for pages whose lasting content is the same. Undefined where nothing but a title lasts. */
 export function contentHash(prints: readonly Print[], volatile: ReadonlySet<number>): string | undefined {
   const stable = prints.filter((print) => isStable(print, volatile));
-  return stable.length > 0 ? wideHash(stable.map(([, , hash]) => hash).join()).toString(36) : undefined;
+  return stable.some(([slot]) => slot !== TITLE_SLOT)
+    ? wideHash(stable.map(([, , hash]) => hash).join()).toString(36)
+    : undefined;
 }

@@ -1,5 +1,5 @@
 import type { Generated } from 'kysely';
-import type { UrlReason, UrlState } from '../../frontier/states.js';
+import type { UrlKind, UrlReason, UrlState } from '../../frontier/states.js';
 
 /** Times are ISO 8601 in UTC. JSON is kept as text. */
 export interface CrawlTables {
@@ -10,7 +10,7 @@ export interface CrawlTables {
     key: string;
     url: string;
     site: string;
-    kind: 'page' | 'sitemap';
+    kind: UrlKind;
     /** Links between a start URL and this one. */
     depth: number;
     /** The page on which it was first found. */
@@ -19,8 +19,12 @@ export interface CrawlTables {
     reason: UrlReason | null;
     /** An error's message, a file's type, or the pattern of a trap's addresses. */
     note: string | null;
-    /** JSON: the ids that it links to, or the one that it stands for. */
+    /** The address that it redirects to, names as canonical, or is a copy of. */
+    same_as: number | null;
+    /** JSON: the ids that it links to. */
     links: string | null;
+    /** JSON: hashes of what it was the first page to say. */
+    gists: string | null;
   };
 
   /** Each distinct page, under the id of its address. A removed page stays, so that its removal can be followed. */
@@ -28,12 +32,13 @@ export interface CrawlTables {
     id: number;
     url: string;
     site: string;
+    /** Its path with the names of single things blanked, such as `/news/*`. */
+    route: string;
     title: string;
     /** Its main content, a section a line. */
     text: string;
     /** Of its lasting content: equal for copies. */
     hash: string | null;
-    signature: string | null;
     /** JSON: the hashes of its sections, by which a change is told from an advert. */
     prints: string;
     etag: string | null;
@@ -75,7 +80,9 @@ export interface CrawlTables {
     fingerprint: string;
     url: string;
     selector: string | null;
-    state: 'waiting' | 'harvested';
+    /** A `dormant` form was met in an earlier pass. Its page stays the source of its records. */
+    state: 'waiting' | 'harvested' | 'unusable' | 'dormant';
+    met_at: string;
   };
 
   /** What users searched for: one row a search. The `impact` policy reads it. */
@@ -86,16 +93,18 @@ export interface CrawlTables {
 export const crawlTables = (serial: string): string[] => [
   `create table urls (
     id ${serial}, key text not null unique, url text not null, site text not null, kind text not null,
-    depth integer not null, parent_id bigint, state text not null, reason text, note text, links text)`,
+    depth integer not null, parent_id bigint, state text not null, reason text, note text, same_as bigint,
+    links text, gists text)`,
   'create index urls_by_site on urls (site, id)',
 
   `create table pages (
-    id bigint primary key, url text not null, site text not null, title text not null, hash text, signature text,
+    id bigint primary key, url text not null, site text not null, route text not null, title text not null, hash text,
     etag text, last_modified text, importance double precision not null default 0, first_seen text not null,
     last_seen text not null, changed_at text not null, expires_at text not null, revisits integer not null default 0,
     changes integer not null default 0, removed_at text, revision bigint not null, prints text not null,
     text text not null)`,
-  'create index pages_by_content on pages (site, hash)',
+  'create index pages_by_content on pages (hash)',
+  'create index pages_by_route on pages (site, route)',
   'create index pages_by_revision on pages (revision, id)',
 
   `create table page_versions (
@@ -111,7 +120,7 @@ export const crawlTables = (serial: string): string[] => [
 
   `create table crawl_forms (
     site text not null, fingerprint text not null, url text not null, selector text, state text not null,
-    primary key (site, fingerprint))`,
+    met_at text not null, primary key (site, fingerprint))`,
 
   `create table searches (id ${serial}, query text not null, at text not null)`,
 ];

@@ -1,0 +1,153 @@
+import { gunzipSync } from 'node:zlib';
+import type { CookieJar } from 'tough-cookie';
+import { PageSkipped, RequestFailed, SiteBlocked } from '../../errors.js';
+import type { SiteLessons } from '../../frontier/site-lessons.js';
+import type { UrlKind, UrlStatus } from '../../frontier/states.js';
+import { webUrl } from '../../page/canonical.js';
+import { decodeBody } from '../../page/decode.js';
+import { readSitemap } from '../../page/sitemap.js';
+import { type PageView, viewOf } from '../../page/view.js';
+import { blockReason } from '../../results/block.js';
+import { TryFailed } from '../../web/failures.js';
+import { LIMITS } from '../../web/limits.js';
+import { pageOf } from '../../web/site/views.js';
+import type { Reply } from '../../web/traffic.js';
+import type { Web } from '../web.js';
+import { Renderer } from './renderer.js';
+
+/** Redirects that are followed before the rest of the chain is taken for a trap. Real ones end within five. */
+const USUAL_HOPS = 8;
+const PERMANENT_REDIRECTS = new Set([301, 308]);
+const GONE = new Set([404, 410]);
+
+export interface Validators {
+  readonly etag: string | null;
+  readonly last_modified: string | null;
+}
+
+export type Finding =
+  | { readonly kind: 'page'; readonly view: PageView; readonly validators: Validators }
+  | { readonly kind: 'sitemap'; readonly index: boolean; readonly urls: readonly URL[] }
+  | { readonly kind: 'unchanged' }
+  /** A redirect to an address that was not requested. */
+  | { readonly kind: 'elsewhere' }
+  | ({ readonly kind: 'nothing'; readonly note?: string } & UrlStatus);
+
+export type Visit = Finding & {
+  /** Where the redirects ended. */
+  readonly url: URL;
+  /** Whether there were redirects, all of them permanent. */
+  readonly moved?: boolean;
+};
+
+export interface Errand {
+  readonly url: URL;
+  readonly kind: UrlKind;
+  readonly lessons: SiteLessons;
+  /** Makes the request conditional. */
+  readonly validators?: Validators;
+  /** Follows a chain of redirects as far as a browser would. */
+  readonly patient?: boolean;
+  readonly follows: (target: URL) => Promise<boolean>;
+}
+
+/** Gets what is at an address. It throws only what ends the run. */
+export class Fetcher {
+  private readonly jar: CookieJar;
+  private readonly renderer: Renderer;
+
+  constructor(private readonly web: Web) {
+    this.jar = web.traffic.newJar();
+    this.renderer = new Renderer(web);
+  }
+
+  async visit(errand: Errand): Promise<Visit> {
+    let { url } = errand;
+    let permanent = true;
+    for (let hops = 0; hops <= (errand.patient ? LIMITS.redirects : USUAL_HOPS); hops++) {
+      const moved = hops > 0 && permanent;
+      try {
+        const { reply, target } = await this.request(url, errand.kind, hops === 0 ? errand.validators : undefined);
+        if (!target) return { ...(await this.read(reply, errand)), url, moved };
+        permanent &&= PERMANENT_REDIRECTS.has(reply.status);
+        if (!(await errand.follows(target))) return { kind: 'elsewhere', url: target, moved: permanent };
+        url = target;
+      } catch (error) {
+        return { ...findingOf(error), url, moved };
+      }
+    }
+    const status: UrlStatus = errand.patient
+      ? { state: 'skipped', reason: 'too-many-redirects' }
+      : { state: 'demoted', reason: 'redirect-chain' };
+    return { kind: 'nothing', ...status, url: errand.url };
+  }
+
+  /** What a reply holds that was fetched for another purpose. */
+  async adopt(reply: Reply, errand: Errand): Promise<Visit> {
+    return { ...(await this.read(reply, errand).catch(findingOf)), url: errand.url };
+  }
+
+  private async read(reply: Reply, { kind, lessons }: Errand): Promise<Finding> {
+    const { status, headers, body } = reply;
+    if (status === 304) return { kind: 'unchanged' };
+    const succeeded = status >= 200 && status < 300;
+    if (succeeded && kind === 'sitemap') return { kind: 'sitemap', ...readSitemap(sitemapText(body)) };
+    if (GONE.has(status)) return { kind: 'nothing', state: 'fetched', reason: 'not-found' };
+    const page = isHtml(headers) && !isBinary(body) ? pageOf(reply) : undefined;
+    const block = blockReason(status, page);
+    if (block) throw new SiteBlocked(`${reply.url} is blocked: ${block}`);
+    if (!succeeded) return { kind: 'nothing', state: 'fetched', reason: 'refused', note: `HTTP ${status}` };
+    if (!page) return { kind: 'nothing', state: 'fetched', reason: 'file', note: headers['content-type'] };
+    const plain = viewOf(page, headers['x-robots-tag']);
+    const view = await this.renderer.best(reply, plain, lessons.rendering);
+    // The shell of a scripted page stays the same while its content changes.
+    const { etag = null, 'last-modified': modified = null } = view === plain ? headers : {};
+    return { kind: 'page', view, validators: { etag, last_modified: modified } };
+  }
+
+  private async request(url: URL, kind: UrlKind, validators?: Validators): Promise<{ reply: Reply; target?: URL }> {
+    const headers: Record<string, string> = {};
+    if (validators?.etag) headers['if-none-match'] = validators.etag;
+    if (validators?.last_modified) headers['if-modified-since'] = validators.last_modified;
+    let target: URL | undefined;
+    const reply = await this.web.traffic.fetch({ method: 'GET', url: url.href, headers }, this.jar, {
+      wantsBody: kind === 'sitemap' ? undefined : isHtml,
+      follow(location) {
+        target = webUrl(location);
+        return false;
+      },
+    });
+    return { reply, target };
+  }
+}
+
+const isHtml = ({ 'content-type': type }: Reply['headers']): boolean => !type || /^[^;]*html/i.test(type);
+
+/** Text has no NUL, unless it is UTF-16 and says so with its first byte. */
+const isBinary = (body: Buffer): boolean => body.subarray(0, 512).includes(0) && (body[0] ?? 0) < 0xfe;
+
+function sitemapText(body: Buffer): string {
+  if (body[0] !== 0x1f || body[1] !== 0x8b) return decodeBody(body).text;
+  try {
+    return decodeBody(gunzipSync(body, { maxOutputLength: LIMITS.bodyBytes })).text;
+  } catch {
+    throw new PageSkipped('too-large', 'The sitemap is damaged, or too large once unpacked.');
+  }
+}
+
+function findingOf(error: unknown): Finding {
+  if (error instanceof PageSkipped)
+    return { kind: 'nothing', state: 'skipped', reason: error.reason, note: error.message };
+  if (!(error instanceof RequestFailed || error instanceof SiteBlocked)) throw error;
+  const blocked = error instanceof SiteBlocked || (error instanceof TryFailed && showsBlock(error.reply));
+  return { kind: 'nothing', state: 'failed', reason: blocked ? 'blocked' : null, note: error.message };
+}
+
+function showsBlock(reply?: Reply): boolean {
+  try {
+    return reply !== undefined && blockReason(reply.status, pageOf(reply)) !== undefined;
+  } catch (error) {
+    if (error instanceof PageSkipped) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,134 @@
+import { type Likeness, type Novelty, RecentContent } from '../../frontier/novelty.js';
+import { routeOf } from '../../frontier/shape.js';
+import type { SiteLessons } from '../../frontier/site-lessons.js';
+import type { Yield } from '../../frontier/traps.js';
+import type { PageView } from '../../page/view.js';
+import {
+  addPage,
+  changePage,
+  confirmPage,
+  dropPage,
+  findOriginal,
+  type PageContent,
+  pageById,
+  pagesOnRoute,
+  removePage,
+  setPageHash,
+} from '../../store/crawl/pages.js';
+import { type UrlRow, updateUrls } from '../../store/crawl/urls.js';
+import type { Database, Store } from '../../store/store.js';
+import type { Validators } from './fetcher.js';
+
+export interface Verdict {
+  readonly reason: 'page' | 'barren' | 'copy';
+  readonly yield: Yield;
+  /** The page that a copy repeats. */
+  readonly original?: { readonly id: number; readonly url: string };
+  readonly novelty?: Novelty;
+}
+
+/** Decides whether a page is worth keeping, and keeps it with its versions. All of it runs within a transaction. */
+export class PageKeeper {
+  readonly recent = new RecentContent(new Date().getUTCFullYear());
+  /** What this run did to the stored pages. */
+  readonly counts = { added: 0, changed: 0, unchanged: 0, removed: 0 };
+
+  constructor(private readonly store: Store) {}
+
+  async keep(
+    tx: Database,
+    row: UrlRow,
+    view: PageView,
+    validators: Validators,
+    lessons: SiteLessons,
+  ): Promise<Verdict> {
+    const url = new URL(row.url);
+    const { content, prints } = view;
+    const { volatility } = lessons;
+    const page: PageContent = {
+      ...{ id: row.id, url: row.url, site: row.site, route: routeOf(url), title: content.title, prints },
+      ...validators,
+      text: content.sections.map(({ text }) => text).join('\n'),
+      hash: volatility.identity(url, prints) ?? null,
+    };
+    // A page that was kept stays, even as a copy: during an outage every page may say the same.
+    const before = await pageById(tx, row.id);
+    const same = before || !page.hash ? undefined : await findOriginal(tx, page);
+    if (same) return { reason: 'copy', yield: 'copy', original: same };
+
+    const verdict = this.judge(row, view, lessons);
+    const like = verdict.novelty?.like;
+    const original = !before && like && (await viewedPage(tx, page, like));
+    if (original) return { ...verdict, reason: 'copy', yield: 'copy', original };
+
+    const change = !before ? 'added' : volatility.differ(url, before.prints, prints) ? 'changed' : 'unchanged';
+    this.counts[change]++;
+    if (!before) await addPage(tx, page, await this.store.revision(tx));
+    else if (change === 'changed') await changePage(tx, before, page, await this.store.revision(tx));
+    else await confirmPage(tx, before, page);
+    return verdict;
+  }
+
+  /** Compares a page with the recent ones, without keeping it. */
+  judge(row: UrlRow, { content, prints, links }: PageView, { volatility }: SiteLessons): Verdict {
+    const url = new URL(row.url);
+    const novelty = this.recent.observe({
+      id: row.id,
+      url,
+      links,
+      content: volatility.stablePart(url, content, prints),
+    });
+    if (novelty.isNew) return { reason: 'page', yield: 'new', novelty };
+    return { reason: 'barren', yield: novelty.like ? 'copy' : 'barren', novelty };
+  }
+
+  /** The site says that the page has not changed. */
+  async confirm(tx: Database, id: number): Promise<void> {
+    const page = await pageById(tx, id);
+    if (!page) return;
+    this.counts.unchanged++;
+    await confirmPage(tx, page);
+  }
+
+  async remove(tx: Database, id: number): Promise<void> {
+    const page = await pageById(tx, id);
+    if (!page) return;
+    this.counts.removed++;
+    await removePage(tx, page, await this.store.revision(tx));
+  }
+
+  /**
+   * Compares the pages of a route anew, once its volatile parts are known. Returns the pairs that proved to be one
+   * page, of which the later is dropped.
+   */
+  async recompare(tx: Database, row: UrlRow, lessons: SiteLessons, likeId?: number): Promise<[URL, URL][]> {
+    const url = new URL(row.url);
+    const like = likeId === undefined ? undefined : await pageById(tx, likeId);
+    const pages = await pagesOnRoute(tx, row.site, routeOf(url));
+    if (like && like.route !== routeOf(url)) pages.unshift(like);
+    const firsts = new Map<string, (typeof pages)[number]>();
+    const pairs: [URL, URL][] = [];
+    for (const page of pages) {
+      const hash = lessons.volatility.identity(url, page.prints) ?? null;
+      const first = hash === null ? undefined : firsts.get(hash);
+      if (hash !== null && !first) firsts.set(hash, page);
+      if (!first || page.revisits > 0) {
+        await setPageHash(tx, page.id, hash);
+        continue;
+      }
+      this.counts.added--;
+      await dropPage(tx, page.id, await this.store.revision(tx));
+      await updateUrls(tx, [page.id], { reason: 'copy', same_as: first.id });
+      pairs.push([new URL(page.url), new URL(first.url)]);
+    }
+    return pairs;
+  }
+}
+
+/** The page of which `page` is only another view, such as one for printing: it has all that this one says. */
+async function viewedPage(tx: Database, page: PageContent, like: Likeness): Promise<Verdict['original']> {
+  const other = await pageById(tx, like.id);
+  if (!other || !(page.title.includes(other.title) || other.title.includes(page.title))) return undefined;
+  const sections = new Set(other.text.split('\n'));
+  return !like.hasNewPictures && like.sections.every((text) => sections.has(text)) ? other : undefined;
+}

@@ -1,0 +1,163 @@
+import type { SiteLessons } from '../../frontier/site-lessons.js';
+import { isTier, type Tier, type UrlStatus } from '../../frontier/states.js';
+import { isHomePage, siteOf } from '../../page/canonical.js';
+import type { PageView } from '../../page/view.js';
+import { lockSites, type UrlChange, type UrlRow, urlById } from '../../store/crawl/urls.js';
+import type { Database, Store } from '../../store/store.js';
+import type { Finding, Visit } from './fetcher.js';
+import type { PageKeeper, Verdict } from './keeper.js';
+import type { Offer, StoredFrontier } from './stored-frontier.js';
+
+/** Sitemap indexes are not meant to nest at all. */
+const SITEMAP_NESTING = 4;
+const BLANK: UrlChange = { note: null, same_as: null };
+
+export interface Recorded {
+  /** The address that answered, as it stands now. */
+  readonly row: UrlRow;
+  readonly verdict?: Verdict;
+  /** The ids that it links to. */
+  readonly links?: readonly number[];
+}
+
+/** One address while its visit is written down. */
+interface Entry {
+  readonly tx: Database;
+  readonly row: UrlRow;
+  readonly url: URL;
+  readonly tier: Tier;
+  readonly lessons: SiteLessons;
+}
+
+/** Writes down what a visit found: the page, its links and what it taught. */
+export class Recorder {
+  constructor(
+    private readonly store: Store,
+    private readonly frontier: StoredFrontier,
+    private readonly keeper: PageKeeper,
+  ) {}
+
+  async record(tx: Database, taken: UrlRow, visit: Visit): Promise<Recorded> {
+    await lockSites(tx, this.store.dialect, sitesOf(taken, visit));
+    // While it was fetched, its depth may have fallen, or a redirect may have brought the same page.
+    const row = (await urlById(tx, taken.id)) ?? taken;
+    if (row.state === 'fetched' && taken.state !== 'fetched') return { row };
+    const tier = isTier(taken.state) ? taken.state : 'waiting';
+    const entry = await this.entryOf(tx, row, tier);
+    const isRedirect = visit.url.href !== row.url && (await this.frontier.keyOf(tx, visit.url)) !== row.key;
+    const recorded = await (isRedirect ? this.redirect(entry, visit) : this.finding(entry, visit));
+    for (const site of new Set([row.site, recorded.row.site])) await this.frontier.book.save(tx, site);
+    return recorded;
+  }
+
+  /** Two addresses gave one page, which may show that a parameter does not matter. */
+  async noteCopy(tx: Database, url: URL, original: URL): Promise<void> {
+    const { parameters } = await this.frontier.book.of(tx, siteOf(url));
+    if (parameters.observeCopy(url, original).length > 0) await this.frontier.rekey(tx, siteOf(url));
+  }
+
+  private async entryOf(tx: Database, row: UrlRow, tier: Tier): Promise<Entry> {
+    return { tx, row, tier, url: new URL(row.url), lessons: await this.frontier.book.of(tx, row.site) };
+  }
+
+  private async redirect({ tx, row, url, tier, lessons }: Entry, visit: Visit): Promise<Recorded> {
+    const arrived = visit.kind !== 'elsewhere';
+    if (arrived && row.depth === 0) this.frontier.scope.addSite(siteOf(visit.url));
+    const offer: Offer = { url: visit.url, tier: arrived ? tier : 'doubtful', depth: row.depth, kind: row.kind };
+    const [target = row] = (await this.frontier.offer(tx, [offer], row.id)).rows.values();
+    if (visit.moved) await this.keeper.remove(tx, row.id);
+    const change = { state: 'fetched', reason: 'redirect', same_as: target.id, links: `[${target.id}]` } as const;
+    const settled = await this.frontier.update(tx, row, { ...BLANK, ...change });
+    const isKnown = target.state === 'fetched';
+    if (!arrived || isKnown) {
+      lessons.traps.observe(url, tier, isKnown ? 'copy' : 'barren');
+      return { row: settled, links: [target.id] };
+    }
+    const recorded = await this.finding(await this.entryOf(tx, target, tier), visit);
+    lessons.traps.observe(url, tier, recorded.verdict?.yield ?? 'barren');
+    return recorded;
+  }
+
+  private async finding(entry: Entry, finding: Finding): Promise<Recorded> {
+    const { tx, row, url, tier, lessons } = entry;
+    if (finding.kind === 'page') return this.page(entry, finding);
+    if (row.kind === 'sitemap') return this.sitemap(entry, finding);
+    if (finding.kind !== 'nothing') {
+      await this.keeper.confirm(tx, row.id);
+      return { row: row.state === 'fetched' ? row : await this.settle(entry, { state: 'fetched', reason: 'page' }) };
+    }
+    const { state, reason, note = null } = finding;
+    if (reason === 'not-found' || reason === 'file') await this.keeper.remove(tx, row.id);
+    if (reason === 'redirect-chain') lessons.traps.observe(url, tier, 'copy');
+    else if (reason !== 'file' && state !== 'skipped') lessons.traps.observe(url, tier, 'barren');
+    return { row: await this.settle(entry, { state, reason, note }) };
+  }
+
+  /** A sitemap is an extra: one that is missing or broken is no failure. */
+  private async sitemap(entry: Entry, finding: Finding): Promise<Recorded> {
+    const { tx, row } = entry;
+    if (finding.kind === 'sitemap' && row.depth <= SITEMAP_NESTING) {
+      const how = finding.index ? ({ kind: 'sitemap', depth: row.depth + 1 } as const) : { depth: 1 };
+      await this.frontier.offer(
+        tx,
+        finding.urls.map((url) => ({ url, tier: 'waiting', ...how })),
+      );
+    }
+    return { row: await this.settle(entry, { state: 'fetched', reason: 'sitemap' }) };
+  }
+
+  private async page(entry: Entry, { view, validators }: Extract<Finding, { kind: 'page' }>): Promise<Recorded> {
+    const { tx, row, url, tier, lessons } = entry;
+    const canonical = await this.canonicalOf(entry, view);
+    if (canonical || view.noindex) await this.keeper.remove(tx, row.id);
+    const verdict = canonical
+      ? undefined
+      : view.noindex
+        ? this.keeper.judge(row, view, lessons)
+        : await this.keeper.keep(tx, row, view, validators, lessons);
+    const result = verdict?.yield ?? (canonical?.state === 'fetched' ? 'copy' : 'barren');
+
+    if (verdict?.original) await this.noteCopy(tx, url, new URL(verdict.original.url));
+    else if (result === 'new') lessons.parameters.observeDistinct(url);
+    const linkTier = result === 'new' || row.depth === 0 ? 'waiting' : 'doubtful';
+    const offers = view.links.map((link): Offer => ({ ...link, tier: linkTier, depth: row.depth + 1 }));
+    const { rows, discovered } = await this.frontier.offer(tx, offers, row.id);
+    lessons.traps.observe(url, tier, result, discovered);
+
+    const links = [...rows.values()].flatMap(({ id, reason }) => (id === row.id || reason === 'unsafe' ? [] : id));
+    const settled = await this.settle(entry, {
+      state: 'fetched',
+      reason: view.noindex && !canonical ? 'noindex' : (verdict?.reason ?? 'alias'),
+      same_as: canonical?.id ?? verdict?.original?.id ?? null,
+      links: JSON.stringify(links),
+      gists: verdict?.novelty ? JSON.stringify(verdict.novelty.gists) : null,
+    });
+    return { row: settled, verdict, links };
+  }
+
+  /** The address that the page asks to be kept under instead, unless that cannot be what its author meant. */
+  private async canonicalOf({ tx, row, url, tier }: Entry, { canonical }: PageView): Promise<UrlRow | undefined> {
+    if (!canonical || row.kind === 'canonical' || this.frontier.scope.objection(canonical, row.depth)) return undefined;
+    // A template that names the home page on every page is a common mistake.
+    if (isHomePage(canonical) && !isHomePage(new URL(url.pathname, url))) return undefined;
+    if ((await this.frontier.keyOf(tx, canonical)) === (await this.frontier.keyOf(tx, url))) return undefined;
+    const offer: Offer = { url: canonical, tier, depth: row.depth, kind: 'canonical' };
+    const [target] = (await this.frontier.offer(tx, [offer], row.id)).rows.values();
+    return target && mayHoldPage(target) ? target : undefined;
+  }
+
+  private settle({ tx, row }: Entry, change: UrlChange): Promise<UrlRow> {
+    return this.frontier.update(tx, row, { ...BLANK, ...change });
+  }
+}
+
+const mayHoldPage = ({ state, reason }: UrlStatus): boolean =>
+  state === 'waiting' || state === 'doubtful' || ['page', 'barren', 'copy', 'same-page'].includes(reason ?? '');
+
+function* sitesOf(row: UrlRow, visit: Visit): Generator<string> {
+  yield* [row.site, siteOf(visit.url)];
+  if (visit.kind === 'sitemap') yield* visit.urls.map(siteOf);
+  if (visit.kind !== 'page') return;
+  yield* visit.view.links.map(({ url }) => siteOf(url));
+  if (visit.view.canonical) yield siteOf(visit.view.canonical);
+}

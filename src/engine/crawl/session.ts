@@ -1,0 +1,136 @@
+import { PageSkipped, RequestFailed } from '../../errors.js';
+import { LinkQueue } from '../../frontier/link-queue.js';
+import { isTier } from '../../frontier/states.js';
+import type { CrawlSettings } from '../../input/crawl-options.js';
+import { type SourceReport, type Stopped, worstEnding } from '../../output/report.js';
+import { siteOf, webUrl } from '../../page/canonical.js';
+import { openSite } from '../../store/crawl/sites.js';
+import { lockSites, readUrls, readVisited, type UrlRow } from '../../store/crawl/urls.js';
+import type { Database } from '../../store/store.js';
+import type { Reply } from '../../web/traffic.js';
+import { drain, type Run } from '../run.js';
+import type { Visit } from './fetcher.js';
+import { LinkLane } from './link-lane.js';
+import { MetForms } from './met-forms.js';
+import { openFrontier } from './pass.js';
+import type { Recorded } from './recorder.js';
+import type { Offer, StoredFrontier } from './stored-frontier.js';
+import { Visitor } from './visitor.js';
+
+export interface ShareResult {
+  readonly stopped: Stopped;
+  /** Of the forms that were harvested on the way. */
+  readonly reports: readonly SourceReport[];
+  /** Read in this run. */
+  readonly pages: number;
+  /** Sites other than `site` for which links were queued. */
+  readonly otherSites: readonly string[];
+}
+
+/** Works through the stored frontier after `beginCrawl`: all that is in scope, or only the share of one `site`. */
+export async function crawlShare(run: Run, settings: CrawlSettings, site?: string): Promise<ShareResult> {
+  const queue = new LinkQueue(settings);
+  const frontier = await openFrontier(run.store.db, settings, { queue, site });
+  return new Session(run, settings, frontier, queue, site).crawl();
+}
+
+class Session {
+  private readonly visitor: Visitor;
+  private readonly lane: LinkLane;
+  private metForms?: MetForms;
+  private readonly openOrigins = new Set<string>();
+
+  constructor(
+    private readonly run: Run,
+    private readonly settings: CrawlSettings,
+    private readonly frontier: StoredFrontier,
+    private readonly queue: LinkQueue,
+    private readonly site?: string,
+  ) {
+    this.visitor = new Visitor(run, frontier, (tx, recorded, visit) => this.onRecorded(tx, recorded, visit));
+    const onPage = (row: UrlRow): Promise<void> => this.greet(row);
+    this.lane = new LinkLane(run, settings, { queue, frontier, visitor: this.visitor, onPage }, site);
+  }
+
+  async crawl(): Promise<ShareResult> {
+    await this.queue.restore(() => this.load());
+    this.run.frontier.add(this.lane);
+    const { stopped, reports } = this.settings.forms
+      ? await this.drainWithForms()
+      : { stopped: await drain(this.run), reports: [] };
+    const endings: Stopped[] = [stopped];
+    if (this.lane.reachedLimit) endings.push('limit');
+    if ([...this.lane.slots.halted.values()].includes('blocked')) endings.push('blocked');
+    return {
+      stopped: worstEnding(endings),
+      reports,
+      pages: this.lane.pages,
+      otherSites: [...this.frontier.otherSites],
+    };
+  }
+
+  private async drainWithForms(): Promise<Pick<ShareResult, 'stopped' | 'reports'>> {
+    const { Forms } = await import('../harvest/forms.js');
+    const forms = await Forms.open(this.run, this.settings);
+    this.metForms = new MetForms(this.run.store, this.settings, forms, (reply) => this.adopt(reply));
+    await this.metForms.resume((site) => this.frontier.owns(site));
+    const { stopped, reports } = await forms.drain();
+    return { stopped, reports: await this.metForms.conclude(reports, stopped !== 'finished') };
+  }
+
+  /** Rebuilds the queue and its order from the store. */
+  private async load(): Promise<void> {
+    const { db } = this.run.store;
+    for await (const rows of readUrls(db, { site: this.site, states: ['waiting', 'doubtful', 'fetched'] })) {
+      for (const { id, url, site, depth, state } of rows) {
+        if (!this.frontier.owns(site)) continue;
+        this.queue.add(id, new URL(url), depth);
+        if (isTier(state)) this.queue.queue(id, state);
+      }
+    }
+    for await (const batch of readVisited(db, { site: this.site, states: ['fetched'] })) {
+      for (const { id, links, gists } of batch.filter(({ site }) => this.frontier.owns(site))) {
+        this.queue.fetched(id, links);
+        this.visitor.keeper.recent.recall(gists);
+      }
+    }
+  }
+
+  private async onRecorded(tx: Database, { row, links }: Recorded, visit: Visit): Promise<void> {
+    if (links) this.queue.fetched(row.id, links);
+    if (visit.kind === 'page' && links) await this.metForms?.meet(tx, row.site, visit.view.page);
+  }
+
+  /** With the first page of a site come its sitemaps: those that robots.txt lists, or else the usual one. */
+  private async greet({ url, site }: UrlRow): Promise<void> {
+    const { origin } = new URL(url);
+    if (this.openOrigins.has(origin)) return;
+    this.openOrigins.add(origin);
+    const listed = await this.run.traffic.sitemaps(url).catch((error: unknown) => {
+      if (error instanceof RequestFailed || error instanceof PageSkipped) return [];
+      throw error;
+    });
+    const sitemaps = (listed.length > 0 ? listed : ['/sitemap.xml']).flatMap((href) => webUrl(href, origin) ?? []);
+    await this.offer(
+      sitemaps.map((sitemap) => ({ url: sitemap, tier: 'waiting', depth: 1, kind: 'sitemap' })),
+      site,
+    );
+  }
+
+  /** A record's own page, which its harvest fetched, joins the crawl without a second request. */
+  private async adopt(reply: Reply): Promise<void> {
+    const url = webUrl(reply.url);
+    if (!url || !this.frontier.owns(siteOf(url))) return;
+    const [row] = await this.offer([{ url, tier: 'waiting', depth: 1 }], siteOf(url));
+    if (row && isTier(row.state)) await this.lane.adopt(row, reply);
+  }
+
+  private offer(offers: readonly Offer[], site: string): Promise<UrlRow[]> {
+    const { store } = this.run;
+    return store.write(async (tx) => {
+      await lockSites(tx, store.dialect, [site, ...offers.map(({ url }) => siteOf(url))]);
+      await openSite(tx, site);
+      return [...(await this.frontier.offer(tx, offers)).rows.values()];
+    });
+  }
+}

@@ -1,0 +1,165 @@
+import { isUnsafeLink } from '../../forms/safety.js';
+import type { LinkQueue } from '../../frontier/link-queue.js';
+import type { Scope } from '../../frontier/scope.js';
+import { afterLink, isTier, type Tier, type UrlKind, type UrlStatus } from '../../frontier/states.js';
+import { canonicalUrl, siteOf } from '../../page/canonical.js';
+import {
+  insertUrls,
+  type NewUrl,
+  readUrls,
+  type UrlChange,
+  type UrlRow,
+  updateUrls,
+  urlsByKey,
+  urlsLinkedFrom,
+} from '../../store/crawl/urls.js';
+import type { Database } from '../../store/store.js';
+import type { LessonBook } from './lessons.js';
+
+/** An address that something points to. */
+export interface Offer {
+  readonly url: URL;
+  readonly tier: Tier;
+  readonly depth: number;
+  readonly kind?: UrlKind;
+  /** A link's caption. */
+  readonly text?: string;
+  readonly nofollow?: boolean;
+}
+
+export interface Offered {
+  /** By key, in the order of the offers. */
+  readonly rows: ReadonlyMap<string, UrlRow>;
+  /** Those that this pass had not met. */
+  readonly discovered: readonly URL[];
+}
+
+/** A visit may lower the depth of a page that was fetched before, and so of all that lies behind it. */
+type Shortcut = Pick<UrlRow, 'id' | 'depth' | 'reason'>;
+
+/** The addresses in the store, kept in step with the queue in memory. All of it runs within a transaction. */
+export class StoredFrontier {
+  /** Sites that got links, and that this run does not crawl itself. */
+  readonly otherSites = new Set<string>();
+
+  constructor(
+    readonly scope: Scope,
+    readonly book: LessonBook,
+    /** Absent where nothing is taken from the frontier. With `site`, it holds only that site's share. */
+    private readonly taker?: { readonly queue: LinkQueue; readonly site?: string },
+  ) {}
+
+  owns(site: string): boolean {
+    return this.taker !== undefined && (this.taker.site ?? site) === site && this.scope.touches(site);
+  }
+
+  async keyOf(db: Database, url: URL): Promise<string> {
+    const site = siteOf(url);
+    if (!url.search || !this.scope.touches(site)) return canonicalUrl(url);
+    return (await this.book.of(db, site)).parameters.keyOf(url);
+  }
+
+  async find(db: Database, url: URL): Promise<UrlRow | undefined> {
+    const key = await this.keyOf(db, url);
+    return (await urlsByKey(db, [key])).get(key);
+  }
+
+  /** Adds the addresses that are new, and moves up those that were held back for a reason that no longer holds. */
+  async offer(tx: Database, offers: readonly Offer[], parentId: number | null = null): Promise<Offered> {
+    const proposed = new Map<string, NewUrl>();
+    for (const offer of offers) {
+      const { url, depth, kind = 'page' } = offer;
+      const key = await this.keyOf(tx, url);
+      const earlier = proposed.get(key);
+      const status = this.statusOf(offer);
+      const first = { key, url: url.href, site: siteOf(url), kind, depth, parent_id: parentId };
+      proposed.set(key, earlier ? { ...earlier, ...afterLink(earlier, status) } : { ...first, ...status });
+    }
+    const known = await urlsByKey(tx, [...proposed.keys()]);
+    const unknown = [...proposed.values()].filter(({ key }) => !known.has(key));
+    const added = new Map((await insertUrls(tx, unknown)).map((row) => [row.key, row]));
+
+    const rows = new Map<string, UrlRow>();
+    const discovered: URL[] = [];
+    const shortcuts: Shortcut[] = [];
+    for (const [key, wanted] of proposed) {
+      const before = known.get(key);
+      const row = before ? await this.merge(tx, before, wanted, shortcuts) : added.get(key);
+      if (!row) continue;
+      rows.set(key, row);
+      if (!before) this.track(row);
+      if (isTier(row.state) && (!before || before.state === 'dormant')) discovered.push(new URL(row.url));
+    }
+    if (this.scope.limitsDepth) for (const shortcut of shortcuts) await this.offerAgain(tx, shortcut);
+    return { rows, discovered };
+  }
+
+  async update(tx: Database, row: UrlRow, change: UrlChange): Promise<UrlRow> {
+    await updateUrls(tx, [row.id], change);
+    const changed = { ...row, ...change };
+    if (changed.state !== row.state) this.track(changed);
+    return changed;
+  }
+
+  /** Brings the queue in line with a row. */
+  track({ id, url, site, depth, state }: UrlRow): void {
+    const queue = this.owns(site) ? this.taker?.queue : undefined;
+    if (!isTier(state)) return queue?.remove(id);
+    if (!queue) return void this.otherSites.add(site);
+    if (!queue.knows(id)) queue.add(id, new URL(url), depth);
+    queue.queue(id, state);
+  }
+
+  /** Once a parameter is known not to matter, addresses that differ only in it are one. Visited ones go first. */
+  async rekey(tx: Database, site: string): Promise<void> {
+    for (const states of [['fetched'], ['waiting', 'doubtful', 'demoted', 'dormant']] as const) {
+      for await (const rows of readUrls(tx, { site, states, hasQuery: true })) {
+        for (const row of rows) await this.rekeyOne(tx, row);
+      }
+    }
+  }
+
+  /** The row as it is afterwards: skipped, if another holds its key. */
+  async rekeyOne(tx: Database, row: UrlRow): Promise<UrlRow> {
+    const key = await this.keyOf(tx, new URL(row.url));
+    if (key === row.key) return row;
+    const holder = (await urlsByKey(tx, [key])).get(key);
+    if (!holder) return this.update(tx, row, { key });
+    const sameAs = ({ id }: UrlRow) => ({ state: 'skipped', reason: 'same-page', same_as: id }) as const;
+    if (row.state === 'fetched') {
+      if (isTier(holder.state) && row.reason !== 'copy') await this.update(tx, holder, sameAs(row));
+      return row;
+    }
+    const lifted = isTier(row.state) && afterLink(holder, row);
+    if (lifted) await this.update(tx, holder, { state: lifted.state, reason: lifted.reason });
+    return this.update(tx, row, sameAs(holder));
+  }
+
+  private statusOf({ url, tier, depth, kind, text = '', nofollow }: Offer): UrlStatus {
+    const reason =
+      this.scope.objection(url, depth, kind) ??
+      (depth > 0 && isUnsafeLink(url.href, text) ? 'unsafe' : nofollow ? 'nofollow' : undefined);
+    return reason ? { state: 'skipped', reason } : { state: tier, reason: null };
+  }
+
+  private async merge(tx: Database, known: UrlRow, wanted: NewUrl, shortcuts: Shortcut[]): Promise<UrlRow> {
+    // A start URL is the user's own choice, whatever a link made of it.
+    const isChosen = wanted.depth === 0 && known.state !== 'fetched' && known.state !== wanted.state;
+    const status = isChosen ? wanted : afterLink(known, wanted);
+    const depth = Math.min(known.depth, wanted.depth);
+    if (!status && depth === known.depth) return known;
+    const row = await this.update(tx, known, { depth, ...(status && { state: status.state, reason: status.reason }) });
+    if (row.state === 'fetched') shortcuts.push(row);
+    return row;
+  }
+
+  private async offerAgain(tx: Database, { id, depth, reason }: Shortcut): Promise<void> {
+    const tier = reason === 'page' ? 'waiting' : 'doubtful';
+    const below = depth + Number(reason !== 'redirect');
+    const linked = await urlsLinkedFrom(tx, id);
+    await this.offer(
+      tx,
+      linked.map(({ url, reason }) => ({ url: new URL(url), tier, depth: below, nofollow: reason === 'nofollow' })),
+    );
+  }
+}

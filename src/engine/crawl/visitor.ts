@@ -1,0 +1,107 @@
+import type { SiteLessons } from '../../frontier/site-lessons.js';
+import { siteOf } from '../../page/canonical.js';
+import { isUnsafeLink } from '../../forms/safety.js';
+import { pageById } from '../../store/crawl/pages.js';
+import { lockSites, type UrlRow } from '../../store/crawl/urls.js';
+import type { Database } from '../../store/store.js';
+import type { Reply } from '../../web/traffic.js';
+import type { Run } from '../run.js';
+import { type Errand, Fetcher, type Validators, type Visit } from './fetcher.js';
+import { PageKeeper } from './keeper.js';
+import { type Recorded, Recorder } from './recorder.js';
+import type { StoredFrontier } from './stored-frontier.js';
+
+/** More to write in the transaction that records a visit. */
+export type OnRecorded = (tx: Database, recorded: Recorded, visit: Visit) => Promise<void>;
+
+/** Visits stored addresses, for a crawl or a refresh. Each visit is committed whole, with all that follows from it. */
+export class Visitor {
+  readonly keeper: PageKeeper;
+  private readonly fetcher: Fetcher;
+  private readonly recorder: Recorder;
+
+  constructor(
+    private readonly run: Run,
+    private readonly frontier: StoredFrontier,
+    private readonly onRecorded?: OnRecorded,
+  ) {
+    this.keeper = new PageKeeper(run.store);
+    this.fetcher = new Fetcher(run);
+    this.recorder = new Recorder(run.store, frontier, this.keeper);
+  }
+
+  async visit(row: UrlRow, validators?: Validators): Promise<Recorded> {
+    const errand = await this.errandOf(row);
+    const visit = await this.fetcher.visit({ ...errand, validators });
+    // An advert must not pass for a change, so a page that seems changed is looked at twice before it is recorded.
+    if (await this.seemsChanged(row, visit, errand.lessons)) await this.probe(row, visit);
+    const recorded = await this.commit(row, visit);
+    const novelty = recorded.verdict?.novelty;
+    if (novelty && recorded.row.site === row.site && errand.lessons.volatility.wantsProbe(visit.url, novelty)) {
+      await this.probe(recorded.row, visit, novelty.like?.id);
+    }
+    return recorded;
+  }
+
+  /** Takes in a page that was fetched for another purpose. */
+  async adopt(row: UrlRow, reply: Reply): Promise<Recorded> {
+    const errand = await this.errandOf(row);
+    return this.commit(row, await this.fetcher.adopt(reply, errand));
+  }
+
+  /** Whether a page that was had before can still be had. */
+  async answers(row: UrlRow): Promise<boolean> {
+    const visit = await this.fetcher.visit(await this.errandOf(row));
+    return visit.kind !== 'nothing' || visit.state === 'fetched';
+  }
+
+  private async errandOf(row: UrlRow): Promise<Errand> {
+    const { db } = this.run.store;
+    const url = new URL(row.url);
+    const follows = async (target: URL): Promise<boolean> => {
+      if (row.depth === 0) return true;
+      if (siteOf(target) !== row.site || this.frontier.scope.objection(target, row.depth, row.kind)) return false;
+      if (isUnsafeLink(target.href, '')) return false;
+      const known = await this.frontier.find(db, target);
+      return known?.id === row.id || known?.state !== 'fetched' || known.reason === 'redirect';
+    };
+    return {
+      url,
+      kind: row.kind,
+      patient: row.state === 'demoted',
+      follows,
+      lessons: await this.frontier.book.of(db, row.site),
+    };
+  }
+
+  private commit(row: UrlRow, visit: Visit): Promise<Recorded> {
+    return this.run.store.write(async (tx) => {
+      const recorded = await this.recorder.record(tx, row, visit);
+      await this.onRecorded?.(tx, recorded, visit);
+      return recorded;
+    });
+  }
+
+  private async seemsChanged(row: UrlRow, visit: Visit, { volatility }: SiteLessons): Promise<boolean> {
+    if (visit.kind !== 'page' || visit.url.href !== row.url || volatility.isProbed(visit.url)) return false;
+    const before = await pageById(this.run.store.db, row.id);
+    return before !== undefined && volatility.differ(visit.url, before.prints, visit.view.prints);
+  }
+
+  /** Fetches a page again, to learn which of its parts differ from view to view. */
+  private async probe(row: UrlRow, first: Visit, likeId?: number): Promise<void> {
+    const errand = await this.errandOf(row);
+    const second = await this.fetcher.visit(errand);
+    const { store } = this.run;
+    if (first.kind !== 'page') return;
+    const prints = second.kind === 'page' ? second.view.prints : first.view.prints;
+    await store.write(async (tx) => {
+      await lockSites(tx, store.dialect, [row.site]);
+      if (errand.lessons.volatility.learn(errand.url, first.view.prints, prints)) {
+        const copies = await this.keeper.recompare(tx, row, errand.lessons, likeId);
+        for (const [url, original] of copies) await this.recorder.noteCopy(tx, url, original);
+      }
+      await this.frontier.book.save(tx, row.site);
+    });
+  }
+}

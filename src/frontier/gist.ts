@@ -1,0 +1,105 @@
+import { parametersOf } from '../page/canonical.js';
+import type { Section } from '../page/content.js';
+import { runsOf } from '../page/words.js';
+import { replaceDates } from './dates.js';
+import { Recent } from './recent.js';
+import { shapeOf } from './shape.js';
+
+/** Longer sections are prose, which a generator of empty pages does not vary. */
+const LONGEST_FORMULA = 160;
+/** A pager offers pages this close to the current one. */
+const PAGER_REACH = 10;
+/** A date outside these years is a calendar's, whatever stands beside it. */
+const YEARS = { earliest: 1990, ahead: 2 };
+
+export interface Context {
+  readonly url: URL;
+  readonly language: string;
+  readonly year: number;
+  /** Words that name the filters of this page's path. */
+  readonly filterWords: ReadonlySet<string>;
+}
+
+/** The number in a page's address, and those in one of its lines. */
+type Sample = readonly [position: number, values: readonly number[]];
+
+/**
+ * Reduces sections to what could not be foretold from the address: without its echo, the dates of a calendar, the
+ * names of filters, and numbers that count along with it. Every page of a trap has the same gist.
+ */
+export class Gists {
+  private readonly samples = new Recent<string, readonly Sample[]>(5000);
+
+  of(sections: readonly Section[], context: Context): string[] {
+    const words = addressWords(context.url);
+    const numbers = [...words].filter((word) => /^\d+$/.test(word)).map(Number);
+    const lines = sections.map(({ text }) => (text.length > LONGEST_FORMULA ? undefined : text.toLowerCase()));
+    const datesAreData = numbers.length === 1 && lines.some((line) => namesItself(line, numbers, context.language));
+    const isPlausible = (year = context.year): boolean => year >= YEARS.earliest && year <= context.year + YEARS.ahead;
+    const counters = this.counters(lines, numbers, context.url);
+
+    return sections.map(({ text, linked }, i) => {
+      const line = lines[i];
+      if (line === undefined) return text;
+      const dated = /\d/.test(line);
+      const undated = dated
+        ? replaceDates(line, context.language, (year) => (datesAreData && isPlausible(year) ? undefined : ' '))
+        : line;
+      const tokens = runsOf(undated);
+      if (tokens.every((token) => /^\d\d?$/.test(token))) return '';
+      const isForetold = (token: string): boolean =>
+        words.has(token) ||
+        context.filterWords.has(token) ||
+        (/^\d+$/.test(token) &&
+          (linked
+            ? numbers.some((number) => Math.abs(number - Number(token)) <= PAGER_REACH)
+            : counters.has(i) || numbers.includes(Number(token))));
+      return tokens.filter((token) => !isForetold(token)).join(' ');
+    });
+  }
+
+  /** The lines whose numbers are all a linear function of the one in the address: "Rows 221 to 240". */
+  private counters(lines: readonly (string | undefined)[], numbers: readonly number[], url: URL): Set<number> {
+    const counters = new Set<number>();
+    const position = numbers.at(-1);
+    if (position === undefined) return counters;
+    const shape = shapeOf(url);
+    const lineOfPattern = new Map<string, number>();
+    lines.forEach((line, i) => {
+      const pattern = line?.replace(/\d+/g, '#');
+      if (pattern && pattern !== line) lineOfPattern.set(pattern, lineOfPattern.has(pattern) ? -1 : i);
+    });
+    for (const [pattern, i] of lineOfPattern) {
+      const values = lines[i]?.match(/\d+/g)?.map(Number);
+      if (!values) continue;
+      const earlier = this.samples.get(shape + pattern) ?? [];
+      if (isInLine(earlier, [position, values])) counters.add(i);
+      this.samples.set(shape + pattern, [...earlier.slice(-1), [position, values]]);
+    }
+    return counters;
+  }
+}
+
+function isInLine([first, second]: readonly Sample[], [x, values]: Sample): boolean {
+  if (!first || !second || new Set([first[0], second[0], x]).size < 3) return false;
+  return values.every((y, i) => {
+    const [y1 = NaN, y2 = NaN] = [first[1][i], second[1][i]];
+    return (y - y1) * (second[0] - first[0]) === (y2 - y1) * (x - first[0]);
+  });
+}
+
+/** "Ticket 512" at `/tickets/512`: the address names a thing, so the page's dates are facts about that thing. */
+function namesItself(line: string | undefined, numbers: readonly number[], language: string): boolean {
+  const [number = NaN] = numbers;
+  if (!line?.includes(String(number)) || !/\p{L}/u.test(line) || (number >= 1900 && number <= 2100)) return false;
+  return runsOf(replaceDates(line, language, () => ' ')).includes(String(number));
+}
+
+function addressWords(url: URL): Set<string> {
+  const text = [url.pathname, ...parametersOf(url).flat()].join(' ');
+  try {
+    return new Set(runsOf(decodeURIComponent(text)));
+  } catch {
+    return new Set(runsOf(text));
+  }
+}

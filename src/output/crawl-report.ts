@@ -1,0 +1,56 @@
+import type { PageClass, Trap, UrlReason } from '../frontier/states.js';
+import { countPages, countUrls, firstFailures, largestTraps } from '../store/crawl/census.js';
+import type { Database } from '../store/store.js';
+import type { Failure } from './report.js';
+
+const LISTED = 20;
+
+/** Addresses that were left because they looked like a trap. */
+export interface AvoidedTrap {
+  readonly site: string;
+  readonly trap: Trap;
+  /** What the addresses have in common. */
+  readonly pattern: string;
+  readonly addresses: number;
+  readonly example: string;
+}
+
+/** The linked web as a store knows it. */
+export interface CrawlAccount {
+  /** Distinct pages. One expires when it has more likely changed than not. */
+  readonly pages: { readonly fresh: number; readonly expired: number };
+  /** What the addresses that the latest pass visited turned out to be. */
+  readonly visited: Partial<Record<PageClass, number>>;
+  readonly waiting: number;
+  /** Known addresses that will not be visited, by reason. */
+  readonly notQueued: Partial<Record<UrlReason, number>>;
+  /** The largest ones. */
+  readonly traps: readonly AvoidedTrap[];
+  /** Addresses that kept failing or were blocked, and the first few of them. */
+  readonly failures: number;
+  readonly failed: readonly Failure[];
+}
+
+export async function crawlAccount(db: Database): Promise<CrawlAccount> {
+  const groups = await countUrls(db);
+  const inStates = (...states: string[]) => groups.filter(({ state }) => states.includes(state));
+  const total = (some: typeof groups): number => some.reduce((sum, { count }) => sum + count, 0);
+  const byReason = (some: typeof groups) =>
+    Object.fromEntries(some.map(({ reason, count }) => [String(reason), count]));
+  const traps = (await largestTraps(db, LISTED)).map(({ site, reason, note, addresses, example }) => ({
+    site,
+    trap: reason as Trap,
+    pattern: note ?? new URL(example).pathname,
+    addresses,
+    example,
+  }));
+  return {
+    pages: await countPages(db, new Date().toISOString()),
+    visited: byReason(inStates('fetched')),
+    waiting: total(inStates('waiting', 'doubtful')),
+    notQueued: byReason(inStates('skipped', 'demoted')),
+    traps,
+    failures: total(inStates('failed')),
+    failed: (await firstFailures(db, LISTED)).map(({ url, note }) => ({ url, reason: note ?? '' })),
+  };
+}

@@ -1,0 +1,1 @@
+export const POLICY_NAMES = ['blend', 'history', 'impact', 'cluster'] as const;

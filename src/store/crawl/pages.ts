@@ -1,0 +1,160 @@
+import type { Selectable } from 'kysely';
+import type { Print } from '../../page/volatile.js';
+import { halfLifeMs } from '../../refresh/rate.js';
+import { inBatches } from '../batches.js';
+import { fromJson } from '../json.js';
+import type { Database } from '../store.js';
+import type { CrawlTables } from './tables.js';
+
+/** Pages are large, so fewer are read at a time than other rows. */
+const PAGE_BATCH = 200;
+
+export type StoredPage = Omit<Selectable<CrawlTables['pages']>, 'prints'> & { readonly prints: readonly Print[] };
+
+/** A page as one visit found it. */
+export type PageContent = Pick<
+  StoredPage,
+  'id' | 'url' | 'site' | 'route' | 'title' | 'text' | 'hash' | 'prints' | 'etag' | 'last_modified'
+>;
+
+const parsed = <Row extends { prints: string }>(row: Row): Omit<Row, 'prints'> & Pick<StoredPage, 'prints'> => ({
+  ...row,
+  prints: fromJson<Print[]>(row.prints),
+});
+
+const livePages = (db: Database) => db.selectFrom('pages').where('removed_at', 'is', null);
+
+/** Undefined for a removed page too. */
+export async function pageById(db: Database, id: number): Promise<StoredPage | undefined> {
+  const row = await livePages(db).selectAll().where('id', '=', id).executeTakeFirst();
+  return row && parsed(row);
+}
+
+/** Another page of the site with the same content, of those that this pass has seen. */
+export function findOriginal(
+  db: Database,
+  { id, site, hash }: Pick<PageContent, 'id' | 'site' | 'hash'>,
+): Promise<{ id: number; url: string } | undefined> {
+  return livePages(db)
+    .innerJoin('urls', 'urls.id', 'pages.id')
+    .select(['pages.id', 'pages.url'])
+    .where('hash', '=', hash)
+    .where('urls.site', '=', site)
+    .where('urls.state', '=', 'fetched')
+    .where('pages.id', '!=', id)
+    .limit(1)
+    .executeTakeFirst();
+}
+
+export async function pagesOnRoute(
+  db: Database,
+  site: string,
+  route: string,
+): Promise<Pick<StoredPage, 'id' | 'url' | 'prints' | 'revisits'>[]> {
+  const onRoute = livePages(db).where('site', '=', site).where('route', '=', route);
+  return (
+    await onRoute
+      .select(['id', 'url', 'prints', 'revisits'])
+      .orderBy('first_seen')
+      .orderBy('id')
+      .limit(PAGE_BATCH)
+      .execute()
+  ).map(parsed);
+}
+
+export async function setPageHash(tx: Database, id: number, hash: string | null): Promise<void> {
+  await tx.updateTable('pages').set({ hash }).where('id', '=', id).execute();
+}
+
+const expiry = (now: Date, history: Parameters<typeof halfLifeMs>[0]): string =>
+  new Date(now.getTime() + halfLifeMs(history)).toISOString();
+
+/** A page that was removed and is back starts a new history. */
+export async function addPage(tx: Database, page: PageContent, revision: number): Promise<void> {
+  const now = new Date();
+  const at = now.toISOString();
+  const history = { revisits: 0, changes: 0 };
+  const { id, ...row } = {
+    ...page,
+    ...history,
+    prints: JSON.stringify(page.prints),
+    first_seen: at,
+    last_seen: at,
+    changed_at: at,
+    expires_at: expiry(now, { ...history, watchedMs: 0 }),
+    removed_at: null,
+    revision,
+  };
+  await tx
+    .insertInto('pages')
+    .values({ id, ...row })
+    .onConflict((conflict) => conflict.column('id').doUpdateSet(row))
+    .execute();
+}
+
+function afterVisit(page: StoredPage, changed: boolean) {
+  const now = new Date();
+  const history = { revisits: page.revisits + 1, changes: page.changes + Number(changed) };
+  const watchedMs = now.getTime() - Date.parse(page.first_seen);
+  return { ...history, last_seen: now.toISOString(), expires_at: expiry(now, { ...history, watchedMs }) };
+}
+
+/** A visit found the page as it was. */
+export async function confirmPage(
+  tx: Database,
+  page: StoredPage,
+  { hash, etag, last_modified }: Pick<PageContent, 'hash' | 'etag' | 'last_modified'> = page,
+): Promise<void> {
+  const change = { ...afterVisit(page, false), hash, etag, last_modified };
+  await tx.updateTable('pages').set(change).where('id', '=', page.id).execute();
+}
+
+export async function changePage(tx: Database, before: StoredPage, page: PageContent, revision: number): Promise<void> {
+  const visit = afterVisit(before, true);
+  await keepVersion(tx, before, visit.last_seen);
+  const { id, ...content } = page;
+  const change = { ...content, ...visit, prints: JSON.stringify(page.prints), changed_at: visit.last_seen, revision };
+  await tx.updateTable('pages').set(change).where('id', '=', id).execute();
+}
+
+/** Its text moves to its versions. */
+export async function removePage(tx: Database, page: StoredPage, revision: number): Promise<void> {
+  await keepVersion(tx, page, new Date().toISOString());
+  await dropPage(tx, page.id, revision);
+}
+
+/** Removes a page without keeping a version. */
+export async function dropPage(tx: Database, id: number, revision: number): Promise<void> {
+  const change = { removed_at: new Date().toISOString(), text: '', prints: '[]', hash: null, revision };
+  await tx.updateTable('pages').set(change).where('id', '=', id).execute();
+}
+
+async function keepVersion(tx: Database, { id, title, text, changed_at }: StoredPage, now: string): Promise<void> {
+  const version = { page_id: id, title, text, first_seen: changed_at, replaced_at: now };
+  await tx.insertInto('page_versions').values(version).execute();
+}
+
+export async function forgetPageVersions(tx: Database, replacedBefore: string): Promise<void> {
+  await tx.deleteFrom('page_versions').where('replaced_at', '<', replacedBefore).execute();
+}
+
+/** A line of pages.jsonl. */
+export interface PageLine {
+  readonly id: number;
+  readonly url: string;
+  readonly title: string;
+  readonly text: string;
+  readonly importance: number;
+  readonly firstSeen: string;
+  readonly lastSeen: string;
+}
+
+export const currentPages = (db: Database): AsyncGenerator<PageLine[]> =>
+  inBatches((last?: PageLine) =>
+    livePages(db)
+      .select(['id', 'url', 'title', 'text', 'importance', 'first_seen as firstSeen', 'last_seen as lastSeen'])
+      .where('id', '>', last?.id ?? 0)
+      .orderBy('id')
+      .limit(PAGE_BATCH)
+      .execute(),
+  );

@@ -1,0 +1,145 @@
+import { type Insertable, type Selectable, sql, type Updateable } from 'kysely';
+import { OUT_OF_BOUNDS, TIERS, type UrlReason, type UrlState, type UrlStatus } from '../../frontier/states.js';
+import { BATCH, chunks, inBatches } from '../batches.js';
+import { fromJson } from '../json.js';
+import type { Database, Dialect } from '../store.js';
+import type { CrawlTables } from './tables.js';
+
+type Table = CrawlTables['urls'];
+const COLUMNS = ['id', 'key', 'url', 'site', 'kind', 'depth', 'state', 'reason'] as const;
+
+export type UrlRow = Pick<Selectable<Table>, (typeof COLUMNS)[number]>;
+export type NewUrl = Omit<UrlRow, 'id'> & Pick<Insertable<Table>, 'parent_id'>;
+export type UrlChange = Updateable<Table>;
+
+export const urlById = (db: Database, id: number): Promise<UrlRow | undefined> =>
+  db.selectFrom('urls').select(COLUMNS).where('id', '=', id).executeTakeFirst();
+
+export async function urlsByKey(db: Database, keys: readonly string[]): Promise<Map<string, UrlRow>> {
+  const found = new Map<string, UrlRow>();
+  for (const some of chunks(keys)) {
+    for (const row of await db.selectFrom('urls').select(COLUMNS).where('key', 'in', some).execute()) {
+      found.set(row.key, row);
+    }
+  }
+  return found;
+}
+
+/** Ids rise in the order given. */
+export async function insertUrls(tx: Database, urls: readonly NewUrl[]): Promise<UrlRow[]> {
+  const ids = new Map<string, number>();
+  for (const some of chunks(urls)) {
+    for (const { key, id } of await tx.insertInto('urls').values(some).returning(['key', 'id']).execute()) {
+      ids.set(key, id);
+    }
+  }
+  return urls.map(({ parent_id, ...url }) => ({ ...url, id: ids.get(url.key) ?? 0 }));
+}
+
+export async function updateUrls(tx: Database, ids: readonly number[], change: UrlChange): Promise<void> {
+  for (const some of chunks(ids)) await tx.updateTable('urls').set(change).where('id', 'in', some).execute();
+}
+
+/** The addresses that a fetched page links to. */
+export async function urlsLinkedFrom(db: Database, id: number): Promise<UrlRow[]> {
+  const row = await db.selectFrom('urls').select('links').where('id', '=', id).executeTakeFirst();
+  const linked: UrlRow[] = [];
+  for (const some of chunks(fromJson<number[]>(row?.links ?? '[]'))) {
+    linked.push(...(await db.selectFrom('urls').select(COLUMNS).where('id', 'in', some).execute()));
+  }
+  return linked;
+}
+
+/** Workers that share a store write to each other's sites. Taking the locks in one order rules out a deadlock. */
+export async function lockSites(tx: Database, dialect: Dialect, sites: Iterable<string>): Promise<void> {
+  if (dialect !== 'postgres') return;
+  await sql`
+    select pg_advisory_xact_lock(1, number) from (
+      select distinct hashtext(site) as number from unnest(${[...sites]}::text[]) as site order by number
+    ) as numbers`.execute(tx);
+}
+
+export interface UrlFilter {
+  readonly site?: string;
+  readonly states?: readonly UrlState[];
+  readonly reasons?: readonly UrlReason[];
+  /** Only addresses with a query. */
+  readonly hasQuery?: boolean;
+}
+
+function batchOf(db: Database, { site, states, reasons, hasQuery }: UrlFilter, after = 0) {
+  let query = db.selectFrom('urls').where('id', '>', after).orderBy('id').limit(BATCH);
+  if (site !== undefined) query = query.where('site', '=', site);
+  if (states) query = query.where('state', 'in', states);
+  if (reasons) query = query.where('reason', 'in', reasons);
+  return hasQuery ? query.where('key', 'like', '%?%') : query;
+}
+
+export const readUrls = (db: Database, filter: UrlFilter): AsyncGenerator<UrlRow[]> =>
+  inBatches((last?: UrlRow) => batchOf(db, filter, last?.id).select(COLUMNS).execute());
+
+export const QUEUED: UrlFilter = { states: TIERS };
+/** Left alone for a reason that may not hold in another run. */
+export const SET_ASIDE: UrlFilter = { states: ['skipped'], reasons: [...OUT_OF_BOUNDS, 'robots'] };
+
+/** A visited address, as a node of the link graph. */
+export interface Visited {
+  readonly id: number;
+  readonly site: string;
+  readonly parentId: number | null;
+  readonly sameAs: number | null;
+  readonly reason: UrlReason | null;
+  readonly links: readonly number[];
+  readonly gists: readonly number[];
+}
+
+export const readVisited = (db: Database, filter: UrlFilter = {}): AsyncGenerator<Visited[]> =>
+  inBatches(async (last?: Visited) => {
+    const rows = await batchOf(db, filter, last?.id)
+      .select(['id', 'site', 'parent_id as parentId', 'same_as as sameAs', 'reason', 'links', 'gists'])
+      .where((row) => row.or([row('links', 'is not', null), row('same_as', 'is not', null)]))
+      .execute();
+    return rows.map(({ links, gists, ...row }) => ({
+      ...row,
+      links: fromJson<number[]>(links ?? '[]'),
+      gists: fromJson<number[]>(gists ?? '[]'),
+    }));
+  });
+
+/** Pages that gave way to a canonical address which turned out to hold no page. */
+export function orphanedAliases(db: Database, site?: string): Promise<UrlRow[]> {
+  const dead = db
+    .selectFrom('urls as target')
+    .select('target.id')
+    .where((row) =>
+      row.or([
+        row.and([row('state', 'in', ['failed', 'skipped']), row('same_as', 'is', null)]),
+        row.and([
+          row('state', '=', 'fetched'),
+          row('reason', 'in', ['not-found', 'refused', 'noindex', 'file', 'redirect']),
+        ]),
+      ]),
+    );
+  const aliases = db.selectFrom('urls').select(COLUMNS).where('state', '=', 'fetched').where('reason', '=', 'alias');
+  return (site === undefined ? aliases : aliases.where('site', '=', site)).where('same_as', 'in', dead).execute();
+}
+
+/** The first address of a site that gave a page. */
+export const firstKeptUrl = (db: Database, site: string): Promise<UrlRow | undefined> =>
+  batchOf(db, { site })
+    .select(COLUMNS)
+    .where('id', 'in', db.selectFrom('pages').select('id').where('site', '=', site).where('removed_at', 'is', null))
+    .limit(1)
+    .executeTakeFirst();
+
+/** What became of an address, or of the one that it redirects to. */
+export async function fateOf(db: Database, id: number): Promise<UrlStatus & { url: string; note: string | null }> {
+  const at = (some: number) =>
+    db
+      .selectFrom('urls')
+      .select(['url', 'state', 'reason', 'note', 'same_as'])
+      .where('id', '=', some)
+      .executeTakeFirstOrThrow();
+  const row = await at(id);
+  return row.reason === 'redirect' && row.same_as !== null ? at(row.same_as) : row;
+}
