@@ -9,9 +9,9 @@ const DAY_MS = 24 * 60 * 60_000;
 const UNREADABLE_MS = 60_000;
 const WAY_OUT = "If you have the site's permission, pass --ignore-robots.";
 
-/** `rules` is a reason when the file exists but cannot be read, which forbids everything. */
+/** A file that cannot be read forbids everything. That is a failure, not a refusal: the pages wait for a later try. */
 interface Copy {
-  readonly rules: RobotsRules | string;
+  readonly rules: RobotsRules | RequestFailed;
   readonly expires: number;
 }
 
@@ -28,10 +28,7 @@ export class Robots {
   /** Throws unless `url` may be requested. Returns the site's Crawl-delay in milliseconds. */
   async admit(url: URL): Promise<number> {
     const { rules } = await this.copyFor(url.origin);
-    // Not a refusal: the pages are left for a later try.
-    if (typeof rules === 'string') {
-      throw new RequestFailed(`The robots.txt of ${url.host} ${rules}, which forbids every page for now. ${WAY_OUT}`);
-    }
+    if (rules instanceof RequestFailed) throw rules;
     if (!rules.allows(url)) throw refusal(`robots.txt forbids ${shown(url)}.`);
     if (rules.crawlDelayMs > LIMITS.waitMs) {
       throw refusal(`The robots.txt of ${url.host} asks for ${rules.crawlDelayMs / 1000} s between requests.`);
@@ -41,7 +38,7 @@ export class Robots {
 
   async sitemaps(url: URL): Promise<string[]> {
     const { rules } = await this.copyFor(url.origin);
-    return typeof rules === 'string' ? [] : [...rules.sitemaps];
+    return rules instanceof RequestFailed ? [] : [...rules.sitemaps];
   }
 
   private copyFor(origin: string): Copy | Promise<Copy> {
@@ -55,8 +52,11 @@ export class Robots {
   private async renew(origin: string, stale: Copy | undefined): Promise<Copy> {
     const read = await this.read(origin);
     const copy =
-      typeof read === 'string'
-        ? { rules: stale?.rules ?? read, expires: Date.now() + UNREADABLE_MS }
+      read instanceof RequestFailed
+        ? {
+            rules: stale && !(stale.rules instanceof RequestFailed) ? stale.rules : read,
+            expires: Date.now() + UNREADABLE_MS,
+          }
         : { rules: read, expires: Date.now() + DAY_MS };
     this.copies.set(origin, copy);
     return copy;
@@ -68,16 +68,20 @@ export class Robots {
       const { status, body } = await this.download(`${origin}/robots.txt`);
       return status >= 200 && status < 300 ? rulesIn(body) : rulesIn();
     } catch (error) {
-      if (error instanceof TryFailed && error.reply) return `answers ${error.reply.status}`;
-      // Redirects that lead nowhere count as no file at all.
-      if (error instanceof PageSkipped) return error.reason === 'too-large' ? 'is too large to read' : rulesIn();
-      // A dead host has forbidden nothing: the user is told about the site, not about its robots.txt.
-      if (error instanceof TryFailed && error.kind === 'absent') {
-        throw new RequestFailed(error.message.replace('/robots.txt', ''));
+      if (error instanceof TryFailed) {
+        // A dead host has forbidden nothing: the user is told about the site, not about its robots.txt.
+        if (!error.reply) return new RequestFailed(error.message.replace('/robots.txt', ''));
+        return unreadable(origin, `answers ${error.reply.status}`);
       }
+      // Redirects that lead nowhere count as no file at all.
+      if (error instanceof PageSkipped)
+        return error.reason === 'too-large' ? unreadable(origin, 'is too large') : rulesIn();
       throw error;
     }
   }
 }
 
 const refusal = (cause: string): PageSkipped => new PageSkipped('robots', `${cause} ${WAY_OUT}`);
+
+const unreadable = (origin: string, cause: string): RequestFailed =>
+  new RequestFailed(`${origin}/robots.txt ${cause}, which forbids every page for now. ${WAY_OUT}`);

@@ -78,6 +78,13 @@ it('refuses a site whose Crawl-delay is longer than a run waits', async () => {
   await expect(traffic.send(get(site))).rejects.toThrow('asks for 86400 s between requests');
 });
 
+it('is not asked for again for each page of a host that is down', async () => {
+  const site = await siteFor((_, response) => void response.destroy());
+  const traffic = trafficFor(site, { ignoreRobots: false });
+  for (const path of ['a', 'b']) await expect(traffic.send(get(site, path))).rejects.toThrow('connection was cut');
+  expect(pathsOf(site)).toEqual(Array(4).fill('/robots.txt'));
+});
+
 it('blames the site, not its robots.txt, when the name does not resolve', async () => {
   const site = { url: 'http://site.test/' };
   const lookup = () => Promise.reject(Object.assign(new Error(), { code: 'ENOTFOUND' }));
