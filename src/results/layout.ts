@@ -10,6 +10,8 @@ const htmlList = z.object({
   selector: z.string(),
   /** The most sibling elements that one record takes up. */
   span: z.int().positive(),
+  /** The kinds of sibling that belong to a record, which tell where the last one ends. */
+  follows: names,
   /** A match is a record if at least `least` of the places in `shape` hold a value. */
   shape: names,
   least: z.int().nonnegative(),
@@ -21,6 +23,8 @@ const htmlList = z.object({
   labels: names,
   /** Place in the record → field name. */
   fields: z.record(z.string(), z.string()),
+  /** The field that the heading of a record's own page stands for. */
+  title: z.string().optional(),
 });
 
 const jsonList = z.object({
@@ -38,16 +42,24 @@ const link = z.object({
   template: z.string().optional(),
   /** The parameters that tell records apart. Absent where the links have no common form. */
   parameters: names.optional(),
-  /** The path that all records' addresses share, with `*` for what differs. */
+  /** The form of every record's path: `*` is a segment that tells records apart, `~` one that differs between views. */
   path: z.string().optional(),
+  /** The site was seen to answer a single hit with that record's own page. */
+  jumps: z.boolean().optional(),
 });
 
 /** How to read one form's answers. Plain JSON, which a person may edit. */
 export const layoutSchema = z.object({
   list: z.discriminatedUnion('kind', [htmlList, jsonList]),
   link: link.optional(),
-  /** What ids are made from: the record's address, or else these fields. */
-  identity: z.object({ link: z.boolean(), fields: names }),
+  identity: z.object({
+    /** Ids are made from the record's address, where it has one. */
+    link: z.boolean(),
+    /** Else from these. */
+    fields: names,
+    /** Fields that seldom agree between two records. They show when two records share an address or a key. */
+    telling: names,
+  }),
   /** What differs from view to view, and so belongs to neither identity nor changes. */
   volatile: z.object({ fields: names, parameters: names }),
   /** Wordings or JSON keys that were seen to give the total. */

@@ -1,11 +1,13 @@
 import type { Page } from '../page/page.js';
 import { chooseRegion } from './html/choose.js';
 import { learnList, selectRegion } from './html/learn-list.js';
-import { chooseArray, drawnLink } from './json/choose.js';
-import type { Layout } from './layout.js';
-import { learnIdentity } from './learn-identity.js';
+import { findTwins } from './identity/samples.js';
+import { learnIdentity } from './identity/learn-identity.js';
+import { chooseArray, markupPaths } from './json/choose.js';
+import { drawnLink } from './json/drawn.js';
+import type { HtmlList, Layout } from './layout.js';
 import { markupOf, rowReader } from './rows.js';
-import { baseOf, type Sample, type View } from './view.js';
+import { baseOf, type Sample, urlOf, type View } from './view.js';
 
 export interface Evidence {
   answer: Sample;
@@ -13,23 +15,14 @@ export interface Evidence {
   repeat?: View;
   /** Views that are not this answer: the untouched form page, other queries' answers. */
   others: readonly View[];
-  /** For JSON, the page as the browser drew it. */
+  /** For JSON, the page as the browser drew it. The records must be visible there. */
   drawn?: Page;
   /** The user's own selector for the records. */
   selector?: string;
 }
 
-function findList({ answer: { view, query }, repeat, others, drawn, selector }: Evidence): Layout['list'] | undefined {
-  if (view.kind === 'json') return chooseArray(view.value, view.url, drawn);
-  const region = selector
-    ? selectRegion(view.page, selector)
-    : chooseRegion(
-        view.page,
-        others.flatMap((other) => markupOf(other) ?? []),
-        repeat && markupOf(repeat),
-      );
-  return region && learnList(view.page, region, query, selector);
-}
+/** How much of a row's telling content another must share to be the same record. Another query's rows are mostly not. */
+const TWIN_LIKENESS = { repeat: 0.25, other: 0.55 };
 
 /** How many records `view` seems to list. */
 export function looksLikeResults(view: View, others: readonly View[], drawn?: Page): number {
@@ -41,19 +34,51 @@ export function looksLikeResults(view: View, others: readonly View[], drawn?: Pa
 export function learnLayout(evidence: Evidence): Layout | undefined {
   const list = findList(evidence);
   if (!list) return undefined;
-  const { answer, repeat, others, drawn } = evidence;
+  const {
+    answer: { view, query },
+    repeat,
+    drawn,
+  } = evidence;
   const read = rowReader(list);
-  const { rows } = read(answer.view, answer.query);
+  const { rows } = read(view, query);
   if (rows.length === 0) return undefined;
-  const seen = {
-    answer: rows,
-    repeat: repeat ? read(repeat, answer.query).rows : [],
-    others: others.map((other) => read(other, {}).rows),
-    base: baseOf(answer.view),
+  const others = evidence.others.map((other) => rowReader(structuredClone(list))(other, {}).rows);
+  const twins = [
+    ...findTwins(rows, repeat ? read(repeat, query).rows : [], TWIN_LIKENESS.repeat),
+    ...(repeat ? [] : findTwins(rows, others.flat(), TWIN_LIKENESS.other)),
+  ];
+  const link = drawn && list.kind === 'json' ? drawnLink(rows, drawn) : undefined;
+  const samples = { rows, query, url: urlOf(view), base: baseOf(view), others, twins };
+  return { list, ...learnIdentity(samples, list, link), totals: [] };
+}
+
+function findList(evidence: Evidence): Layout['list'] | undefined {
+  const {
+    answer: { view },
+    repeat,
+    drawn,
+  } = evidence;
+  if (view.kind === 'html') return listInMarkup(evidence);
+  const array = chooseArray(view, repeat, drawn);
+  return (
+    array ??
+    markupPaths(view, drawn)
+      .map((path) => listInMarkup(evidence, path))
+      .find(Boolean)
+  );
+}
+
+function listInMarkup(
+  { answer: { view, query }, repeat, others, selector }: Evidence,
+  within?: string[],
+): HtmlList | undefined {
+  const page = markupOf(view, within);
+  if (!page) return undefined;
+  const contrast = {
+    query,
+    others: others.flatMap((other) => (other.kind === view.kind && markupOf(other, within)) || []),
+    repeat: repeat && markupOf(repeat, within),
   };
-  return {
-    list,
-    ...learnIdentity(seen, drawn && list.kind === 'json' ? drawnLink(rows, drawn) : undefined),
-    totals: [],
-  };
+  const region = selector ? selectRegion(page, selector) : chooseRegion(page, contrast);
+  return region && { ...learnList(page, region, query, selector), ...(within && { within }) };
 }

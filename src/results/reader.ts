@@ -1,73 +1,70 @@
-import { hash } from 'node:crypto';
 import type { Query } from '../forms/model.js';
 import type { Page } from '../page/page.js';
-import { addressWithout, linkOf } from './address.js';
 import type { Count, FoundRecord } from './answer.js';
-import { valuesIn } from './json/paths.js';
+import { Identifier } from './identity/identifier.js';
 import type { Layout } from './layout.js';
-import { rowReader } from './rows.js';
+import { type Listing, rowReader } from './rows.js';
+import { singleHit } from './single-hit.js';
+import { jsonStatus } from './status/json-status.js';
 import { linesAround } from './status/lines.js';
+import { StatusReader, type Surroundings } from './status/status.js';
+import type { Message } from './status/verdict.js';
 import { printOf } from './values.js';
 import { baseOf, type View } from './view.js';
 
 export { learnLayout, looksLikeResults } from './learn.js';
 export type { Sample, View } from './view.js';
 
-export interface Reading {
-  records: FoundRecord[];
-  count: Count;
-  /** Without records: what the page says that the untouched form does not. */
-  notice?: string;
-  says?: 'nothing-found' | 'refused';
+export interface PageReading extends Message {
+  readonly records: FoundRecord[];
+  readonly count: Count;
 }
 
+/** Reads every result page of one form. */
 export class ResultReader {
   /** As it stands now: reading may add fields and volatile parts. Ids never change once given. */
   readonly layout: Layout;
-  private readonly rows;
-  private readonly blank: ReadonlySet<string>;
+  private readonly list: (view: View, query: Query) => Listing;
+  private readonly identifier: Identifier;
+  private readonly status: StatusReader;
+  /** What the untouched form page lists. */
+  private readonly blankRows: string;
 
   constructor(layout: Layout, blank: Page) {
     this.layout = structuredClone(layout);
-    this.rows = rowReader(this.layout.list);
-    this.blank = new Set(linesAround(blank.root, []));
+    this.list = rowReader(this.layout.list);
+    this.identifier = new Identifier(this.layout);
+    const listing = this.list({ kind: 'html', page: blank }, {});
+    this.blankRows = this.outline(listing);
+    this.status = new StatusReader(linesAround(blank.root, listing.markup?.items ?? []), this.layout.totals);
   }
 
-  read(view: View, query: Query, pageNumber: number): Reading {
-    const { rows, markup } = this.rows(view, query);
-    const { link, identity, volatile, key } = this.layout;
-    const records = rows.map((row) => {
-      const url = link && linkOf(row, link, baseOf(view));
-      const source =
-        url && !key
-          ? addressWithout(url, (name) => !link.parameters?.includes(name))
-          : (key ?? identity.fields).map((name) => printOf(row.fields[name])).join('\n');
-      return {
-        id: hash('sha1', source).slice(0, 16),
-        url: url ? addressWithout(url, (name) => volatile.parameters.includes(name)) : null,
-        fields: row.fields,
-      };
-    });
-    const lines =
-      view.kind === 'json'
-        ? valuesIn(view.value).flatMap(({ value }) => (typeof value === 'string' ? value : []))
-        : linesAround(view.page.root, markup?.items ?? []);
-    const notice = lines
-      .filter((line) => !this.blank.has(line))
-      .join(' ')
-      .slice(0, 600);
-    const total = /\d of ([\d,]+)/.exec(lines.join('\n'))?.[1];
-    const cap = /first (\d+)/.exec(notice)?.[1];
-    const count = {
-      ...(total && { total: Number(total.replaceAll(',', '')) }),
-      ...(cap && { cutNotice: true, cap: Number(cap) }),
-    };
-    if (records.length > 0 || pageNumber > 1) return { records, count };
-    const says = /nothing|no (?:results|match)|не найдено|没有/i.test(notice)
-      ? 'nothing-found'
-      : /please|at least|not valid/i.test(notice)
-        ? 'refused'
-        : undefined;
-    return { records, count, notice, says };
+  read(view: View, query: Query, pageNumber: number): PageReading {
+    const listing = this.list(view, query);
+    const hit = view.kind === 'html' && pageNumber === 1 && singleHit(view.page, this.layout, listing.rows.length > 0);
+    if (hit) {
+      if (this.layout.link) this.layout.link.jumps = true;
+      return { records: [this.identifier.identifyAlone(hit.fields, hit.url, baseOf(view))], count: { total: 1 } };
+    }
+    const status = this.status.read(this.surroundings(view, listing), query, pageNumber);
+    return { records: status.says ? [] : this.identifier.identify(listing.rows, baseOf(view)), ...status };
+  }
+
+  private surroundings(view: View, listing: Listing): Surroundings {
+    const { rows, markup } = listing;
+    const { list } = this.layout;
+    const shown = rows.length;
+    const lines = markup ? linesAround(markup.page.root, markup.items) : [];
+    if (view.kind === 'html') {
+      const asBlank = this.blankRows !== '' && this.outline(listing) === this.blankRows;
+      return { lines: markup ? lines : linesAround(view.page.root, []), shown, asBlank };
+    }
+    const json = jsonStatus(view.value, list.kind === 'json' ? list.path : (list.within ?? []), shown, view.url);
+    return { lines: [...json.lines, ...lines], json, shown };
+  }
+
+  private outline({ rows }: Listing): string {
+    const { telling, fields } = this.layout.identity;
+    return rows.map((row) => printOf(row.fields, telling[0] ?? fields[0] ?? '')).join('\n');
   }
 }

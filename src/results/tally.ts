@@ -39,3 +39,7 @@ export function best<T>(items: Iterable<T>, scoreOf: (item: T) => number): T | u
   }
   return winner;
 }
+
+/** The weighted sum of named features. */
+export const weigh = <Name extends string>(features: Record<Name, number>, weights: Record<Name, number>): number =>
+  sum(Object.keys(weights) as Name[], (name) => weights[name] * features[name]);

@@ -1,4 +1,4 @@
-import type { Json } from './answer.js';
+import type { Fields, Json } from './answer.js';
 
 const CURRENCY =
   /\p{Sc}|\b(?:USD|EUR|GBP|CHF|CAD|AUD|INR|RUB|PLN|SEK|NOK|DKK|CZK|CNY|JPY|BRL|Rs|kr|Ft|lei)\b|zł|Kč|руб|грн|元|円/u;
@@ -20,9 +20,12 @@ export const isList = (value: Json | undefined): value is readonly Json[] => Arr
 export const isObject = (value: Json | undefined): value is Readonly<Record<string, Json>> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** Equal for equal values. */
-export const printOf = (value: Json | undefined): string =>
-  typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value);
+/** A field's value as text, equal for equal values; '' if there is none. */
+export function printOf(fields: Fields, name: string): string {
+  // Names come from the site, and so may be those of an object's inherited members.
+  const value = Object.hasOwn(fields, name) ? fields[name] : undefined;
+  return typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value);
+}
 
 /** `name`, or `name 2` and so on where that is taken. */
 export function freeName(name: string, isTaken: (name: string) => boolean): string {

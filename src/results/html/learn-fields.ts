@@ -1,9 +1,10 @@
-import type { Element } from 'domhandler';
+import { type Element, isTag } from 'domhandler';
 import type { Query } from '../../forms/model.js';
 import type { HtmlList } from '../layout.js';
 import { best, frequent, groupBy, share, sum } from '../tally.js';
 import { freeName } from '../values.js';
 import { ListReader } from './list.js';
+import { stepOf } from './markup.js';
 import { headingRow, nameOf, titleLikeness } from './naming.js';
 import { leadingLabel, type Part, partsOf } from './parts.js';
 import type { Item, Region } from './regions.js';
@@ -17,6 +18,7 @@ export function learnFields({ items, span }: Region, query: Query, headings?: El
     kind: 'html',
     selector: '',
     span,
+    follows: [...new Set(items.flatMap((item) => item.slice(1).filter(isTag).map(stepOf)))],
     shape: [],
     least: 0,
     skip: [],
@@ -26,8 +28,7 @@ export function learnFields({ items, span }: Region, query: Query, headings?: El
   };
   list.labels = sharedLabels(partsByPlace(items, list, query));
   list.lists = repeatedPlaces(partsByPlace(items, list, query));
-  list.fields = fieldNames(partsByPlace(items, list, query), items.length, headings);
-  return list;
+  return { ...list, ...fieldNames(partsByPlace(items, list, query), items.length, headings) };
 }
 
 function partsByPlace(items: readonly Item[], list: HtmlList, query: Query): Map<string, Owned[]> {
@@ -53,7 +54,11 @@ function repeatedPlaces(places: ReadonlyMap<string, readonly Owned[]>): string[]
   );
 }
 
-function fieldNames(places: ReadonlyMap<string, Owned[]>, records: number, given?: Element): Record<string, string> {
+function fieldNames(
+  places: ReadonlyMap<string, Owned[]>,
+  records: number,
+  given?: Element,
+): Pick<HtmlList, 'fields' | 'title'> {
   const usual = [...places.values()].filter((parts) => parts.length > records / 2);
   const varied = usual.filter((parts) => records < 2 || new Set(parts.map(({ value }) => value)).size > 1);
   const likeness = (parts: readonly Owned[]): number =>
@@ -67,5 +72,5 @@ function fieldNames(places: ReadonlyMap<string, Owned[]>, records: number, given
     const name = nameOf([first, ...rest], { start: first.start, headings: given ?? headingRow(first.start), isTitle });
     fields[first.place.path] = freeName(name, (taken) => Object.values(fields).includes(taken));
   }
-  return fields;
+  return { fields, ...(title?.[0] && { title: fields[title[0].place.path] }) };
 }

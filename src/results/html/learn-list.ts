@@ -26,7 +26,7 @@ export function learnList(page: Page, region: Region, query: Query, selector?: s
   const list = learnFields(region, query);
   if (selector) return { ...list, selector };
   const starts = region.items.map(([start]) => start);
-  list.selector = selectorFor(starts, page);
+  list.selector = selectorFor(starts, page) + exclusion(starts, region.intruders ?? []);
   const reading = new ListReader(list).reading(query);
   const places = starts.flatMap((start) => [
     ...new Set(partsOf([start], reading).values.map(({ place }) => place.path)),
@@ -81,4 +81,11 @@ function selectorFor(starts: readonly Element[], page: Page): string {
     if (/[.#]/.test(steps[from] ?? '') && matched(selector) === fewest) return selector;
   }
   return whole;
+}
+
+/** The end of a selector that leaves out the intruders, where a class tells them from the records. */
+function exclusion(starts: readonly Element[], intruders: readonly Element[]): string {
+  const own = new Set(starts.flatMap(lastingClasses));
+  const marks = frequent(intruders.flatMap(lastingClasses), intruders.length).filter((name) => !own.has(name));
+  return marks[0] ? `:not(.${marks[0]})` : '';
 }

@@ -6,7 +6,7 @@ import { runsOf } from '../../page/words.js';
 import type { HtmlList } from '../layout.js';
 import { freeName } from '../values.js';
 import type { Row } from '../view.js';
-import { clean, seenText } from './markup.js';
+import { clean, seenText, stepOf } from './markup.js';
 import { headingRow, nameOf } from './naming.js';
 import { type Parts, partsOf, type Reading } from './parts.js';
 import { Place } from './place.js';
@@ -15,6 +15,7 @@ import { type Item, itemFrom } from './regions.js';
 /** Keeps the layout small where markup differs from record to record. Further values go to one last field. */
 const MOST_FIELDS = 200;
 const OVERFLOW = 'other';
+const FILES = 'files';
 
 export const stemsOf = (query: Query): string[] =>
   Object.values(query)
@@ -49,8 +50,15 @@ export class ListReader {
     }
     const items: Item[] = [];
     const rows: Row[] = [];
+    const { span, follows } = this.list;
+    const lastStarts = span > 1 ? new Map([...starts.keys()].map((start) => [start.parent, start])) : undefined;
     for (const [start, parts] of starts) {
-      const item = itemFrom(start, this.list.span, (element) => starts.has(element));
+      const isLast = lastStarts?.get(start.parent) === start;
+      const item = itemFrom(
+        start,
+        span,
+        (element) => starts.has(element) || (isLast && !follows.includes(stepOf(element))),
+      );
       items.push(item);
       rows.push(this.rowOf(item.length > 1 ? partsOf(item, reading) : parts, start, page.base));
     }
@@ -68,7 +76,7 @@ export class ListReader {
     return fit;
   }
 
-  rowOf({ values, links }: Parts, start: Element, base: string): Row {
+  private rowOf({ values, links, files }: Parts, start: Element, base: string): Row {
     const fields: Record<string, string | string[]> = {};
     for (const part of values) {
       const { place, element } = part;
@@ -81,6 +89,7 @@ export class ListReader {
       else if (typeof held === 'string') fields[name] = place.label ? [held, value] : `${held} ${value}`;
       else held.push(value);
     }
+    if (files.length > 0) fields[FILES] ??= [...new Set(files.map((href) => resolveUrl(href, base) ?? href))];
     return { fields, links };
   }
 

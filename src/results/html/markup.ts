@@ -9,6 +9,7 @@ const STYLING =
   /^(?:col|row$|span\d|clear|pull-|float|text-|font-|bg-|d-|flex|grid$|[mp][trblxyse]?-|[wh]-|align|justify|items-|border|rounded|hidden-|visible-|(?:small|medium|large)(?:$|-)|left$|right$|bold$|btn)|:/;
 const PLAIN_NAME = /^[a-z_][\w-]*$/i;
 const CONTROLS = new Set(['select', 'textarea', 'input', 'datalist', 'dialog']);
+const SCRIPTED_LINK = /(?:location(?:\.href)?\s*=|window\.open\s*\()\s*['"]([^'"]+)['"](?!\s*\+)/;
 const CACHE_LIMIT = 5000;
 
 export const isHeading = ({ name }: Element): boolean => /^h[1-6]$/.test(name);
@@ -63,8 +64,10 @@ export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
 /** The address of a link that leads to another page. */
 export function hrefOf({ name, attribs }: Element): string | undefined {
-  const href = name === 'a' ? attribs.href : (attribs['data-href'] ?? attribs['data-url']);
-  return href && !/^\s*(?:#(?![/!].)|javascript:|mailto:|tel:|$)/i.test(href) ? href : undefined;
+  const href = name === 'a' ? attribs.href : attribs['data-href'];
+  if (href && !/^\s*(?:#(?![/!].)|javascript:|mailto:|tel:|$)/i.test(href)) return href;
+  const script = attribs.onclick ?? href;
+  return script && SCRIPTED_LINK.exec(script)?.[1];
 }
 
 export function nextElement(node: AnyNode): Element | undefined {

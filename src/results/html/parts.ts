@@ -13,6 +13,8 @@ export interface Part {
 export interface Parts {
   readonly values: Part[];
   readonly links: Map<string, string>;
+  /** The links that lead to documents. */
+  readonly files: string[];
 }
 
 /** What the reading of a record depends on, besides its markup. */
@@ -22,12 +24,15 @@ export interface Reading {
   readonly labels: ReadonlySet<string>;
   /** How the query's words begin. Emphasis on such a word is a highlight, not structure. */
   readonly stems: readonly string[];
+  readonly leftOut?: ReadonlySet<Element>;
 }
 
 const EMPHASIS = new Set('b strong em i u font span sub sup abbr code tt q cite nobr bdi wbr'.split(' '));
 const HIGHLIGHT = /highl|hilit|^hl\d?$|^hit$|match|search-?(?:term|word)/i;
 const LABEL = /^([^:：\d][^:：]{0,39}?)\s*[:：]$/;
 const LEADING_LABEL = /^\s*([^:：\d][^:：]{0,39}?)\s*[:：](?!\/)\s*(?=\S)/;
+const DOCUMENT =
+  /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|txt|xml|epub|zip)(?:$|[?#&])|[/=](?:download|attachment|get_?file|pdf)\b/i;
 const SEPARATORS = new Set(' |·•,;/–—-›»');
 /** Beyond this many characters, the text around an element is a sentence and the element one of its words. */
 const SENTENCE = 40;
@@ -36,14 +41,11 @@ export const leadingLabel = (text: string): string | undefined => LEADING_LABEL.
 
 /** The values and links of the record that consists of `nodes`. */
 export function partsOf(nodes: readonly ChildNode[], reading: Reading): Parts {
-  const parts: Parts = { values: [], links: new Map() };
+  const parts: Parts = { values: [], links: new Map(), files: [] };
   const [first] = nodes;
   if (!first || !isTag(first)) return parts;
-  if (nodes.length === 1) new Walk(first, reading.root, reading, parts).element();
-  else {
-    new Walk(first, reading.root, reading, parts).element();
-    new Walk(first, reading.root.child('+'), reading, parts).nodes(nodes.slice(1));
-  }
+  new Walk(first, reading.root, reading, parts).element();
+  if (nodes.length > 1) new Walk(first, reading.root.child('+'), reading, parts).nodes(nodes.slice(1));
   return parts;
 }
 
@@ -110,7 +112,7 @@ class Walk {
   private addElement(element: Element): void {
     const column = this.column;
     if (isCell(element)) this.column += Number(element.attribs.colspan) || 1;
-    if (isUnseen(element) || element.name === 'button') return;
+    if (isUnseen(element) || element.name === 'button' || this.reading.leftOut?.has(element)) return;
     if (element.name === 'br' || element.name === 'hr') return this.breakLine();
     const label = this.labelIn(element);
     if (label) return this.startLabel(label);
@@ -204,7 +206,9 @@ class Walk {
 
   private noteLink(element: Element, { path }: Place): void {
     const href = hrefOf(element);
-    if (href && !this.parts.links.has(path)) this.parts.links.set(path, href);
+    if (!href) return;
+    if (!this.parts.links.has(path)) this.parts.links.set(path, href);
+    if (DOCUMENT.test(href) || element.attribs.download !== undefined) this.parts.files.push(href);
   }
 
   /** Ends the current run of text. `whole` says that it fills an element, so that nothing in it is a separator. */

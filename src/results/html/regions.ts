@@ -1,7 +1,8 @@
 import { type ChildNode, type Element, isTag, type ParentNode } from 'domhandler';
-import { childElements, parentElement } from '../../page/dom.js';
+import { childElements } from '../../page/dom.js';
 import { groupBy, median, share } from '../tally.js';
-import { hasWords, isUnseen, seenText, stepOf } from './markup.js';
+import { hasWords, isUnseen, previousElement, seenText, stepOf } from './markup.js';
+import { leadingLabel } from './parts.js';
 import { likeness, type Shape, shapeOf } from './shape.js';
 
 /** The sibling nodes that make up one record. */
@@ -12,18 +13,16 @@ export interface Region {
   readonly items: readonly Item[];
   /** The most elements in one item. */
   readonly span: number;
+  /** Elements among the items that look like them and are not records. */
+  readonly intruders?: readonly Element[];
 }
 
-interface Cluster {
-  readonly shape: Shape;
-  readonly members: Element[];
-}
-
-const ALIKE = 0.6;
+/** Records with optional parts are only roughly alike. The rows of one record may be nearly so. */
+const ALIKE = { loosely: 0.55, closely: 0.9 };
 const WIDEST_SPAN = 12;
 const MOST_CLUSTERS = 40;
 
-export const textOfItem = (item: Item): string => item.map(seenText).join('');
+export const textOfItem = (item: readonly ChildNode[]): string => item.map(seenText).join('');
 
 /** Every run of similar elements: siblings, or cousins where records are dealt into rows or sections. */
 export function findRegions(root: ParentNode): Region[] {
@@ -32,49 +31,98 @@ export function findRegions(root: ParentNode): Region[] {
   const visit = (parents: readonly ParentNode[]): void => {
     const children = parents.flatMap(childElements).filter((child) => !isUnseen(child) && hasWords(seenText(child)));
     for (const sameTag of groupBy(children, ({ name }) => name).values()) {
-      const clusters = clustersOf(sameTag);
-      for (const { members } of clusters) if (members.length > 1) regions.push(...regionsOf(members));
-      for (const { members } of clusters) for (const kin of groupBy(members, kinOf).values()) visit(kin);
+      if (sameTag.length > 1) regions.push(...regionsAmong(sameTag));
+      for (const kin of groupBy(sameTag, stepOf).values()) visit(kin);
     }
   };
   visit([root]);
   return regions;
 }
 
-const kinOf = (element: Element): string => (element.name === 'td' ? 'td' : stepOf(element));
+function regionsAmong(elements: readonly Element[]): Region[] {
+  const shapes = new Map(elements.map((element) => [element, shapeOf(element)]));
+  const clusters = clustersOf(elements, shapes, ALIKE.loosely);
+  const lists = clusters.flatMap((members) => {
+    const families = [...groupBy(members, ({ parent }) => parent).values()].filter(({ length }) => length > 1);
+    return families.length > 0 && families[0]?.length !== members.length && families.length < 5
+      ? [members, ...families]
+      : [members];
+  });
+  const strands = clusters.flatMap((members) => {
+    const byLabel = groupBy(members, (member) => leadingLabel(seenText(member).trim().slice(0, 200)));
+    const split = [...byLabel.values()].flatMap((group) => clustersOf(group, shapes, ALIKE.closely));
+    return split.filter(({ length }) => length > 2 && length <= members.length / 2);
+  });
+  return [
+    ...lists.flatMap((members) => [
+      { items: members.map((member): Item => [member]), span: 1 },
+      ...withSiblings(members, 0.6),
+    ]),
+    ...strands.flatMap((members) => withSiblings(members, 1)),
+  ];
+}
 
-function clustersOf(elements: readonly Element[]): Cluster[] {
-  const clusters: Cluster[] = [];
+function clustersOf(elements: readonly Element[], shapes: ReadonlyMap<Element, Shape>, least: number): Element[][] {
+  const clusters: Element[][] = [];
+  const alike = (a?: Element, b?: Element): boolean => {
+    const [first, second] = [a && shapes.get(a), b && shapes.get(b)];
+    return first !== undefined && second !== undefined && likeness(first, second) >= least;
+  };
   for (const element of elements) {
-    const shape = shapeOf(element);
-    const home = clusters.slice(-MOST_CLUSTERS).find((cluster) => likeness(cluster.shape, shape) >= ALIKE);
-    if (home) home.members.push(element);
-    else clusters.push({ shape, members: [element] });
+    const home = clusters
+      .slice(-MOST_CLUSTERS)
+      .find((members) => alike(members[0], element) || alike(members.at(-1), element));
+    if (home) home.push(element);
+    else clusters.push([element]);
   }
-  return clusters;
+  return clusters.filter(({ length }) => length > 1);
 }
 
-/** The members alone and, where each is followed by more of its record, with those siblings. */
-function regionsOf(members: readonly Element[]): Region[] {
-  const alone: Region = { items: members.map((member) => [member]), span: 1 };
+/** The members as the first elements of longer records, if at least `least` of them are followed by more text. */
+function withSiblings(members: readonly Element[], least: number): Region[] {
   const starts = new Set(members);
+  const startsRecord = (element: Element): boolean => starts.has(element);
   const gaps = members
-    .filter((member, i) => members[i + 1] && parentElement(member) === members[i + 1]?.parent)
-    .map((member) => itemFrom(member, WIDEST_SPAN + 1, (element) => starts.has(element)));
+    .filter((member, i) => member.parent === members[i + 1]?.parent)
+    .map((member) => itemFrom(member, WIDEST_SPAN + 1, startsRecord));
   const spans = gaps.map((item) => item.filter(isTag).length);
-  if (share(gaps, (item) => hasWords(item.slice(1).map(seenText).join(''))) < 0.6) return [alone];
-  if (median(spans) > WIDEST_SPAN) return [alone];
-  const span = Math.min(Math.max(...spans), median(spans) + 2);
-  const items = members.map((member) => itemFrom(member, span, (element) => starts.has(element)));
-  return [alone, { items, span }];
+  if (
+    share(gaps, (item) => hasWords(textOfItem(item.slice(1)))) < least ||
+    median(spans) > WIDEST_SPAN ||
+    startsMidRecord(members)
+  )
+    return [];
+  const span = Math.max(
+    2,
+    Math.min(
+      spans.reduce((a, b) => Math.max(a, b)),
+      median(spans) + 3,
+    ),
+  );
+  const follows = new Set(gaps.flatMap((item) => item.slice(1).filter(isTag).map(stepOf)));
+  const items = members.map((member, i) => {
+    const isLast = member.parent !== members[i + 1]?.parent;
+    return itemFrom(member, span, (element) => startsRecord(element) || (isLast && !follows.has(stepOf(element))));
+  });
+  return [{ items, span }];
 }
 
-/** `start` and the siblings after it, up to `span` elements or the next record. */
-export function itemFrom(start: Element, span: number, startsRecord: (element: Element) => boolean): Item {
+/** Whether what stands before the second member also stands before the first, and so begins the record. */
+function startsMidRecord([first, second]: readonly Element[]): boolean {
+  const [a, b] = [first, second].map((member) => {
+    let previous = member && previousElement(member);
+    while (previous && !hasWords(seenText(previous))) previous = previousElement(previous);
+    return previous;
+  });
+  return a !== undefined && b !== undefined && b !== first && likeness(shapeOf(a), shapeOf(b)) >= 0.8;
+}
+
+/** `start` and the siblings after it, up to `span` elements or one that `endsBefore`. */
+export function itemFrom(start: Element, span: number, endsBefore: (element: Element) => boolean): Item {
   const item: [Element, ...ChildNode[]] = [start];
   let elements = 1;
   for (let node = start.next; node && span > 1; node = node.next) {
-    if (isTag(node) && (++elements > span || startsRecord(node))) break;
+    if (isTag(node) && (++elements > span || endsBefore(node))) break;
     item.push(node);
   }
   return item;

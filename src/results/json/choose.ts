@@ -1,46 +1,100 @@
-import { findElements, textOf } from '../../page/dom.js';
-import { type Page, resolveUrl } from '../../page/page.js';
+import { textOf } from '../../page/dom.js';
+import type { Page } from '../../page/page.js';
 import type { Json } from '../answer.js';
-import { hrefOf } from '../html/markup.js';
-import type { JsonList, LinkRule } from '../layout.js';
-import { best, median, share, tally } from '../tally.js';
-import { isList } from '../values.js';
-import type { Row } from '../view.js';
+import { clean, seenText } from '../html/markup.js';
+import type { JsonList } from '../layout.js';
+import { best, median, share, sum, weigh } from '../tally.js';
+import { isList, isObject } from '../values.js';
+import type { Row, View } from '../view.js';
+import { drawnColumns } from './drawn.js';
 import { leavesOf, valuesIn } from './paths.js';
-import { jsonRows, membersOf } from './rows.js';
+import { fragmentPage, isMarkup, jsonRows, membersOf } from './rows.js';
 
-/** The array in `root` that holds the records. With `drawn`, they must be visible there. */
-export function chooseArray(root: Json, url: string, drawn?: Page): JsonList | undefined {
-  const shown = drawn && textOf(drawn.root);
-  const candidates = valuesIn(root)
-    .filter(({ value }) => isList(value) && membersOf(value).length > 0)
-    .map(({ path }) => {
-      const list: JsonList = { kind: 'json', path: [...path] };
-      const texts = jsonRows(root, list, url).map(({ fields }) =>
-        leavesOf(fields).filter((text) => text.length > 3 && (shown?.includes(text) ?? true)),
-      );
-      return { list, score: texts.length * median(texts.map((leaves) => leaves.join('').length)) };
-    });
-  return best(
-    candidates.filter(({ score }) => score > 0),
-    ({ score }) => score,
-  )?.list;
+type JsonView = Extract<View, { kind: 'json' }>;
+
+const BESIDE_RECORDS =
+  /facet|aggregation|bucket|filter|suggest|option|column|menu|breadcrumb|error|trending|recommend|^links$|^ads$/i;
+const SAMPLED = 30;
+/** Shorter values turn up in any page by chance. */
+const TELLING_LENGTH = 3;
+
+const WEIGHTS = { rows: 1, text: 1, fields: 1, beside: -4, moving: -4 };
+
+/** An array of objects or arrays, or an object that holds records under their ids. */
+function holdsRecords(value: Json): boolean {
+  if (isList(value)) return membersOf(value).length > 0;
+  if (!isObject(value)) return false;
+  const keys = Object.keys(value);
+  return keys.length > 1 && keys.every((key) => /\d/.test(key) && isObject(value[key]));
 }
 
-/** How the page makes a record's address from one of its fields. */
-export function drawnLink(rows: readonly Row[], drawn: Page): LinkRule | undefined {
-  const addresses = findElements(drawn.root).flatMap((element) => {
-    const href = hrefOf(element);
-    return (href && resolveUrl(href, drawn.base)) ?? [];
-  });
-  for (const from of Object.keys(rows[0]?.fields ?? {})) {
-    const values = rows.map(({ fields }) => leavesOf(fields[from])[0] ?? '');
-    if (share(values, Boolean) < 1) continue;
-    const templates = [...new Set(values)].flatMap((value) => [
-      ...new Set(addresses.filter((address) => address.includes(value)).map((address) => address.replace(value, '{}'))),
-    ]);
-    const [template, count = 0] = best(tally(templates), ([, times]) => times) ?? [];
-    if (template && count > rows.length / 2) return { from, template };
-  }
-  return undefined;
+/** A row's texts that are its own, not the whole list's. */
+function ownTexts(rows: readonly Row[]): string[][] {
+  const texts = rows.map(({ fields }) =>
+    leavesOf(fields)
+      .map((text) => clean(text).toLowerCase())
+      .filter((text) => text.length >= TELLING_LENGTH),
+  );
+  return texts.map((own) => own.filter((text) => rows.length === 1 || !texts.every((other) => other.includes(text))));
+}
+
+/** The array that holds the records. With `drawn`, they must be visible there, and not as a list's options. */
+export function chooseArray({ value: root, url }: JsonView, repeat?: View, drawn?: Page): JsonList | undefined {
+  const page = drawn && shownText(drawn);
+  const again = repeat?.kind === 'json' ? JSON.stringify(repeat.value).toLowerCase() : undefined;
+  const candidates = valuesIn(root)
+    .filter(({ value }) => holdsRecords(value))
+    .flatMap(({ path, value }) => {
+      const list: JsonList = { kind: 'json', path: [...path] };
+      const rows = jsonRows(root, list, url);
+      const texts = ownTexts(rows.slice(0, SAMPLED));
+      // A long value may be drawn cut short.
+      const seen = texts
+        .map((own) => own.filter((text) => page?.includes(text.slice(0, 25)) ?? true))
+        .filter((own) => own.some((text) => /\D/.test(text)));
+      // A virtual list draws only its first rows.
+      if (seen.length < Math.min(texts.length / 2, 5) || isBatch(value, rows)) return [];
+      const features: typeof WEIGHTS = {
+        rows: Math.log(rows.length),
+        text: Math.log(median(seen.map((own) => sum(own, (text) => Math.min(text.length, 80))))),
+        fields: Math.log(median(seen.map((own) => own.length))),
+        beside: Number(path.some((key) => BESIDE_RECORDS.test(key))),
+        moving: again
+          ? share(texts, (own) => !own.some((text) => again.includes(JSON.stringify(text).slice(1, -1))))
+          : 0,
+      };
+      const score = weigh(features, WEIGHTS);
+      return features.beside && score < 3 ? [] : [{ list, rows, score, positional: membersOf(value).some(isList) }];
+    });
+  const chosen = best(candidates, ({ score }) => score);
+  const columns = chosen?.positional && drawn ? drawnColumns(chosen.rows, drawn) : undefined;
+  return chosen && { ...chosen.list, ...(columns && { columns }) };
+}
+
+/** Replies to several requests in one array: each member holds a list, and little else. */
+const isBatch = (value: Json, rows: readonly Row[]): boolean =>
+  rows.length <= 3 &&
+  valuesIn(value).some(
+    (inner) =>
+      inner.path.length > 1 &&
+      isList(inner.value) &&
+      membersOf(inner.value).length > rows.length &&
+      leavesOf(inner.value).length > leavesOf(value).length * 0.6,
+  );
+
+const shownText = (drawn: Page): string => clean(drawn.root.children.map(seenText).join('')).toLowerCase();
+
+/** Where a reply holds ready-made markup that the page shows, the longest first. */
+export function markupPaths({ value: root, url }: JsonView, drawn?: Page): string[][] {
+  const page = drawn && shownText(drawn);
+  const found = valuesIn(root).flatMap(({ path, value }) =>
+    typeof value === 'string' && isMarkup(value) ? [{ path, value }] : [],
+  );
+  const isShown = (markup: string): boolean =>
+    share(textOf(fragmentPage(markup, url).root).toLowerCase().split(' '), (word) => page?.includes(word) ?? true) >
+    0.6;
+  return found
+    .filter(({ value }) => isShown(value))
+    .sort((a, b) => b.value.length - a.value.length)
+    .map(({ path }) => [...path]);
 }

@@ -1,0 +1,46 @@
+import { type ChildNode, type Element, isTag, isText } from 'domhandler';
+import { kindOf } from '../values.js';
+import { clean, hasWords, hrefOf, isHeading, isUnseen } from './markup.js';
+
+/** What an item holds. */
+export interface Measure {
+  readonly runs: string[];
+  readonly links: { readonly href: string; readonly text: string }[];
+  /** Characters of text, and of those in links. */
+  length: number;
+  linked: number;
+  headings: number;
+  images: number;
+  /** Prices and dates. */
+  facts: number;
+  /** Tick boxes, radio buttons and text boxes. */
+  controls: number;
+}
+
+export function measure(item: readonly ChildNode[]): Measure {
+  const found: Measure = { runs: [], links: [], length: 0, linked: 0, headings: 0, images: 0, facts: 0, controls: 0 };
+  const addText = (text: string, inLink: boolean): void => {
+    found.runs.push(text);
+    found.length += text.length;
+    if (inLink) found.linked += text.length;
+    if (kindOf(text) === 'price' || kindOf(text) === 'date') found.facts++;
+  };
+  const addElement = (element: Element, inLink: boolean): void => {
+    if (element.name === 'input' && /^(?:checkbox|radio|text|)$/.test(element.attribs.type ?? '')) found.controls++;
+    if (isUnseen(element)) return;
+    if (isHeading(element)) found.headings++;
+    if (element.name === 'img') found.images++;
+    const from = found.runs.length;
+    visit(element.children, inLink || element.name === 'a' || element.name === 'label' || element.name === 'button');
+    const href = hrefOf(element);
+    if (href) found.links.push({ href, text: found.runs.slice(from).join(' ') });
+  };
+  const visit = (nodes: readonly ChildNode[], inLink: boolean): void => {
+    for (const node of nodes) {
+      if (isTag(node)) addElement(node, inLink);
+      else if (isText(node) && hasWords(node.data)) addText(clean(node.data), inLink);
+    }
+  };
+  visit(item, false);
+  return found;
+}

@@ -1,0 +1,33 @@
+import type { Element } from 'domhandler';
+import { closest, findElement } from '../../page/dom.js';
+
+const TAGS = new Set(['nav', 'aside']);
+const ROLES = /^(?:navigation|banner|contentinfo|complementary|menu|menubar|dialog|tablist)$/;
+const WORDS = new Set(
+  `nav navbar navigation subnav menu megamenu submenu dropdown footer sidebar breadcrumb breadcrumbs facet facets refinement
+  refinements related recommended recommendations recently cookie cookies modal popup advert adverts advertisement sponsored
+  promo promos banner carousel slider social share newsletter pagination pager`.split(/\s+/),
+);
+
+/** The words of an element's classes and id. */
+export const nameWords = ({ attribs }: Element): string[] =>
+  `${attribs.class ?? ''} ${attribs.id ?? ''}`
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .match(/[a-z]+/g) ?? [];
+
+/** Whether the tag or role of `element` sets it apart from the page's content. */
+export function isLandmark(element: Element): boolean {
+  const { name, attribs } = element;
+  if (TAGS.has(name) || ROLES.test(attribs.role ?? '')) return true;
+  return (
+    (name === 'header' || name === 'footer') &&
+    !closest(element, (outer) => /^(?:main|article|section|li)$/.test(outer.name))
+  );
+}
+
+export const isNamedAround = (element: Element): boolean => nameWords(element).some((word) => WORDS.has(word));
+
+/** Whether `element` is a menu, a side bar or the like. A wrapper called "with-sidebar" has the main heading in it. */
+export const isAround = (element: Element): boolean =>
+  isLandmark(element) || (isNamedAround(element) && !findElement(element, ({ name }) => name === 'h1'));

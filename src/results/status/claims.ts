@@ -1,0 +1,128 @@
+import { EDGE } from './lines.js';
+import {
+  ABOUT,
+  AT_MOST,
+  ELSEWHERE,
+  FILTERED_FROM,
+  FIRST,
+  FOUND,
+  IN_ALL,
+  OF,
+  OR_MORE,
+  PAGE,
+  SHOWING,
+  SHOWN,
+  THINGS,
+  TO,
+  TOO_MANY,
+} from './words.js';
+
+/** Why a number may be the total, and how far that is trusted. A bare number counts only once its behaviour has shown it. */
+export const STRENGTH = { fittingRange: 4, found: 3, partOf: 3, counted: 2, otherRange: 2, inAll: 1, bare: 0 } as const;
+
+/** A number that may be the size of the answer. */
+export interface Claim {
+  readonly total: number;
+  readonly approximate: boolean;
+  readonly reason: keyof typeof STRENGTH;
+  /** The words beside it, or its JSON key: the same on every page. */
+  readonly wording: string;
+}
+
+const pattern = (source: string): RegExp => new RegExp(source, 'u');
+const WORDS = '(?:[^\\d\\s¦.,;:|()]+ )';
+
+/** A whole number that is not part of a price, a date, a time or a code. */
+const NUMBER = /(?<![\d$€£¥#a-z]|\d[.,:])\d{1,10}(?![\d%a-z]|[.,:]\d| ?[€₽])/g;
+const RANGE = pattern(`(\\d+) ?[条條件]? ?${TO} ?第? ?(\\d+)`);
+
+/** Tests on the text before a number. */
+const before = {
+  rangeOf: pattern(`\\d+ ?${TO} ?\\d+\\)? ?${WORDS}{0,2}\\(?${OF} ?${WORDS}{0,3}[~>]?$`),
+  partOf: pattern(`(\\d+) ${WORDS}{0,2}${OF} ${WORDS}{0,3}[~>]?$`),
+  rangeStart: pattern(`\\d ?[条條件]? ?${TO} ?第? ?$`),
+  page: pattern(`${PAGE}[.:]? ?(?:\\d+ ?${OF} ?)?$`),
+  found: pattern(`${FOUND} ?${WORDS}{0,2}(?:${THINGS}|${ABOUT})? ?[:：]? ?~?$`),
+  named: pattern(`${THINGS} ?(?:[:：(] ?)~?$`),
+  inAll: pattern(`${IN_ALL} ?(?:${OF}|${THINGS})? ?[:：]? ?${ABOUT}? ?$`),
+  showing: pattern(`${SHOWING}[:：]? ?$`),
+  about: pattern(`${ABOUT}\\.? ?$`),
+  atMost: pattern(`${AT_MOST}[.:]? ?$`),
+  filteredFrom: pattern(`${FILTERED_FROM} ?$`),
+};
+
+/** Tests on the text after it. */
+const after = {
+  rangeEnd: pattern(`^ ?[条條件]? ?${TO} ?第? ?\\d`),
+  partOf: pattern(`^ ${WORDS}{0,1}${OF} \\d`),
+  page: pattern(`^ ?${PAGE}`),
+  things: pattern(`^${OR_MORE}? ?${WORDS}{0,2}${THINGS}`),
+  found: pattern(`^${OR_MORE}? ?${WORDS}{0,3}${FOUND}`),
+  elsewhere: pattern(`^ ?${WORDS}{0,2}${ELSEWHERE}|^ ?${THINGS}${ELSEWHERE}`),
+  orMore: pattern(`^ ?${OR_MORE}`),
+  first: pattern(`^ ${FIRST}`),
+  grand: pattern(`^ ${IN_ALL}${EDGE}?\\)`),
+};
+const saysShown = pattern(SHOWN);
+const saysTooMany = pattern(TOO_MANY);
+const REACH = 60;
+
+export interface Claims {
+  readonly totals: Claim[];
+  cap?: number;
+  tooMany?: boolean;
+  grandTotal?: number;
+}
+
+/** What one line, in lower case, says about the size of an answer whose page lists `shown` records. */
+export function claimsIn(line: string, shown: number): Claims {
+  const claims: Claims = { totals: [] };
+  if (saysTooMany.test(line)) claims.tooMany = true;
+  const numbers = [...line.matchAll(NUMBER)];
+  const range = RANGE.exec(line);
+  const fits = range !== null && Number(range[2]) - Number(range[1]) + 1 === shown;
+  for (const { 0: digits, index } of numbers) {
+    const total = Number(digits);
+    const left = line.slice(Math.max(0, index - REACH), index);
+    const right = line.slice(index + digits.length, index + digits.length + REACH);
+    if (before.rangeStart.test(left) || after.rangeEnd.test(right)) continue;
+    if (before.page.test(left) || after.page.test(right) || after.elsewhere.test(right)) continue;
+    if (before.filteredFrom.test(left) || after.grand.test(right)) claims.grandTotal = total;
+    else if (before.atMost.test(left) || after.first.test(right)) {
+      // "The first 20 of 345" may be only this page, and its total shows any cut.
+      const thisPage = total === shown && after.partOf.test(right);
+      if (!thisPage && total >= shown && (after.things.test(right) || saysShown.test(line))) claims.cap = total;
+    } else {
+      const reason = reasonFor(left, right, shown, fits, numbers.length);
+      const approximate = before.about.test(left) || after.orMore.test(right);
+      if (reason) claims.totals.push({ total, approximate, reason, wording: wordingOf(left, right) });
+    }
+  }
+  return claims;
+}
+
+function reasonFor(
+  left: string,
+  right: string,
+  shown: number,
+  rangeFits: boolean,
+  numbers: number,
+): Claim['reason'] | undefined {
+  if (before.rangeOf.test(left)) return rangeFits ? 'fittingRange' : 'otherRange';
+  if (after.partOf.test(right) || before.showing.test(left)) return undefined;
+  const part = before.partOf.exec(left)?.[1];
+  const counted = after.things.test(right) || before.named.test(left);
+  if (part !== undefined)
+    return Number(part) >= shown && (counted || (shown > 1 && Number(part) === shown)) ? 'partOf' : undefined;
+  // In any language, the third number beside a range that fits the page is the total.
+  if (rangeFits && numbers === 3 && shown > 1) return 'fittingRange';
+  if (before.found.test(left) || after.found.test(right)) return 'found';
+  if (before.inAll.test(left)) return counted ? 'found' : 'inAll';
+  return counted ? 'counted' : 'bare';
+}
+
+function wordingOf(left: string, right: string): string {
+  // Only how the words begin, so that singular and plural are one wording.
+  const next = /^\+? ?(\p{L}{1,4})/u.exec(right)?.[1];
+  return next ? `# ${next}` : `${/(\p{L}{1,4})\p{L}{0,20}\W{0,3}$/u.exec(left)?.[1] ?? ''} #`;
+}

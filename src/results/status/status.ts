@@ -1,0 +1,97 @@
+import type { Query } from '../../forms/model.js';
+import type { Count } from '../answer.js';
+import { type Claims, claimsIn } from './claims.js';
+import type { JsonStatus } from './json-status.js';
+import type { Line } from './lines.js';
+import { type PlacedClaim, Totals } from './totals.js';
+import { type Message, messageIn, offersSuggestions, type Said, saysTrouble } from './verdict.js';
+
+export interface Status extends Message {
+  readonly count: Count;
+}
+
+export interface Surroundings {
+  readonly lines: readonly Line[];
+  readonly json?: JsonStatus;
+  /** How many records the page lists. */
+  readonly shown: number;
+  /** They are those that the untouched form page lists, so what that page says holds here too. */
+  readonly asBlank?: boolean;
+}
+
+/** In lines from the records. */
+const NEAR = 8;
+const FAR = 60;
+const QUOTED = /["“„«‘「][^"“”„«»‘’「」]{0,80}["”“»’」]/g;
+const HAS_DIGIT = /\d/;
+
+/** Reads what a site says about each answer: its size, or why it has no records. */
+export class StatusReader {
+  private readonly standing: ReadonlySet<string>;
+  private readonly totals: Totals;
+
+  /** `blank`: lines that are no news, such as those of the untouched form page. */
+  constructor(blank: readonly Line[], provenTotals: string[]) {
+    this.standing = new Set(blank.map(({ text }) => text));
+    this.totals = new Totals(provenTotals);
+  }
+
+  /** With records on the page, `says` is set only if they are suggestions. */
+  read(around: Surroundings, query: Query, pageNumber: number): Status {
+    const { lines, json, shown } = around;
+    const news = this.news(lines, query);
+    if (shown > 0 && offersSuggestions(news)) return { count: {}, ...messageIn(news), says: 'nothing-found' };
+    const count = this.count(around, query, pageNumber);
+    if (shown > 0) return { count };
+    const message = messageIn(news);
+    const isEmpty = (count.total === 0 || (json?.sound && !count.total)) && !news.some(saysTrouble);
+    const says = message.says ?? (count.cutNotice ? 'refused' : isEmpty ? 'nothing-found' : undefined);
+    // Beside "nothing found", any other number counts suggestions or the whole collection.
+    if (says === 'nothing-found') return { ...message, says, count: count.total === 0 ? count : {} };
+    return { ...message, ...(says && { says }), count: count.total === 0 ? {} : count };
+  }
+
+  /** The lines that the untouched form page lacks. */
+  news(lines: readonly Line[], query: Query): Said[] {
+    return lines.flatMap((line) => (this.standing.has(line.text) ? [] : { ...line, words: wordsOf(line, query) }));
+  }
+
+  private count({ lines, json, shown, asBlank }: Surroundings, query: Query, pageNumber: number): Count {
+    const claims: PlacedClaim[] = json?.totals.map((claim) => ({ ...claim, near: true, standing: false })) ?? [];
+    const limits: Omit<Claims, 'totals'> = { ...json };
+    let announced = json?.tooMany ?? false;
+    for (const line of lines) {
+      const distance = Math.abs(line.offset);
+      if (line.aside || distance > FAR) continue;
+      const near = distance <= NEAR;
+      const standing = this.standing.has(line.text) && !(asBlank && near);
+      if ((standing && !near) || ((standing || !near) && !HAS_DIGIT.test(line.text))) continue;
+      const { totals, cap, tooMany, grandTotal } = claimsIn(wordsOf(line, query), shown);
+      for (const claim of totals) claims.push({ ...claim, near, standing });
+      limits.cap ??= cap;
+      limits.grandTotal ??= grandTotal;
+      announced ||= !standing && (tooMany === true || cap !== undefined);
+    }
+    const { total, approximate } = this.totals.choose(claims, shown, pageNumber) ?? {};
+    const { cap, grandTotal } = limits;
+    const fitsCap = total !== undefined && cap !== undefined && total < cap;
+    return {
+      ...(total !== undefined && { total }),
+      ...(approximate && { approximate }),
+      ...(announced && !fitsCap && { cutNotice: true }),
+      ...(cap !== undefined && (announced || !fitsCap) && { cap }),
+      ...(grandTotal !== undefined && grandTotal >= (total ?? 0) && { grandTotal }),
+    };
+  }
+}
+
+/** A page repeats the query, whose words must not be taken for the site's. */
+function wordsOf({ text }: Line, query: Query): string {
+  const values = Object.values(query)
+    .map((value) => value.toLowerCase().trim())
+    .filter(Boolean);
+  const unquoted = text
+    .toLowerCase()
+    .replace(QUOTED, (quoted) => (values.some((value) => quoted.includes(value)) ? '“”' : quoted));
+  return values.reduce((words, value) => (/\S \S/.test(value) ? words.replace(value, '“”') : words), unquoted);
+}
