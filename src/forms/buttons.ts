@@ -29,6 +29,7 @@ const PREFERENCE: Record<Purpose, number> = { search: 8, filter: 6, proceed: 4, 
 const SUBMITS = 10;
 const HIDDEN = 0.5;
 const LONGEST_CAPTION = 40;
+const DATE_PICKER = /\bcal\b|calendar|date ?pick/;
 
 /** The first that matches decides: "Clear search" resets, "Save search" writes, "Search the register" searches. */
 const MEANINGS: readonly (readonly [RegExp, Purpose])[] = [
@@ -65,6 +66,7 @@ function purposeByName(button: Element): Purpose | undefined {
   const icon = findElement(button, ({ attribs }) => Boolean(attribs.class ?? attribs.src));
   const names = `${identifiersOf(button)} ${icon ? identifiersOf(icon) : ''}`;
   const purpose = purposeIn(names);
+  if (purpose === undefined && DATE_PICKER.test(names)) return 'aside';
   const writes = /save|delete|remove|alert|subscribe/.test(names);
   return purpose === 'harmful' && words.SEARCH.test(names) && !writes ? 'search' : purpose;
 }

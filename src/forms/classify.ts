@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { findElement } from '../page/dom.js';
+import { findElement, textOf } from '../page/dom.js';
 import type { Cluster } from './clusters.js';
 import { identifiersOf, isTickable } from './elements.js';
 import { type Facts, factsOf, has, isKeywordBox } from './facts.js';
@@ -19,6 +19,9 @@ export interface Verdict {
 
 const isSearchFlag = ({ attribs: { type, name = '', value = '' } }: Element): boolean =>
   type === 'hidden' && words.SEARCH.test(`${name} ${value.length < 20 ? value : ''}`.toLowerCase());
+
+const offersAny = (list: Element): boolean =>
+  words.ANY.test(textOf(findElement(list, ({ name }) => name === 'option') ?? list).toLowerCase());
 
 const isJumpMenu = (list: Element): boolean =>
   /location|window\.open/.test(list.attribs.onchange ?? '') ||
@@ -50,6 +53,7 @@ const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts:
   ],
   ['search in a hidden field', 1.5, ({ container }) => findElement(container, isSearchFlag) !== undefined],
   ['several lists', 2.5, ({ lists }) => lists.filter((list) => !words.PREFERENCE.test(identifiersOf(list))).length > 1],
+  ['a list offers "any"', 1, ({ lists }) => lists.some(offersAny)],
   ['one box', 0.5, ({ boxes }) => boxes.length === 1],
   ['no box', -1, ({ boxes }) => boxes.length === 0],
   ['only ticks', -1, ({ fields }) => fields.every(isTickable)],

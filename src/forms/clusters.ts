@@ -1,8 +1,9 @@
 import type { Element } from 'domhandler';
 import { closest, findElement, parentElement } from '../page/dom.js';
 import { type Button, bestButton, buttonsOf } from './buttons.js';
-import { isNativeButton, isSubmitter, proseOf, typeOf, wordingOf } from './elements.js';
+import { captionOf, isNativeButton, isSubmitter, proseOf, typeOf, wordingOf } from './elements.js';
 import { isSettable } from './fields.js';
+import { append } from './lists.js';
 import { postBackOf } from './postback.js';
 import type { Survey } from './survey.js';
 import { RESET } from './vocabulary.js';
@@ -45,11 +46,18 @@ export function clustersOfForm(form: Element, members: readonly Element[], surve
     const sent = clusters.filter((cluster) => !scripted.includes(cluster)).map((cluster) => ({ ...cluster, form }));
     return [...(sent.length > 0 ? sent : [{ form, container: form, fields: [] }]), ...scripted];
   }
-  // An arrow is a pager's only where something else sends the form.
+  return [{ form, container: form, fields, button: bestButton(buttons) ?? onlyButton(members, fields) }];
+}
+
+/** A form's only button sends it, even if it reads like a pager's arrow or leaves the sending to a script. */
+function onlyButton(members: readonly Element[], fields: readonly Element[]): Button | undefined {
   const submitters = members.filter(isSubmitter);
-  const lone = buttons.length === 0 && submitters.length === 1 ? buttonsOf(submitters) : [];
-  const fallback = lone.find(({ element }) => !RESET.test(wordingOf(element)));
-  return [{ form, container: form, fields, button: bestButton(buttons) ?? fallback }];
+  // Enter sends a single box, and is surer than a button that may only open or clear it.
+  const scripted =
+    fields.length > 1 ? members.filter((member) => typeOf(member) === 'button' && captionOf(member)) : [];
+  const [only, ...others] = buttonsOf(submitters.length > 0 ? submitters : scripted);
+  if (!only || others.length > 0 || RESET.test(wordingOf(only.element))) return undefined;
+  return only.submits || only.purpose === 'unknown' ? only : undefined;
 }
 
 const isSubmitted = ({ button, fields }: Cluster): boolean => button?.submits === true || fields.some(postBackOf);
@@ -74,17 +82,12 @@ function byAncestor<Item>(items: readonly Item[], elementOf: (item: Item) => Ele
   return held;
 }
 
-function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
-}
-
 /** Gives each field to the nearest button that may be its own. Fields with none group by the part of the page. */
 function partition(members: readonly Element[], fields: readonly Element[], buttons: readonly Button[]): Cluster[] {
   const fieldsIn = byAncestor(fields, (field) => field);
   const buttonsIn = byAncestor(buttons, ({ element }) => element);
   const homes = new Map(buttons.map((button) => [button, closest(button.element, (level) => fieldsIn.has(level))]));
+  const landmarks = new Map(buttons.map((button) => [button, landmarkOf(button.element)]));
   const places = new Map(members.map((member, place) => [member, place]));
   const placeOf = (element: Element): number => places.get(element) ?? 0;
 
@@ -95,11 +98,13 @@ function partition(members: readonly Element[], fields: readonly Element[], butt
 
   /** The best of the first run of buttons after `field`, else of those before it. */
   const nearest = (field: Element, level: Element, candidates: readonly Button[]): Button | undefined => {
-    const after = candidates.filter(({ element }) => placeOf(element) > placeOf(field));
-    if (!after[0]) return bestButton(candidates);
-    const start = placeOf(after[0].element);
+    const first = candidates.find(({ element }) => placeOf(element) > placeOf(field));
+    if (!first) return bestButton(candidates);
+    const after = candidates.slice(candidates.indexOf(first));
+    const start = placeOf(first.element);
     const end = fieldsIn.get(level)?.find((other) => placeOf(other) > start);
-    const run = after.filter(({ element }) => !end || placeOf(element) < placeOf(end));
+    const beyond = end ? after.findIndex(({ element }) => placeOf(element) > placeOf(end)) : -1;
+    const run = beyond < 0 ? after : after.slice(0, beyond);
     // A box that fills in another, such as a date picker, may have a small button of its own.
     const helper = run.every(({ purpose }) => purpose === 'unknown');
     return bestButton(helper ? after.filter((button) => run.includes(button) || searches(button)) : run);
@@ -108,7 +113,7 @@ function partition(members: readonly Element[], fields: readonly Element[], butt
   const buttonFor = (field: Element): Button | undefined => {
     const landmark = landmarkOf(field);
     for (let level = parentElement(field); level; level = level === landmark ? undefined : parentElement(level)) {
-      const within = buttonsIn.get(level)?.filter(({ element }) => landmarkOf(element) === landmark) ?? [];
+      const within = buttonsIn.get(level)?.filter((button) => landmarks.get(button) === landmark) ?? [];
       if (within.length === 0) continue;
       const compact = isCompact(level);
       const own = within.filter((button) => homes.get(button) === level && (compact || isTelling(button, field)));

@@ -40,7 +40,7 @@ const KINDS = new Map<string, Input['kind']>([
 const GENERATED_ID = /[:«]|[-_]\d+(?:[-_]|$)|\d{3}|\d[a-f]+\d/i;
 
 export function controlsOf(fields: readonly Element[], survey: Survey): Control[] {
-  const taken = new Set<string>();
+  const taken = new Map<string, number>();
   const controls = groupsOf(fields).map((elements): Control => {
     const [first] = elements;
     const widget = widgetOf(first);
@@ -109,11 +109,11 @@ function nameOf({ attribs: { name, id = '' } }: Element, label: string): string 
   return name || (GENERATED_ID.test(id) ? '' : id) || label;
 }
 
-function claim(wanted: string, taken: Set<string>): string {
-  let name = wanted;
-  for (let n = 2; taken.has(name); n++) name = `${wanted}#${n}`;
-  taken.add(name);
-  return name;
+/** `taken` counts how often each name was asked for. */
+function claim(wanted: string, taken: Map<string, number>): string {
+  const times = (taken.get(wanted) ?? 0) + 1;
+  taken.set(wanted, times);
+  return times === 1 ? wanted : claim(`${wanted}#${times}`, taken);
 }
 
 function valuesOf(widget: Control['widget'], elements: Group, survey: Survey): Values {

@@ -25,12 +25,24 @@ export const isLink = ({ name, attribs }: Element): boolean => name === 'a' && a
 export const isAddress = (href: string | undefined): href is string =>
   href !== undefined && !/^\s*(#|javascript:|$)/i.test(href);
 
+const PLAIN_TAGS = new Set(['span', 'li', 'img', 'i', 'b', 'td', 'div']);
+const MOST_PARTS = 5;
+
+/** A handler on a wrapper serves the links inside it; one on a caption and its icon makes a button of them. */
+function isScriptedButton({ name, attribs, children }: Element): boolean {
+  if (attribs.onclick === undefined && (attribs.tabindex !== '0' || attribs.role !== undefined)) return false;
+  const isPlain = (node: AnyNode): boolean =>
+    !isTag(node) || node.name === 'svg' || (PLAIN_TAGS.has(node.name) && !node.children.some(isTag));
+  return PLAIN_TAGS.has(name) && children.length <= MOST_PARTS && children.every(isPlain);
+}
+
 /** A link, a button, or anything that the markup says acts as one. */
 export const isPressable = (element: Element): boolean =>
   element.name === 'a' ||
   isNativeButton(element) ||
   element.attribs.role === 'button' ||
-  element.attribs.role === 'link';
+  element.attribs.role === 'link' ||
+  isScriptedButton(element);
 
 /** The nearest element before or after `element` under the same parent. */
 export function siblingOf(element: Element, side: 'prev' | 'next'): Element | undefined {
@@ -64,7 +76,7 @@ export const isHidden = (element: Element): boolean =>
 export function captionOf(element: Element): string {
   const { alt, value } = element.attribs;
   if (element.name === 'input') return tidy((typeOf(element) === 'image' ? (alt ?? value) : value) ?? '');
-  return textOf(element) || tidy(findElement(element, ({ name }) => name === 'img')?.attribs.alt ?? '');
+  return textOf(element) || tidy(alt ?? findElement(element, ({ name }) => name === 'img')?.attribs.alt ?? '');
 }
 
 /** The caption, with what a tooltip or a screen reader adds. */

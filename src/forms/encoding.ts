@@ -59,6 +59,18 @@ export function withEncodedQuery(href: string, charset: string): string {
   return href.replace(/\?[^#]*/, (query) => query.replace(/\P{ASCII}+/gu, encode));
 }
 
+/** `text` with each `%XX` replaced by the character of that byte. */
+export const percentDecoded = (text: string): string =>
+  text.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+
+/** An address's parameters. URLSearchParams reads only UTF-8. */
+export function parametersOf({ search }: URL, charset: string): Map<string, string> {
+  const decode = (text: string): string =>
+    iconv.decode(Buffer.from(percentDecoded(text.replaceAll('+', ' ')), 'latin1'), charset);
+  const pairs = search.slice(1).split('&');
+  return new Map(pairs.map((pair) => [decode(pair.replace(/=.*/, '')), decode(pair.replace(/^[^=]*=?/, ''))]));
+}
+
 /** The body of a POST, for a form's `enctype`. */
 export function encodeBody(
   entries: readonly Entry[],

@@ -52,14 +52,24 @@ export function entriesOf(
     if (type === 'file') return [{ name, value: '', file: true }];
     if (type === 'hidden' && name.toLowerCase() === '_charset_') return [{ name, value: charsetLabel(charset) }];
     if (type === 'radio' && setting === undefined && lastChecked.get(name) !== member) return [];
-    return (setting === undefined ? valuesOf(member) : valuesWhenSet(member, setting)).map((value) => ({
-      name,
-      value,
-    }));
+    const values = setting === undefined ? valuesOf(member) : valuesWhenSet(member, setting);
+    return [...values.map((value) => ({ name, value })), ...directionEntries(member)];
   });
 }
 
-const charsetLabel = (charset: string): string => (charset.startsWith('windows') ? charset : charset.toUpperCase());
+/** Charsets whose official name is not in capitals. */
+const MIXED_CASE_CHARSETS = ['Shift_JIS', 'Big5', 'gb18030', 'macintosh'];
+
+const charsetLabel = (charset: string): string =>
+  MIXED_CASE_CHARSETS.find((label) => label.toLowerCase() === charset) ??
+  (charset.startsWith('windows') ? charset : charset.toUpperCase());
+
+function directionEntries(field: Element): Entry[] {
+  const name = field.attribs.dirname;
+  if (!name || field.name === 'select' || isTickable(field)) return [];
+  const direction = closest(field, ({ attribs }) => attribs.dir !== undefined)?.attribs.dir;
+  return [{ name, value: direction?.toLowerCase() === 'rtl' ? 'rtl' : 'ltr' }];
+}
 
 function buttonEntries(button: Element): Entry[] {
   const { name, value = button.name === 'input' ? 'Submit' : '' } = button.attribs;

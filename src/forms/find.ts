@@ -10,6 +10,7 @@ import { isHidden, isTickable } from './elements.js';
 import { isSentByGet } from './facts.js';
 import type { SearchForm } from './model.js';
 import { surveyOf } from './survey.js';
+import { SEARCH } from './vocabulary.js';
 
 export type { Control } from './controls.js';
 
@@ -57,7 +58,8 @@ export function findForms(page: Page): FoundForm[] {
 
 /** The form to harvest. A `selector` overrides the guess, but never chooses a form that could change something. */
 export function pickSearchForm(page: Page, selector?: string): FoundForm | undefined {
-  const candidates = selector === undefined ? candidatesOf(page).filter(isWorthTrying) : selectedBy(page, selector);
+  const candidates =
+    selector === undefined ? candidatesOf(page).filter((one) => isWorthTrying(page, one)) : selectedBy(page, selector);
   const best = candidates.reduce<Candidate | undefined>(
     (rival, candidate) => (!rival || outranks(page, candidate, rival) ? candidate : rival),
     undefined,
@@ -115,11 +117,16 @@ function matcherFor(selector: string): (element: Element) => boolean {
 
 const isSearch = ({ score }: Verdict): boolean => score > 0;
 
-/** A GET changes nothing, so the page's own form is worth a try even if none of its words is known. */
-function isWorthTrying(candidate: Candidate): boolean {
-  const { score, button, container } = candidate;
-  const harmless = button !== undefined && isSentByGet(candidate);
-  return isSearch(candidate) || (harmless && score >= LEAST_DOUBTFUL_SCORE && !landmarkOf(container));
+/**
+ * A form in the page's content may be worth a try though none of its words is known:
+ * if it is sent by GET, which changes nothing, or merely says "Submit" under a heading that speaks of a search.
+ */
+function isWorthTrying(page: Page, candidate: Candidate): boolean {
+  const { score, form, button, container } = candidate;
+  if (isSearch(candidate)) return true;
+  if (!form || !button || score < LEAST_DOUBTFUL_SCORE || landmarkOf(container)) return false;
+  const announces = (element: Element): boolean => element.name === 'h1' && SEARCH.test(textOf(element).toLowerCase());
+  return isSentByGet(candidate) || (button.purpose === 'proceed' && findElement(page.root, announces) !== undefined);
 }
 
 function outranks(page: Page, one: Candidate, other: Candidate): boolean {

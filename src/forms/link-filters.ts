@@ -3,7 +3,9 @@ import { closest, findElements, parentElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import { isStepCaption } from '../results/pager-words.js';
 import { captionOf, isAddress, isLink, proseOf, splitIdentifiers } from './elements.js';
+import { formCharset, parametersOf, withEncodedQuery } from './encoding.js';
 import { headingBefore } from './labels.js';
+import { append } from './lists.js';
 import type { Input, Option } from './model.js';
 import { isUnsafeLink } from './safety.js';
 import { anyOf } from './vocabulary.js';
@@ -27,38 +29,21 @@ const LEAST_LINK_SHARE = 0.6;
 export function linkFilters(page: Page, taken: readonly Input[]): Input[] {
   const here = URL.parse(page.url);
   if (!here) return [];
+  const charset = formCharset(undefined, page.charset);
   const byParameter = new Map<string, FilterLink[]>();
   for (const element of findElements(page.root, isLink)) {
     const { href } = element.attribs;
-    const target = isAddress(href) ? URL.parse(href, page.base) : null;
-    const [name, value] = (target && soleChange(here, target, page.charset)) ?? [];
+    const target = isAddress(href) ? URL.parse(withEncodedQuery(href, charset), page.base) : null;
+    const [name, value] = (target && soleChange(here, target, charset)) ?? [];
     const label = captionOf(element);
     if (!name || !value || !label || isUnsafeLink(href ?? '', label) || sortsColumn(element)) continue;
-    byParameter
-      .set(name, byParameter.get(name) ?? [])
-      .get(name)
-      ?.push({ element, value, label });
+    append(byParameter, name, { element, value, label });
   }
   return [...byParameter].flatMap(([name, links]) => {
     if (taken.some((input) => input.name === name) || ARRANGING.test(splitIdentifiers(name))) return [];
     const group = largestGroup(links);
     return group && !turnsPages(group.links) ? [toInput(name, group.container, group.links)] : [];
   });
-}
-
-function parametersOf({ search }: URL, charset: string): Map<string, string> {
-  const decoder = new TextDecoder(charset.startsWith('utf-16') ? 'utf-8' : charset);
-  const decode = (text: string): string =>
-    text.replaceAll('+', ' ').replace(/(?:%[\da-f]{2}\w*)+/gi, (run) =>
-      decoder.decode(
-        Buffer.from(
-          run.replace(/%(..)/g, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16))),
-          'latin1',
-        ),
-      ),
-    );
-  const pairs = search.slice(1).split('&');
-  return new Map(pairs.map((pair) => [decode(pair.replace(/=.*/, '')), decode(pair.replace(/^[^=]*=?/, ''))]));
 }
 
 /** The one parameter that `target` sets anew. A filter link may also drop or reset the page number. */
@@ -81,10 +66,7 @@ function largestGroup(links: readonly FilterLink[]): { container: Element; links
   for (const link of links) {
     let level = parentElement(link.element);
     for (let climbed = 0; level && climbed < LEVELS_IN_GROUP; climbed++, level = parentElement(level)) {
-      held
-        .set(level, held.get(level) ?? [])
-        .get(level)
-        ?.push(link);
+      append(held, level, link);
     }
   }
   return [...held]

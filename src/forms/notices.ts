@@ -52,8 +52,16 @@ export function noticeAround(button: Element): Notice | undefined {
   return element && subject && { element, subject };
 }
 
-/** A cookie notice may link to the terms, and long terms may mention cookies. */
+/** A page may have a button in each of a thousand rows, all of which ask about the same table. */
+const subjects = new WeakMap<Element, Notice['subject'] | undefined>();
+
 function subjectOf(element: Element): Notice['subject'] | undefined {
+  if (!subjects.has(element)) subjects.set(element, readSubject(element));
+  return subjects.get(element);
+}
+
+/** A cookie notice may link to the terms, and long terms may mention cookies. */
+function readSubject(element: Element): Notice['subject'] | undefined {
   if (isNamedForCookies(element)) return 'cookies';
   const text = proseOf(element, TEXT_READ).toLowerCase();
   if (!TERMS.test(text))

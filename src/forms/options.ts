@@ -31,11 +31,17 @@ export const isChecked = ({ attribs }: Element): boolean => attribs.checked !== 
 
 export const tickValue = ({ attribs }: Element): string => attribs.value ?? 'on';
 
+const WELL_FORMED = new Map([
+  ['number', /^-?(?:\d*\.)?\d+(?:e[-+]?\d+)?$/i],
+  ['date', /^\d{4,}-\d\d-\d\d$/],
+]);
+
 /** What an untouched box holds. */
 export function typedValue(element: Element): string {
   if (element.name === 'textarea') return element.children.map((node) => (isText(node) ? node.data : '')).join('');
   const value = element.attribs.value ?? '';
   if (typeOf(element) === 'range') return value || sliderValue(element);
+  if (WELL_FORMED.get(typeOf(element))?.test(value) === false) return '';
   return typeOf(element) === 'hidden' ? value : value.replace(/[\r\n]/g, '');
 }
 

@@ -1,4 +1,5 @@
 import type { Element } from 'domhandler';
+import { percentDecoded } from './encoding.js';
 
 /** What ASP.NET's page script would write into the form before sending it. */
 export interface PostBack {
@@ -20,6 +21,3 @@ export function postBackOf({ attribs: { href = '', onclick = '', onchange = '' }
   const [, target, argument = '', action] = WITH_OPTIONS.exec(script) ?? PLAIN.exec(script) ?? [];
   return target === undefined ? undefined : { target, argument, ...(action && { action }) };
 }
-
-const percentDecoded = (href: string): string =>
-  href.replace(/%([2-7][\da-f])/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));

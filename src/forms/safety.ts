@@ -66,7 +66,7 @@ export function givesCommand(field: Element): boolean {
 export function hidesCommand(field: Element): boolean {
   const { name = '', value = '' } = field.attribs;
   if (typeOf(field) !== 'hidden' || value === '') return false;
-  return name === '_method' ? !/^(?:get|post)$/i.test(value) : commandsInParameter([name, value]);
+  return (name === '_method' && /^(?:put|patch|delete)$/i.test(value)) || commandsInParameter([name, value]);
 }
 
 function commandsInPath(path: string): boolean {

@@ -11,7 +11,7 @@ import { isChecked } from './options.js';
 import { surveyOf } from './survey.js';
 import { anyOf, CONTINUE, MAILING, PROCEED } from './vocabulary.js';
 
-// The word list is model-labelled.
+// The word lists are model-labelled.
 
 /** A caption that accepts in the visitor's own voice, unlike "Acceptable use" or "We accept cards". */
 const I_ACCEPT = new RegExp(
@@ -24,6 +24,8 @@ const I_ACCEPT = new RegExp(
   })`,
 );
 
+const HAVE_READ = anyOf({ stems: '(?:have|ve) read|gelesen|j.ai lu|he leído|ho letto|ознакомлен|прочитал|已阅读' });
+
 const leadsOn = (caption: string): boolean => CONTINUE.test(caption) || PROCEED.test(caption) || caption === 'enter';
 
 const ASKS_FOR_DETAILS = new Set(['text', 'email', 'password', 'tel']);
@@ -33,7 +35,8 @@ export function findTermsAcceptance(page: Page): Element[] | undefined {
   const survey = surveyOf(page);
   const ticks = findElements(page.root, isTickable).filter((tick) => {
     const label = choiceLabel(tick, survey).toLowerCase();
-    return ACCEPT.test(label) && !REFUSE.test(label) && !MAILING.test(label);
+    const required = typeOf(tick) === 'checkbox' && tick.attribs.required !== undefined;
+    return (required || ACCEPT.test(label) || HAVE_READ.test(label)) && !REFUSE.test(label) && !MAILING.test(label);
   });
   // Buttons come before links, since a link beside a checkbox usually leads to the text of the terms.
   const choices = findElements(page.root, isChoice).sort(

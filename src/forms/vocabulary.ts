@@ -37,6 +37,13 @@ export const QUERY_NAME = anyOf({
   words: '^(?:q|s|k|w|p|qs|qt|kw|wd|key|text|words?|str|what)$',
 });
 
+/** The first option of a list that filters, unlike the "please choose" of an order. */
+export const ANY = anyOf({
+  stems: '不限|全部|所有|すべて|指定なし|전체|الكل',
+  words:
+    'any|all|alle|beliebig|tous|toutes|todos|todas|cualquiera|tutti|tutte|wszystkie|vše|alla|kaikki|tümü|все|люб(?:ой|ая|ое)',
+});
+
 /** Names of boxes that lead somewhere, and search nothing. */
 export const DESTINATION = /^(?:page(?: ?(?:no|num|number))?|urls?(?:\[\])?|link)$/;
 

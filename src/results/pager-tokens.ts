@@ -15,11 +15,6 @@ export interface Token {
 }
 
 const SEPARATORS = /^[\s|,·•/[\]()–-]*$/;
-const SMALL_TAGS = new Set(['span', 'li', 'img', 'i', 'td', 'div']);
-
-/** A handler on a wrapper serves the links inside it; one on a leaf makes the leaf a button. */
-const isScriptedLeaf = (element: Element): boolean =>
-  SMALL_TAGS.has(element.name) && element.attribs.onclick !== undefined && !element.children.some(isTag);
 
 /** The page in reading order, without the marks that only separate a pager's steps. */
 export function tokensOf(page: Page): Token[] {
@@ -29,7 +24,7 @@ export function tokensOf(page: Page): Token[] {
       if (isText(node)) {
         if (!SEPARATORS.test(node.data)) tokens.push({ element, pressable: false, text: node.data, step: undefined });
       } else if (!isTag(node) || UNSEEN.has(node.name) || node.name === 'select') continue;
-      else if (isPressable(node) || isScriptedLeaf(node)) tokens.push(pressableToken(node));
+      else if (isPressable(node)) tokens.push(pressableToken(node));
       else visit(node);
     }
   };
@@ -38,8 +33,8 @@ export function tokensOf(page: Page): Token[] {
 }
 
 function pressableToken(element: Element): Token {
-  const { alt = '', title = '', 'aria-label': spoken = title } = element.attribs;
-  const text = captionOf(element) || alt;
+  const { title = '', 'aria-label': spoken = title } = element.attribs;
+  const text = captionOf(element);
   const written = stepOf(text);
   // A tooltip tells what a picture or an arrow means.
   const hinted = written === undefined || written === 'arrow' || written === 'far' ? stepOf(spoken) : undefined;
@@ -50,7 +45,9 @@ function pressableToken(element: Element): Token {
 export function withWrappers(element: Element): Element[] {
   const levels = [element];
   for (let level = parentElement(element); level && levels.length < 3; level = parentElement(level)) {
-    if (level.children.filter((node) => isTag(node) || (isText(node) && !SEPARATORS.test(node.data))).length > 1) break;
+    const inner = levels.at(-1);
+    if (level.children.some((node) => node !== inner && (isTag(node) || (isText(node) && !SEPARATORS.test(node.data)))))
+      break;
     levels.push(level);
   }
   return levels;

@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { isAddress, isHidden } from '../forms/elements.js';
+import { isAddress, isHidden, isSubmitter } from '../forms/elements.js';
 import { isUnsafeLink } from '../forms/safety.js';
 import { surveyOf } from '../forms/survey.js';
 import { isUnsafeToPress } from '../forms/vetoes.js';
@@ -106,6 +106,7 @@ const isDummy = ({ name, attribs: { href = '#', onclick } }: Element, companions
 /** Sites disable the step on the last page, or hide it. */
 const isSwitchedOff = (element: Element, companions: readonly Token[]): boolean =>
   isDummy(element, companions) ||
+  (isSubmitter(element) && /^\s*return false;?\s*$/.test(element.attribs.onclick ?? '')) ||
   (!isAddress(element.attribs.href) && isHidden(element)) ||
   withWrappers(element).some(
     ({ attribs }) =>
