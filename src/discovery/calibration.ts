@@ -1,0 +1,178 @@
+import { splitIdentifiers } from '../forms/elements.js';
+import { runsOf } from '../page/words.js';
+import { median } from '../results/tally.js';
+import { kindOf } from '../results/values.js';
+import { Bounds, type Gauge, type Pair, type Span } from './bounds.js';
+import { columnsOf } from './fields.js';
+import type { Inquiry } from './inquiry.js';
+import { looksDated } from './looks.js';
+import { measureOf } from './measure.js';
+import type { Reading } from './reading.js';
+import { dateFormats, numberFormats, Scale } from './scale.js';
+import type { Slice } from './slice.js';
+import type { Task } from './tasks.js';
+
+const MOST_TRIALS = 10;
+/** Widths that sites allow, in steps: years, quarters, months and weeks, as counted with either end or both. */
+const WIDTHS = [1, 2, 3, 5, 7, 10, 14, 28, 30, 31, 60, 90, 100, 180, 365, 730, 1000, 1825, 3650, 10_000, 100_000];
+
+/** The formats to try where no field tells more. */
+export function blindScales([lower]: Pair, language: string): Scale[] {
+  const [dates, numbers] = [dateFormats(lower, language), numberFormats(lower, 0)];
+  return (looksDated(lower) ? [...dates, ...numbers] : [...numbers, ...dates]).map((format) => new Scale(format));
+}
+
+/** Finds out by probes how a pair of inputs bounds the records of one slice. */
+export class Calibration {
+  constructor(
+    private readonly pair: Pair,
+    private readonly slice: Slice,
+    private readonly inquiry: Inquiry,
+  ) {}
+
+  /** Undefined if the pair does not behave as a range. */
+  *run(): Task<Bounds | undefined> {
+    const recalled = this.recall();
+    if (recalled && (yield* this.findLimits(recalled))) return recalled;
+    const candidates = this.candidates().slice(0, MOST_TRIALS);
+    for (const bounds of candidates) {
+      if (!(yield* this.findPadding(bounds, bounds === candidates[0]))) continue;
+      if (!(yield* this.findLimits(bounds))) yield* this.findWidth(bounds);
+      return bounds;
+    }
+    return yield* this.findBlind();
+  }
+
+  private get exact(): boolean {
+    return this.pair[0] === this.pair[1];
+  }
+
+  private recall(): Bounds | undefined {
+    const [lower, upper] = this.pair.map(({ name }) => this.inquiry.roles.get(name));
+    if (lower?.format === undefined) return undefined;
+    const gauge = this.gauges().find(({ field }) => field === lower.field);
+    const bounds = new Bounds(this.pair, new Scale(lower.format), gauge);
+    bounds.padding = [Number(lower.exclusive === true), Number(upper?.exclusive === true)];
+    bounds.maxWidth = lower.maxWidth ?? Infinity;
+    return bounds;
+  }
+
+  /** Fields that hold dates or numbers, those named like the inputs first. */
+  private gauges(): Gauge[] {
+    const words = (text: string): string[] => runsOf(splitIdentifiers(text)).map((word) => word.slice(0, 4));
+    const named = new Set(this.pair.flatMap(({ name, label }) => words(`${name} ${label}`)));
+    const dated = looksDated(this.pair[0]);
+    return [...columnsOf(this.slice.sample)]
+      .flatMap(([field, rows]) => {
+        const texts = rows.flatMap(([text]) => text ?? []);
+        const measure = measureOf(texts, this.inquiry.form.language);
+        const likeness =
+          3 * Number(words(field).some((word) => named.has(word))) + 2 * Number(dated === (measure?.kind === 'date'));
+        return measure ? { field, measure, score: likeness + Number(kindOf(texts[0] ?? '') === 'price') } : [];
+      })
+      .sort((a, b) => b.score - a.score);
+  }
+
+  /** Each field with each format, the unlikely formats of one field after the likeliest of the next. */
+  private candidates(): Bounds[] {
+    const [lower] = this.pair;
+    return this.gauges()
+      .flatMap((gauge, place) => {
+        const { kind, decimals, mark } = gauge.measure;
+        const formats =
+          kind === 'date' ? dateFormats(lower, this.inquiry.form.language) : numberFormats(lower, decimals, mark);
+        return formats.map((format, i) => ({
+          bounds: new Bounds(this.pair, new Scale(format), gauge),
+          rank: 2 * place + i,
+        }));
+      })
+      .sort((a, b) => a.rank - b.rank)
+      .map(({ bounds }) => bounds);
+  }
+
+  /** A sampled value that no other format reads the same: a day past the 12th, a number with a fraction. */
+  private tellingStep(bounds: Bounds): number {
+    const steps = bounds.stepsOf(this.slice.sample);
+    const isTelling = (step: number): boolean =>
+      bounds.scale.kind === 'date' ? String(bounds.scale.save(step - 1)).slice(-2) > '12' : step % 10 !== 0;
+    return median(steps.some(isTelling) ? steps.filter(isTelling) : steps);
+  }
+
+  /** Asks for spans around a known record. The tightest one that returns it shows which ends include their bound. */
+  private *findPadding(bounds: Bounds, likely: boolean): Task<boolean> {
+    const step = this.tellingStep(bounds);
+    const obeys = function* (this: Calibration, below: number, above: number): Task<boolean> {
+      const answer = yield* this.ask(bounds, [step - below, step + above]);
+      const steps = bounds.stepsOf(answer.sample);
+      if (steps.length === 0 || steps.some((each) => each < step - below || each > step + above)) return false;
+      const expected = this.slice.sample.filter(({ fields }) => bounds.stepOf(fields) === step);
+      // A cut answer may lack them, as long as it has some record on that step.
+      const all = expected.every(({ id }) => answer.sample.some((record) => record.id === id));
+      return (
+        all ||
+        (steps.includes(step) && (!answer.ended || this.inquiry.cap.endingOf(answer) !== 'whole')) ||
+        (below + above === 2 && !answer.ended)
+      );
+    }.bind(this);
+    if ((likely || this.exact) && (yield* obeys(0, 0))) return true;
+    if (this.exact || !(yield* obeys(1, 1))) return false;
+    for (const padding of [
+      [0, 0],
+      [0, 1],
+      [1, 0],
+      [1, 1],
+    ] as const) {
+      bounds.padding = padding;
+      if (yield* obeys(padding[0], padding[1])) break;
+    }
+    return true;
+  }
+
+  /** Returns whether the site takes a span that holds everything, or is known not to. */
+  private *findLimits(bounds: Bounds): Task<boolean> {
+    const steps = bounds.stepsOf(this.slice.sample);
+    const required = Object.hasOwn(this.slice.query, this.pair[0].name) && this.slice.query[this.pair[0].name] !== '';
+    const spans = bounds.wideSpans(this.inquiry.settings.today, required || steps.some((step) => step < 0));
+    bounds.limits = spans[0] ?? bounds.limits;
+    if (this.exact) bounds.maxWidth = 1;
+    if (bounds.maxWidth < Infinity) return true;
+    for (const span of spans) {
+      const answer = yield* this.ask(bounds, span);
+      if (answer.rows === 0 || (answer.total ?? Infinity) < (this.slice.reading?.total ?? 0) / 2) continue;
+      bounds.limits = span;
+      return true;
+    }
+    return false;
+  }
+
+  private *findWidth(bounds: Bounds): Task {
+    const step = this.tellingStep(bounds) + bounds.padding[1];
+    const least = 1 + bounds.padding[0] + bounds.padding[1];
+    let [taken, refused] = [WIDTHS.indexOf(least), WIDTHS.length];
+    while (refused - taken > 1) {
+      const middle = (taken + refused) >> 1;
+      const width = WIDTHS[middle] ?? 1;
+      const low = Math.max(bounds.limits[0], step - width + 1);
+      if ((yield* this.ask(bounds, [low, low + width - 1])).rows > 0) taken = middle;
+      else refused = middle;
+    }
+    bounds.maxWidth = WIDTHS[taken] ?? least;
+  }
+
+  /** Without a field, a format is right if everything lies in its widest span and not in its first steps. */
+  private *findBlind(): Task<Bounds | undefined> {
+    for (const scale of this.exact ? [] : blindScales(this.pair, this.inquiry.form.language).slice(0, 3)) {
+      const bounds = new Bounds(this.pair, scale);
+      bounds.padding = [0, 1];
+      if (!(yield* this.findLimits(bounds))) continue;
+      const [low] = bounds.limits;
+      const [all, few] = [yield* this.ask(bounds, bounds.limits), yield* this.ask(bounds, [low, low + 1])];
+      if (!few.isLike(all)) return bounds;
+    }
+    return undefined;
+  }
+
+  private ask(bounds: Bounds, span: Span): Task<Reading> {
+    return this.inquiry.peek({ ...this.slice.query, ...bounds.written(span) });
+  }
+}
