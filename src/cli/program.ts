@@ -8,6 +8,7 @@ import { demoCommand } from './demo.js';
 import { EXIT } from './exit.js';
 import { harvestCommand } from './harvest.js';
 import { inspectCommand } from './inspect.js';
+import { refreshCommand } from './refresh.js';
 import { statusCommand } from './status.js';
 
 /** Each adds its command, and imports the work behind it only when it runs. */
@@ -15,6 +16,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   harvestCommand,
   inspectCommand,
   crawlCommand,
+  refreshCommand,
   statusCommand,
   changesCommand,
   demoCommand,

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type CrawlOptions, type CrawlSettings, crawlOptions } from '../input/crawl-options.js';
 import { checkOptions } from '../input/options.js';
-import { type CrawlAccount, crawlAccount } from '../output/crawl-report.js';
+import { type CrawlAccount, crawlAccount, type PageChanges } from '../output/crawl-report.js';
 import { writeLines } from '../output/files.js';
 import { type Report, type SourceReport, type Stopped, worstEnding } from '../output/report.js';
 import { currentPages } from '../store/crawl/pages.js';
@@ -13,6 +13,7 @@ import { type Run, withRun } from './run.js';
 
 export interface CrawlReport extends Report {
   readonly crawl: CrawlAccount;
+  readonly pageChanges?: PageChanges;
 }
 
 /**
@@ -31,7 +32,7 @@ export async function crawl({ signal, onProgress, ...given }: CrawlOptions & Run
 export async function concludeCrawl(
   run: Run,
   settings: CrawlSettings,
-  result: Pick<ShareResult, 'stopped' | 'reports' | 'pages'>,
+  result: Pick<ShareResult, 'stopped' | 'reports' | 'pages'> & Partial<ShareResult>,
 ): Promise<CrawlReport> {
   const { store } = run;
   const cutShort = result.stopped === 'limit' || result.stopped === 'interrupted';
@@ -39,7 +40,7 @@ export async function concludeCrawl(
   // A limit that was met with the last page stopped nothing.
   const endings = [result.stopped === 'limit' && unfinished.length === 0 ? 'finished' : result.stopped];
   const stopped = worstEnding([...endings, ...result.reports.map((report) => report.stopped)]);
-  const report = await writeCrawlOutputs(run, { stopped }, result.reports);
+  const report = await writeCrawlOutputs(run, { stopped, pageChanges: result.changes }, result.reports);
   const failure = result.pages === 0 && !cutShort && (await startFailure(store.db, settings));
   if (failure) throw failure;
   return report;

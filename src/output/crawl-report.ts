@@ -1,9 +1,10 @@
 import type { PageClass, Trap, UrlReason } from '../frontier/states.js';
+import type { PolicyName } from '../refresh/policies.js';
 import { countPages, countUrls, firstFailures, largestTraps } from '../store/crawl/census.js';
 import type { Database } from '../store/store.js';
-import type { Failure } from './report.js';
+import type { Failure, SourceReport } from './report.js';
 
-const LISTED = 20;
+export const LISTED = 20;
 
 /** Addresses that were left because they looked like a trap. */
 export interface AvoidedTrap {
@@ -29,6 +30,17 @@ export interface CrawlAccount {
   /** Addresses that kept failing or were blocked, and the first few of them. */
   readonly failures: number;
   readonly failed: readonly Failure[];
+}
+
+/** What one run did to the stored pages. */
+export type PageChanges = Record<'added' | 'changed' | 'unchanged' | 'removed', number>;
+
+/** What one refresh did. */
+export interface RefreshAccount extends Pick<CrawlAccount, 'failures' | 'failed'> {
+  readonly policy: PolicyName;
+  /** The slices that it set out to ask, and what came of them for each form. */
+  readonly slices: number;
+  readonly sources: readonly SourceReport[];
 }
 
 export async function crawlAccount(db: Database): Promise<CrawlAccount> {

@@ -26,10 +26,10 @@ const WEIGHT = {
   leastImpact: 0.05,
   /** In the blend, searches are one voice among others. */
   impactInBlend: 0.5,
-  /** The cluster counts as much as this many changes of a page's own. */
-  clusterChanges: 0.5,
+  /** The cluster counts as this many of a page's own changes. */
+  clusterChanges: 1,
   /** Changes come in bursts, so the time since the last one has this share in the rate. */
-  recency: 0.3,
+  recency: 0.5,
 };
 
 /** The fresh time that a visit now adds. Visiting in proportion to the rate would be worse than visiting all alike. */

@@ -87,9 +87,9 @@ export class Fetcher {
     return { ...(await this.read(reply, errand).catch(findingOf)), url: errand.url };
   }
 
-  private async read(reply: Reply, { kind, lessons }: Errand): Promise<Finding> {
+  private async read(reply: Reply, { kind, lessons, validators }: Errand): Promise<Finding> {
     const { status, headers, body } = reply;
-    if (status === 304) return { kind: 'unchanged' };
+    if (status === 304 && validators) return { kind: 'unchanged' };
     const succeeded = status >= 200 && status < 300;
     if (succeeded && kind === 'sitemap') return { kind: 'sitemap', ...readSitemap(sitemapText(body)) };
     if (GONE.has(status)) return { kind: 'nothing', state: 'fetched', reason: 'not-found' };

@@ -2,6 +2,7 @@ import { type Likeness, type Novelty, RecentContent } from '../../frontier/novel
 import { routeOf } from '../../frontier/shape.js';
 import type { SiteLessons } from '../../frontier/site-lessons.js';
 import type { Yield } from '../../frontier/traps.js';
+import type { PageChanges } from '../../output/crawl-report.js';
 import type { PageView } from '../../page/view.js';
 import {
   addPage,
@@ -31,7 +32,7 @@ export interface Verdict {
 export class PageKeeper {
   readonly recent = new RecentContent(new Date().getUTCFullYear());
   /** What this run did to the stored pages. */
-  readonly counts = { added: 0, changed: 0, unchanged: 0, removed: 0 };
+  readonly counts: PageChanges = { added: 0, changed: 0, unchanged: 0, removed: 0 };
 
   constructor(private readonly store: Store) {}
 

@@ -23,8 +23,8 @@ export interface LaneParts {
   readonly queue: LinkQueue;
   readonly frontier: StoredFrontier;
   readonly visitor: Visitor;
-  /** Called after each visit that read a page. */
-  readonly onPage: (row: UrlRow) => Promise<void>;
+  /** Called after each visit, with the page if it read one. */
+  readonly onVisit: (page?: UrlRow) => Promise<void>;
 }
 
 /** A crawl's links, as work for the frontier. */
@@ -85,9 +85,9 @@ export class LinkLane implements Lane {
   }
 
   private async finish(taken: UrlRow, { row, links }: Recorded): Promise<void> {
-    const { queue, onPage } = this.parts;
+    const { queue, onVisit } = this.parts;
     const isPage = links !== undefined && row.reason !== 'redirect';
-    if (isPage) await onPage(row);
+    await onVisit(isPage ? row : undefined);
     this.running.delete(taken.id);
     this.mayHaveMore = true;
     this.pages += Number(isPage);

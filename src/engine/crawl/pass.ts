@@ -11,6 +11,7 @@ import {
   redirectedSites,
   restartSite,
   retryFailures,
+  saveStarts,
   sitesWithWork,
 } from '../../store/crawl/sites.js';
 import { fateOf, lockSites, readUrls, SET_ASIDE, updateUrls } from '../../store/crawl/urls.js';
@@ -43,6 +44,7 @@ export async function beginCrawl(store: Store, settings: CrawlSettings): Promise
     await lockSites(tx, store.dialect, [...startSites, ...known.map(({ site }) => site)]);
     for (const { site, finished } of known) await (finished ? restartSite(tx, site) : retryFailures(tx, site));
     for (const site of startSites) await openSite(tx, site);
+    await saveStarts(tx, [...new Set(starts.map(({ url }) => url.origin))]);
     await frontier.offer(tx, starts);
   });
   await readmit(store, frontier.scope, settings.ignoreRobots);

@@ -16,6 +16,8 @@ export interface Recorded {
   /** The address that answered, as it stands now. */
   readonly row: UrlRow;
   readonly verdict?: Verdict;
+  /** Why it gave nothing. */
+  readonly note?: string;
   /** The ids that it links to. */
   readonly links?: readonly number[];
 }
@@ -84,13 +86,15 @@ export class Recorder {
     if (row.kind === 'sitemap') return this.sitemap(entry, finding);
     if (finding.kind !== 'nothing') {
       await this.keeper.confirm(tx, row.id);
-      return { row: row.state === 'fetched' ? row : await this.settle(entry, { state: 'fetched', reason: 'page' }) };
+      // One that waits in an unfinished crawl stays there, since that needs its links.
+      const hadFailed = row.state === 'failed';
+      return { row: hadFailed ? await this.settle(entry, { state: 'fetched', reason: 'page' }) : row };
     }
-    const { state, reason, note = null } = finding;
+    const { state, reason, note } = finding;
     if (reason === 'not-found' || reason === 'file') await this.keeper.remove(tx, row.id);
     if (reason === 'redirect-chain') lessons.traps.observe(url, tier, 'copy');
     else if (reason !== 'file' && state !== 'skipped') lessons.traps.observe(url, tier, 'barren');
-    return { row: await this.settle(entry, { state, reason, note }) };
+    return { row: await this.settle(entry, { state, reason, note: note ?? null }), note };
   }
 
   /** A sitemap is an extra: one that is missing or broken is no failure. */

@@ -2,6 +2,7 @@ import { PageSkipped, RequestFailed } from '../../errors.js';
 import { LinkQueue } from '../../frontier/link-queue.js';
 import { isTier } from '../../frontier/states.js';
 import type { CrawlSettings } from '../../input/crawl-options.js';
+import type { PageChanges } from '../../output/crawl-report.js';
 import { type SourceReport, type Stopped, worstEnding } from '../../output/report.js';
 import { siteOf, webUrl } from '../../page/canonical.js';
 import { openSite } from '../../store/crawl/sites.js';
@@ -23,15 +24,22 @@ export interface ShareResult {
   readonly reports: readonly SourceReport[];
   /** Read in this run. */
   readonly pages: number;
-  /** Sites other than `site` for which links were queued. */
-  readonly otherSites: readonly string[];
+  readonly changes: PageChanges;
 }
 
-/** Works through the stored frontier after `beginCrawl`: all that is in scope, or only the share of one `site`. */
-export async function crawlShare(run: Run, settings: CrawlSettings, site?: string): Promise<ShareResult> {
+/**
+ * Works through the stored frontier after `beginCrawl`: all that is in scope, or only the share of one `site`.
+ * `onOtherSite` hears of each other site for which links were queued, once they are committed.
+ */
+export async function crawlShare(
+  run: Run,
+  settings: CrawlSettings,
+  site?: string,
+  onOtherSite?: (site: string) => void,
+): Promise<ShareResult> {
   const queue = new LinkQueue(settings);
   const frontier = await openFrontier(run.store.db, settings, { queue, site });
-  return new Session(run, settings, frontier, queue, site).crawl();
+  return new Session(run, settings, frontier, queue, { site, onOtherSite }).crawl();
 }
 
 class Session {
@@ -45,11 +53,11 @@ class Session {
     private readonly settings: CrawlSettings,
     private readonly frontier: StoredFrontier,
     private readonly queue: LinkQueue,
-    private readonly site?: string,
+    private readonly share: { readonly site?: string; readonly onOtherSite?: (site: string) => void },
   ) {
     this.visitor = new Visitor(run, frontier, (tx, recorded, visit) => this.onRecorded(tx, recorded, visit));
-    const onPage = (row: UrlRow): Promise<void> => this.greet(row);
-    this.lane = new LinkLane(run, settings, { queue, frontier, visitor: this.visitor, onPage }, site);
+    const onVisit = (page?: UrlRow): Promise<void> => this.afterVisit(page);
+    this.lane = new LinkLane(run, settings, { queue, frontier, visitor: this.visitor, onVisit }, share.site);
   }
 
   async crawl(): Promise<ShareResult> {
@@ -60,12 +68,12 @@ class Session {
       : { stopped: await drain(this.run), reports: [] };
     const endings: Stopped[] = [stopped];
     if (this.lane.reachedLimit) endings.push('limit');
-    if ([...this.lane.slots.halted.values()].includes('blocked')) endings.push('blocked');
+    if (this.lane.slots.isBlocked) endings.push('blocked');
     return {
       stopped: worstEnding(endings),
       reports,
       pages: this.lane.pages,
-      otherSites: [...this.frontier.otherSites],
+      changes: this.visitor.keeper.counts,
     };
   }
 
@@ -81,14 +89,14 @@ class Session {
   /** Rebuilds the queue and its order from the store. */
   private async load(): Promise<void> {
     const { db } = this.run.store;
-    for await (const rows of readUrls(db, { site: this.site, states: ['waiting', 'doubtful', 'fetched'] })) {
+    for await (const rows of readUrls(db, { site: this.share.site, states: ['waiting', 'doubtful', 'fetched'] })) {
       for (const { id, url, site, depth, state } of rows) {
         if (!this.frontier.owns(site)) continue;
         this.queue.add(id, new URL(url), depth);
         if (isTier(state)) this.queue.queue(id, state);
       }
     }
-    for await (const batch of readVisited(db, { site: this.site, states: ['fetched'] })) {
+    for await (const batch of readVisited(db, { site: this.share.site, states: ['fetched'] })) {
       for (const { id, links, gists } of batch.filter(({ site }) => this.frontier.owns(site))) {
         this.queue.fetched(id, links);
         this.visitor.keeper.recent.recall(gists);
@@ -99,6 +107,16 @@ class Session {
   private async onRecorded(tx: Database, { row, links }: Recorded, visit: Visit): Promise<void> {
     if (links) this.queue.fetched(row.id, links);
     if (visit.kind === 'page' && links) await this.metForms?.meet(tx, row.site, visit.view.page);
+  }
+
+  private async afterVisit(page?: UrlRow): Promise<void> {
+    if (page) await this.greet(page);
+    if (this.frontier.otherSites.size === 0) return;
+    const sites = [...this.frontier.otherSites];
+    this.frontier.otherSites.clear();
+    // Some may come from a transaction that is still open.
+    await this.run.store.write(() => Promise.resolve());
+    for (const site of sites) this.share.onOtherSite?.(site);
   }
 
   /** With the first page of a site come its sitemaps: those that robots.txt lists, or else the usual one. */

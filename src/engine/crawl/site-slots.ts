@@ -15,16 +15,20 @@ interface Site {
 /** Keeps each site within its share of the tasks, so that a slow one holds up no other, and leaves a dead one alone. */
 export class SiteSlots {
   /** Sites that stopped answering, or that block the crawler. */
-  readonly halted = new Map<string, 'blocked' | 'down'>();
+  private readonly halted = new Map<string, 'blocked' | 'down'>();
   private readonly sites = new Map<string, Site>();
 
   constructor(
     private readonly run: Run,
     private readonly visitor: Visitor,
-    private readonly onPaused?: (site: string, paused: boolean) => void,
+    private readonly onPaused: (site: string, paused: boolean) => void,
   ) {}
 
-  isPaused(name: string): boolean {
+  get isBlocked(): boolean {
+    return [...this.halted.values()].includes('blocked');
+  }
+
+  private isPaused(name: string): boolean {
     return this.halted.has(name) || (this.sites.get(name)?.running ?? 0) >= this.run.options.concurrency;
   }
 
@@ -33,7 +37,7 @@ export class SiteSlots {
     const site = this.sites.get(name) ?? { running: 0, failures: 0 };
     this.sites.set(name, site);
     site.running++;
-    this.onPaused?.(name, this.isPaused(name));
+    this.onPaused(name, this.isPaused(name));
     return async () => {
       try {
         const recorded = await visit();
@@ -41,19 +45,17 @@ export class SiteSlots {
         return recorded;
       } finally {
         site.running--;
-        this.onPaused?.(name, this.isPaused(name));
+        this.onPaused(name, this.isPaused(name));
       }
     };
   }
 
   private async watch(name: string, site: Site, row: UrlRow): Promise<void> {
     if (row.reason === 'page' || row.reason === 'barren') Object.assign(site, { failures: 0, lastGood: row });
-    // A robots.txt that cannot be read forbids everything, pages that were had before too.
-    const isSuspect = row.state === 'failed' || (row.reason === 'robots' && !site.lastGood);
-    if (!isSuspect || ++site.failures < FAILURES_IN_A_ROW || this.halted.has(name)) return;
+    if (row.state !== 'failed' || ++site.failures < FAILURES_IN_A_ROW || this.halted.has(name)) return;
     site.failures = 0;
     site.lastGood ??= await firstKeptUrl(this.run.store.db, name);
-    if (site.lastGood ? await this.visitor.answers(site.lastGood) : row.state !== 'failed') return;
+    if (site.lastGood && (await this.visitor.answers(site.lastGood))) return;
     const blocked = row.reason === 'blocked';
     this.halted.set(name, blocked ? 'blocked' : 'down');
     const message = `${name} ${blocked ? 'blocks the crawler' : 'has stopped answering'}. Its other pages are left for a later run.`;

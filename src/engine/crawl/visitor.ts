@@ -1,3 +1,4 @@
+import { RunStopped } from '../../errors.js';
 import type { SiteLessons } from '../../frontier/site-lessons.js';
 import { siteOf } from '../../page/canonical.js';
 import { isUnsafeLink } from '../../forms/safety.js';
@@ -34,7 +35,7 @@ export class Visitor {
     const errand = await this.errandOf(row);
     const visit = await this.fetcher.visit({ ...errand, validators });
     // An advert must not pass for a change, so a page that seems changed is looked at twice before it is recorded.
-    if (await this.seemsChanged(row, visit, errand.lessons)) await this.probe(row, visit);
+    if (await this.seemsChanged(row, visit, errand.lessons)) await this.probe(row, visit).catch(unlessStopped);
     const recorded = await this.commit(row, visit);
     const novelty = recorded.verdict?.novelty;
     if (novelty && recorded.row.site === row.site && errand.lessons.volatility.wantsProbe(visit.url, novelty)) {
@@ -84,6 +85,8 @@ export class Visitor {
 
   private async seemsChanged(row: UrlRow, visit: Visit, { volatility }: SiteLessons): Promise<boolean> {
     if (visit.kind !== 'page' || visit.url.href !== row.url || volatility.isProbed(visit.url)) return false;
+    // Servers give a date or a strong tag to what stays the same from view to view.
+    if (visit.validators.last_modified ?? visit.validators.etag?.startsWith('"')) return false;
     const before = await pageById(this.run.store.db, row.id);
     return before !== undefined && volatility.differ(visit.url, before.prints, visit.view.prints);
   }
@@ -104,4 +107,9 @@ export class Visitor {
       await this.frontier.book.save(tx, row.site);
     });
   }
+}
+
+/** A visit that was paid for is recorded, even if the run has no request left to check it with. */
+function unlessStopped(error: unknown): void {
+  if (!(error instanceof RunStopped)) throw error;
 }

@@ -7,7 +7,7 @@ import type { Database } from '../store.js';
 import type { CrawlTables } from './tables.js';
 
 /** Pages are large, so fewer are read at a time than other rows. */
-const PAGE_BATCH = 200;
+export const PAGE_BATCH = 200;
 
 export type StoredPage = Omit<Selectable<CrawlTables['pages']>, 'prints'> & { readonly prints: readonly Print[] };
 
@@ -147,12 +147,14 @@ export interface PageLine {
   readonly importance: number;
   readonly firstSeen: string;
   readonly lastSeen: string;
+  readonly changedAt: string;
 }
 
 export const currentPages = (db: Database): AsyncGenerator<PageLine[]> =>
   inBatches((last?: PageLine) =>
     livePages(db)
       .select(['id', 'url', 'title', 'text', 'importance', 'first_seen as firstSeen', 'last_seen as lastSeen'])
+      .select('changed_at as changedAt')
       .where('id', '>', last?.id ?? 0)
       .orderBy('id')
       .limit(PAGE_BATCH)

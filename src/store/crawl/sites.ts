@@ -1,12 +1,31 @@
 import type { Lesson } from '../../frontier/lessons.js';
 import { TIERS } from '../../frontier/states.js';
 import { PASS_TOPICS } from '../../frontier/traps.js';
+import { siteOf } from '../../page/canonical.js';
 import { chunks } from '../batches.js';
 import type { Database } from '../store.js';
 
 export async function crawlSites(db: Database): Promise<{ site: string; finished: boolean }[]> {
   const rows = await db.selectFrom('crawl_sites').selectAll().orderBy('site').execute();
   return rows.map(({ site, finished_at }) => ({ site, finished: finished_at !== null }));
+}
+
+export async function saveStarts(tx: Database, urls: readonly string[]): Promise<void> {
+  for (const some of chunks(urls)) {
+    await tx
+      .insertInto('crawl_starts')
+      .values(some.map((url) => ({ url })))
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+}
+
+/** What users gave to `crawl` and `harvest`, without the forms that a crawl met by itself. */
+export async function namedAddresses(db: Database): Promise<string[]> {
+  const crawled = new Set((await crawlSites(db)).map(({ site }) => site));
+  const starts = await db.selectFrom('crawl_starts').select('url').execute();
+  const sources = await db.selectFrom('sources').select('url').execute();
+  return [...starts, ...sources.filter(({ url }) => !crawled.has(siteOf(new URL(url))))].map(({ url }) => url);
 }
 
 /** Notes that the crawl of a site is under way. */

@@ -48,6 +48,8 @@ export interface CrawlTables {
     first_seen: string;
     last_seen: string;
     changed_at: string;
+    /** The last refresh that got neither the page nor word that it is gone. */
+    missed_at: string | null;
     /** When it is more likely changed than not. */
     expires_at: string;
     /** Visits after the first, and those of them that found a change. */
@@ -67,6 +69,9 @@ export interface CrawlTables {
     first_seen: string;
     replaced_at: string;
   };
+
+  /** The origins of the start URLs that users have named. */
+  crawl_starts: { url: string };
 
   /** Sites in the scope of a crawl. `finished_at` is null while the crawl of one is under way. */
   crawl_sites: { site: string; finished_at: string | null };
@@ -101,7 +106,7 @@ export const crawlTables = (serial: string): string[] => [
     id bigint primary key, url text not null, site text not null, route text not null, title text not null, hash text,
     etag text, last_modified text, importance double precision not null default 0, first_seen text not null,
     last_seen text not null, changed_at text not null, expires_at text not null, revisits integer not null default 0,
-    changes integer not null default 0, removed_at text, revision bigint not null, prints text not null,
+    changes integer not null default 0, missed_at text, removed_at text, revision bigint not null, prints text not null,
     text text not null)`,
   'create index pages_by_content on pages (hash)',
   'create index pages_by_route on pages (site, route)',
@@ -112,6 +117,7 @@ export const crawlTables = (serial: string): string[] => [
     text text not null)`,
   'create index page_versions_by_page on page_versions (page_id, id)',
 
+  'create table crawl_starts (url text primary key)',
   'create table crawl_sites (site text primary key, finished_at text)',
 
   `create table crawl_lessons (
