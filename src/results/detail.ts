@@ -3,7 +3,8 @@ import { childElements, closest, findElement, findElements, parentElement } from
 import type { Page } from '../page/page.js';
 import type { Fields, Json } from './answer.js';
 import { clean, hrefOf, isCell, isHeading, seenText, stepOf } from './html/markup.js';
-import { leadingLabel, type Part, partsOf } from './html/parts.js';
+import { leadingLabel } from './html/labels.js';
+import { type Part, partsOf } from './html/parts.js';
 import { Place } from './html/place.js';
 import { isAround } from './html/surroundings.js';
 import { linkedData } from './json/linked-data.js';
@@ -25,7 +26,12 @@ export function readDetail(page: Page): Fields {
     kept.filter((element) => isHeading(element) && textIn(element)),
     ({ name }) => -Number(name[1]),
   );
-  const { values } = partsOf([content], { root: new Place(), labels: new Set(), stems: [], leftOut });
+  const { values } = partsOf([content], {
+    root: new Place(),
+    isLabel: (words) => words.split(' ').length <= 3,
+    stems: [],
+    leftOut,
+  });
   const labelled = [
     ...values.flatMap(labelledValue),
     ...kept.filter(({ name }) => name === 'table').flatMap(tableFacts),
@@ -71,9 +77,7 @@ function teasersIn(content: Element): Element[] {
 
 function labelledValue({ place, value, element }: Part): [string, string][] {
   const name = place.label ?? element.attribs.itemprop;
-  if (name) return [[name, value]];
-  const leading = value.length < 200 && !isHeading(element) ? leadingLabel(value) : undefined;
-  return leading && leading.split(' ').length <= 3 ? [[leading, value.replace(/^[^:：]*[:：]\s*/, '')]] : [];
+  return name ? [[name, value]] : [];
 }
 
 /** A table of two plain columns, or of one row under its headings. */

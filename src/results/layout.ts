@@ -17,6 +17,8 @@ const htmlList = z.object({
   least: z.int().nonnegative(),
   /** The texts of matches that are no records, such as a row of headings. */
   skip: names,
+  /** A place that only the adverts between the records have. */
+  advert: z.string().optional(),
   /** Places that repeat within a record, and so give a list. */
   lists: names,
   /** Words that stand before a value in the same run of text: "Price" in "Price: 5". */

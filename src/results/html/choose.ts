@@ -29,6 +29,7 @@ const WEIGHTS = {
 /** Below this, the best region is a menu or a few teasers. */
 const LEAST_SCORE = 7;
 const FINALISTS = 12;
+const SPONSORED = /^(?:sponsored(?: \w+)?|advertisement|ad|anzeige|gesponsert|sponsorisé|patrocinado|реклама|广告)$/iu;
 
 type Runs = ReadonlySet<string>;
 const runsOn = ({ root }: Page): Runs => new Set(measure(root.children).runs);
@@ -65,8 +66,8 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): R
   const lines = linesAround(page.root, winner?.region.items ?? []).filter(
     ({ offset }) => offset <= 0 || winner?.features.standing === 1,
   );
-  const denies = others.length > 0 && status.read({ lines, shown: 0 }, query, 1).says !== undefined;
-  if (winner?.says ?? (denies && !winner?.features.counted)) return undefined;
+  const denies = status.read({ lines, shown: 0 }, query, 1).says !== undefined;
+  if (others.length > 0 && (winner?.says ?? (denies && !winner?.features.counted))) return undefined;
 
   const isConvincing = winner !== undefined && winner.score >= LEAST_SCORE;
   const lone =
@@ -74,7 +75,7 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): R
       ? undefined
       : loneRegion(page, (item) => !isStanding(item) && !isPassing(item), others.length > 0);
   if (lone ?? !isConvincing) return lone;
-  return winner && withoutIntruders(winner.region, isPassing);
+  return winner && withoutIntruders(winner.region, repeat ? isPassing : isSponsored);
 }
 
 /** The share of an item's text that is also among `runs`. */
@@ -90,3 +91,5 @@ function withoutIntruders({ items, span }: Region, isPassing: (item: Item) => bo
     ? { items, span }
     : { items: items.filter(([start]) => !intruders.includes(start)), span, intruders };
 }
+
+const isSponsored = (item: Item): boolean => measure(item).runs.some((run) => SPONSORED.test(run));

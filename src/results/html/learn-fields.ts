@@ -3,10 +3,12 @@ import type { Query } from '../../forms/model.js';
 import type { HtmlList } from '../layout.js';
 import { best, frequent, groupBy, share, sum } from '../tally.js';
 import { freeName } from '../values.js';
-import { ListReader } from './list.js';
+import { leadingLabel } from './labels.js';
+import { ListReader, stemsOf } from './list.js';
 import { stepOf } from './markup.js';
 import { headingRow, nameOf, titleLikeness } from './naming.js';
-import { leadingLabel, type Part, partsOf } from './parts.js';
+import { type Part, partsOf } from './parts.js';
+import { Place } from './place.js';
 import type { Item, Region } from './regions.js';
 
 /** A part, and the first element of its record. */
@@ -26,7 +28,7 @@ export function learnFields({ items, span }: Region, query: Query, headings?: El
     labels: [],
     fields: {},
   };
-  list.labels = sharedLabels(partsByPlace(items, list, query));
+  list.labels = [...new Set([...lonelyLabels(items, query), ...sharedLabels(partsByPlace(items, list, query))])];
   list.lists = repeatedPlaces(partsByPlace(items, list, query));
   return { ...list, ...fieldNames(partsByPlace(items, list, query), items.length, headings) };
 }
@@ -37,13 +39,23 @@ function partsByPlace(items: readonly Item[], list: HtmlList, query: Query): Map
   return groupBy(parts, ({ place }) => place.path);
 }
 
+/** Words before a colon and an element, in a good share of the records. */
+function lonelyLabels(items: readonly Item[], query: Query): string[] {
+  const labels = items.flatMap((item) => {
+    const seen = new Set<string>();
+    const isLabel = (words: string, alone: boolean): boolean => alone && Boolean(seen.add(words));
+    partsOf(item, { root: new Place(), isLabel, stems: stemsOf(query) });
+    return [...seen];
+  });
+  return frequent(labels, Math.min(items.length, Math.max(2, items.length / 4)));
+}
+
 /** A colon can be part of a value, so words before one are a label only where every value in that place has some. */
 function sharedLabels(places: ReadonlyMap<string, readonly Owned[]>): string[] {
-  const labels = [...places.values()].flatMap((parts) => {
-    const leading = parts.flatMap(({ value }) => leadingLabel(value) ?? []);
-    return leading.length === parts.length ? frequent(leading, Math.max(2, parts.length / 5)) : [];
+  return [...places.values()].flatMap((parts) => {
+    const leading = parts.flatMap(({ value }) => leadingLabel(value)?.[0] ?? []);
+    return leading.length === parts.length ? frequent(leading, Math.max(3, parts.length / 5)) : [];
   });
-  return [...new Set(labels)];
 }
 
 /** Repeated list items and links are one field. Other repeated elements are as many fields. */

@@ -1,91 +1,81 @@
-import { selectAll } from 'css-select';
-import type { AnyNode, Element } from 'domhandler';
+import type { Element } from 'domhandler';
 import { UsageError } from '../../errors.js';
 import type { Query } from '../../forms/model.js';
-import { parentElement } from '../../page/dom.js';
+import { childElements, findElement } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import type { HtmlList } from '../layout.js';
-import { frequent } from '../tally.js';
+import { frequent, share } from '../tally.js';
 import { learnFields } from './learn-fields.js';
 import { ListReader } from './list.js';
-import { isStyling, lastingClasses } from './markup.js';
+import { clean, hasWords, isCell, previousElement, seenText } from './markup.js';
+import { headingRow } from './naming.js';
 import { partsOf } from './parts.js';
 import type { Region } from './regions.js';
+import { exclusion, matchesOf, selectorFor } from './selector.js';
 
 /** The region that the user's selector names. */
-export function selectRegion(page: Page, selector: string): Region {
+export function selectRegion(page: Page, selector: string): Region | undefined {
   try {
-    return { items: selectAll<AnyNode, Element>(selector, page.root).map((element) => [element]), span: 1 };
+    const matches = matchesOf(selector, page);
+    return matches.length > 0 ? { items: matches.map((element) => [element]), span: 1 } : undefined;
   } catch {
     throw new UsageError(`"${selector}" is not a CSS selector. Give --records one that matches each record.`);
   }
 }
 
-/** A description of `region` that finds the records on the site's other result pages too. */
-export function learnList(page: Page, region: Region, query: Query, selector?: string): HtmlList {
-  const list = learnFields(region, query);
-  if (selector) return { ...list, selector };
+/** A description of `found` that finds the records on the site's other result pages too. */
+export function learnList(page: Page, found: Region, query: Query, chosen?: string): HtmlList {
+  if (chosen) return { ...learnFields(found, query), selector: chosen };
+  const headings = plainHeadings(found.items.map(([start]) => start));
+  const region = { ...found, items: found.items.filter(([start]) => start !== headings) };
+  const { intruders = [] } = region;
   const starts = region.items.map(([start]) => start);
-  list.selector = selectorFor(starts, page) + exclusion(starts, region.intruders ?? []);
+  const list = learnFields(region, query, headings);
   const reading = new ListReader(list).reading(query);
-  const places = starts.flatMap((start) => [
-    ...new Set(partsOf([start], reading).values.map(({ place }) => place.path)),
-  ]);
-  list.shape = frequent(places, starts.length * 0.8);
+  const placesIn = (element: Element): string[] => [
+    ...new Set(partsOf([element], reading).values.map(({ place }) => place.path)),
+  ];
 
-  const reader = new ListReader(list);
-  const fit = (element: Element): number => reader.fit(partsOf([element], reader.reading(query)));
-  const weakest = Math.min(...starts.map(fit));
-  const strangers = selectAll<AnyNode, Element>(list.selector, page.root).filter(
-    (element) => !starts.includes(element),
-  );
+  const selector = selectorFor(starts, page) + exclusion(starts, intruders);
+  const places = starts.flatMap(placesIn);
+  const shape = frequent(places, starts.length * 0.8);
+  const fit = (element: Element): number => placesIn(element).filter((place) => shape.includes(place)).length;
+  const weakest = starts.reduce((least, start) => Math.min(least, fit(start)), Infinity);
+  const own = new Set(starts);
+  const strangers = matchesOf(selector, page).filter((element) => !own.has(element));
+  // As lenient as the strangers allow: a record that is left out is lost without a trace.
   const needed = strangers.map((stranger) => fit(stranger) + 1).filter((least) => least <= weakest);
-  list.least = Math.min(weakest, Math.max(Math.ceil(list.shape.length / 3), ...needed));
-  return list;
-}
-
-/** What `elements` have in common, as one step of a selector. */
-function commonStep(elements: readonly Element[]): string {
-  const [tag] = frequent(
-    elements.map(({ name }) => name),
-    elements.length,
+  const least = Math.min(
+    weakest,
+    needed.reduce((a, b) => Math.max(a, b), Math.ceil(shape.length / 3)),
   );
-  const name = tag && /^[a-z][a-z\d-]*$/.test(tag) ? tag : '*';
-  const id = elements.length === 1 ? elements[0]?.attribs.id : undefined;
-  const classes = frequent(
-    elements.flatMap((element) => [...new Set(lastingClasses(element))]),
-    elements.length,
-  );
-  const main = classes.find((one) => !isStyling(one)) ?? classes[0];
-  if (id && /^[a-z][a-z_-]*\d?$/i.test(id)) return `${name}#${id}`;
-  return main ? `${name}.${main}` : name;
+  const advert = frequent(intruders.flatMap(placesIn), intruders.length).find((place) => !places.includes(place));
+  const skip = headings ? [clean(seenText(headings))] : [];
+  return { ...list, selector, shape, least, skip, ...(advert !== undefined && { advert }) };
 }
 
-/** The shortest path that is anchored at a named ancestor and matches no more than the whole path does. */
-function selectorFor(starts: readonly Element[], page: Page): string {
-  const steps: string[] = [];
-  for (
-    let level = starts;
-    level.length > 0;
-    level = [...new Set(level.flatMap((element) => parentElement(element) ?? []))]
-  ) {
-    const outermost = level.some(({ name }) => name === 'body');
-    steps.unshift(outermost ? 'body' : commonStep(level));
-    if (outermost) break;
-  }
-  const matched = (selector: string): number => selectAll(selector, page.root).length;
-  const whole = steps.join(' > ');
-  const fewest = matched(whole);
-  for (let from = steps.length - 2; from > 0; from--) {
-    const selector = steps.slice(from).join(' > ');
-    if (/[.#]/.test(steps[from] ?? '') && matched(selector) === fewest) return selector;
-  }
-  return whole;
-}
-
-/** The end of a selector that leaves out the intruders, where a class tells them from the records. */
-function exclusion(starts: readonly Element[], intruders: readonly Element[]): string {
-  const own = new Set(starts.flatMap(lastingClasses));
-  const marks = frequent(intruders.flatMap(lastingClasses), intruders.length).filter((name) => !own.has(name));
-  return marks[0] ? `:not(.${marks[0]})` : '';
+/** A first row of ordinary cells that names the columns: it is styled apart, or has words where the rest have numbers. */
+function plainHeadings(starts: readonly Element[]): Element | undefined {
+  const [first] = starts;
+  if (first?.name !== 'tr' || starts.length < 2 || headingRow(first)) return undefined;
+  const cellsOf = (row: Element): Element[] => childElements(row).filter(isCell);
+  const isHeadings = (row: Element | undefined, rest: readonly Element[]): boolean => {
+    const cells = row ? cellsOf(row).filter((cell) => hasWords(seenText(cell))) : [];
+    if (!row || cells.length < 2 || cellsOf(row).length !== cellsOf(rest[0] ?? row).length) return false;
+    if (cells.some((cell) => /\d/.test(seenText(cell)) || clean(seenText(cell)).length > 40)) return false;
+    const isBold = (other: Element): boolean =>
+      cellsOf(other).every(
+        (cell) => !hasWords(seenText(cell)) || findElement(cell, ({ name }) => name === 'b' || name === 'strong'),
+      );
+    const isNamed = (other: Element): boolean =>
+      /head|hdr|title|caption/i.test(`${other.attribs.class ?? ''} ${cellsOf(other)[0]?.attribs.class ?? ''}`);
+    const standsOut = (test: (other: Element) => boolean): boolean => test(row) && !rest.some(test);
+    const overNumbers = cellsOf(row).some(
+      (cell, i) =>
+        hasWords(seenText(cell)) && share(rest, (other) => /\d/.test(seenText(cellsOf(other)[i] ?? cell))) === 1,
+    );
+    return standsOut(isBold) || standsOut(isNamed) || overNumbers;
+  };
+  const above = previousElement(first);
+  return isHeadings(above, starts) ? above : isHeadings(first, starts.slice(1)) ? first : undefined;
 }

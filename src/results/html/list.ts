@@ -38,7 +38,7 @@ export class ListReader {
   }
 
   reading(query: Query): Reading {
-    return { root: this.root, labels: this.labels, stems: stemsOf(query) };
+    return { root: this.root, isLabel: (words) => this.labels.has(words), stems: stemsOf(query) };
   }
 
   read(page: Page, query: Query): { items: Item[]; rows: Row[] } {
@@ -94,7 +94,8 @@ export class ListReader {
   }
 
   private isRecord(element: Element, parts: Parts): boolean {
-    const { least, skip } = this.list;
+    const { least, skip, advert } = this.list;
+    if (advert !== undefined && parts.values.some(({ place }) => place.path === advert)) return false;
     if (parts.values.length === 0 || this.fit(parts) < least) return false;
     return skip.length === 0 || !skip.includes(clean(seenText(element)));
   }

@@ -39,7 +39,7 @@ function isOnlyRow(row: Element): boolean {
 function isFactSheet(element: Element): boolean {
   const { length, controls } = measure([element]);
   if (length > LARGEST_CARD || controls > 0) return false;
-  const { values } = partsOf([element], { root: new Place(), labels: new Set(), stems: [] });
+  const { values } = partsOf([element], { root: new Place(), isLabel: (_, alone) => alone, stems: [] });
   return values.filter(({ place }) => place.label).length >= FEWEST_LABELS;
 }
 

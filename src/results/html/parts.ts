@@ -1,6 +1,18 @@
 import { type ChildNode, type Element, isTag, isText } from 'domhandler';
 import { findElement, INLINE } from '../../page/dom.js';
-import { clean, hasWords, hrefOf, isCell, isUnseen, mainClass, nextElement, seenText, stepOf } from './markup.js';
+import { labelIn, leadingLabel } from './labels.js';
+import {
+  clean,
+  hasWords,
+  hrefOf,
+  isCell,
+  isHeading,
+  isUnseen,
+  mainClass,
+  previousElement,
+  seenText,
+  stepOf,
+} from './markup.js';
 import type { Place } from './place.js';
 
 /** One value of a record. */
@@ -20,8 +32,8 @@ export interface Parts {
 /** What the reading of a record depends on, besides its markup. */
 export interface Reading {
   readonly root: Place;
-  /** Labels that share a run of text with their value. */
-  readonly labels: ReadonlySet<string>;
+  /** Whether words before a colon are a label. `alone`: an element follows, and not more of the same text. */
+  readonly isLabel: (words: string, alone: boolean) => boolean;
   /** How the query's words begin. Emphasis on such a word is a highlight, not structure. */
   readonly stems: readonly string[];
   readonly leftOut?: ReadonlySet<Element>;
@@ -29,15 +41,11 @@ export interface Reading {
 
 const EMPHASIS = new Set('b strong em i u font span sub sup abbr code tt q cite nobr bdi wbr'.split(' '));
 const HIGHLIGHT = /highl|hilit|^hl\d?$|^hit$|match|search-?(?:term|word)/i;
-const LABEL = /^([^:：\d][^:：]{0,39}?)\s*[:：]$/;
-const LEADING_LABEL = /^\s*([^:：\d][^:：]{0,39}?)\s*[:：](?!\/)\s*(?=\S)/;
 const DOCUMENT =
   /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|txt|xml|epub|zip)(?:$|[?#&])|[/=](?:download|attachment|get_?file|pdf)\b/i;
 const SEPARATORS = new Set(' |·•,;/–—-›»');
 /** Beyond this many characters, the text around an element is a sentence and the element one of its words. */
 const SENTENCE = 40;
-
-export const leadingLabel = (text: string): string | undefined => LEADING_LABEL.exec(text)?.[1];
 
 /** The values and links of the record that consists of `nodes`. */
 export function partsOf(nodes: readonly ChildNode[], reading: Reading): Parts {
@@ -63,7 +71,10 @@ const imageOf = ({ attribs }: Element): string | undefined =>
 /** Splits one element's children into values: runs of text, labelled values, and elements that stand for themselves. */
 class Walk {
   private text = '';
+  private lineStart = 0;
   private label: string | undefined;
+  /** The element that gave the pending label its value. */
+  private valueElement: Element | undefined;
   /** Unnamed runs and elements so far. The first takes the element's own place, so a link or bold type changes nothing. */
   private pieces = 0;
   private divided = false;
@@ -94,19 +105,19 @@ class Walk {
   }
 
   private addText(text: string, { next }: ChildNode): void {
-    if (/[:：]/.test(text) && (this.label === undefined || hasWords(this.text))) {
-      const alone = next && isTag(next) && !hasWords(this.text) && !this.isHighlight(next);
-      const label = alone ? LABEL.exec(withoutSeparators(clean(text)))?.[1] : undefined;
-      if (label) return this.startLabel(label);
-      const leading = LEADING_LABEL.exec(text);
-      const known = leading?.[1] && withoutSeparators(leading[1]);
-      if (known && this.reading.labels.has(known)) {
-        this.startLabel(known);
-        this.text = text.slice(leading[0].length);
-        return;
-      }
-    }
-    this.text += text;
+    const mayBeLabel = (text.includes(':') || text.includes('：')) && this.takesLabels();
+    const [label, rest = ''] = (mayBeLabel && leadingLabel(text)) || [];
+    const alone = rest === '' && next !== null && isTag(next) && !this.isHighlight(next);
+    if (label && this.reading.isLabel(label, alone)) {
+      this.startLabel(label);
+      this.text = rest;
+    } else this.text += text;
+  }
+
+  /** A colon in a title, or after words on the same line, is punctuation. */
+  private takesLabels(): boolean {
+    if (this.parent.name === 'a' || isHeading(this.parent)) return false;
+    return this.label === undefined ? !hasWords(this.text.slice(this.lineStart)) : hasWords(this.text);
   }
 
   private addElement(element: Element): void {
@@ -114,7 +125,7 @@ class Walk {
     if (isCell(element)) this.column += Number(element.attribs.colspan) || 1;
     if (isUnseen(element) || element.name === 'button' || this.reading.leftOut?.has(element)) return;
     if (element.name === 'br' || element.name === 'hr') return this.breakLine();
-    const label = this.labelIn(element);
+    const label = isHeading(this.parent) ? undefined : labelIn(element);
     if (label) return this.startLabel(label);
     if (this.label !== undefined && this.addLabelled(element, this.label)) return;
     if (this.isWoven(element)) {
@@ -128,7 +139,7 @@ class Walk {
 
   private breakLine(): void {
     if (this.label !== undefined && hasWords(this.text)) this.flush();
-    else this.text += ' ';
+    else this.lineStart = (this.text += ' ').length;
   }
 
   private startLabel(label: string): void {
@@ -141,26 +152,22 @@ class Walk {
   private addLabelled(element: Element, label: string): boolean {
     const inline = INLINE.has(element.name);
     if (element.name === 'img' || (!inline && hasWords(this.text))) return false;
+    const { valueElement } = this;
+    const follows =
+      valueElement && previousElement(element) === valueElement && clean(this.text) === clean(seenText(valueElement));
+    if (
+      follows &&
+      stepOf(valueElement) !== stepOf(element) &&
+      !this.isHighlight(element) &&
+      !this.isHighlight(valueElement)
+    )
+      return false;
+    this.valueElement = element;
     const link = element.name === 'a' ? element : findElement(element, ({ name }) => name === 'a');
     if (link) this.noteLink(link, this.reading.root.child(`${label}:`));
     this.text += seenText(element);
     if (!inline) this.flush(true);
     return true;
-  }
-
-  private labelIn(element: Element): string | undefined {
-    const { name, children, next } = element;
-    if (!next || children.length > 3) return undefined;
-    const following = nextElement(element)?.name;
-    const byTag =
-      (name === 'dt' && following === 'dd') ||
-      (name === 'th' && following === 'td' && this.parent.children.filter(isTag).length === 2);
-    // Cells of a wider row are columns, whatever they end with.
-    if (isCell(element) && !byTag && this.parent.children.filter(isTag).length % 2 !== 0) return undefined;
-    const text = shortText(element);
-    if (!text) return undefined;
-    if (text.endsWith(':') || text.endsWith('：')) return LABEL.exec(text)?.[1];
-    return byTag && !findElement(element, (inner) => inner.name === 'a') ? text : undefined;
   }
 
   private isHighlight(element: Element): boolean {
@@ -214,7 +221,8 @@ class Walk {
   /** Ends the current run of text. `whole` says that it fills an element, so that nothing in it is a separator. */
   private flush(whole = false): void {
     const { label, text } = this;
-    this.label = undefined;
+    this.label = this.valueElement = undefined;
+    this.lineStart = 0;
     if (text === '') return;
     this.text = '';
     const loose = this.divided && !whole;
@@ -223,14 +231,4 @@ class Walk {
     const place = label === undefined ? this.nextPiece() : this.reading.root.child(`${label}:`);
     this.parts.values.push({ place, value, element: this.parent });
   }
-}
-
-/** The text of an element that holds one short run of it. */
-function shortText(element: Element): string | undefined {
-  let text = '';
-  for (const child of element.children) {
-    const inner = isText(child) ? child.data : isTag(child) ? shortText(child) : '';
-    if (inner === undefined || (text += inner).length > 200) return undefined;
-  }
-  return text.length > 0 ? clean(text) : '';
 }

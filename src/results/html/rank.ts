@@ -1,6 +1,7 @@
-import type { Element, ParentNode } from 'domhandler';
-import { closest, parentElement } from '../../page/dom.js';
-import { frequent, median, share, sum, weigh } from '../tally.js';
+import { type Element, isText, type ParentNode } from 'domhandler';
+import { INLINE, parentElement } from '../../page/dom.js';
+import { frequent, groupBy, median, share, sum, weigh } from '../tally.js';
+import { hasWords } from './markup.js';
 import { type Measure, measure } from './measure.js';
 import { headingRow } from './naming.js';
 import { findRegions, type Region } from './regions.js';
@@ -8,7 +9,6 @@ import { likeness, shapeOf } from './shape.js';
 import { isLandmark, isNamedAround, nameWords } from './surroundings.js';
 
 export interface Ranked extends Region {
-  readonly measures: readonly Measure[];
   readonly features: Features;
   readonly score: number;
 }
@@ -31,15 +31,22 @@ const WEIGHTS = {
   /** Called a result, a product or the like, or inside something that is. */
   named: 1.5,
   /** Nothing but links, as in a menu. */
-  onlyLinks: -1.5,
+  onlyLinks: -2,
   /** A short label with a tick box or a count. */
   facet: -2,
   inLandmark: -3,
+  inSideBar: -2,
   namedAround: -1.5,
+  /** Many links or several headings in an item, which is then rather a part of the page. */
+  section: -2.5,
+  /** Two things are alike by chance more often than five. */
+  few: -3,
+  /** Inline elements within sentences. */
+  inProse: -4,
   /** The item is a row or a section that holds several records. */
   holdsList: -3,
   /** The item is a part of a larger one that repeats as often. */
-  partOfItem: -1.5,
+  partOfItem: -2,
 };
 type Features = Record<keyof typeof WEIGHTS, number>;
 
@@ -49,21 +56,24 @@ const SAMPLED = 60;
 
 /** The page's regions, the likeliest to be its records first. */
 export function rankRegions(root: ParentNode): Ranked[] {
-  const regions = findRegions(root).map((region) => ({
-    ...region,
-    measures: region.items.slice(0, SAMPLED).map(measure),
-  }));
+  const regions = findRegions(root).map((region) => {
+    const measures = region.items.slice(0, SAMPLED).map(measure);
+    return { ...region, measures, content: contentFeatures(region, measures) };
+  });
   const nesting = nestingOf(regions);
   const ranked = regions.map((region) => {
-    const features = { ...contentFeatures(region), ...placeFeatures(region), ...nesting(region) };
+    const features = { ...region.content, ...placeFeatures(region), ...nesting(region) };
     return { ...region, features, score: weigh(features, WEIGHTS) };
   });
   return ranked.sort((a, b) => b.score - a.score);
 }
 
-type Measured = Pick<Ranked, 'items' | 'span' | 'measures'>;
+interface Measured extends Region {
+  readonly measures: readonly Measure[];
+  readonly content: ReturnType<typeof contentFeatures>;
+}
 
-function contentFeatures({ items, measures }: Measured) {
+function contentFeatures({ items }: Region, measures: readonly Measure[]) {
   const most = Math.max(2, measures.length * 0.6);
   const commonRuns = new Set(
     frequent(
@@ -90,7 +100,12 @@ function contentFeatures({ items, measures }: Measured) {
     image: share(measures, ({ images }) => images > 0),
     priceOrDate: share(measures, ({ facts }) => facts > 0),
     alike: median(shapes.slice(1).map((shape, i) => likeness(shape, shapes[i] ?? shape))),
-    onlyLinks: share(measures, ({ length, linked }) => linked > length * 0.9),
+    section: share(measures, ({ links, headings }) => headings > 4 || links.length > 20),
+    few: 1 / (items.length - 1),
+    onlyLinks: share(
+      measures,
+      ({ length, linked, links, runs }) => linked > length * 0.9 && links.length * 2 > runs.length,
+    ),
     facet: share(
       measures,
       ({ runs, length, controls }) =>
@@ -116,34 +131,41 @@ function placeFeatures({ items }: Measured) {
   return {
     tabular: Number(first?.name === 'tr' && headingRow(first) !== undefined),
     named: within(4, (element) => nameWords(element).some((word) => RECORD_WORDS.test(word))),
+    inProse: share(
+      starts,
+      ({ name, prev }) => INLINE.has(name) && prev !== null && isText(prev) && hasWords(prev.data),
+    ),
     inLandmark: within(Infinity, isLandmark),
+    inSideBar: within(3, ({ name }) => name === 'aside'),
     namedAround: within(7, isNamedAround),
   };
 }
 
 /** How each region stands to those inside and around it. */
 function nestingOf(regions: readonly Measured[]): (region: Measured) => Pick<Features, 'holdsList' | 'partOfItem'> {
-  const usualLength = ({ measures }: Measured): number => sum(measures, ({ length }) => length) / measures.length;
-  const around = new Map<unknown, Measured[]>();
-  for (const region of regions)
-    for (const node of region.items.flat()) around.set(node, [...(around.get(node) ?? []), region]);
-  const holds = new Map<Measured, number>();
+  const owners = groupBy(
+    regions.flatMap((region) => region.items.flat().map((node) => ({ node, region }))),
+    ({ node }) => node,
+  );
+  const holders = new Set<Measured>();
   const parts = new Set<Measured>();
   for (const inner of regions) {
-    const outers = new Set<Measured>();
-    closest(inner.items[inner.items.length >> 1]?.[0] as Element, (element) => {
-      for (const outer of around.get(element) ?? []) if (outer !== inner) outers.add(outer);
-      return false;
-    });
-    for (const outer of outers) {
-      const times = inner.items.length / outer.items.length;
-      const covered = (usualLength(inner) * times) / usualLength(outer);
-      const isRich =
-        median(inner.measures.map(({ runs }) => runs.length)) > 1 &&
-        share(inner.measures, ({ links }) => links.length > 0) > 0.8;
-      if (times >= 1.5 && covered > 0.7 && isRich) holds.set(outer, 1);
-      if (times < 1.2 && times > 0.5 && covered < 0.97) parts.add(inner);
+    const middle = inner.items[inner.items.length >> 1]?.[0];
+    const isList = looksLikeList(inner);
+    for (let element = middle; element; element = parentElement(element)) {
+      for (const { region: outer } of owners.get(element) ?? []) {
+        const times = inner.items.length / outer.items.length;
+        const covered = (usualLength(inner) * times) / usualLength(outer);
+        if (times >= 1.5 && covered > 0.6 && isList) holders.add(outer);
+        if (times < 1.2 && times > 0.5 && (element !== middle || outer.span > inner.span)) parts.add(inner);
+      }
     }
   }
-  return (region) => ({ holdsList: holds.get(region) ?? 0, partOfItem: Number(parts.has(region)) });
+  return (region) => ({ holdsList: Number(holders.has(region)), partOfItem: Number(parts.has(region)) });
 }
+
+const usualLength = ({ measures }: Measured): number => sum(measures, ({ length }) => length) / measures.length;
+
+/** Like items that each have several parts and a link of their own, and not the parts of one record. */
+const looksLikeList = ({ content }: Measured): boolean =>
+  content.parts > 0 && content.ownLink > 0.8 && content.alike > 0.75;

@@ -2,7 +2,7 @@ import { type ChildNode, type Element, isTag, type ParentNode } from 'domhandler
 import { childElements } from '../../page/dom.js';
 import { groupBy, median, share } from '../tally.js';
 import { hasWords, isUnseen, previousElement, seenText, stepOf } from './markup.js';
-import { leadingLabel } from './parts.js';
+import { leadingLabel } from './labels.js';
 import { likeness, type Shape, shapeOf } from './shape.js';
 
 /** The sibling nodes that make up one record. */
@@ -49,7 +49,7 @@ function regionsAmong(elements: readonly Element[]): Region[] {
       : [members];
   });
   const strands = clusters.flatMap((members) => {
-    const byLabel = groupBy(members, (member) => leadingLabel(seenText(member).trim().slice(0, 200)));
+    const byLabel = groupBy(members, (member) => leadingLabel(seenText(member))?.[0]);
     const split = [...byLabel.values()].flatMap((group) => clustersOf(group, shapes, ALIKE.closely));
     return split.filter(({ length }) => length > 2 && length <= members.length / 2);
   });

@@ -39,10 +39,21 @@ export class StatusReader {
   /** With records on the page, `says` is set only if they are suggestions. */
   read(around: Surroundings, query: Query, pageNumber: number): Status {
     const { lines, json, shown } = around;
-    const news = this.news(lines, query);
-    if (shown > 0 && offersSuggestions(news)) return { count: {}, ...messageIn(news), says: 'nothing-found' };
     const count = this.count(around, query, pageNumber);
-    if (shown > 0) return { count };
+    if (shown > 0) {
+      // A style sheet may hide such words on every page, so a total or a later page overrules them.
+      const areSuggestions =
+        pageNumber === 1 &&
+        count.total === undefined &&
+        offersSuggestions(
+          this.news(
+            lines.filter(({ offset }) => offset < 0 && offset >= -NEAR),
+            query,
+          ),
+        );
+      return areSuggestions ? { count: {}, ...messageIn(this.news(lines, query)), says: 'nothing-found' } : { count };
+    }
+    const news = this.news(lines, query);
     const message = messageIn(news);
     const isEmpty = (count.total === 0 || (json?.sound && !count.total)) && !news.some(saysTrouble);
     const says = message.says ?? (count.cutNotice ? 'refused' : isEmpty ? 'nothing-found' : undefined);
@@ -52,7 +63,7 @@ export class StatusReader {
   }
 
   /** The lines that the untouched form page lacks. */
-  news(lines: readonly Line[], query: Query): Said[] {
+  private news(lines: readonly Line[], query: Query): Said[] {
     return lines.flatMap((line) => (this.standing.has(line.text) ? [] : { ...line, words: wordsOf(line, query) }));
   }
 

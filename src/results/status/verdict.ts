@@ -52,7 +52,7 @@ export function messageIn(lines: readonly Said[]): Message {
 
 /** Whether the lines before a list say that nothing was found, and that what follows is on offer instead. */
 export function offersSuggestions(lines: readonly Said[]): boolean {
-  const above = lines.filter(({ offset, aside }) => offset < 0 && offset > -12 && !aside);
+  const above = lines.filter(({ aside }) => !aside);
   const at = above.findIndex(saysNothing);
   return at >= 0 && above.slice(at).some(suggests);
 }

@@ -1,0 +1,49 @@
+import { type Element, isTag, isText } from 'domhandler';
+import { childElements, findElement } from '../../page/dom.js';
+import { clean, isCell, mainClass, nextElement, seenText } from './markup.js';
+
+const LONGEST = 40;
+const WHOLE = /^(\p{L}[^:：]{0,39}?)\s?[:：]$/u;
+const LEADING = /^[\s|·•,;–-]{0,200}(\p{L}[^:：\n]{0,39}?)\s?(?:：|:(?![/\d]))\s*/u;
+const LABEL_CLASS = /(?:^|[-_])(?:label|key|term)$/i;
+const VALUE_CLASS = /(?:^|[-_])(?:value|data|content|items?)$/i;
+
+/** "Price: 5" as "Price" and "5". */
+export function leadingLabel(text: string): [label: string, rest: string] | undefined {
+  const [prefix, label] = LEADING.exec(text) ?? [];
+  return prefix && label ? [label, text.slice(prefix.length)] : undefined;
+}
+
+/** The label that `element` is for what follows it, if it is one. */
+export function labelIn(element: Element): string | undefined {
+  if (!element.next || element.children.length > 3 || element.name === 'a') return undefined;
+  const isMarked = isMarkedAsLabel(element);
+  if (!isMarked && !(endsWithColon(element) && (!isCell(element) || isInLabelColumn(element)))) return undefined;
+  const text = clean(seenText(element));
+  const isPlain = isMarked && text.length <= LONGEST && /^\p{L}/u.test(text);
+  return findElement(element, ({ name }) => name === 'a')
+    ? undefined
+    : (WHOLE.exec(text)?.[1] ?? (isPlain ? text : undefined));
+}
+
+function isMarkedAsLabel(element: Element): boolean {
+  const { name, parent } = element;
+  const byClass = name !== 'dt' && name !== 'th';
+  if (byClass && !LABEL_CLASS.test(mainClass(element))) return false;
+  const value = nextElement(element);
+  if (!value || !parent) return false;
+  if (byClass) return VALUE_CLASS.test(mainClass(value));
+  return name === 'dt' ? value.name === 'dd' : value.name === 'td' && childElements(parent).length === 2;
+}
+
+function endsWithColon({ children }: Element): boolean {
+  const last = children.findLast((child) => !isText(child) || child.data.trim() !== '');
+  if (!last) return false;
+  return isText(last) ? /[:：]$/.test(last.data.trimEnd()) : isTag(last) && endsWithColon(last);
+}
+
+/** In a wider row of columns, a cell that ends with a colon is still a value. */
+function isInLabelColumn(cell: Element): boolean {
+  const cells = cell.parent ? childElements(cell.parent) : [];
+  return cells.length <= 3 || cells.every((other, i) => i % 2 === 1 || endsWithColon(other) || !clean(seenText(other)));
+}
