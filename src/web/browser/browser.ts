@@ -1,4 +1,5 @@
-import type { Browser, BrowserContextOptions } from 'playwright';
+import { createRequire } from 'node:module';
+import type { Browser, BrowserContextOptions, BrowserType } from 'playwright';
 import { DeeptrawlError, messageOf, RequestFailed } from '../../errors.js';
 import type { Page } from '../../page/page.js';
 import type { Traffic } from '../traffic.js';
@@ -36,6 +37,11 @@ export class LazyBrowser {
   private running?: Promise<Running>;
 
   constructor(private readonly options: BrowserOptions = {}) {}
+
+  /** Lets the browser start while other work goes on. The first tab reports a failure. */
+  start(): void {
+    (this.running ??= this.launch()).catch(() => undefined);
+  }
 
   /** A tab with cookies of its own, whose requests go through `traffic`. */
   async openTab(traffic: Traffic): Promise<Tab> {
@@ -80,7 +86,9 @@ export class LazyBrowser {
   }
 
   private async launch(): Promise<Running> {
-    const [executablePath, { chromium }] = await Promise.all([findBrowser(this.options.path), import('playwright')]);
+    const executablePath = await findBrowser(this.options.path);
+    // `import` would first scan all of this large package for its exports.
+    const { chromium } = createRequire(import.meta.url)('playwright') as { chromium: BrowserType };
     const start = (chromiumSandbox: boolean) =>
       chromium.launch({
         executablePath,

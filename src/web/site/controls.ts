@@ -1,6 +1,7 @@
 import type { Frame } from 'playwright';
 import type { Control } from '../../forms/find.js';
 import type { Option } from '../../forms/model.js';
+import { chooses, tickValue } from '../../forms/options.js';
 import { focusField, press, setTicked, setValue, shownChoices } from '../browser/in-page/gestures.js';
 import type { Effects } from '../browser/relay.js';
 import type { Tab } from '../browser/tab.js';
@@ -24,7 +25,7 @@ export async function setControl(
     case 'checkboxes': {
       const boxes = control.elements.map((box) => ({
         handle: handleOf(box),
-        ticked: (box.attribs.value ?? 'on') === value,
+        ticked: chooses(value, tickValue(box)),
       }));
       return tab.act(() => frame.evaluate(setTicked, boxes));
     }

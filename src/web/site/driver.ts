@@ -1,11 +1,9 @@
 import { RequestFailed } from '../../errors.js';
 import type { Option, Query, Submission } from '../../forms/model.js';
-import type { ResultReader, View } from '../../results/reader.js';
-
-export type Reading = ReturnType<ResultReader['read']>;
+import type { PageReading, View } from '../../results/reader.js';
 
 /** One page of an answer as a driver got it. It can go on only until its driver is given other work. */
-export interface Step extends Reading {
+export interface Step extends PageReading {
   readonly view: View;
   readonly status: number;
   /** Whether the search form is on the page, as a sign that the session is alive. */
@@ -46,4 +44,4 @@ export class NotSent extends Error {
   override readonly name = 'NotSent';
 }
 
-export const idsOf = ({ records }: Reading): string => records.map(({ id }) => id).join(' ');
+export const idsOf = ({ records }: PageReading): string => records.map(({ id }) => id).join(' ');

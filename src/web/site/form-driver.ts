@@ -1,15 +1,14 @@
 import type { Option, Query, Submission } from '../../forms/model.js';
-import { submissionFor } from '../../forms/submission.js';
-import { findNext } from '../../results/pager.js';
-import type { ResultReader } from '../../results/reader.js';
 import { type Driver, NeedsBrowser, type Step } from './driver.js';
-import type { FormReplay, Loaded } from './form-replay.js';
+import type { FormReplay } from './form-replay.js';
+import type { ResultPages } from './result-pages.js';
+import type { Loaded } from './views.js';
 
 /** Sends an HTML form and follows its pager over plain HTTP. */
 export class FormDriver implements Driver {
   constructor(
     private readonly replay: FormReplay,
-    private readonly reader: ResultReader,
+    private readonly pages: ResultPages,
     /** A form sent by GET leads to pages that any session can open. */
     private readonly hasAddresses: boolean,
   ) {}
@@ -32,18 +31,16 @@ export class FormDriver implements Driver {
     return Promise.resolve();
   }
 
-  stepOf({ page, status }: Loaded, query: Query, number: number): Step {
-    const view = { kind: 'html', page } as const;
-    const reading = this.reader.read(view, query, number);
-    const listed = reading.records.length > 0;
-    const pager = listed ? findNext(page, number) : undefined;
-    const onward = pager && submissionFor(page, pager);
+  stepOf(loaded: Loaded, query: Query, number: number): Step {
+    // A posted form's next query is built from the whole of its last page, which a first page often is.
+    const skimmed = this.hasAddresses || number > 1 ? this.pages.skim(loaded, query, number) : undefined;
+    const { page, hasPager, onward, ...reading } = skimmed ?? this.pages.read(loaded, query, number);
     return {
       ...reading,
-      view,
-      status,
-      hasForm: listed || this.replay.formOn(page) !== undefined,
-      more: pager ? 'yes' : 'no',
+      view: { kind: 'html', page },
+      status: loaded.status,
+      hasForm: skimmed !== undefined || reading.records.length > 0 || this.replay.formOn(page) !== undefined,
+      more: hasPager ? 'yes' : 'no',
       cursor: onward && this.hasAddresses && carries(onward, query) ? onward.url : undefined,
       next: async () => {
         if (!onward) throw new NeedsBrowser(true);

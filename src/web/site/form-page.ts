@@ -68,19 +68,21 @@ export async function enter(tab: Tab, entrance: Entrance): Promise<LiveForm & { 
       include(await pressIn(tab, consent.frame, consent.choice));
       continue;
     }
-    if (live) return { ...live, effects };
-
     const { frame, page } = views[0] ?? { frame: tab.page.mainFrame(), page: await tab.snapshot() };
+    // A terms page may carry the site's own search box, and a search form a box to tick for the terms.
+    const terms = termsPages < MAX_TERMS_PAGES ? findTermsAcceptance(page) : undefined;
+    if (live && !terms) return { ...live, effects };
+
     const blocked = blockReason(status, page);
     if (blocked) throw new SiteBlocked(`${url} blocks the crawler: ${blocked}`);
     if (status >= 400) throw new DeeptrawlError(`${url} answered with status ${status}. Check the address.`);
-    const terms = findTermsAcceptance(page);
     if (terms && !entrance.acceptTerms) {
       throw new DeeptrawlError(
         `${url} asks you to accept its terms first. Read them, and pass --accept-terms if you agree.`,
       );
     }
-    if (terms && termsPages++ < MAX_TERMS_PAGES) {
+    if (terms) {
+      termsPages++;
       for (const element of terms) include(await pressIn(tab, frame, element));
     } else if (Date.now() < deadline) include(await tab.act(() => frame.evaluate(() => window.deeptrawl.nextFrame())));
     else throw effects.faults.find(({ kind }) => kind === 'document')?.error ?? noForm(entrance);

@@ -7,16 +7,11 @@ import { NeedsBrowser, SessionLost } from './driver.js';
 import { refindForm } from './form-page.js';
 import { FormTab, type SiteAccess } from './form-tab.js';
 import type { FormReading } from './read-form.js';
-import { pageOf } from './views.js';
+import { Loaded, pageOf } from './views.js';
 
 export interface FormOnPage {
   readonly page: Page;
   readonly found: FoundForm;
-}
-
-export interface Loaded {
-  readonly page: Page;
-  readonly status: number;
 }
 
 const ACCEPT = 'text/html,application/xhtml+xml,*/*;q=0.8';
@@ -26,7 +21,7 @@ export const isPosted = ({ element, submit }: FoundForm): boolean =>
 
 /** An HTML form, operated over plain HTTP. Like `FormTab`, it knows nothing of records. */
 export class FormReplay {
-  private latest?: Page;
+  private latest?: Loaded;
 
   constructor(
     private readonly access: SiteAccess,
@@ -63,11 +58,10 @@ export class FormReplay {
       ...(submission.method === 'POST' && { origin }),
       ...submission.headers,
     };
-    const reply = await this.access.traffic.fetch({ ...submission, headers }, session.jar);
-    const page = pageOf(reply);
+    const loaded = new Loaded(await this.access.traffic.fetch({ ...submission, headers }, session.jar));
     // A posted form may carry a token or a view state, which only the latest page has right.
-    if (isPosted(this.reading.blank.found)) [this.latest, session.start] = [page, undefined];
-    return { page, status: reply.status };
+    if (isPosted(this.reading.blank.found)) [this.latest, session.start] = [loaded, undefined];
+    return loaded;
   }
 
   formOn(page: Page): FormOnPage | undefined {
@@ -94,7 +88,7 @@ export class FormReplay {
 
   private async form(): Promise<FormOnPage> {
     const session = this.session ?? (await this.begin());
-    session.start ??= (this.latest && this.formOn(this.latest)) ?? (await this.loadForm(session.jar));
+    session.start ??= (this.latest && this.formOn(this.latest.page)) ?? (await this.loadForm(session.jar));
     if (!session.start) throw new SessionLost('The search form is no longer on its page.');
     return session.start;
   }

@@ -3,6 +3,7 @@ import type { CookieJar } from 'tough-cookie';
 import { RequestFailed } from '../../errors.js';
 import type { FoundForm } from '../../forms/find.js';
 import type { Input, Option, Query } from '../../forms/model.js';
+import { chooses } from '../../forms/options.js';
 import type { Page } from '../../page/page.js';
 import type { LazyBrowser } from '../browser/browser.js';
 import { focusField, scrollOn, scrollToStart, submitFormOf } from '../browser/in-page/gestures.js';
@@ -104,7 +105,8 @@ export class FormTab {
       const value = (bound ? query[input.name] : undefined) ?? input.initial;
       if (!control && bound) throw new RequestFailed(`The form no longer has "${input.label}".`);
       if (!control || currentValue(control) === value) continue;
-      const offered = control.widget !== 'select' || control.input.options.some((option) => option.value === value);
+      const offered =
+        control.widget !== 'select' || control.input.options.some((option) => chooses(value, option.value));
       if (!offered && bound) throw new RequestFailed(`The list "${input.label}" does not offer "${value}".`);
       if (!offered) continue;
       const effects = await setControl(tab, frame, control, value);
@@ -131,7 +133,8 @@ export class FormTab {
   }
 
   async cookies(): Promise<CookieJar> {
-    return this.opened().tab.copyCookies(this.access.traffic.newJar());
+    const jar = this.access.traffic.newJar();
+    return (await this.session?.tab.copyCookies(jar)) ?? jar;
   }
 
   async close(): Promise<void> {
@@ -190,7 +193,7 @@ export class FormTab {
   }
 }
 
-function parentsFirst(inputs: readonly Input[]): Input[] {
+export function parentsFirst(inputs: readonly Input[]): Input[] {
   const depthOf = (input: Input | undefined, depth = 0): number =>
     input?.dependsOn === undefined || depth > inputs.length
       ? depth

@@ -8,14 +8,15 @@ import { ApiDriver, ApiRecipe } from './api-driver.js';
 import { BrowserDriver } from './browser-driver.js';
 import { NeedsBrowser, type Step } from './driver.js';
 import { FormDriver } from './form-driver.js';
-import { FormReplay, isPosted, type Loaded } from './form-replay.js';
+import { FormReplay, isPosted } from './form-replay.js';
 import { FormTab, type SiteAccess, wasSent } from './form-tab.js';
 import type { SiteKnowledge } from './knowledge.js';
 import { LearnedSite } from './learned-site.js';
 import type { FormReading } from './read-form.js';
+import { ResultPages } from './result-pages.js';
 import { Sessions } from './sessions.js';
 import { type Candidate, candidatesOf, type Trial, Trials } from './trials.js';
-import { endpointOf } from './views.js';
+import { endpointOf, type Loaded } from './views.js';
 
 export interface LearnOptions {
   readonly concurrency: number;
@@ -181,7 +182,8 @@ async function assemble(room: Classroom, lesson: Lesson, trials: readonly Trial[
     return recipe ? new ApiDriver(page, recipe, reader, access.traffic) : page;
   };
   const hasAddresses = !isPosted(reading.blank.found);
-  const overHttp = (session: FormReplay) => new FormDriver(session, reader, hasAddresses);
+  const pages = new ResultPages(reader, reading.blank.page);
+  const overHttp = (session: FormReplay) => new FormDriver(session, pages, hasAddresses);
   const sessions = new Sessions(
     {
       browser: () => inTab(new FormTab(access, reading.form.inputs)),
@@ -190,6 +192,7 @@ async function assemble(room: Classroom, lesson: Lesson, trials: readonly Trial[
     replayed ? overHttp(replayed.replay) : inTab(tab),
   );
 
+  const cookies = await tab.cookies();
   const firstPages = new Map<string, Step>();
   for (const { query, sighting } of trials) {
     const step = new BrowserDriver(tab, source).keptStep(sighting, query);
@@ -209,6 +212,6 @@ async function assemble(room: Classroom, lesson: Lesson, trials: readonly Trial[
     capacity: options.concurrency,
     sample: example.query,
     traffic: access.traffic,
-    ...{ reader, sessions, recipe, firstPages },
+    ...{ reader, sessions, recipe, firstPages, cookies },
   });
 }

@@ -1,3 +1,4 @@
+import type { CookieJar } from 'tough-cookie';
 import { type Query, queryKey, type SearchForm } from '../../forms/model.js';
 import type { Answer, NoAnswer, OptionsAnswer, ResultPage } from '../../results/answer.js';
 import type { ResultReader } from '../../results/reader.js';
@@ -16,6 +17,7 @@ interface Parts extends Pick<FormSite, 'form' | 'queryOverhead' | 'capacity'> {
   readonly sample: Query;
   readonly sessions: Sessions;
   readonly traffic: Traffic;
+  readonly cookies: CookieJar;
   readonly recipe?: ApiRecipe;
   /** By query: the pages that learning fetched, so that none is asked for twice. */
   readonly firstPages: Map<string, Step>;
@@ -42,6 +44,11 @@ export class LearnedSite implements FormSite {
 
   get mode(): 'http' | 'browser' {
     return this.parts.sessions.way === 'replay' || this.parts.recipe?.usable ? 'http' : 'browser';
+  }
+
+  /** Those of the session that passed the site's terms and banners: for records' own pages and files. */
+  get cookies(): CookieJar {
+    return this.parts.cookies;
   }
 
   knowledge(): SiteKnowledge {

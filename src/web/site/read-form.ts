@@ -71,7 +71,7 @@ async function ancestorsSet(formTab: FormTab, inputs: readonly Input[], input: I
   return value === undefined ? above : { ...above, [parent.name]: value };
 }
 
-function trialValue({ kind, initial }: Input, options: readonly Option[]): string | undefined {
+export function trialValue({ kind, initial }: Input, options: readonly Option[]): string | undefined {
   if (kind === 'list' || kind === 'checkbox')
     return options.find(({ value }) => value !== initial && value !== '')?.value;
   return { text: '01/02/2020', date: '2020-02-01', number: '1' }[kind];

@@ -1,8 +1,9 @@
 import { DeeptrawlError, RequestFailed, SiteBlocked } from '../../errors.js';
-import { type Query, queryKey, type Submission } from '../../forms/model.js';
+import { FIRST_OFFERED, type Query, queryKey, type Submission } from '../../forms/model.js';
 import { blockReason } from '../../results/block.js';
 import type { View } from '../../results/reader.js';
-import type { FormTab, Sighting } from './form-tab.js';
+import { type FormTab, parentsFirst, type Sighting } from './form-tab.js';
+import { trialValue } from './read-form.js';
 import { jsonViewOf } from './views.js';
 
 /** One place where an answer's records may be: the page, or the reply to one of its calls. */
@@ -47,18 +48,34 @@ export class Trials {
       if (next.done) return;
       if (this.asked.has(queryKey(next.value))) continue;
       this.asked.add(queryKey(next.value));
-      const sighting = await this.send(next.value);
+      const query = await this.tolerating(this.resolve(next.value));
+      const sighting = query && (await this.send(query));
       if (!sighting) continue;
-      const trial = { query: next.value, sighting };
+      const trial = { query, sighting };
       this.made.push(trial);
       yield trial;
     }
   }
 
-  /** Undefined if it failed, which one broken query may. */
-  async send(query: Query): Promise<Sighting | undefined> {
+  send(query: Query): Promise<Sighting | undefined> {
+    return this.tolerating(this.tab.submit(query));
+  }
+
+  /** Gives dependent lists their values. Undefined if one offers none. */
+  private async resolve(query: Query): Promise<Query | undefined> {
+    const resolved = Object.fromEntries(Object.entries(query).filter(([, value]) => value !== FIRST_OFFERED));
+    for (const input of parentsFirst(this.tab.inputs).filter(({ name }) => query[name] === FIRST_OFFERED)) {
+      const value = trialValue(input, (await this.tab.options(input.name, resolved)) ?? []);
+      if (value === undefined) return undefined;
+      resolved[input.name] = value;
+    }
+    return resolved;
+  }
+
+  /** Undefined if `work` failed, which one broken query may. */
+  private async tolerating<T>(work: Promise<T>): Promise<T | undefined> {
     try {
-      return await this.tab.submit(query);
+      return await work;
     } catch (error) {
       if (!(error instanceof RequestFailed) || this.failures.push(error) >= MAX_FAILURES) throw error;
       await this.tab.close();

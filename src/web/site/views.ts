@@ -7,10 +7,25 @@ import type { Reply } from '../traffic.js';
 
 export type JsonView = Extract<View, { kind: 'json' }>;
 
-export function pageOf({ body, headers, url }: Reply): Page {
-  const { text, charset } = decodeBody(body, headers['content-type']);
-  return parsePage(text, url, charset);
+/** A page that came over HTTP. It is parsed when it is first needed whole. */
+export class Loaded {
+  readonly url: string;
+  readonly status: number;
+  readonly html: string;
+  readonly charset: string;
+  private parsed?: Page;
+
+  constructor({ url, status, body, headers }: Reply) {
+    const { text, charset } = decodeBody(body, headers['content-type']);
+    [this.url, this.status, this.html, this.charset] = [url, status, text, charset];
+  }
+
+  get page(): Page {
+    return (this.parsed ??= parsePage(this.html, this.url, this.charset));
+  }
 }
+
+export const pageOf = (reply: Reply): Page => new Loaded(reply).page;
 
 /** By content, since many APIs send JSON under another type. */
 export function jsonViewOf({ body, headers, url }: Reply): JsonView | undefined {

@@ -11,6 +11,9 @@ export function setValue({ handle, value }: { handle: number; value: string }): 
   const element = window.deeptrawl.elementOf(handle);
   // React and its like shadow `value` on the element to tell their own writes from a person's.
   Reflect.set(Object.getPrototypeOf(element) as object, 'value', value, element);
+  if (element instanceof HTMLSelectElement && element.multiple) {
+    for (const option of element.options) option.selected = value.split('\n').includes(option.value);
+  }
   const init = { bubbles: true, composed: true };
   element.dispatchEvent(new Event('input', init));
   if (!(element instanceof HTMLSelectElement)) element.dispatchEvent(new KeyboardEvent('keyup', init));
