@@ -76,6 +76,8 @@ export const isHidden = (element: Element): boolean =>
 export function captionOf(element: Element): string {
   const { alt, value } = element.attribs;
   if (element.name === 'input') return tidy((typeOf(element) === 'image' ? (alt ?? value) : value) ?? '');
+  const { firstChild: text, lastChild } = element;
+  if (text && text === lastChild && isText(text)) return tidy(text.data);
   return textOf(element) || tidy(alt ?? findElement(element, ({ name }) => name === 'img')?.attribs.alt ?? '');
 }
 

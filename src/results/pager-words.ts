@@ -76,8 +76,20 @@ export function numbersIn(caption: string): { from: number; to: number } | undef
   return from === undefined || to === undefined ? undefined : { from: valueOf(from), to: valueOf(to) };
 }
 
+/** A site's menus are the same on every result page, so most captions have been read before. */
+const known = new Map<string, Step | undefined>();
+const MOST_KNOWN = 4000;
+
 export function stepOf(caption: string): Step | undefined {
   if (caption === '' || caption.length > LONGEST_CAPTION) return undefined;
+  if (!known.has(caption)) {
+    if (known.size >= MOST_KNOWN) known.clear();
+    known.set(caption, readStep(caption));
+  }
+  return known.get(caption);
+}
+
+function readStep(caption: string): Step | undefined {
   if (numbersIn(caption)) return 'number';
   const words = caption
     .toLowerCase()
