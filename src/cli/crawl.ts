@@ -5,6 +5,7 @@ import { printable } from '../output/terminal.js';
 import { EXIT } from './exit.js';
 import { addHarvestFlags, addRunFlags, example, number, optionsFrom, urlsFrom } from './flags.js';
 import { exitCodeOf } from './harvest.js';
+import { addQueueFlags, isQueued, type QueueFlags, runQueued } from './queue.js';
 import { watched } from './watch.js';
 
 const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
@@ -25,7 +26,7 @@ export function crawlCommand(program: Command): void {
     .option('--seeds <file>', 'first keywords for the forms')
     .option('--accept-terms', 'accept a terms page that stands before a form')
     .option('--relearn', 'disregard what earlier harvests learned about the forms');
-  addRunFlags(addHarvestFlags(command))
+  addRunFlags(addQueueFlags(addHarvestFlags(command)))
     .addHelpText(
       'after',
       example(
@@ -33,9 +34,10 @@ export function crawlCommand(program: Command): void {
         "deeptrawl crawl https://parts.example/ --include '*.parts.example' --exclude /forum/ --max-pages 5000",
       ),
     )
-    .action(async (urls: string[], flags: { urls?: string; quiet?: boolean }) => {
+    .action(async (urls: string[], flags: QueueFlags & { urls?: string }) => {
       const { crawlOptions } = await import('../input/crawl-options.js');
       const options = await optionsFrom(crawlOptions, { ...flags, urls: await urlsFrom(urls, flags.urls) });
+      if (isQueued(flags)) return runQueued({ command: 'crawl', options }, flags);
       const report = await watched(flags.quiet, async (controls) => {
         const { crawl } = await import('../engine/crawl.js');
         return crawl({ ...options, ...controls });

@@ -9,7 +9,10 @@ const OPTION_OF_FLAG = new Map([
   ['maxTime', 'maxTimeMs'],
   ['retain', 'retainMs'],
   ['header', 'headers'],
+  ['lease', 'leaseMs'],
 ]);
+/** These concern only the command line. */
+const NO_OPTIONS = ['quiet', 'json', 'queue', 'wait'];
 
 /** Whether the number will do is the schema's business. */
 export const number = (text: string): number => (text.trim() ? Number(text) : NaN);
@@ -90,11 +93,11 @@ export function addHarvestFlags(command: Command): Command {
     .option('--coverage <share>', 'the estimated share at which keyword mining stops (default: 0.99)', number);
 }
 
-/** Checks a command's flags as the library's options. `--quiet` and `--json` concern only the command line. */
+/** Checks a command's flags as the library's options. */
 export async function optionsFrom<Schema extends z.ZodType>(schema: Schema, flags: object): Promise<z.output<Schema>> {
   const { checkOptions, OptionError } = await import('../input/options.js');
   const given = Object.entries(flags)
-    .filter(([name]) => name !== 'quiet' && name !== 'json')
+    .filter(([name]) => !NO_OPTIONS.includes(name))
     .map(([name, value]): [string, unknown] => [OPTION_OF_FLAG.get(name) ?? name, value]);
   try {
     return checkOptions(schema, Object.fromEntries(given));

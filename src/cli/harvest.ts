@@ -2,9 +2,10 @@ import type { Command } from 'commander';
 import type { Report } from '../output/report.js';
 import { EXIT } from './exit.js';
 import { addFormFlags, addHarvestFlags, addRunFlags, example, optionsFrom, urlsFrom } from './flags.js';
+import { addQueueFlags, isQueued, type QueueFlags, runQueued } from './queue.js';
 import { watched } from './watch.js';
 
-interface Flags {
+interface Flags extends QueueFlags {
   readonly urls?: string;
   readonly quiet?: boolean;
   readonly delay?: number;
@@ -19,7 +20,7 @@ export function harvestCommand(program: Command): void {
   addHarvestFlags(addFormFlags(command))
     .option('--template <file>', 'start from this template file')
     .option('--relearn', 'disregard what earlier harvests learned');
-  addRunFlags(command)
+  addRunFlags(addQueueFlags(command))
     .addHelpText(
       'after',
       example(
@@ -33,6 +34,7 @@ export function harvestCommand(program: Command): void {
 export async function runHarvest(urls: readonly string[], flags: Flags): Promise<void> {
   const { harvestOptions } = await import('../input/options.js');
   const options = await optionsFrom(harvestOptions, { ...flags, urls });
+  if (isQueued(flags)) return runQueued({ command: 'harvest', options }, flags);
   const report = await watched(flags.quiet, async (controls) => {
     const { harvest } = await import('../engine/harvest.js');
     return harvest({ ...options, ...controls });

@@ -9,7 +9,9 @@ import { EXIT } from './exit.js';
 import { harvestCommand } from './harvest.js';
 import { inspectCommand } from './inspect.js';
 import { refreshCommand } from './refresh.js';
+import { scheduleCommand } from './schedule.js';
 import { statusCommand } from './status.js';
+import { workerCommand } from './worker.js';
 
 /** Each adds its command, and imports the work behind it only when it runs. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
@@ -19,6 +21,8 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   refreshCommand,
   statusCommand,
   changesCommand,
+  scheduleCommand,
+  workerCommand,
   demoCommand,
 ];
 

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Status } from '../engine/status.js';
+import { fleetRows } from '../output/fleet-summary.js';
 import { counted, figure, printableJson, type Row, table } from '../output/terminal.js';
 import { addStoreFlags, example, optionsFrom } from './flags.js';
 
@@ -30,5 +31,6 @@ async function rowsOf(status: Status): Promise<Row[]> {
     ...sources.map(
       (one): Row => ['', `${one.source}: ${figure(one.records)}, ${verdictText(one.coverage, one.records)}`],
     ),
+    ...(status.fleet ? fleetRows(status.fleet) : []),
   ];
 }

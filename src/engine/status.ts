@@ -2,6 +2,7 @@ import { checkOptions, type StoreOptions, storeOptions } from '../input/options.
 import { type CrawlAccount, crawlAccount } from '../output/crawl-report.js';
 import { type SourceReport, sourceReports } from '../output/report.js';
 import { waitingForms } from '../store/crawl/forms.js';
+import { type FleetStatus, fleetStatus } from '../store/fleet/census.js';
 import { withStore } from '../store/open.js';
 
 /** The web as a store knows it. */
@@ -14,6 +15,8 @@ export interface Status extends CrawlAccount {
     readonly unseen: number | null;
     readonly sources: readonly Pick<SourceReport, 'source' | 'records' | 'stopped' | 'coverage'>[];
   };
+  /** Only where sites have been queued, or workers run. */
+  readonly fleet?: FleetStatus;
 }
 
 /** Reads a store, also while a run is writing to it. */
@@ -35,6 +38,6 @@ export async function status(options: StoreOptions = {}): Promise<Status> {
       unseen: gaps.length > 0 ? sum(gaps) : null,
       sources,
     };
-    return { ...(await crawlAccount(db)), forms };
+    return { ...(await crawlAccount(db)), forms, fleet: await fleetStatus(db) };
   });
 }

@@ -5,7 +5,7 @@ import { DeeptrawlError, messageOf, UsageError } from '../errors.js';
 import { explainWriteError, StoreError } from './errors.js';
 import { migrate, versionOf } from './migrate.js';
 import type { Schema } from './schema.js';
-import { sqliteDialect, tryLock } from './sqlite.js';
+import { isLocked, sqliteDialect, tryLock } from './sqlite.js';
 import { Store } from './store.js';
 
 const STORE_FILE = 'store.sqlite';
@@ -74,3 +74,6 @@ export function lockFolder(out: string): () => void {
   if (!release) throw new StoreError(`Another run is writing to ${out}. Wait for it to end, or give another --out.`);
   return release;
 }
+
+/** Whether a run is writing to an output folder at this moment. */
+export const isFolderLocked = (out: string): boolean => isLocked(join(out, LOCK_FILE));

@@ -1,12 +1,14 @@
 import type { Generated } from 'kysely';
 import type { CrawlTables } from './crawl/tables.js';
+import type { FleetTables } from './fleet/tables.js';
+import type { ScheduleTables } from './schedules.js';
 
 /** JSON, as text. Both databases keep it byte for byte, where `jsonb` would reorder keys and refuse NUL. */
 type JsonText = string;
 /** ISO 8601 in UTC. */
 type Time = string;
 
-export interface Schema extends CrawlTables {
+export interface Schema extends CrawlTables, FleetTables, ScheduleTables {
   /** One row. */
   store_info: { version: number; revision: number };
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { type Dialect, type SqliteDatabase, SqliteDialect, type SqliteStatement } from 'kysely';
 import Libsql from 'libsql';
 import { codeOf } from './errors.js';
@@ -81,4 +82,11 @@ export function tryLock(file: string): (() => void) | undefined {
     if (codeOf(error) === 'SQLITE_BUSY') return undefined;
     throw error;
   }
+}
+
+export function isLocked(file: string): boolean {
+  if (!existsSync(file)) return false;
+  const release = tryLock(file);
+  release?.();
+  return !release;
 }

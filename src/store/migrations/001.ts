@@ -1,4 +1,6 @@
 import { crawlTables } from '../crawl/tables.js';
+import { fleetTables } from '../fleet/tables.js';
+import { scheduleTables } from '../schedules.js';
 import type { Migration } from './statements.js';
 
 /** schema.ts says what the columns mean. */
@@ -43,4 +45,6 @@ export const firstVersion: Migration = ({ serial, bytes }) => [
     request_body ${bytes}, status integer not null, headers text not null, body ${bytes} not null)`,
 
   ...crawlTables(serial),
+  ...scheduleTables(serial),
+  ...fleetTables(serial),
 ];

@@ -1,0 +1,161 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { readFile, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { type Adapter, Low } from 'lowdb';
+import { z } from 'zod';
+import { UsageError } from '../errors.js';
+import { checkOptions, OptionError } from '../input/options.js';
+import { isWebhookUrl } from '../output/webhook.js';
+import { codeOf, explainWriteError } from '../store/errors.js';
+import { isLocked, tryLock } from '../store/sqlite.js';
+import { type Calendar, calendarOf } from './timing.js';
+
+const FORMAT_VERSION = 1;
+const LOCKS = '.schedule-locks';
+const LOCK_RETRY_MS = 25;
+
+const text = z.string('must be text');
+const definitionSchema = z.strictObject({
+  name: text.regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,49}$/u, 'must be up to 50 letters, digits, dots and dashes'),
+  cron: text.optional(),
+  timezone: text.optional(),
+  every: text.optional(),
+  webhook: text.refine(isWebhookUrl, 'must be an http:// or https:// address').optional(),
+  /** As it would be typed after `deeptrawl`. */
+  command: z.array(text, 'must be a list of words'),
+  /** Where the command's relative paths start. By default, where the runner was started. */
+  directory: text.optional(),
+  added: z.iso.datetime('must be a time such as 2026-03-01T06:00:00Z').optional(),
+});
+export type Definition = z.infer<typeof definitionSchema>;
+
+/** Entries are checked one by one, so that a slip in one stops no other. */
+const fileSchema = z.object({ version: z.int(), schedules: z.array(z.looseObject({ name: z.string() })) });
+type Content = z.infer<typeof fileSchema>;
+
+export interface Schedule extends Definition {
+  readonly calendar: Calendar;
+}
+
+export interface Schedules {
+  readonly valid: readonly Schedule[];
+  readonly broken: readonly { readonly name: string; readonly problem: string }[];
+}
+
+/** Throws an `OptionError` that names the wrong field. */
+export function checkDefinition(entry: unknown): Schedule {
+  const definition = checkOptions(definitionSchema, entry);
+  return { ...definition, calendar: calendarOf(definition) };
+}
+
+/** A folder's schedules.json. People and other processes may change it at any time. */
+export class ScheduleFile {
+  readonly path: string;
+
+  constructor(private readonly folder: string) {
+    this.path = join(folder, 'schedules.json');
+  }
+
+  get exists(): boolean {
+    return existsSync(this.path);
+  }
+
+  async read(): Promise<Schedules> {
+    const valid: Schedule[] = [];
+    const broken: Schedules['broken'][number][] = [];
+    for (const entry of (await this.#load()).data.schedules) {
+      try {
+        if (valid.some(({ name }) => name === entry.name)) throw new OptionError('name', 'is used twice.');
+        valid.push(checkDefinition(entry));
+      } catch (error) {
+        if (!(error instanceof OptionError)) throw error;
+        broken.push({ name: entry.name, problem: error.message });
+      }
+    }
+    return { valid, broken };
+  }
+
+  add(definition: Definition): Promise<void> {
+    return this.#edit((entries) => {
+      if (entries.every(({ name }) => name !== definition.name)) return [...entries, definition];
+      throw new UsageError(`There is a schedule named ${definition.name} already. Remove it, or edit ${this.path}.`);
+    });
+  }
+
+  async remove(name: string): Promise<void> {
+    const missing = new UsageError(`There is no schedule named ${name} in ${this.path}.`);
+    if (!this.exists) throw missing;
+    await this.#edit((entries) => {
+      if (!entries.some((entry) => entry.name === name)) throw missing;
+      return entries.filter((entry) => entry.name !== name);
+    });
+  }
+
+  /** Claims a schedule against every other runner of this folder. Returns the release, or undefined if it is taken. */
+  claim({ name }: Definition): (() => void) | undefined {
+    return this.#tryLock(`run-${name}`);
+  }
+
+  isClaimed({ name }: Definition): boolean {
+    return isLocked(join(this.folder, LOCKS, `run-${name}`));
+  }
+
+  async #edit(change: (entries: Content['schedules']) => Content['schedules']): Promise<void> {
+    let unlock: (() => void) | undefined;
+    try {
+      while (!(unlock = this.#tryLock('edit'))) await setTimeout(LOCK_RETRY_MS * Math.random());
+      const file = await this.#load();
+      await file.update((content) => (content.schedules = change(content.schedules)));
+    } catch (error) {
+      throw explainWriteError(error, this.path);
+    } finally {
+      unlock?.();
+    }
+  }
+
+  #tryLock(name: string): (() => void) | undefined {
+    const locks = join(this.folder, LOCKS);
+    mkdirSync(locks, { recursive: true });
+    return tryLock(join(locks, name));
+  }
+
+  async #load(): Promise<Low<Content>> {
+    const file = new Low(privateFile(this.path), { version: FORMAT_VERSION, schedules: [] });
+    await file.read();
+    return file;
+  }
+}
+
+/** Commands and webhooks may hold secrets, and lowdb's own adapter leaves a file readable by all. */
+const privateFile = (path: string): Adapter<Content> => ({
+  async read() {
+    const json = await readFile(path, 'utf8').catch((error: unknown) => {
+      if (codeOf(error) !== 'ENOENT') throw new UsageError(`Cannot read ${path} (${codeOf(error)}).`);
+    });
+    return typeof json === 'string' ? parse(json, path) : null;
+  },
+  async write(content) {
+    await writeFile(`${path}.draft`, `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600, flush: true });
+    await rename(`${path}.draft`, path);
+  },
+});
+
+function parse(json: string, path: string): Content {
+  let value: unknown;
+  try {
+    value = JSON.parse(json.replace(/^\uFEFF/, ''));
+  } catch {
+    // The parser's message quotes the file.
+    throw new UsageError(`${path} is not valid JSON. Correct it.`);
+  }
+  const version = fileSchema.pick({ version: true }).safeParse(value).data?.version ?? 0;
+  if (version > FORMAT_VERSION) {
+    throw new UsageError(
+      `${path} has format version ${version}, and this deeptrawl reads up to ${FORMAT_VERSION}. Upgrade deeptrawl.`,
+    );
+  }
+  const content = fileSchema.safeParse(value).data;
+  if (!content) throw new UsageError(`${path} must hold a "version" and a list of "schedules", each with a "name".`);
+  return content;
+}

@@ -1,0 +1,30 @@
+import { postWebhook } from '../output/webhook.js';
+import { fromJson } from '../store/json.js';
+import { settleWebhook, unsentRuns } from '../store/schedules.js';
+import type { Store } from '../store/store.js';
+import type { Definition } from './definitions.js';
+import { hasFailed, headline, type RunResult } from './result.js';
+
+const GIVE_UP_AFTER_MS = 3 * 86_400_000;
+
+/** Posts the results that a schedule's webhook has not had yet, in their order. Returns what went wrong, if anything. */
+export async function sendResults(
+  store: Store,
+  schedule: Definition,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  if (!schedule.webhook) return undefined;
+  let problem: string | undefined;
+  for (const run of await unsentRuns(store.db, schedule)) {
+    const result = fromJson<RunResult>(run.result);
+    const event = hasFailed(result) ? 'failed' : 'changed';
+    const message = { event, text: `deeptrawl ${schedule.name}: ${headline(result)}`, ...result };
+    const delivery = await postWebhook(schedule.webhook, message, signal);
+    if (delivery.state === 'pending' && Date.now() - Date.parse(result.finishedAt) < GIVE_UP_AFTER_MS) {
+      return `the webhook failed (${delivery.reason}), and will be sent again`;
+    }
+    if (delivery.state !== 'delivered') problem = `the webhook failed (${delivery.reason}), and was given up`;
+    await store.write((tx) => settleWebhook(tx, run.id, delivery.state === 'delivered' ? 'delivered' : 'failed'));
+  }
+  return problem;
+}

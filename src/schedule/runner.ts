@@ -1,0 +1,160 @@
+import { randomUUID } from 'node:crypto';
+import { resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { messageOf } from '../errors.js';
+import { siteOf } from '../page/canonical.js';
+import { isFolderLocked } from '../store/open.js';
+import { endRun, type History, historyOf, startRun } from '../store/schedules.js';
+import type { Store } from '../store/store.js';
+import type { Schedule, ScheduleFile } from './definitions.js';
+import { forkJob, type Job } from './job.js';
+import { type Log, withoutRepeats } from './log.js';
+import { sendResults } from './outbox.js';
+import { type Findings, failure, hasFailed, isNews, type RunResult, resultText } from './result.js';
+
+const TICK_MS = 500;
+const RESEND_MS = 5 * 60_000;
+/** Each job may start a browser. */
+const JOBS_AT_ONCE = 4;
+
+export interface RunnerSettings {
+  readonly file: ScheduleFile;
+  /** Where results are kept. */
+  readonly store: Store;
+  /** Reads a schedule's command line. */
+  readonly jobOf: (schedule: Schedule) => Promise<Job>;
+  readonly log: Log;
+  readonly signal?: AbortSignal;
+}
+
+export const dueAt = ({ calendar }: Schedule, { last }: History): Date | undefined =>
+  calendar(last && new Date(last.started_at));
+
+/** Runs a folder's schedules. Any number of runners may serve one folder. */
+export class Runner {
+  readonly #log: Log;
+  #troubled = false;
+  #schedules: readonly Schedule[] = [];
+  /** Those of the file that have been reported. */
+  #problems: readonly string[] = [];
+  readonly #attending = new Map<string, Promise<void>>();
+  readonly #resendAt = new Map<string, number>();
+  /** For each running job, its folder and its sites. */
+  readonly #running = new Set<ReadonlySet<string>>();
+
+  constructor(private readonly settings: RunnerSettings) {
+    this.#log = withoutRepeats(settings.log);
+  }
+
+  /** Until the signal aborts. */
+  async run(): Promise<void> {
+    const { signal } = this.settings;
+    while (!signal?.aborted) {
+      await this.#reload();
+      for (const schedule of this.#schedules.filter(({ name }) => !this.#attending.has(name))) {
+        const attended = this.#attend(schedule).finally(() => this.#attending.delete(schedule.name));
+        this.#attending.set(schedule.name, attended);
+      }
+      await setTimeout(TICK_MS);
+    }
+    await Promise.all(this.#attending.values());
+  }
+
+  /** Runs what is due now. Returns whether all went well. */
+  async runOnce(): Promise<boolean> {
+    await this.#reload();
+    await Promise.all(this.#schedules.map((schedule) => this.#attend(schedule)));
+    return !this.#troubled;
+  }
+
+  /** A file that is wrong as a whole may be half edited, so the schedules read before it stay in force. */
+  async #reload(): Promise<void> {
+    const { file } = this.settings;
+    const problems = await file.read().then(
+      ({ valid, broken }) => {
+        this.#schedules = valid;
+        return broken.map(({ name, problem }) => `${name} in ${file.path}: ${problem}`);
+      },
+      (error: unknown) => [messageOf(error)],
+    );
+    for (const problem of problems) if (!this.#problems.includes(problem)) this.#complain(problem);
+    this.#problems = problems;
+  }
+
+  /** Runs a schedule if it is due, and sends what its webhook is owed. It never rejects. */
+  async #attend(schedule: Schedule): Promise<void> {
+    const { file, store, signal } = this.settings;
+    const { name } = schedule;
+    let release: (() => void) | undefined;
+    try {
+      if (Date.now() < (this.#resendAt.get(name) ?? 0) && !(await this.#isDue(schedule))) return;
+      release = file.claim(schedule);
+      if (!release) return;
+      // Another runner may have run it just before the claim.
+      if (await this.#isDue(schedule)) await this.#run(schedule);
+      this.#resendAt.set(name, Date.now() + RESEND_MS);
+      const problem = signal?.aborted ? undefined : await sendResults(store, schedule, signal);
+      if (problem) this.#complain(`${name}: ${problem}`);
+    } catch (error) {
+      // The store is down or the disk is full. The schedule stays due.
+      this.#complain(`${name}: ${messageOf(error)}`);
+    } finally {
+      release?.();
+    }
+  }
+
+  async #isDue(schedule: Schedule): Promise<boolean> {
+    const due = dueAt(schedule, await historyOf(this.settings.store.db, schedule));
+    return due !== undefined && due <= new Date();
+  }
+
+  async #run(schedule: Schedule): Promise<void> {
+    const { jobOf, log, signal } = this.settings;
+    const job = await jobOf(schedule).catch(messageOf);
+    if (typeof job === 'string') return this.#record(schedule, () => Promise.resolve(failure(job)));
+    const leave = await this.#roomFor(schedule, job);
+    if (!leave) return;
+    const onNotice = (message: string): void => log(`${schedule.name}: ${message}`);
+    await this.#record(schedule, (since) => forkJob({ job, since }, { signal, onNotice })).finally(leave);
+  }
+
+  /** Waits until no other job has the same folder or site. Undefined if the run is no longer wanted by then. */
+  async #roomFor({ name }: Schedule, job: Job): Promise<(() => void) | undefined> {
+    const folder = resolve(job.directory, job.options.out);
+    const sites = 'urls' in job.options ? job.options.urls.map((url) => siteOf(new URL(url))) : [];
+    const needs = [folder, ...sites];
+    for (let waits = 0; !this.settings.signal?.aborted; waits++) {
+      if (!this.#schedules.some((schedule) => schedule.name === name)) break;
+      const clashes = [...this.#running].some((held) => needs.some((need) => held.has(need)));
+      if (!clashes && this.#running.size < JOBS_AT_ONCE && !isFolderLocked(folder)) {
+        const held = new Set(needs);
+        this.#running.add(held);
+        return () => this.#running.delete(held);
+      }
+      if (waits === 0) this.settings.log(`${name}: waiting for another run to end`);
+      await setTimeout(TICK_MS);
+    }
+    return undefined;
+  }
+
+  async #record(schedule: Schedule, perform: (since: string) => Promise<Findings | undefined>): Promise<void> {
+    const { store, log } = this.settings;
+    const { name, webhook } = schedule;
+    const { open } = await historyOf(store.db, schedule);
+    const run = await store.write((tx) => startRun(tx, name));
+    log(`${name}: started`);
+    // What an interrupted run found has not been told yet.
+    const findings = await perform((open ?? run).started_at);
+    if (!findings) return log(`${name}: interrupted. The next runner goes on with it.`);
+    const times = { startedAt: run.started_at, finishedAt: new Date().toISOString() };
+    const result: RunResult = { id: randomUUID(), schedule: name, ...times, ...findings };
+    await store.write((tx) => endRun(tx, run, result, webhook !== undefined && isNews(result)));
+    if (hasFailed(result)) this.#complain(`${name}: ${resultText(result)}`);
+    else log(`${name}: ${resultText(result)}`);
+  }
+
+  #complain(message: string): void {
+    this.#troubled = true;
+    this.#log(message, 'error');
+  }
+}

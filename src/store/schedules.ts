@@ -1,0 +1,83 @@
+import { type Generated, type Selectable, sql } from 'kysely';
+import type { Database } from './store.js';
+
+/** Results kept for each schedule. */
+const KEPT_RUNS = 1000;
+
+export interface ScheduleTables {
+  schedule_runs: {
+    id: Generated<number>;
+    name: string;
+    started_at: string;
+    /** JSON. Null while it runs, and for good if it was interrupted. */
+    result: string | null;
+    /** Null where there is nothing to tell, or nobody to tell it to. */
+    webhook: 'pending' | 'delivered' | 'failed' | null;
+  };
+}
+
+export type ScheduleRun = Selectable<ScheduleTables['schedule_runs']>;
+export type EndedRun = ScheduleRun & { readonly result: string };
+
+/** Part of the first migration. `serial` is the database's type for a generated key. */
+export const scheduleTables = (serial: string): string[] => [
+  `create table schedule_runs (id ${serial}, name text not null, started_at text not null, webhook text, result text)`,
+  'create index schedule_runs_by_name on schedule_runs (name, id)',
+];
+
+/** Runs from before `added` are those of an earlier schedule of that name. */
+const runsOf = (db: Database, { name, added = '' }: { name: string; added?: string }) =>
+  db.selectFrom('schedule_runs').selectAll().where('name', '=', name).where('started_at', '>=', added);
+
+export interface History {
+  readonly last?: EndedRun;
+  /** The first run after `last`. It is under way, or was interrupted. */
+  readonly open?: ScheduleRun;
+}
+
+export async function historyOf(db: Database, schedule: { name: string; added?: string }): Promise<History> {
+  const runs = runsOf(db, schedule).limit(1);
+  const ended = runs.where('result', 'is not', null).$narrowType<{ result: string }>();
+  const last = await ended.orderBy('id', 'desc').executeTakeFirst();
+  const later = runs.where('id', '>', last?.id ?? 0);
+  return { last, open: await later.orderBy('id').executeTakeFirst() };
+}
+
+export const startRun = (tx: Database, name: string): Promise<ScheduleRun> =>
+  tx
+    .insertInto('schedule_runs')
+    .values({ name, started_at: new Date().toISOString() })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+
+export async function endRun(tx: Database, { id, name }: ScheduleRun, result: object, notify: boolean): Promise<void> {
+  const values = { result: JSON.stringify(result), webhook: notify ? ('pending' as const) : null };
+  await tx.updateTable('schedule_runs').set(values).where('id', '=', id).execute();
+  const own = tx.selectFrom('schedule_runs').select('id').where('name', '=', name);
+  const newestDropped = own.orderBy('id', 'desc').limit(1).offset(KEPT_RUNS);
+  await tx.deleteFrom('schedule_runs').where('name', '=', name).where('id', '<=', newestDropped).execute();
+}
+
+/** Oldest first. */
+export const unsentRuns = (db: Database, schedule: { name: string; added?: string }): Promise<EndedRun[]> =>
+  runsOf(db, schedule).where('webhook', '=', 'pending').$narrowType<{ result: string }>().orderBy('id').execute();
+
+export async function settleWebhook(tx: Database, id: number, webhook: 'delivered' | 'failed'): Promise<void> {
+  await tx.updateTable('schedule_runs').set({ webhook }).where('id', '=', id).execute();
+}
+
+/** What happened to each site's pages from `since` on, and how many it had `earlier`. */
+export const pageChangesBySite = (db: Database, since: string) =>
+  db
+    .selectFrom('pages')
+    .select([
+      'site',
+      sql<number>`count(*) filter (where first_seen < ${since})`.as('earlier'),
+      sql<number>`count(*) filter (where first_seen >= ${since} and removed_at is null)`.as('added'),
+      sql<number>`count(*) filter (where first_seen < ${since} and changed_at >= ${since} and removed_at is null)`.as(
+        'changed',
+      ),
+      sql<number>`count(*) filter (where first_seen < ${since} and removed_at >= ${since})`.as('removed'),
+    ])
+    .groupBy('site')
+    .execute();
