@@ -31,6 +31,8 @@ export async function main(argv: readonly string[]): Promise<void> {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     process.exit(error.code === 'EPIPE' ? EXIT.done : report(error));
   });
+  // A limit on file size should fail the write, as a full disk does, and not end the process.
+  process.on('SIGXFSZ', () => undefined);
   try {
     await buildProgram().parseAsync(argv);
   } catch (error) {

@@ -35,9 +35,8 @@ async function openDisplay(): Promise<{ show: (event: ProgressEvent) => void; cl
   const draw = (): void => {
     const lines = [...latest.values()].slice(-LIVE_LINES).map((event) => printable(describe(event)));
     if (lines.length === 0) return;
-    if (live) return live(lines.join('\n'));
-    console.error(lines.join('\n'));
-    latest.clear();
+    (live ?? console.error)(lines.join('\n'));
+    if (!live) latest.clear();
   };
   const timer = setInterval(draw, live ? REDRAW_MS.live : REDRAW_MS.plain);
   return {

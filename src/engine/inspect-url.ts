@@ -46,7 +46,7 @@ export async function inspectUrl(web: Web, url: string, options: FormOptions): P
 
 async function surveyForm(opened: OpenedForm, options: FormOptions, requests: () => number) {
   const { site, settings } = await learnSource(opened, options);
-  const planner = createPlanner(site.form, settings);
+  const planner = createPlanner(site.form, { ...settings, survey: true });
   let records: readonly FoundRecord[] = [];
   const enough = (): boolean => requests() >= SURVEY_REQUESTS || (records.length > 0 && planner.summary().surveyed);
   try {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { replaceFile, writeLines } from '../output/files.js';
 import { jointCoverage, type Report, type SourceReport, sourceReports, type Stopped } from '../output/report.js';
-import { readChanges } from '../store/changes.js';
+import { type Change, readChanges } from '../store/changes.js';
 import { readDownloads } from '../store/downloads.js';
 import { currentRecords, recordLine } from '../store/records.js';
 import type { Run } from './run.js';
@@ -20,7 +20,12 @@ export async function writeOutputs<Extra extends { readonly stopped: Stopped }>(
     records++;
     return recordLine(row);
   });
-  await writeLines(join(out, 'changes.jsonl'), readChanges(db));
+  // A source that could not be harvested has no news, and its last changes must not be told twice.
+  const silent = new Set(results.filter(({ harvest, error }) => error && !harvest).map(({ source }) => source));
+  async function* news(): AsyncGenerator<Change[]> {
+    for await (const changes of readChanges(db)) yield changes.filter(({ source }) => !silent.has(source));
+  }
+  await writeLines(join(out, 'changes.jsonl'), news());
   if (!(await readDownloads(db).next()).done) await writeLines(join(out, 'files.jsonl'), readDownloads(db));
 
   const bySource = new Map((await sourceReports(db)).map((report) => [report.source, report]));

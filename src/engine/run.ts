@@ -4,10 +4,8 @@ import { removeDrafts } from '../output/files.js';
 import { archiveExchange } from '../store/archive.js';
 import { lockFolder, openStore } from '../store/open.js';
 import type { Store } from '../store/store.js';
-import { runTasks } from '../web/crawlee.js';
 import type { Exchange } from '../web/traffic.js';
-import type { RunControls } from './events.js';
-import { type Web, type WebOptions, withWeb } from './web.js';
+import { type Web, type WebControls, type WebOptions, withWeb } from './web.js';
 
 /** Tasks that run at once, however many hosts there are. */
 const MOST_TASKS = 64;
@@ -21,7 +19,7 @@ export interface Run extends Web {
 /** Locks the output folder and opens its store for the length of `work`. */
 export async function withRun<T>(
   options: WebOptions,
-  controls: RunControls,
+  controls: WebControls,
   work: (run: Run) => Promise<T>,
 ): Promise<T> {
   const unlock = lockFolder(options.out);
@@ -40,7 +38,7 @@ export async function withRun<T>(
 export function withRunOn<T>(
   store: Store,
   options: WebOptions,
-  controls: RunControls,
+  controls: WebControls,
   work: (run: Run) => Promise<T>,
 ): Promise<T> {
   const archive = (exchange: Exchange): Promise<void> => archiveExchange(store, exchange, Object.keys(options.headers));
@@ -50,6 +48,7 @@ export function withRunOn<T>(
 
 /** Runs the frontier until it is dry or the run is stopped. Each lane keeps its own site within `concurrency`. */
 export async function drain({ frontier, signal }: Run): Promise<'finished' | RunStopped['reason']> {
+  const { runTasks } = await import('../web/crawlee.js');
   const next: Frontier['next'] = () => {
     signal.throwIfAborted();
     return frontier.next();

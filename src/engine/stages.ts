@@ -1,11 +1,13 @@
+import { RunStopped } from '../errors.js';
 import type { Lane, Task } from '../frontier/work.js';
 
 /** A job written as straight-line code. It yields a lane, and goes on once all of that lane's work is done. */
 export type Job<Result = void> = AsyncGenerator<Lane, Result, void>;
 
-/** Runs a job on the frontier. The code between two of its lanes is a task too. */
+/** Runs a job on the frontier. The code between two of its lanes is a task too. A task's error is thrown in the job. */
 export class JobLane implements Lane {
   #stage?: Lane;
+  #failure?: { readonly error: unknown };
   #running = 0;
   #done = false;
 
@@ -14,31 +16,33 @@ export class JobLane implements Lane {
     private readonly job: Job,
   ) {}
 
-  get done(): boolean {
-    return this.#done;
-  }
-
   async next(): Promise<Task | undefined> {
     if (this.#done) return undefined;
     // Read before asking: a task that ends meanwhile may leave more work in the stage.
     const idle = this.#running === 0;
-    const task = (await this.#stage?.next()) ?? (idle ? { url: this.url, run: () => this.#advance() } : undefined);
-    if (!task) return undefined;
+    const task = this.#failure ? undefined : await this.#stage?.next();
+    if (task)
+      return this.#counted(task.url, () => task.run().catch((error: unknown) => void (this.#failure ??= { error })));
+    return idle ? this.#counted(this.url, () => this.#advance()) : undefined;
+  }
+
+  #counted(url: string, run: Task['run']): Task {
     this.#running++;
-    return { url: task.url, run: () => task.run().finally(() => this.#running--) };
+    return { url, run: () => run().finally(() => this.#running--) };
   }
 
   /** For a run that ends early: throws `reason` where the job waits, so that it can save and close what it holds. */
   async abandon(reason: unknown): Promise<void> {
     this.#done = true;
-    await this.job.throw(reason).catch((error: unknown) => {
-      if (error !== reason) throw error;
+    await this.job.throw(this.#failure?.error ?? reason).catch((error: unknown) => {
+      if (error !== reason && !(error instanceof RunStopped)) throw error;
     });
   }
 
   async #advance(): Promise<void> {
-    this.#stage = undefined;
-    const step = await this.job.next();
+    const failure = this.#failure;
+    this.#stage = this.#failure = undefined;
+    const step = await (failure ? this.job.throw(failure.error) : this.job.next());
     if (step.done) this.#done = true;
     else this.#stage = step.value;
   }

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { RunStopped } from '../errors.js';
 import type { RunOptions } from '../input/options.js';
 import { LazyBrowser } from '../web/browser/browser.js';
-import { openTraffic } from '../web/open-traffic.js';
+import type { OpenTraffic } from '../web/open-traffic.js';
 import type { Exchange } from '../web/traffic.js';
 import type { ProgressEvent, RunControls } from './events.js';
 
@@ -11,19 +11,29 @@ export type WebOptions = RunOptions & { readonly urls: readonly string[] };
 /** One run's means of reaching sites. Nothing in it is shared with another run. */
 export interface Web {
   readonly options: WebOptions;
-  readonly traffic: ReturnType<typeof openTraffic>;
+  readonly traffic: OpenTraffic;
   readonly browser: LazyBrowser;
   /** Its reason is a `RunStopped`. */
   readonly signal: AbortSignal;
   readonly emit: (event: ProgressEvent) => void;
 }
 
+export interface WebControls extends RunControls {
+  /** One that the caller has started already. The run closes it. */
+  readonly browser?: LazyBrowser;
+  readonly onExchange?: (exchange: Exchange) => Promise<void>;
+}
+
+export const browserFor = ({ browser, headed, userAgent, storageState }: RunOptions): LazyBrowser =>
+  new LazyBrowser({ path: browser, headed, userAgent, storageState });
+
 export async function withWeb<T>(
   options: WebOptions,
-  controls: RunControls & { readonly onExchange?: (exchange: Exchange) => Promise<void> },
+  controls: WebControls,
   work: (web: Web) => Promise<T>,
 ): Promise<T> {
   const { delayMs, concurrency, maxRequests, ignoreRobots, userAgent, headers, proxy, storageState } = options;
+  const { openTraffic } = await import('../web/open-traffic.js');
   const stop = new AbortController();
   const { signal } = stop;
   setMaxListeners(0, signal);
@@ -32,7 +42,7 @@ export async function withWeb<T>(
     startUrls: options.urls,
     onExchange: controls.onExchange,
   });
-  const browser = new LazyBrowser({ path: options.browser, headed: options.headed, userAgent, storageState });
+  const browser = controls.browser ?? browserFor(options);
 
   const interrupt = (): void => stop.abort(new RunStopped('interrupted'));
   if (controls.signal?.aborted) interrupt();

@@ -19,3 +19,17 @@ export async function readUrlList(path: string): Promise<string[]> {
     .map((line) => line.trim())
     .filter((line) => line && !line.startsWith('#'));
 }
+
+/** JSON that a person may have edited. A mistake is named by its line. */
+export function parseJsonFile(text: string, path: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const lineAt = (_: string, position: string): string =>
+      `line ${text.slice(0, Number(position)).split('\n').length}`;
+    const problem = messageOf(error)
+      .replace(/position (\d+).*/s, lineAt)
+      .replace(/\s+/g, ' ');
+    throw new UsageError(`${path} is not valid JSON: ${problem}. Correct it, or delete it.`);
+  }
+}

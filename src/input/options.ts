@@ -107,6 +107,7 @@ export const changesOptions = storeOptions.extend({ since: z.date('must be a dat
 
 export type ChangesOptions = z.input<typeof changesOptions>;
 export type RunOptions = z.output<typeof runOptions>;
+export type HarvestSettings = z.output<typeof harvestOptions>;
 export type FormOptions = z.output<typeof formOptions>;
 export type StoreOptions = z.input<typeof storeOptions>;
 export type HarvestOptions = z.input<typeof harvestOptions>;

@@ -1,13 +1,14 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { Low } from 'lowdb';
-import { DataFile } from 'lowdb/node';
+import { type Adapter, Low } from 'lowdb';
 import { z } from 'zod';
 import { knowledgeSchema } from '../discovery/knowledge.js';
-import { messageOf, UsageError } from '../errors.js';
+import { UsageError } from '../errors.js';
 import type { SearchForm } from '../forms/model.js';
-import { explainWriteError } from '../store/errors.js';
+import { replaceFile } from '../output/files.js';
 import { siteKnowledgeSchema } from '../web/site/knowledge.js';
+import { parseJsonFile, readUserFile } from './files.js';
 
 export const TEMPLATE_FILE = 'template.json';
 const FORMAT_VERSION = 1;
@@ -22,7 +23,7 @@ const templateSchema = z.strictObject({
 });
 export type Template = z.infer<typeof templateSchema>;
 
-const fileSchema = z.object({ templates: z.array(z.looseObject({ source: z.string() })) });
+const fileSchema = z.looseObject({ version: z.int(), templates: z.array(z.looseObject({ source: z.string() })) });
 type Entry = z.infer<typeof fileSchema>['templates'][number];
 
 export const inputsOf = (form: SearchForm): Record<string, string> =>
@@ -44,7 +45,7 @@ export class TemplateFile {
   ) {
     this.templates = entries.map((entry, index) => {
       const { checksum, ...content } = entry;
-      return { ...check(templateSchema, content, path, `templates.${index}.`), edited: isEdited(entry) };
+      return { ...check(templateSchema, content, path, 'templates', index), edited: isEdited(entry) };
     });
   }
 
@@ -68,38 +69,53 @@ export class TemplateFile {
     const entries = new Map(file.data.templates.map((other) => [other.source, other]));
     entries.set(template.source, { ...template, checksum: checksumOf(template) });
     file.data.templates = [...entries.values()];
-    await file.write().catch((error: unknown) => {
-      throw explainWriteError(error, this.path);
-    });
+    await file.write();
   }
 }
 
-async function load(path: string): Promise<Low<{ version: number; templates: Entry[] }>> {
-  const parse = (text: string) => {
-    const json: unknown = JSON.parse(text.replace(/^\uFEFF/, ''));
-    const { version } = check(z.object({ version: z.int() }), json, path);
-    if (version <= FORMAT_VERSION) return { version, ...check(fileSchema, json, path) };
-    throw new UsageError(
-      `${path} has format version ${version}, and this deeptrawl reads up to ${FORMAT_VERSION}. Upgrade deeptrawl.`,
-    );
+interface Content {
+  readonly version: number;
+  templates: Entry[];
+}
+
+async function load(path: string): Promise<Low<Content>> {
+  // lowdb's own file adapter reads only UTF-8, and does not wait for the disk.
+  const adapter: Adapter<Content> = {
+    read: async () => (existsSync(path) ? parse((await readUserFile(path)).text, path) : null),
+    write: (content) => replaceFile(path, `${JSON.stringify(content, null, 2)}\n`),
   };
-  const stringify = (data: unknown): string => `${JSON.stringify(data, null, 2)}\n`;
-  const file = new Low(new DataFile(path, { parse, stringify }), { version: FORMAT_VERSION, templates: [] });
-  try {
-    await file.read();
-  } catch (error) {
-    if (error instanceof UsageError) throw error;
-    throw new UsageError(`Cannot read the template file ${path}: ${messageOf(error)}. Correct it, or delete it.`);
-  }
+  const file = new Low(adapter, { version: FORMAT_VERSION, templates: [] });
+  await file.read();
   return file;
 }
 
-function check<Schema extends z.ZodType>(schema: Schema, value: unknown, path: string, within = ''): z.output<Schema> {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  const place = `${within}${issue?.path.join('.') ?? ''}`.replace(/\.$/, '') || 'its top';
+function parse(text: string, path: string): Content {
+  const json = parseJsonFile(text, path);
+  const { version } = check(z.looseObject({ version: z.int().positive() }), json, path);
+  if (version <= FORMAT_VERSION) return check(fileSchema, json, path);
   throw new UsageError(
-    `The template file ${path} is wrong at ${place}: ${issue?.message ?? ''}. Correct it, or delete it.`,
+    `${path} has format version ${version}, and this deeptrawl reads up to ${FORMAT_VERSION}. Upgrade deeptrawl.`,
   );
+}
+
+function check<Schema extends z.ZodType>(schema: Schema, value: unknown, path: string, ...within: PropertyKey[]) {
+  const wrong = (place: readonly PropertyKey[], problem: string): Error => {
+    const where = [...within, ...place].map(String).join('.') || 'its top';
+    return new UsageError(`The template file ${path} is wrong at ${where}: ${problem}. Correct it, or delete it.`);
+  };
+  const { success, data, error } = schema.safeParse(value);
+  if (!success) throw wrong(error.issues[0]?.path ?? [], error.issues[0]?.message ?? '');
+  const dropped = droppedKey(value, data);
+  if (dropped) throw wrong(dropped, 'there is no such setting');
+  return data;
+}
+
+/** A schema passes over the keys that it does not know, and so would pass over a typing mistake. */
+function droppedKey(given: unknown, kept: unknown): string[] | undefined {
+  if (typeof given !== 'object' || typeof kept !== 'object' || !given || !kept) return undefined;
+  for (const [key, value] of Object.entries(given)) {
+    const below = Object.hasOwn(kept, key) ? droppedKey(value, Reflect.get(kept, key)) : [];
+    if (below) return [key, ...below];
+  }
+  return undefined;
 }

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { inBatches } from './batches.js';
 import type { Schema } from './schema.js';
 import type { Database } from './store.js';
@@ -7,8 +8,10 @@ export type AnswerRow = Schema['answers'];
 /** Each row holds a whole page of records. */
 const ANSWERS_AT_ONCE = 100;
 
-export async function appendAnswer(tx: Database, answer: AnswerRow): Promise<void> {
-  await tx.insertInto('answers').values(answer).execute();
+export async function appendAnswer(tx: Database, row: AnswerRow): Promise<void> {
+  const values = [row.harvest_id, row.position, row.issued, row.requests, row.records, row.ask, row.page, row.answer];
+  await sql`insert into answers (harvest_id, position, issued, requests, records, ask, page, answer)
+    values (${sql.join(values)})`.execute(tx);
 }
 
 const answersOf = (db: Database, harvestId: number) => db.selectFrom('answers').where('harvest_id', '=', harvestId);

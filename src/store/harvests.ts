@@ -75,3 +75,12 @@ export async function latestReports(db: Database): Promise<string[]> {
     .execute();
   return rows.flatMap(({ report }) => report ?? []);
 }
+
+export async function reportsOfRound(db: Database, round: string): Promise<string[]> {
+  const rows = await db.selectFrom('harvests').select('report').where('round', '=', round).execute();
+  return rows.flatMap(({ report }) => report ?? []);
+}
+
+export async function endRound(tx: Database, round: string): Promise<void> {
+  await tx.updateTable('harvests').set({ round: null }).where('round', '=', round).execute();
+}

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { Query } from '../forms/model.js';
 import type { Fields, FoundRecord } from '../results/answer.js';
 import { chunks } from './batches.js';
@@ -7,7 +8,13 @@ import { fromJson } from './json.js';
 import { fieldsJson, type PassRow, queryJson, type RecordRow } from './records.js';
 import type { Database, Store } from './store.js';
 
-type NewRow = Omit<RecordRow, 'key' | 'visited_in'>;
+type Sighted = Pick<RecordRow, 'id' | 'url' | 'fields'>;
+
+/** What the records of one page have in common. */
+interface Sighting {
+  readonly query: string;
+  readonly at: string;
+}
 
 /** Writes what one harvest learns about records, with the changes that follow from it. */
 export class RecordWriter {
@@ -20,58 +27,80 @@ export class RecordWriter {
     private readonly same: (before: Fields, after: Fields) => boolean,
   ) {}
 
+  /** Whether there is an earlier harvest to tell changes against. */
+  get comparing(): boolean {
+    return this.pass.baseline === 'previous';
+  }
+
   /** Only a record's first sighting in a harvest counts. Returns how many were first sightings. */
   async saveSeen(tx: Database, records: readonly FoundRecord[], query: Query): Promise<number> {
-    if (records.length === 0) return 0;
-    const now = new Date().toISOString();
-    const shared = {
-      source_id: this.pass.source_id,
-      details: null,
-      query: queryJson(query),
-      first_seen: now,
-      last_seen: now,
-      seen_in: this.pass.id,
-      removed_at: null,
-      revision: await this.store.revision(tx),
-    };
-    const rows = new Map<string, NewRow>();
+    const sighting = { query: queryJson(query), at: new Date().toISOString() };
+    const rows = new Map<string, Sighted>();
     for (const { id, url, fields } of records) {
-      if (!rows.has(id)) rows.set(id, { id, url, fields: JSON.stringify(fields), ...shared });
+      if (!rows.has(id)) rows.set(id, { id, url, fields: JSON.stringify(fields) });
     }
     let fresh = 0;
     for (const chunk of chunks([...rows.values()])) {
-      fresh += await (this.comparing ? this.#compareAndSave(tx, chunk) : upsert(tx, chunk));
+      fresh += await (this.comparing
+        ? this.#compareAndSave(tx, chunk, sighting)
+        : this.#save(tx, chunk, sighting, 'new'));
     }
     return fresh;
   }
 
-  async #compareAndSave(tx: Database, rows: readonly NewRow[]): Promise<number> {
+  async #compareAndSave(tx: Database, rows: readonly Sighted[], sighting: Sighting): Promise<number> {
     const stored = await this.#stored(tx, rows);
-    const changed = new Map<NewRow, Pick<NewChange, 'change' | 'before'>>();
-    const due = rows.filter(({ id }) => (stored.get(id)?.seen_in ?? 0) < this.pass.id);
-    for (const row of due) {
+    const changed = new Map<Sighted, Pick<NewChange, 'change' | 'before'>>();
+    const unchanged: Sighted[] = [];
+    for (const row of rows) {
       const old = stored.get(row.id);
-      row.details = old?.details ?? null;
+      if (old && old.seen_in >= this.pass.id) continue;
       if (!old || old.removed_at) changed.set(row, { change: 'added', before: null });
-      else if (this.#same(old.fields, row.fields)) row.revision = old.revision;
+      else if (this.#same(old.fields, row.fields)) unchanged.push(row);
       else changed.set(row, { change: 'changed', before: fieldsJson(old) });
     }
-    if (due.length > 0) await upsert(tx, due);
-    const keys = await this.#stored(tx, [...changed.keys()]);
-    const changes = [...changed].flatMap(([row, change]) => {
-      this.changedIds.add(row.id);
-      const key = keys.get(row.id)?.key;
-      return key === undefined ? [] : [{ ...change, record_key: key, at: row.last_seen, fields: fieldsJson(row) }];
+    await this.#save(tx, unchanged, sighting, 'kept');
+    await this.#save(tx, [...changed.keys()], sighting, 'new');
+    const saved = await this.#stored(tx, [...changed.keys()]);
+    const changes = [...changed].flatMap(([{ id }, change]) => {
+      this.changedIds.add(id);
+      const row = saved.get(id);
+      return row ? [{ ...change, record_key: row.key, at: sighting.at, fields: fieldsJson(row) }] : [];
     });
     await saveChanges(tx, this.pass.id, changes);
-    return due.length;
+    return unchanged.length + changed.size;
   }
 
-  async #stored(tx: Database, rows: readonly NewRow[]): Promise<Map<string, RecordRow>> {
-    if (rows.length === 0) return new Map();
+  /** The hot path of a harvest: one statement a page, which binds what its rows share only once. */
+  async #save(
+    tx: Database,
+    rows: readonly Sighted[],
+    { query, at }: Sighting,
+    revision: 'new' | 'kept',
+  ): Promise<number> {
+    if (rows.length === 0) return 0;
+    const values = sql.join(rows.map(({ id, url, fields }) => sql`(${id}, ${url}, ${fields})`));
+    // SQLite needs the `where` to tell the conflict clause from a join.
+    const { numAffectedRows } = await sql`
+      insert into records (id, url, fields, source_id, query, first_seen, last_seen, seen_in, revision)
+      select column1, column2, column3, ${this.pass.source_id}, ${query}, ${at}, ${at}, ${this.pass.id},
+        ${this.store.currentRevision}
+      from (values ${values}) as page where true
+      on conflict (source_id, id) do update set
+        url = excluded.url, fields = excluded.fields, query = excluded.query, last_seen = excluded.last_seen,
+        seen_in = excluded.seen_in, removed_at = null ${sql.raw(revision === 'new' ? ', revision = excluded.revision' : '')}
+      where records.seen_in < excluded.seen_in`.execute(tx);
+    return Number(numAffectedRows);
+  }
+
+  async #stored(tx: Database, rows: readonly Sighted[]) {
     const ids = rows.map(({ id }) => id);
-    const found = tx.selectFrom('records').selectAll().where('source_id', '=', this.pass.source_id);
-    return new Map((await found.where('id', 'in', ids).execute()).map((row) => [row.id, row]));
+    const found = tx
+      .selectFrom('records')
+      .select(['key', 'id', 'fields', 'details', 'seen_in', 'removed_at'])
+      .where('source_id', '=', this.pass.source_id)
+      .where('id', 'in', ids);
+    return new Map((ids.length > 0 ? await found.execute() : []).map((row) => [row.id, row]));
   }
 
   #same(before: string, after: string): boolean {
@@ -82,9 +111,8 @@ export class RecordWriter {
   async saveDetails(tx: Database, old: RecordRow, found: Fields): Promise<void> {
     const details = JSON.stringify(found);
     const differs = old.details === null || !this.#same(old.details, details);
-    const revision = differs ? await this.store.revision(tx) : old.revision;
-    const values = { details, revision };
-    await tx.updateTable('records').set(values).where('key', '=', old.key).execute();
+    const revision = differs ? this.store.currentRevision : old.revision;
+    await tx.updateTable('records').set({ details, revision }).where('key', '=', old.key).execute();
     if (!differs || !this.comparing) return;
     const fields = fieldsJson({ ...old, details });
     if (old.details === null) {
@@ -108,36 +136,16 @@ export class RecordWriter {
     this.pass = { ...this.pass, baseline: 'lost' };
   }
 
-  get comparing(): boolean {
-    return this.pass.baseline === 'previous';
-  }
-
   async remove(tx: Database, rows: readonly RecordRow[]): Promise<void> {
     const at = new Date().toISOString();
-    const values = { removed_at: at, revision: await this.store.revision(tx) };
     const keys = rows.map(({ key }) => key);
     // Another answer may have brought a record back since it was read as missing.
     const missing = tx.updateTable('records').where('key', 'in', keys).where('seen_in', '<', this.pass.id);
+    const values = { removed_at: at, revision: this.store.currentRevision };
     const removed = await missing.set(values).returning(['key', 'fields', 'details']).execute();
     if (!this.comparing) return;
     const removal = { change: 'removed', at, before: null } as const;
     const changes = removed.map((row) => ({ ...removal, record_key: row.key, fields: fieldsJson(row) }));
     await saveChanges(tx, this.pass.id, changes);
   }
-}
-
-const UPDATED = ['url', 'fields', 'details', 'query', 'last_seen', 'seen_in', 'removed_at', 'revision'] as const;
-
-async function upsert(tx: Database, rows: readonly NewRow[]): Promise<number> {
-  const { numInsertedOrUpdatedRows } = await tx
-    .insertInto('records')
-    .values(rows)
-    .onConflict((conflict) =>
-      conflict
-        .columns(['source_id', 'id'])
-        .doUpdateSet((row) => Object.fromEntries(UPDATED.map((column) => [column, row.ref(`excluded.${column}`)])))
-        .whereRef('records.seen_in', '<', 'excluded.seen_in'),
-    )
-    .executeTakeFirstOrThrow();
-  return Number(numInsertedOrUpdatedRows);
 }

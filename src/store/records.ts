@@ -103,8 +103,15 @@ export const firstRecords = (db: Database, pass: PassRow, part: Part, count: num
   partOf(db, pass, part).selectAll().orderBy('key').limit(count).execute();
 
 /** Missing records that this pass has not looked for, those that have waited longest first. */
-export function recordsToCheck(db: Database, pass: PassRow, count: number, foundBy?: Query): Promise<RecordRow[]> {
+export function recordsToCheck(db: Database, pass: PassRow, foundBy?: Query): AsyncGenerator<RecordRow[]> {
   const unchecked = partOf(db, pass, 'missing').selectAll().where('visited_in', '<', pass.id);
   const wanted = foundBy ? unchecked.where('query', '=', queryJson(foundBy)) : unchecked;
-  return wanted.orderBy('visited_in').orderBy('key').limit(count).execute();
+  return inBatches((last) =>
+    wanted
+      .where((row) => row(row.refTuple('visited_in', 'key'), '>', row.tuple(last?.visited_in ?? 0, last?.key ?? 0)))
+      .orderBy('visited_in')
+      .orderBy('key')
+      .limit(BATCH)
+      .execute(),
+  );
 }

@@ -40,6 +40,11 @@ export interface Schema extends CrawlTables, FleetTables, ScheduleTables {
     /** When a run reached the end of its plan with failures left. */
     failed_at: Time | null;
     report: JsonText | null;
+    /**
+     * Names the command that finished it, until that command has dealt with all of its addresses and written its
+     * files. If it is cut short, running it again passes over this source instead of starting its next harvest.
+     */
+    round: string | null;
   };
 
   /** The journal of an unfinished harvest: every answer, in the order in which the planner saw it. */

@@ -1,4 +1,4 @@
-import { type Kysely, sql } from 'kysely';
+import { type Kysely, type RawBuilder, sql } from 'kysely';
 import { explainWriteError } from './errors.js';
 import type { Schema } from './schema.js';
 
@@ -42,8 +42,13 @@ export class Store {
 
   /** What to put in the `revision` of the rows that `tx` adds, changes or removes. */
   revision(tx: Database): Promise<number> {
+    return oneNumber(tx, this.currentRevision);
+  }
+
+  /** The same within a statement, which saves a query. */
+  get currentRevision(): RawBuilder<number> {
     // A shared counter would make every worker wait for the slowest one's commit.
-    return oneNumber(tx, this.dialect === 'sqlite' ? 'revision from store_info' : 'pg_current_xact_id()::text::bigint');
+    return this.dialect === 'sqlite' ? sql`(select revision from store_info)` : sql`pg_current_xact_id()::text::bigint`;
   }
 
   /**
@@ -51,7 +56,8 @@ export class Store {
    * read the rows whose revision is at least the mark before, and keep the new one. A row may come twice.
    */
   mark(): Promise<number> {
-    if (this.dialect === 'postgres') return oneNumber(this.db, 'pg_snapshot_xmin(pg_current_snapshot())::text::bigint');
+    if (this.dialect === 'postgres')
+      return oneNumber(this.db, sql`pg_snapshot_xmin(pg_current_snapshot())::text::bigint`);
     return this.write(async (tx) => {
       await sql`update store_info set revision = revision + 1`.execute(tx);
       return this.revision(tx);
@@ -64,7 +70,7 @@ export class Store {
   }
 }
 
-async function oneNumber(db: Database, expression: string): Promise<number> {
-  const { rows } = await sql.raw<{ value: number }>(`select (select ${expression}) as value`).execute(db);
+async function oneNumber(db: Database, expression: RawBuilder<number>): Promise<number> {
+  const { rows } = await sql<{ value: number }>`select ${expression} as value`.execute(db);
   return Number(rows[0]?.value);
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Knowledge } from '../../discovery/knowledge.js';
 import type { PlanSettings } from '../../discovery/plan.js';
 import type { SearchForm } from '../../forms/model.js';
+import type { FormOptions } from '../../input/options.js';
 import { inputsOf } from '../../input/template-file.js';
 import {
   type HarvestRow,
@@ -27,13 +28,21 @@ export interface Setup {
   readonly plan?: Knowledge;
 }
 
-/** The harvest that this run should go on with, if there is one. */
-export async function unfinishedHarvest({ store: { db } }: Run, name: string, relearn: boolean) {
+/** What earlier runs leave to this one: whether their lessons still hold, and the harvest to go on with. */
+export async function pastOf(
+  { store: { db } }: Run,
+  name: string,
+  options: FormOptions,
+): Promise<{ relearn: boolean; unfinished?: HarvestRow }> {
   const source = await sourceNamed(db, name);
-  const last = source && (await lastHarvest(db, source.id));
-  if (!last || last.finished_at) return undefined;
-  if (last.failed_at && Date.now() - Date.parse(last.failed_at) > RETRY_WITHIN_MS) return undefined;
-  return relearn && fromJson<Setup>(last.setup).plan ? undefined : last;
+  if (!source) return { relearn: options.relearn };
+  const before = fromJson<FormOptions>(source.options);
+  const otherRecords = options.records !== undefined && options.records !== before.records;
+  // The same command goes on with its harvest, even if that command says to relearn.
+  if (otherRecords || (options.relearn && !before.relearn)) return { relearn: true };
+  const last = await lastHarvest(db, source.id);
+  const givenUp = last?.failed_at && Date.now() - Date.parse(last.failed_at) > RETRY_WITHIN_MS;
+  return { relearn: options.relearn, unfinished: last?.finished_at || givenUp ? undefined : last };
 }
 
 export function beginHarvest(

@@ -1,6 +1,7 @@
 import type { PlanSummary } from '../../discovery/plan.js';
 import type { RunStopped } from '../../errors.js';
 import type { SourceReport } from '../../output/report.js';
+import type { NoAnswer } from '../../results/answer.js';
 import { volatileParts } from '../../results/layout.js';
 import { dropAnswers } from '../../store/answers.js';
 import { countChanges, forgetChanges } from '../../store/changes.js';
@@ -10,16 +11,19 @@ import { pruneSlices } from '../../store/slices.js';
 import type { Database } from '../../store/store.js';
 import type { Pass } from './pass.js';
 
-const LISTED_FAILURES = 100;
-
 export interface Ending {
-  readonly failedQueries: number;
+  readonly failedQueries: readonly NoAnswer[];
   /** Set if the run ended before the work did. */
   readonly stopped?: RunStopped['reason'];
 }
 
 /** Saves a harvest's report, and closes the harvest unless the next run has something to go on with. */
-export async function concludeHarvest(pass: Pass, plan: PlanSummary, ending: Ending): Promise<SourceReport> {
+export async function concludeHarvest(
+  pass: Pass,
+  plan: PlanSummary,
+  ending: Ending,
+  round?: string,
+): Promise<SourceReport> {
   const { row, halted, progress } = pass;
   const report = await reportOf(pass, plan, ending);
   await pass.commit(async (tx) => {
@@ -29,6 +33,7 @@ export async function concludeHarvest(pass: Pass, plan: PlanSummary, ending: End
     if (report.failures > 0 && !row.failed_at)
       return updateHarvest(tx, row.id, { failed_at: new Date().toISOString() });
     await finishPass(tx, pass);
+    if (round) await updateHarvest(tx, row.id, { round });
     await pruneSlices(tx, row.source_id, row.started_at, plan.cap);
   });
   return report;
@@ -44,15 +49,17 @@ export async function finishPass(tx: Database, { row, run }: Pass): Promise<void
 
 /** What a harvest and a refresh report alike. */
 export async function passReport(pass: Pass, ending: Ending): Promise<Omit<SourceReport, 'coverage'>> {
-  const { row, source, halted, failed } = pass;
+  const { row, source, halted } = pass;
   const { db } = pass.run.store;
   return {
     source: source.name,
     url: source.url,
     records: await countRecords(db, row, 'all'),
     requests: source.traffic.requests,
-    stopped: ending.stopped ?? (halted ? 'blocked' : 'finished'),
-    failures: ending.failedQueries + failed.length,
+    stopped:
+      ending.stopped ??
+      (halted || ending.failedQueries.some(({ kind }) => kind === 'blocked') ? 'blocked' : 'finished'),
+    failures: ending.failedQueries.length + pass.failures,
     changes: pass.writer.comparing ? await countChanges(db, row.id) : null,
     ...(halted && {
       error: `The site ${halted.kind === 'failed' ? 'stopped answering' : 'blocked the run'}: ${halted.reason}`,
@@ -74,7 +81,7 @@ async function reportOf(pass: Pass, plan: PlanSummary, ending: Ending): Promise<
       plan,
       volatile: volatileParts(pass.layout),
       curve: progress.curve,
-      failed: pass.failed.slice(0, LISTED_FAILURES),
+      failed: pass.failed,
       skipped: pass.skipped,
       unconfirmed: report.records - progress.records,
     },

@@ -35,18 +35,18 @@ export class Downloads {
 
   constructor(private readonly pass: Pass) {}
 
-  /** Passes over whatever is not the address of a wanted file. Returns whether none failed. */
+  /** Passes over whatever is not the address of a wanted file. Returns whether all were saved. */
   async saveAll(candidates: readonly string[]): Promise<boolean> {
-    const { failed, source } = this.pass;
-    const before = failed.length;
+    let settled = true;
     for (const candidate of candidates) {
       const url = /^https?:/i.test(candidate) ? webUrl(candidate) : undefined;
-      const name = url && fileNameFor(url, source.options.download);
-      if (!name || this.#claimed.has(name) || this.pass.halted || isUnsafeLink(url.href, '')) continue;
+      const name = url && fileNameFor(url, this.pass.source.options.download);
+      if (!name || this.#claimed.has(name) || isUnsafeLink(url.href, '')) continue;
       this.#claimed.add(name);
-      if (await this.#save(url.href, `${FILES_FOLDER}/${name}`)) this.#claimed.delete(name);
+      if (!this.pass.halted && (await this.#save(url.href, `${FILES_FOLDER}/${name}`))) this.#claimed.delete(name);
+      else settled = false;
     }
-    return failed.length === before;
+    return settled;
   }
 
   async #save(url: string, file: string): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { DeeptrawlError, RunStopped, SiteBlocked } from '../../errors.js';
+import { RunStopped, SiteBlocked } from '../../errors.js';
 import type { Query } from '../../forms/model.js';
 import type { Lane, Task } from '../../frontier/work.js';
 import { loadSeedTable } from '../../input/seeds.js';
@@ -26,27 +26,29 @@ interface Entry {
 /** The forms that a run harvests or refreshes: a few at a time, and one to a host. One failing stops no other. */
 export class Forms implements Lane {
   /** Why forms could not be harvested. */
-  readonly errors: DeeptrawlError[] = [];
+  readonly errors: Error[] = [];
   readonly #reports: SourceReport[] = [];
   readonly #waiting: Entry[] = [];
+  #stop?: RunStopped;
   readonly #open = new Map<string, JobLane>();
 
   private constructor(
     private readonly run: Run,
     private readonly templates: Templates,
+    private readonly round?: string,
   ) {}
 
   /** Puts itself on the run's frontier. A wrong seed or template file is refused here, before any request. */
-  static async open(run: Run, files: Pick<FormOptions, 'seeds' | 'template'> = {}): Promise<Forms> {
+  static async open(run: Run, files: Pick<FormOptions, 'seeds' | 'template'> = {}, round?: string): Promise<Forms> {
     if (files.seeds) await loadSeedTable(files.seeds);
-    const forms = new Forms(run, await Templates.read(run, files.template));
+    const forms = new Forms(run, await Templates.read(run, files.template), round);
     run.frontier.add(forms);
     return forms;
   }
 
   /** Starts the next harvest of the form at `url`, or goes on with an unfinished one. */
   harvest(url: string, options: FormOptions, onRecordPage?: PageListener): void {
-    const order = { url, options, onRecordPage, traffic: this.run.traffic.metered() };
+    const order = { url, options, onRecordPage, round: this.round, traffic: this.run.traffic.metered() };
     this.#waiting.push({ order, job: harvestJob(this.run, this.templates, order) });
   }
 
@@ -70,15 +72,14 @@ export class Forms implements Lane {
       for (const lane of this.#open.values()) await lane.abandon(reason);
       for (const { order } of this.#waiting) this.#reports.push(await this.#unharvested(order, reason));
     }
-    // The limit may have been met by a form's own opening steps, with nothing else left on the frontier.
-    const cutShort = this.#reports
-      .map((report) => report.stopped)
-      .find((end) => end === 'limit' || end === 'interrupted');
-    return { stopped: stopped === 'finished' ? (cutShort ?? stopped) : stopped, reports: this.#reports };
+    // A job that meets the limit ends by itself, and leaves the frontier dry.
+    return { stopped: stopped === 'finished' ? (this.#stop?.reason ?? stopped) : stopped, reports: this.#reports };
   }
 
   /** Has no tasks of its own: it puts each form on the frontier as a lane when there is room. */
   next(): Promise<Task | undefined> {
+    // A form that has met the limit is followed by no other, which would start a browser tab for nothing.
+    if (this.#stop && this.#waiting.length > 0) return Promise.reject(this.#stop);
     while (this.#open.size < OPEN_FORMS) {
       const index = this.#waiting.findIndex(({ order }) => !this.#open.has(new URL(order.url).host));
       const [entry] = index < 0 ? [] : this.#waiting.splice(index, 1);
@@ -98,17 +99,17 @@ export class Forms implements Lane {
     try {
       this.#reports.push(yield* job);
     } catch (error) {
-      const ownFault = error instanceof DeeptrawlError && !(error instanceof StoreError);
-      if (!ownFault && !(error instanceof RunStopped)) throw error;
+      if (error instanceof StoreError || !(error instanceof Error)) throw error;
       this.#reports.push(await this.#unharvested(order, error));
-      if (!ownFault) throw error;
-      this.errors.push(error);
+      if (!(error instanceof RunStopped)) this.errors.push(error);
     } finally {
+      const ending = this.#reports.at(-1)?.stopped;
+      if (ending === 'limit' || ending === 'interrupted') this.#stop = new RunStopped(ending);
       leave();
     }
   }
 
-  /** The report of a form that was never learned in this run. */
+  /** The report of a form whose job did not get as far as making one. */
   async #unharvested({ url, options, traffic }: FormOrder, cause: Error): Promise<SourceReport> {
     const name = sourceName(url, options);
     const earlier = await sourcesAt(this.run.store.db, url);

@@ -10,7 +10,7 @@ import type { SiteKnowledge } from '../../web/site/knowledge.js';
 import type { Traffic } from '../../web/traffic.js';
 import type { Run } from '../run.js';
 import type { Job } from '../stages.js';
-import { beginHarvest, unfinishedHarvest } from './begin.js';
+import { beginHarvest, pastOf } from './begin.js';
 import { concludeHarvest, type Ending } from './conclude.js';
 import { Pass } from './pass.js';
 import { QueryLane } from './queries.js';
@@ -24,6 +24,8 @@ export interface FormOrder {
   readonly options: FormOptions;
   readonly traffic: Traffic;
   readonly onRecordPage?: PageListener;
+  /** See `harvests.round` in the store's schema. */
+  readonly round?: string;
 }
 
 /** One form from start to end: open and learn it, ask its queries, read its records' pages, settle what is gone. */
@@ -32,9 +34,9 @@ export async function* harvestJob(run: Run, templates: Templates, order: FormOrd
   const opened = await openSource(run, traffic, url, options);
   try {
     const name = sourceName(url, options, opened.form);
-    const known = await templates.knownFor(name, opened.form, options.relearn);
-    const unfinished = await unfinishedHarvest(run, name, options.relearn);
-    const layout = unfinished && !known.chosen ? fromJson<SiteKnowledge>(unfinished.site) : known.site;
+    const { relearn, unfinished } = await pastOf(run, name, options);
+    const known = await templates.knownFor(name, opened.form, relearn);
+    const layout = unfinished && !(known.chosen && known.site) ? fromJson<SiteKnowledge>(unfinished.site) : known.site;
     const { site, settings } = await learnSource(opened, options, layout);
     const source = { name, url, options, site, traffic };
     const { row, setup } = await beginHarvest(run, source, { settings, known, unfinished });
@@ -48,7 +50,7 @@ export async function* harvestJob(run: Run, templates: Templates, order: FormOrd
     const template: Template = { source: name, inputs: inputsOf(opened.form), ...learned };
     await run.store.write((tx) => saveTemplate(tx, row.source_id, template));
     await templates.own.save(template);
-    return await concludeHarvest(pass, planner.summary(), ending);
+    return await concludeHarvest(pass, planner.summary(), ending, order.round);
   } finally {
     await opened.close();
   }
@@ -58,11 +60,11 @@ async function* stages(pass: Pass, planner: Planner, { onRecordPage }: FormOrder
   const queries = await QueryLane.open(pass, planner);
   // A failure that the planner found a way around has cost nothing.
   const complete = (): boolean => planner.coverage().verdict === 'complete';
-  const failedQueries = (): number => (complete() ? 0 : queries.failed.size);
+  const failedQueries = () => (complete() ? [] : [...queries.failed.values()]);
   try {
     yield queries;
     yield visitRecords(pass, onRecordPage);
-    if (!pass.halted) {
+    if (!pass.halted && !failedQueries().some(({ kind }) => kind === 'blocked')) {
       const lookups = { lookup: planner.lookup.bind(planner), cap: planner.summary().cap };
       yield* settleMissing(pass, { complete: complete(), faultless: queries.failed.size === 0, ...lookups });
     }

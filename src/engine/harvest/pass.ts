@@ -1,6 +1,7 @@
 import { PageSkipped, RequestFailed, SiteBlocked } from '../../errors.js';
 import type { FormOptions } from '../../input/options.js';
 import type { Failure } from '../../output/report.js';
+import type { NoAnswer } from '../../results/answer.js';
 import { sameContent } from '../../results/compare.js';
 import type { Layout } from '../../results/layout.js';
 import { type HarvestRow, updateHarvest } from '../../store/harvests.js';
@@ -21,14 +22,16 @@ export interface Source {
   readonly traffic: Traffic;
 }
 
-/** So many blocks or failures in a row are no longer about single pages. */
-const PATIENCE = { blocked: 3, failed: 10 };
+/** So many blocks or failures in a row may no longer be about single pages. */
+const PATIENCE = { blocks: 3, failures: 10 };
+const LISTED_FAILURES = 100;
 
 /** This run's part in one harvest or refresh of a source: what all of its stages share. */
 export class Pass {
   readonly writer: RecordWriter;
   readonly progress: Progress;
-  /** Record pages and files. */
+  /** Record pages and files that could not be had: how many, the first few, and how many were left alone. */
+  failures = 0;
   readonly failed: Failure[] = [];
   skipped = 0;
   /** Fields of record pages that differ from view to view. */
@@ -36,7 +39,9 @@ export class Pass {
   /** The session in which record pages and files are fetched. */
   readonly jar: ReturnType<Traffic['newJar']>;
   /** Why nothing more is asked of the site in this run. */
-  halted?: { readonly kind: 'blocked' | 'failed'; readonly reason: string };
+  halted?: NoAnswer;
+  /** By host: blocks in a row of record pages and files, which may be on other sites. */
+  readonly #blocks = new Map<string, number>();
   #inARow = 0;
   #savedSite: string;
 
@@ -72,26 +77,38 @@ export class Pass {
   }
 
   /** Halts the pass where going on would only pester a site that is down or does not want it. */
-  async noteTrouble(kind: 'blocked' | 'failed', reason: string): Promise<void> {
-    if (++this.#inARow < PATIENCE[kind]) return;
+  async noteTrouble(trouble: NoAnswer): Promise<void> {
+    if (++this.#inARow < (trouble.kind === 'blocked' ? PATIENCE.blocks : PATIENCE.failures)) return;
     this.#inARow = 0;
-    if (kind === 'blocked' || !(await this.#siteAnswers())) this.halted = { kind, reason };
+    if (!(await this.#siteAnswers())) this.halted = trouble;
   }
 
   /** Fetches one page or file. If it cannot be had, that is noted and the result is undefined. */
   async attempt<T>(url: string, fetch: () => Promise<T>): Promise<T | undefined> {
+    const { host } = new URL(url);
     try {
+      if ((this.#blocks.get(host) ?? 0) >= PATIENCE.blocks) throw new SiteBlocked(`${host} has blocked this run.`);
       const result = await fetch();
+      this.#blocks.delete(host);
       this.noteSuccess();
       return result;
     } catch (error) {
       if (error instanceof PageSkipped) this.skipped++;
-      else if (error instanceof RequestFailed || error instanceof SiteBlocked) {
-        this.failed.push({ url, reason: error.message });
-        await this.noteTrouble(error instanceof SiteBlocked ? 'blocked' : 'failed', error.message);
-      } else throw error;
+      else if (error instanceof RequestFailed || error instanceof SiteBlocked) await this.#noteFailure(url, error);
+      else throw error;
       return undefined;
     }
+  }
+
+  async #noteFailure(url: string, error: Error): Promise<void> {
+    const reason = error.message;
+    if (++this.failures <= LISTED_FAILURES) this.failed.push({ url, reason });
+    if (!(error instanceof SiteBlocked)) return this.noteTrouble({ kind: 'failed', reason });
+    const { host } = new URL(url);
+    const blocks = (this.#blocks.get(host) ?? 0) + 1;
+    this.#blocks.set(host, blocks);
+    if (blocks >= PATIENCE.blocks && host === new URL(this.source.url).host)
+      this.halted ??= { kind: 'blocked', reason };
   }
 
   async #siteAnswers(): Promise<boolean> {

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { Planner } from '../../discovery/plan.js';
 import { type Query, queryKey } from '../../forms/model.js';
 import type { Lane, Task } from '../../frontier/work.js';
-import type { ResultPage } from '../../results/answer.js';
+import { hashText } from '../../page/signature.js';
+import type { NoAnswer, ResultPage } from '../../results/answer.js';
 import { appendAnswer } from '../../store/answers.js';
 import { countRecords } from '../../store/records.js';
 import { saveSliceVisit } from '../../store/slices.js';
@@ -24,7 +24,7 @@ const UNREAD: Reading = { pages: 0, records: 0, digest: 0, changed: false };
 /** A form's queries as a lane. Each task is one query with its pages, and each page is one transaction. */
 export class QueryLane implements Lane {
   /** The queries whose last answer was a failure or a block. */
-  readonly failed = new Set<string>();
+  readonly failed = new Map<string, NoAnswer>();
   readonly #journal: Journal;
   readonly #readings = new Map<string, Reading>();
   #running = 0;
@@ -63,9 +63,9 @@ export class QueryLane implements Lane {
   async *#answers({ ask, page }: Step): AsyncGenerator<AnyAnswer> {
     for (let spare; (spare = await this.#journal.spareAnswer({ ask, page })); page++) yield spare;
     const { site } = this.pass.source;
-    if (ask.kind === 'options') return yield await site.options(ask.input, ask.query);
     const before = this.#readings.get(queryKey(ask.query));
-    yield* site.search(ask.query, { page, cursor: before?.pages === page - 1 ? before.cursor : undefined });
+    if (ask.kind === 'options') yield await site.options(ask.input, ask.query);
+    else yield* site.search(ask.query, { page, cursor: before?.pages === page - 1 ? before.cursor : undefined });
   }
 
   /** Returns whether the planner wants the next page. */
@@ -75,8 +75,8 @@ export class QueryLane implements Lane {
     const { query } = step.ask;
     const { goOn, entry } = this.#journal.observe(step, answer);
     if (answer.kind === 'failed' || answer.kind === 'blocked') {
-      this.failed.add(queryKey(query));
-      await pass.noteTrouble(answer.kind, answer.reason);
+      this.failed.set(queryKey(query), answer);
+      await pass.noteTrouble(answer);
       return false;
     }
     this.failed.delete(queryKey(query));
@@ -101,7 +101,7 @@ export class QueryLane implements Lane {
     const reading = {
       pages: number,
       records: before.records + records.length,
-      digest: records.reduce((digest, { id }) => digest ^ hashOf(id), before.digest),
+      digest: records.reduce((digest, { id }) => digest ^ hashText(id), before.digest),
       changed: before.changed || records.some(({ id }) => this.pass.writer.changedIds.has(id)),
       cursor,
     };
@@ -115,5 +115,3 @@ export class QueryLane implements Lane {
     return bound.map(({ label, name }) => label || name).join(' × ');
   }
 }
-
-const hashOf = (id: string): number => createHash('md5').update(id).digest().readInt32LE();

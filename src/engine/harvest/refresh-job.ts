@@ -40,7 +40,7 @@ export async function* refreshJob(
       stopped = error.reason;
     }
     await pass.commit((tx) => finishPass(tx, pass));
-    return { ...(await passReport(pass, { failedQueries: queries.failed.size, stopped })), coverage: UNKNOWN };
+    return { ...(await passReport(pass, { failedQueries: [...queries.failed.values()], stopped })), coverage: UNKNOWN };
   } finally {
     await opened.close();
   }

@@ -1,4 +1,5 @@
 import type { Planner } from '../../discovery/plan.js';
+import { PageSkipped, RequestFailed, SiteBlocked } from '../../errors.js';
 import type { Query } from '../../forms/model.js';
 import { isUnsafeLink } from '../../forms/safety.js';
 import type { Task } from '../../frontier/work.js';
@@ -12,8 +13,8 @@ import { fetchOwn, isGone, isHtml, pageIn, valuesShown } from './own-pages.js';
 import type { Pass } from './pass.js';
 import { isRedesign } from './redesign.js';
 
-/** Records that one pass looks for singly: a share of what its queries cost, so that checking never dominates. */
-const CHECKS = { least: 25, share: 0.15 };
+/** How many missing records a pass looks for in vain, as a share of what it has cost. The next pass takes the others. */
+const FRUITLESS_CHECKS = { least: 25, share: 0.1 };
 /** A lookup that has not ended by then was not narrow enough to show anything. */
 const LOOKUP_PAGES = 3;
 
@@ -52,8 +53,13 @@ async function areReplaced({ run, row, progress }: Pass, { complete, faultless }
   return (complete || faultless === true) && progress.records * 2 >= (await countRecords(run.store.db, row, 'missing'));
 }
 
+/** Undefined where the address could not be asked. */
+type OwnPage = Page | 'file' | 'gone' | undefined;
+const isThere = (page: OwnPage): boolean => page !== undefined && page !== 'gone';
+
 /** Looks for missing records one by one. Each way of looking is first tried on a record that is known to exist. */
 class Inquiry {
+  #fruitless = 0;
   #pagesTell?: Promise<boolean>;
   #lookupsTell?: Promise<boolean>;
 
@@ -64,12 +70,13 @@ class Inquiry {
 
   async *tasks(): AsyncGenerator<Task, void> {
     const { run, row, source, progress } = this.pass;
-    let allowed = Math.max(CHECKS.least, Math.round(progress.requests * CHECKS.share));
+    const allowed = Math.max(FRUITLESS_CHECKS.least, progress.requests * FRUITLESS_CHECKS.share);
     for (const slice of this.evidence.within ?? [undefined]) {
-      for (const record of await recordsToCheck(run.store.db, row, allowed, slice)) {
-        if (this.pass.halted) return;
-        allowed--;
-        yield { url: source.url, run: () => this.#check(record) };
+      for await (const records of recordsToCheck(run.store.db, row, slice)) {
+        for (const record of records) {
+          if (this.pass.halted || this.#fruitless >= allowed) return;
+          yield { url: source.url, run: () => this.#check(record) };
+        }
       }
     }
   }
@@ -78,6 +85,7 @@ class Inquiry {
     const { pass } = this;
     const page = await this.#ownPage(record);
     const gone = page === 'gone' ? await this.#trustPages() : await this.#lookupMisses(record, page);
+    if (!gone) this.#fruitless++;
     await pass.commit(async (tx) => {
       if (gone) await pass.writer.remove(tx, [record]);
       else await pass.writer.saveVisit(tx, record);
@@ -85,20 +93,25 @@ class Inquiry {
     pass.progress.announce('looking for missing records');
   }
 
-  async #ownPage({ url }: RecordRow): Promise<Page | 'gone' | undefined> {
+  async #ownPage({ url }: RecordRow): Promise<OwnPage> {
     if (url === null || isUnsafeLink(url, '')) return undefined;
-    return this.pass.attempt(url, async () => {
+    try {
       const reply = await fetchOwn(this.pass, url, isHtml);
-      return isGone(reply) ? 'gone' : pageIn(reply);
-    });
+      return isGone(reply) ? 'gone' : (pageIn(reply) ?? 'file');
+    } catch (error) {
+      // A page that cannot be had shows nothing either way, and the harvest has lost nothing by it.
+      if (error instanceof PageSkipped || error instanceof RequestFailed || error instanceof SiteBlocked)
+        return undefined;
+      throw error;
+    }
   }
 
-  async #lookupMisses(record: RecordRow, page?: Page): Promise<boolean> {
+  async #lookupMisses(record: RecordRow, page: OwnPage): Promise<boolean> {
     const fields = fromJson<Fields>(record.fields);
     // A record that has changed may have moved into a slice that failed.
     const query = this.evidence.faultless ? this.evidence.lookup?.(fields) : undefined;
     if (!query || (await this.#lookFor(record, query)) !== 'absent') return false;
-    return !(page && isReworded(page, fields, query)) && this.#trustLookups();
+    return !(typeof page === 'object' && isReworded(page, fields, query)) && this.#trustLookups();
   }
 
   /** Whatever the lookup returns is saved like any other answer. */
@@ -120,9 +133,7 @@ class Inquiry {
   }
 
   #trustPages(): Promise<boolean> {
-    return (this.#pagesTell ??= this.#withKnown(
-      async (known) => known.url !== null && (await this.#ownPage(known)) !== 'gone',
-    ));
+    return (this.#pagesTell ??= this.#withKnown(async (known) => isThere(await this.#ownPage(known))));
   }
 
   #trustLookups(): Promise<boolean> {

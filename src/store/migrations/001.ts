@@ -14,7 +14,7 @@ export const firstVersion: Migration = ({ serial, bytes }) => [
   `create table harvests (
     id ${serial}, source_id bigint not null, kind text not null, baseline text not null,
     started_at text not null, finished_at text, setup text not null, site text not null,
-    requests integer not null default 0, failed_at text, report text)`,
+    requests integer not null default 0, failed_at text, report text, round text)`,
   'create index harvests_by_source on harvests (source_id, id)',
 
   `create table answers (
