@@ -12,12 +12,18 @@ const PAGER_REACH = 10;
 /** A date outside these years is a calendar's, whatever stands beside it. */
 const YEARS = { earliest: 1990, ahead: 2 };
 
+/** A checksum or a UUID says nothing, and a number in brackets after a link counts what is behind it. */
+const CHECKSUM = /\b(?=[\d-]{0,40}[a-f])[\da-f][\da-f-]{11,}\b/g;
+const LINK_COUNT = /[([]\s?\d[\d,.]*\s?[)\]]/g;
+
 export interface Context {
   readonly url: URL;
   readonly language: string;
   readonly year: number;
   /** Words that name the filters of this page's path. */
   readonly filterWords: ReadonlySet<string>;
+  /** Whether it is one of many combinations of filters, whose figures are counts of the same items. */
+  readonly isFiltered: boolean;
 }
 
 /** The number in a page's address, and those in one of its lines. */
@@ -33,9 +39,12 @@ export class Gists {
   of(sections: readonly Section[], context: Context): string[] {
     const words = addressWords(context.url);
     const numbers = [...words].filter((word) => /^\d+$/.test(word)).map(Number);
-    const lines = sections.map(({ text }) => (text.length > LONGEST_FORMULA ? undefined : text.toLowerCase()));
+    const lines = sections.map(({ text }) =>
+      text.length > LONGEST_FORMULA ? undefined : text.toLowerCase().replace(CHECKSUM, ' '),
+    );
     const datesAreData = numbers.length === 1 && lines.some((line) => namesItself(line, numbers, context.language));
     const isPlausible = (year = context.year): boolean => year >= YEARS.earliest && year <= context.year + YEARS.ahead;
+    const hasIdleFigures = context.isFiltered || !isPlausible(yearIn(context.url));
     const counters = this.counters(lines, numbers, context.url);
 
     return sections.map(({ text, linked }, i) => {
@@ -45,7 +54,7 @@ export class Gists {
       const undated = dated
         ? replaceDates(line, context.language, (year) => (datesAreData && isPlausible(year) ? undefined : ' '))
         : line;
-      const tokens = runsOf(undated);
+      const tokens = runsOf(linked ? undated.replace(LINK_COUNT, ' ') : undated);
       if (tokens.every((token) => /^\d\d?$/.test(token))) return '';
       const isForetold = (token: string): boolean =>
         words.has(token) ||
@@ -53,7 +62,7 @@ export class Gists {
         (/^\d+$/.test(token) &&
           (linked
             ? numbers.some((number) => Math.abs(number - Number(token)) <= PAGER_REACH)
-            : counters.has(i) || numbers.includes(Number(token))));
+            : hasIdleFigures || counters.has(i) || numbers.includes(Number(token))));
       return tokens.filter((token) => !isForetold(token)).join(' ');
     });
   }
@@ -93,6 +102,12 @@ function namesItself(line: string | undefined, numbers: readonly number[], langu
   const [number = NaN] = numbers;
   if (!line?.includes(String(number)) || !/\p{L}/u.test(line) || (number >= 1900 && number <= 2100)) return false;
   return runsOf(replaceDates(line, language, () => ' ')).includes(String(number));
+}
+
+/** The year of a date such as `2031-04-17` or `2031/4` in an address. */
+function yearIn({ pathname, search }: URL): number | undefined {
+  const year = /(?<!\d)([12]\d{3})[-/](?:0?[1-9]|1[0-2])(?!\d)/.exec(pathname + search)?.[1];
+  return year === undefined ? undefined : Number(year);
 }
 
 function addressWords(url: URL): Set<string> {

@@ -3,13 +3,13 @@ import type { Link } from '../page/links.js';
 import { type Signature, SignatureIndex, signatureOf, wideHash } from '../page/signature.js';
 import { TITLE_SLOT } from '../page/volatile.js';
 import { runsOf } from '../page/words.js';
+import { Filters } from './filters.js';
 import { Gists } from './gist.js';
 import { Recent } from './recent.js';
 
 /** Text on this many pages is the site's template, whatever its markup says. */
 const TEMPLATE_PAGES = 4;
-const REMEMBERED = { sections: 200_000, signatures: 10_000, paths: 1000, filterWords: 2000 };
-const NO_WORDS: ReadonlySet<string> = new Set();
+const REMEMBERED = { sections: 200_000, signatures: 10_000 };
 
 export interface Reading {
   readonly id: number;
@@ -49,7 +49,7 @@ interface Part {
 /** What recent pages said, in bounded memory. One serves all sites of a crawl, and keeps them apart. */
 export class RecentContent {
   private readonly pagesSaying = new Recent<number, number>(REMEMBERED.sections);
-  private readonly filterWords = new Recent<string, Set<string>>(REMEMBERED.paths);
+  private readonly filters = new Filters();
   private readonly gists = new Gists();
   private signatures = [new SignatureIndex<Pick<Reading, 'id' | 'url'>>()];
   private signed = 0;
@@ -83,7 +83,7 @@ export class RecentContent {
   }
 
   private partsOf({ url, content, links }: Reading): Part[] {
-    const context = { url, language: content.language, year: this.year, filterWords: this.learnFilters(url, links) };
+    const context = { url, language: content.language, year: this.year, ...this.filters.learn(url, links) };
     const sections = [{ slot: TITLE_SLOT, text: content.title, linked: false }, ...content.sections];
     const gists = this.gists.of(sections, context);
     const part = (kind: Part['kind'], text: string, gist: string): Part => {
@@ -94,8 +94,7 @@ export class RecentContent {
       ...sections.map(({ text, linked }, i) =>
         part(i === 0 ? 'title' : linked ? 'links' : 'prose', text, gists[i] ?? ''),
       ),
-      // A picture's query is often the page's address, or a token.
-      ...content.images.map(({ text }) => part('picture', text, text.replace(/\?.*/s, ''))),
+      ...content.images.map(({ text }) => part('picture', text, withoutEcho(text, url))),
     ];
   }
 
@@ -108,31 +107,15 @@ export class RecentContent {
     this.signatures[0]?.add(signature, { id, url });
     return undefined;
   }
-
-  /** A link that lengthens this page's own query is a filter. Its caption will turn up in the text of the result. */
-  private learnFilters(url: URL, links: readonly Link[]): ReadonlySet<string> {
-    const path = url.origin + url.pathname;
-    const own = termsOf(url);
-    if (own.length === 0) return NO_WORDS;
-    const words = this.filterWords.get(path) ?? new Set();
-    for (const { url: target, text } of links) {
-      const refines = target.search.length > url.search.length && target.pathname === url.pathname;
-      if (!refines || words.size > REMEMBERED.filterWords) continue;
-      const terms = termsOf(target);
-      if (own.every((term) => terms.includes(term))) for (const word of runsOf(text)) words.add(word);
-    }
-    this.filterWords.set(path, words);
-    return words;
-  }
 }
-
-const termsOf = ({ search }: URL): string[] =>
-  search
-    .slice(1)
-    .split(/[&,+|]|%2C/i)
-    .filter(Boolean);
 
 /** "Ticket 17" has the gist of the template's "Ticket 16", and is still the page's own text. */
 const isOwnText = ({ kind, text, gist, pages }: Part): boolean =>
   (kind === 'prose' || kind === 'links') &&
   (pages < TEMPLATE_PAGES || (gist !== text && gist !== runsOf(text).join(' ')));
+
+/** A counter's picture carries the page's address in its query. */
+const withoutEcho = (source: string, { pathname }: URL): string =>
+  [pathname, encodeURIComponent(pathname)].some((path) => source.includes(path, source.indexOf('?')))
+    ? source.replace(/\?.*/s, '')
+    : source;

@@ -60,6 +60,17 @@ export class ParameterRoles {
     }
   }
 
+  /** Two addresses that had passed for distinct pages differed only in an advert. */
+  retract(url: URL, original: URL): void {
+    const before = new Map(parametersOf(original));
+    for (const [name, value] of parametersOf(url)) {
+      if ((before.get(name) ?? value) === value) continue;
+      for (const subject of [`${routeOf(url)} ${name}`, `${WHOLE_SITE} ${name}`]) {
+        this.evidence.set(subject, { ...this.evidence.get(subject), namesPages: false });
+      }
+    }
+  }
+
   /** Two addresses gave the same page. Returns the parameters that are ignored from now on. */
   observeCopy(url: URL, original: URL): string[] {
     if (url.pathname !== original.pathname) return [];

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { hashText } from '../page/signature.js';
 import type { Ledger, Lessons } from './lessons.js';
 import { familyOf, isGrowingPath, shapeOf } from './shape.js';
 import type { Tier, Trap } from './states.js';
@@ -7,15 +6,19 @@ import type { Tier, Trap } from './states.js';
 /** What a fetch brought: something `new`, a `barren` page that differs only in what could be foretold, or a `copy`. */
 export type Yield = 'new' | 'barren' | 'copy';
 
-/** Fetches that a family of addresses may spend on doubtful links. A year of empty months fits in each direction. */
-const CREDIT = { start: 26, most: 60, new: 4, barren: -1, copy: -2 };
-/** A shape is given up after so many copies in a row, if few of its pages were new. A sample is still fetched. */
-const COPIES = { inARow: 12, newShare: 0.1, sampleOneIn: 32 };
+/** What fetches without news cost, and how much of that ends the following of doubtful links. */
+const DROUGHT = { barren: 1, copy: 2, /** A year of empty months in each direction. */ patience: 26 };
+/**
+ * A shape is given up after so many copies in a row, if few of its pages were new. Each new page after its first
+ * multiplies that number.
+ */
+const COPIES = { inARow: 12, newShare: 0.1, growth: 4 };
 
-const tallySchema = z.object({ fetched: z.number(), new: z.number(), copiesInARow: z.number(), dryInARow: z.number() });
+const tallySchema = z.object({ fetched: z.number(), new: z.number(), copiesInARow: z.number(), drought: z.number() });
+type Tally = z.infer<typeof tallySchema>;
 
 /** These lessons hold for one pass over a site, and the next starts without them. */
-export const PASS_TOPICS = ['shape', 'credit'] as const;
+export const PASS_TOPICS = ['shape', 'family'] as const;
 
 export interface Objection {
   readonly trap: Trap;
@@ -29,30 +32,33 @@ export interface Objection {
  * little it holds, unless its shape has shown itself to be copies.
  */
 export class TrapDetector {
-  private readonly shapes: Ledger<z.infer<typeof tallySchema>>;
-  private readonly credits: Ledger<number>;
+  private readonly shapes: Ledger<Tally>;
+  /** Shapes that never gave news share their family's drought, so that a trap gains nothing by changing its shape. */
+  private readonly families: Ledger<number>;
+  private readonly passedOver = new Map<string, number>();
 
   constructor(lessons: Lessons) {
-    this.shapes = lessons.ledger('shape', tallySchema, { fetched: 0, new: 0, copiesInARow: 0, dryInARow: 0 });
-    this.credits = lessons.ledger('credit', z.number(), CREDIT.start);
+    this.shapes = lessons.ledger('shape', tallySchema, { fetched: 0, new: 0, copiesInARow: 0, drought: 0 });
+    this.families = lessons.ledger('family', z.number(), 0);
   }
 
-  /** `discovered` are the addresses that no earlier page had linked to. */
-  observe(url: URL, tier: Tier, result: Yield, discovered: readonly URL[] = []): void {
+  observe(url: URL, tier: Tier, result: Yield): void {
     const shape = shapeOf(url);
-    // An index can have no words of its own, and still be the only way to real pages.
-    const leadsOn = result !== 'new' && discovered.some((link) => shapeOf(link) !== shape && this.pays(link));
-    const worth = leadsOn ? 'barren' : result;
     const tally = this.shapes.get(shape);
     this.shapes.set(shape, {
       fetched: tally.fetched + 1,
-      new: tally.new + Number(worth === 'new'),
-      copiesInARow: worth === 'copy' ? tally.copiesInARow + 1 : 0,
-      dryInARow: worth === 'new' ? 0 : tally.dryInARow + 1,
+      new: tally.new + Number(result === 'new'),
+      copiesInARow: result === 'copy' ? tally.copiesInARow + 1 : 0,
+      drought: result === 'new' ? 0 : tally.drought + DROUGHT[result],
     });
-    if (tier === 'waiting' || leadsOn) return;
+    if (tier === 'waiting' || tally.new > 0) return;
     const family = familyOf(url);
-    this.credits.set(family, Math.min(CREDIT.most, Math.max(0, this.credits.get(family)) + CREDIT[worth]));
+    this.families.set(family, result === 'new' ? 0 : this.families.get(family) + DROUGHT[result]);
+  }
+
+  /** An index can have no words of its own, and still be the only way to real pages such as `found`. */
+  credit(index: URL, found: URL): void {
+    if (shapeOf(index) !== shapeOf(found)) this.observe(index, 'doubtful', 'new');
   }
 
   /** Why `url` should not be fetched now, if there is a reason. */
@@ -61,16 +67,21 @@ export class TrapDetector {
     if (isGrowingPath(url)) return { trap: 'growing-path', pattern: `${family}…` };
     const shape = shapeOf(url);
     const tally = this.shapes.get(shape);
-    const onlyCopies = tally.copiesInARow >= COPIES.inARow && tally.new <= tally.fetched * COPIES.newShare;
-    const isSample = tier === 'waiting' && hashText(url.href) % COPIES.sampleOneIn === 0;
-    if (onlyCopies && !isSample) return { trap: 'copies', pattern: shape };
-    if (tier === 'waiting' || this.credits.get(family) > 0 || this.pays(url)) return undefined;
-    return { trap: 'nothing-new', pattern: `${family}…` };
+    if (tier === 'waiting') return givesOnlyCopies(tally) ? { trap: 'copies', pattern: shape } : undefined;
+    const [drought, pattern] = tally.new > 0 ? [tally.drought, shape] : [this.families.get(family), `${family}…`];
+    return drought < DROUGHT.patience ? undefined : { trap: 'nothing-new', pattern };
   }
 
-  /** Whether most pages of this shape were new, and one of the last few too. */
-  private pays(url: URL): boolean {
-    const tally = this.shapes.get(shapeOf(url));
-    return tally.new * 2 > tally.fetched && tally.dryInARow < 3;
+  /** Of the addresses of a shape that gave only copies, a few are still fetched: the 1st, 4th, 9th and so on. */
+  takesSample({ trap, pattern }: Objection): boolean {
+    if (trap !== 'copies') return false;
+    const passed = (this.passedOver.get(pattern) ?? 0) + 1;
+    this.passedOver.set(pattern, passed);
+    return Number.isInteger(Math.sqrt(passed));
   }
+}
+
+function givesOnlyCopies(tally: Tally): boolean {
+  const limit = COPIES.inARow * COPIES.growth ** Math.max(0, tally.new - 1);
+  return tally.copiesInARow >= limit && tally.new <= tally.fetched * COPIES.newShare;
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Content } from '../page/content.js';
-import { contentHash, findVolatile, isStable, type Print } from '../page/volatile.js';
+import { contentHash, findVolatile, type Print, stableFlags, stablePrints } from '../page/volatile.js';
 import type { Ledger, Lessons } from './lessons.js';
 import type { Novelty } from './novelty.js';
 import { Recent } from './recent.js';
@@ -52,7 +52,7 @@ export class Volatility {
     if (this.routes.get(route).probed) return false;
     const found = findVolatile(first, second);
     // Where nothing lasts, one of the views was another page: an error, or a greeting for first visits.
-    const marks = contentHash(first, new Set(found)) === undefined ? [] : found.slice(0, MOST_MARKS);
+    const marks = contentHash(stablePrints(first, new Set(found))) === undefined ? [] : found.slice(0, MOST_MARKS);
     this.routes.set(route, { probed: true, marks });
     const { probes, once, shared } = this.site.get('');
     this.site.set('', {
@@ -76,7 +76,7 @@ export class Volatility {
   stablePart(url: URL, content: Content, prints: readonly Print[]): Content {
     const marks = this.marksFor(url);
     if (marks.size === 0) return content;
-    const lasts = prints.map((print) => isStable(print, marks));
+    const lasts = stableFlags(prints, marks);
     return {
       ...content,
       title: lasts.at(-1) ? content.title : '',
@@ -89,8 +89,8 @@ export class Volatility {
   identity(url: URL, prints: readonly Print[]): string | undefined {
     const marks = this.marksFor(url);
     const template = new Set(this.site.get('').shared.filter((mark) => marks.has(mark)));
-    const own = prints.filter((print) => isStable(print, template));
-    const lasting = own.filter((print) => isStable(print, marks));
-    return contentHash(prints, lasting.length * 2 > own.length ? marks : template);
+    const own = stablePrints(prints, template);
+    const lasting = stablePrints(prints, marks);
+    return contentHash(lasting.length * 2 > own.length ? lasting : own);
   }
 }

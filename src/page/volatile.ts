@@ -20,32 +20,61 @@ export const printsOf = ({ sections, images, title }: Content): Print[] =>
     wideHash(part.text),
   ]);
 
+/** How many sections away a volatile one can be from the lasting one that marks its place. */
+const OFFSETS = [-3, -2, -1, 1, 2, 3];
+
+/** Names the place of `prints[i]` by the text that stands `offset` sections away. The ends of the page count as one. */
+function anchorOf(prints: readonly Print[], i: number, offset: number): number {
+  const [slot = 0] = prints[i] ?? [];
+  const [, , neighbour = 0] = i + offset < 0 || i + offset >= prints.length - 1 ? [] : (prints[i + offset] ?? []);
+  return ((neighbour % 2 ** 32) ^ Math.imul(slot + offset, 0x9e3779b1)) >>> 0;
+}
+
 /**
- * What differs between two views of one page: adverts, clocks, counters. A slot in which no text stays is volatile as
- * a whole; in a slot that also holds lasting text, only lines of the same pattern are.
+ * Marks for what differs between two views of one page: adverts, clocks, counters. A line is known by its pattern if
+ * both views have that; else by its slot, if no text stays in that; else by the lasting text on either side of it.
  */
 export function findVolatile(first: readonly Print[], second: readonly Print[]): number[] {
-  const inFirst = new Set(first.map(([, , hash]) => hash));
-  const inSecond = new Set(second.map(([, , hash]) => hash));
-  const both = [...first, ...second];
-  const moved = both.filter(([, , hash]) => !inFirst.has(hash) || !inSecond.has(hash));
-  const movedHashes = new Set(moved.map(([, , hash]) => hash));
-  const lasting = both.filter(([, , hash]) => !movedHashes.has(hash));
-  const lastingSlots = new Set(lasting.map(([slot]) => slot));
-  const patternsInFirst = new Set(first.map(([, pattern]) => pattern));
-  const recurring = new Set(second.map(([, pattern]) => pattern).filter((pattern) => patternsInFirst.has(pattern)));
-  return [
-    ...new Set(moved.map(([slot, pattern]) => (lastingSlots.has(slot) || recurring.has(pattern) ? pattern : slot))),
-  ];
+  const inBoth = (part: 1 | 2): Set<number> => {
+    const inFirst = new Set(first.map((print) => print[part]));
+    return new Set(second.map((print) => print[part]).filter((value) => inFirst.has(value)));
+  };
+  const [patterns, lasting] = [inBoth(1), inBoth(2)];
+  const lastingSlots = new Set([...first, ...second].filter(([, , hash]) => lasting.has(hash)).map(([slot]) => slot));
+  const marksIn = (prints: readonly Print[]): number[] =>
+    prints.flatMap(([slot, pattern, hash], i) => {
+      if (lasting.has(hash)) return [];
+      if (patterns.has(pattern)) return pattern;
+      if (!lastingSlots.has(slot)) return slot;
+      const lasts = (offset: number): boolean => lasting.has(prints[i + offset]?.[2] ?? NaN) || i + offset === -1;
+      const nearest = [
+        OFFSETS.findLast((offset) => offset < 0 && lasts(offset)),
+        OFFSETS.find((offset) => offset > 0 && lasts(offset)),
+      ];
+      return nearest.flatMap((offset) => (offset === undefined ? [] : anchorOf(prints, i, offset)));
+    });
+  return [...new Set([...marksIn(first), ...marksIn(second)])];
 }
 
-export const isStable = ([slot, pattern]: Print, volatile: ReadonlySet<number>): boolean =>
-  !volatile.has(slot) && !volatile.has(pattern);
+/** For each of `prints`, whether none of the `volatile` marks fits it. */
+export const stableFlags = (prints: readonly Print[], volatile: ReadonlySet<number>): boolean[] =>
+  prints.map(
+    ([slot, pattern], i) =>
+      volatile.size === 0 ||
+      !(
+        volatile.has(slot) ||
+        volatile.has(pattern) ||
+        OFFSETS.some((offset) => volatile.has(anchorOf(prints, i, offset)))
+      ),
+  );
 
-/** Equal for pages whose lasting content is the same. Undefined where nothing but a title lasts. */
-export function contentHash(prints: readonly Print[], volatile: ReadonlySet<number>): string | undefined {
-  const stable = prints.filter((print) => isStable(print, volatile));
-  return stable.some(([slot]) => slot !== TITLE_SLOT)
-    ? wideHash(stable.map(([, , hash]) => hash).join()).toString(36)
+export function stablePrints(prints: readonly Print[], volatile: ReadonlySet<number>): Print[] {
+  const flags = stableFlags(prints, volatile);
+  return prints.filter((_, i) => flags[i]);
+}
+
+/** Equal for equal content. Undefined where there is nothing but a title. */
+export const contentHash = (prints: readonly Print[]): string | undefined =>
+  prints.some(([slot]) => slot !== TITLE_SLOT)
+    ? wideHash(prints.map(([, , hash]) => hash).join()).toString(36)
     : undefined;
-}

@@ -108,7 +108,8 @@ export class LinkLane implements Lane {
     }
     const isExempt = row.state === 'demoted' || row.depth === 0 || row.kind === 'sitemap';
     const objection = isExempt ? undefined : traps.objection(url, row.state);
-    return !objection || this.setAside(row, { state: 'demoted', reason: objection.trap, note: objection.pattern });
+    if (!objection || traps.takesSample(objection)) return true;
+    return this.setAside(row, { state: 'demoted', reason: objection.trap, note: objection.pattern });
   }
 
   private async setAside(row: UrlRow, change: UrlChange): Promise<false> {
@@ -135,7 +136,8 @@ export class LinkLane implements Lane {
         if (row.state !== 'demoted' || this.settings.full) frontier.track(row);
         else if (row.reason !== 'redirect-chain') {
           const { traps } = await frontier.book.of(db, row.site);
-          if (!traps.objection(new URL(row.url), 'doubtful')) await requeue(row, 'doubtful');
+          const tier = row.reason === 'copies' ? 'waiting' : 'doubtful';
+          if (!traps.objection(new URL(row.url), tier)) await requeue(row, tier);
         }
       }
     }

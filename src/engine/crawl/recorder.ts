@@ -2,7 +2,7 @@ import type { SiteLessons } from '../../frontier/site-lessons.js';
 import { isTier, type Tier, type UrlStatus } from '../../frontier/states.js';
 import { isHomePage, siteOf } from '../../page/canonical.js';
 import type { PageView } from '../../page/view.js';
-import { lockSites, type UrlChange, type UrlRow, urlById } from '../../store/crawl/urls.js';
+import { lockSites, parentOf, type UrlChange, type UrlRow, urlById } from '../../store/crawl/urls.js';
 import type { Database, Store } from '../../store/store.js';
 import type { Finding, Visit } from './fetcher.js';
 import type { PageKeeper, Verdict } from './keeper.js';
@@ -66,7 +66,7 @@ export class Recorder {
     const arrived = visit.kind !== 'elsewhere';
     if (arrived && row.depth === 0) this.frontier.scope.addSite(siteOf(visit.url));
     const offer: Offer = { url: visit.url, tier: arrived ? tier : 'doubtful', depth: row.depth, kind: row.kind };
-    const [target = row] = (await this.frontier.offer(tx, [offer], row.id)).rows.values();
+    const [target = row] = await this.frontier.offer(tx, [offer], row.id);
     if (visit.moved) await this.keeper.remove(tx, row.id);
     const change = { state: 'fetched', reason: 'redirect', same_as: target.id, links: `[${target.id}]` } as const;
     const settled = await this.frontier.update(tx, row, { ...BLANK, ...change });
@@ -125,10 +125,12 @@ export class Recorder {
     else if (result === 'new') lessons.parameters.observeDistinct(url);
     const linkTier = result === 'new' || row.depth === 0 ? 'waiting' : 'doubtful';
     const offers = view.links.map((link): Offer => ({ ...link, tier: linkTier, depth: row.depth + 1 }));
-    const { rows, discovered } = await this.frontier.offer(tx, offers, row.id);
-    lessons.traps.observe(url, tier, result, discovered);
+    const rows = await this.frontier.offer(tx, offers, row.id);
+    lessons.traps.observe(url, tier, result);
+    const index = result === 'new' && tier !== 'waiting' ? await parentOf(tx, row) : undefined;
+    if (index) lessons.traps.credit(new URL(index.url), url);
 
-    const links = [...rows.values()].flatMap(({ id, reason }) => (id === row.id || reason === 'unsafe' ? [] : id));
+    const links = rows.flatMap(({ id, reason }) => (id === row.id || reason === 'unsafe' ? [] : id));
     const settled = await this.settle(entry, {
       state: 'fetched',
       reason: view.noindex && !canonical ? 'noindex' : (verdict?.reason ?? 'alias'),
@@ -146,7 +148,7 @@ export class Recorder {
     if (isHomePage(canonical) && !isHomePage(new URL(url.pathname, url))) return undefined;
     if ((await this.frontier.keyOf(tx, canonical)) === (await this.frontier.keyOf(tx, url))) return undefined;
     const offer: Offer = { url: canonical, tier, depth: row.depth, kind: 'canonical' };
-    const [target] = (await this.frontier.offer(tx, [offer], row.id)).rows.values();
+    const [target] = await this.frontier.offer(tx, [offer], row.id);
     return target && mayHoldPage(target) ? target : undefined;
   }
 

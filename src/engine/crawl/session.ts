@@ -6,7 +6,7 @@ import type { PageChanges } from '../../output/crawl-report.js';
 import { type SourceReport, type Stopped, worstEnding } from '../../output/report.js';
 import { siteOf, webUrl } from '../../page/canonical.js';
 import { openSite } from '../../store/crawl/sites.js';
-import { lockSites, readUrls, readVisited, type UrlRow } from '../../store/crawl/urls.js';
+import { lockSites, type UrlRow } from '../../store/crawl/urls.js';
 import type { Database } from '../../store/store.js';
 import type { Reply } from '../../web/traffic.js';
 import { drain, type Run } from '../run.js';
@@ -61,7 +61,7 @@ class Session {
   }
 
   async crawl(): Promise<ShareResult> {
-    await this.queue.restore(() => this.load());
+    await this.frontier.load(this.run.store.db, (gists) => this.visitor.keeper.recent.recall(gists));
     this.run.frontier.add(this.lane);
     const { stopped, reports } = this.settings.forms
       ? await this.drainWithForms()
@@ -84,24 +84,6 @@ class Session {
     await this.metForms.resume((site) => this.frontier.owns(site));
     const { stopped, reports } = await forms.drain();
     return { stopped, reports: await this.metForms.conclude(reports, stopped !== 'finished') };
-  }
-
-  /** Rebuilds the queue and its order from the store. */
-  private async load(): Promise<void> {
-    const { db } = this.run.store;
-    for await (const rows of readUrls(db, { site: this.share.site, states: ['waiting', 'doubtful', 'fetched'] })) {
-      for (const { id, url, site, depth, state } of rows) {
-        if (!this.frontier.owns(site)) continue;
-        this.queue.add(id, new URL(url), depth);
-        if (isTier(state)) this.queue.queue(id, state);
-      }
-    }
-    for await (const batch of readVisited(db, { site: this.share.site, states: ['fetched'] })) {
-      for (const { id, links, gists } of batch.filter(({ site }) => this.frontier.owns(site))) {
-        this.queue.fetched(id, links);
-        this.visitor.keeper.recent.recall(gists);
-      }
-    }
   }
 
   private async onRecorded(tx: Database, { row, links }: Recorded, visit: Visit): Promise<void> {
@@ -148,7 +130,7 @@ class Session {
     return store.write(async (tx) => {
       await lockSites(tx, store.dialect, [site, ...offers.map(({ url }) => siteOf(url))]);
       await openSite(tx, site);
-      return [...(await this.frontier.offer(tx, offers)).rows.values()];
+      return this.frontier.offer(tx, offers);
     });
   }
 }

@@ -7,6 +7,7 @@ import {
   insertUrls,
   type NewUrl,
   readUrls,
+  readVisited,
   type UrlChange,
   type UrlRow,
   updateUrls,
@@ -25,13 +26,6 @@ export interface Offer {
   /** A link's caption. */
   readonly text?: string;
   readonly nofollow?: boolean;
-}
-
-export interface Offered {
-  /** By key, in the order of the offers. */
-  readonly rows: ReadonlyMap<string, UrlRow>;
-  /** Those that this pass had not met. */
-  readonly discovered: readonly URL[];
 }
 
 /** A visit may lower the depth of a page that was fetched before, and so of all that lies behind it. */
@@ -53,6 +47,25 @@ export class StoredFrontier {
     return this.taker !== undefined && (this.taker.site ?? site) === site && this.scope.touches(site);
   }
 
+  /** Rebuilds the queue and its order from the store. `recall` gets what each visited page was the first to say. */
+  async load(db: Database, recall: (gists: readonly number[]) => void): Promise<void> {
+    const { queue, site } = this.taker ?? {};
+    await queue?.restore(async () => {
+      for await (const rows of readUrls(db, { site, states: ['waiting', 'doubtful', 'fetched'] })) {
+        for (const { id, url, depth, state } of rows.filter((row) => this.owns(row.site))) {
+          queue.add(id, new URL(url), depth);
+          if (isTier(state)) queue.queue(id, state);
+        }
+      }
+      for await (const visited of readVisited(db, { site, states: ['fetched'] })) {
+        for (const { id, links, gists } of visited.filter((row) => this.owns(row.site))) {
+          queue.fetched(id, links);
+          recall(gists);
+        }
+      }
+    });
+  }
+
   async keyOf(db: Database, url: URL): Promise<string> {
     const site = siteOf(url);
     if (!url.search || !this.scope.touches(site)) return canonicalUrl(url);
@@ -64,8 +77,11 @@ export class StoredFrontier {
     return (await urlsByKey(db, [key])).get(key);
   }
 
-  /** Adds the addresses that are new, and moves up those that were held back for a reason that no longer holds. */
-  async offer(tx: Database, offers: readonly Offer[], parentId: number | null = null): Promise<Offered> {
+  /**
+   * Adds the addresses that are new, and moves up those that were held back for a reason that no longer holds.
+   * Returns a row for each distinct address, in the order of the offers.
+   */
+  async offer(tx: Database, offers: readonly Offer[], parentId: number | null = null): Promise<UrlRow[]> {
     const proposed = new Map<string, NewUrl>();
     for (const offer of offers) {
       const { url, depth, kind = 'page' } = offer;
@@ -79,19 +95,17 @@ export class StoredFrontier {
     const unknown = [...proposed.values()].filter(({ key }) => !known.has(key));
     const added = new Map((await insertUrls(tx, unknown)).map((row) => [row.key, row]));
 
-    const rows = new Map<string, UrlRow>();
-    const discovered: URL[] = [];
+    const rows: UrlRow[] = [];
     const shortcuts: Shortcut[] = [];
     for (const [key, wanted] of proposed) {
       const before = known.get(key);
       const row = before ? await this.merge(tx, before, wanted, shortcuts) : added.get(key);
       if (!row) continue;
-      rows.set(key, row);
+      rows.push(row);
       if (!before) this.track(row);
-      if (isTier(row.state) && (!before || before.state === 'dormant')) discovered.push(new URL(row.url));
     }
     if (this.scope.limitsDepth) for (const shortcut of shortcuts) await this.offerAgain(tx, shortcut);
-    return { rows, discovered };
+    return rows;
   }
 
   async update(tx: Database, row: UrlRow, change: UrlChange): Promise<UrlRow> {

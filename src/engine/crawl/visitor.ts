@@ -102,7 +102,10 @@ export class Visitor {
       await lockSites(tx, store.dialect, [row.site]);
       if (errand.lessons.volatility.learn(errand.url, first.view.prints, prints)) {
         const copies = await this.keeper.recompare(tx, row, errand.lessons, likeId);
-        for (const [url, original] of copies) await this.recorder.noteCopy(tx, url, original);
+        for (const [url, original] of copies) {
+          errand.lessons.parameters.retract(url, original);
+          await this.recorder.noteCopy(tx, url, original);
+        }
       }
       await this.frontier.book.save(tx, row.site);
     });

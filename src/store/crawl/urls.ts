@@ -15,6 +15,15 @@ export type UrlChange = Updateable<Table>;
 export const urlById = (db: Database, id: number): Promise<UrlRow | undefined> =>
   db.selectFrom('urls').select(COLUMNS).where('id', '=', id).executeTakeFirst();
 
+/** The page of the same site on which an address was first found. */
+export const parentOf = (db: Database, { id, site }: UrlRow): Promise<UrlRow | undefined> =>
+  db
+    .selectFrom('urls')
+    .select(COLUMNS)
+    .where('id', '=', db.selectFrom('urls').select('parent_id').where('id', '=', id))
+    .where('site', '=', site)
+    .executeTakeFirst();
+
 export async function urlsByKey(db: Database, keys: readonly string[]): Promise<Map<string, UrlRow>> {
   const found = new Map<string, UrlRow>();
   for (const some of chunks(keys)) {
