@@ -1,8 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { startDemoSite } from '../src/demo/site.js';
+import { harvest } from '../src/index.js';
 import { start } from './cli/run.js';
-import { scratchFolder } from './folders.js';
+import { readJson, scratchFolder } from './folders.js';
 import { serveWarehouse } from './sites/warehouse.js';
 
 const inProject = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -21,6 +23,18 @@ test('the examples work as written', async () => {
   expect((await runExample('price-watch.mjs', out, 'Price')).stdout).toBe(
     `${site.url}item/W1000: "£10.50" → "£1.00"\n`,
   );
+});
+
+test.each([
+  ['demo.json', { plan: { splits: { 0: { by: 'type' } } }, site: { layout: { ignore: ['In stock'] } } }],
+  ['demo-by-region.json', { plan: { splits: { 0: { by: 'region' } } } }],
+])('templates/%s is followed, and gets the whole demo site', async (name, learned) => {
+  const site = await startDemoSite();
+  onTestFinished(() => site.close());
+  const out = scratchFolder();
+  const report = await harvest({ urls: [site.url], out, delayMs: 0, template: inProject(`templates/${name}`) });
+  expect(report).toMatchObject({ records: site.records.length, coverage: { verdict: 'complete' } });
+  expect(readJson(out, 'template.json').templates[0]).toMatchObject(learned);
 });
 
 test('importing the library has no side effects', async () => {

@@ -7,6 +7,7 @@ export function demoCommand(program: Command): void {
     .command('demo')
     .description('harvest a small stock finder that runs on this machine')
     .option('--out <dir>', 'the output folder', 'deeptrawl-demo')
+    .option('--template <file>', 'start from this template file')
     .option('--browser <path>', 'the Chromium, Chrome or Edge to use')
     .option('--headed', 'show the browser')
     .option('--quiet', 'print only errors')

@@ -11,6 +11,7 @@ export async function harvest({ signal, onProgress, ...given }: HarvestOptions &
   const settings = checkOptions(harvestOptions, given);
   // Every harvest begins in the browser, which takes about as long to start as the rest of the code takes to load.
   const browser = browserFor(settings);
+  browser.start();
   try {
     const [{ withRun }, { harvestRound }] = await Promise.all([import('./run.js'), import('./harvest/round.js')]);
     return await withRun(settings, { signal, onProgress, browser }, (run) => harvestRound(run, settings));

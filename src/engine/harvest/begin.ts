@@ -70,4 +70,4 @@ const sameForm = (a: SearchForm, b: SearchForm): boolean => isDeepStrictEqual(in
 
 /** A harvest cannot go on under a layout that would give its records other ids. */
 const sameIds = ({ layout: a }: SiteKnowledge, { layout: b }: SiteKnowledge): boolean =>
-  JSON.stringify([a.identity, a.key]) === JSON.stringify([b.identity, b.key]);
+  isDeepStrictEqual([a.identity.link, a.identity.fields, a.key], [b.identity.link, b.identity.fields, b.key]);

@@ -38,6 +38,7 @@ export async function* harvestJob(run: Run, templates: Templates, order: FormOrd
     const known = await templates.knownFor(name, opened.form, relearn);
     const layout = unfinished && !(known.chosen && known.site) ? fromJson<SiteKnowledge>(unfinished.site) : known.site;
     const { site, settings } = await learnSource(opened, options, layout);
+    templates.checkNames(known, site.form);
     const source = { name, url, options, site, traffic };
     const { row, setup } = await beginHarvest(run, source, { settings, known, unfinished });
     if (row === unfinished) run.emit({ type: 'notice', message: `Going on with the unfinished harvest of ${name}.` });

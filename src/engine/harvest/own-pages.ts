@@ -14,10 +14,13 @@ const TELLING_LENGTH = 4;
 export const isHtml = (headers: Reply['headers']): boolean => /html/i.test(headers['content-type'] ?? 'html');
 export const isGone = ({ status }: Reply): boolean => status === 404 || status === 410;
 
-/** A GET in the pass's own session. It throws for every error but "not found". */
+/** A GET with the form's cookies. It throws for every error but "not found". */
 export async function fetchOwn(pass: Pass, url: string, wantsBody: typeof isHtml): Promise<Reply> {
   const follow = (next: string): boolean => !isUnsafeLink(next, '');
-  const reply = await pass.source.traffic.fetch({ method: 'GET', url }, pass.jar, { wantsBody, follow });
+  const reply = await pass.source.traffic.fetch({ method: 'GET', url }, pass.source.site.cookies, {
+    wantsBody,
+    follow,
+  });
   if (reply.status < 400 || isGone(reply)) return reply;
   const blocked = blockReason(reply.status, isHtml(reply.headers) ? pageOf(reply) : undefined);
   throw blocked ? new SiteBlocked(blocked) : new RequestFailed(`The site answered with status ${reply.status}.`);

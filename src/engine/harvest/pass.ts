@@ -36,8 +36,6 @@ export class Pass {
   skipped = 0;
   /** Fields of record pages that differ from view to view. */
   readonly volatile: string[] = [];
-  /** The session in which record pages and files are fetched. */
-  readonly jar: ReturnType<Traffic['newJar']>;
   /** Why nothing more is asked of the site in this run. */
   halted?: NoAnswer;
   /** By host: blocks in a row of record pages and files, which may be on other sites. */
@@ -50,7 +48,6 @@ export class Pass {
     readonly source: Source,
     readonly row: HarvestRow,
   ) {
-    this.jar = source.traffic.newJar();
     this.writer = new RecordWriter(run.store, row, (before, after) => sameContent(before, after, this.layout));
     this.progress = new Progress(run, source, row.requests);
     this.#savedSite = row.site;

@@ -38,6 +38,14 @@ export class Templates {
     return { site: found.site, chosen: found.edited };
   }
 
+  /** The planner passes over a name that the form does not have, which would hide a person's typing mistake. */
+  checkNames({ plan, chosen }: Known, { inputs }: SearchForm): void {
+    const names = inputs.map(({ name }) => name);
+    const used = [...Object.keys({ ...plan?.inputs, ...plan?.opening }), ...(plan?.splits ?? []).map(({ by }) => by)];
+    const unknown = chosen ? used.find((name) => !names.includes(name)) : undefined;
+    if (unknown) this.#notice(`The template names an input "${unknown}", and the form has ${names.join(', ')}.`);
+  }
+
   /** The store's copy may be newer than the file: another machine may have harvested since. */
   async #earlier(source: string): Promise<(Template & { edited?: boolean }) | undefined> {
     const written = this.own.templates.find((template) => template.source === source);
