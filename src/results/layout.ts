@@ -19,8 +19,12 @@ const htmlList = z.object({
   skip: names,
   /** A place that only the adverts between the records have. */
   advert: z.string().optional(),
+  /** Hidden blocks that hold data. */
+  folded: names,
   /** Places that repeat within a record, and so give a list. */
   lists: names,
+  /** Places that repeat a fixed number of times → the kind of each copy's value, which shows the one that is missing. */
+  copies: z.record(z.string(), names),
   /** Words that stand before a value in the same run of text: "Price" in "Price: 5". */
   labels: names,
   /** Place in the record → field name. */

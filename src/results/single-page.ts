@@ -1,3 +1,5 @@
+import type { Query } from '../forms/model.js';
+import { findElements } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import type { FoundRecord } from './answer.js';
 import { Identifier } from './identity/identifier.js';
@@ -7,8 +9,20 @@ import { rowReader } from './rows.js';
 /** The records of one page, with no other page to compare it with. */
 export function findRecords(page: Page, selector?: string): Omit<FoundRecord, 'id'>[] {
   const view = { kind: 'html', page } as const;
-  const layout = learnLayout({ answer: { view, query: {} }, others: [], selector });
+  const query = typedQuery(page);
+  const layout = learnLayout({ answer: { view, query }, others: [], selector });
   if (!layout) return [];
-  const { rows } = rowReader(layout.list)(view, {});
-  return new Identifier(layout).identify(rows, page.base).map(({ url, fields }) => ({ url, fields }));
+  const records = new Identifier(layout).identify(rowReader(layout.list)(view, query).rows, page.base);
+  return [...new Map(records.map(({ id, url, fields }) => [id, { url, fields }])).values()];
+}
+
+/** A result page mostly keeps the query in its search box. */
+function typedQuery({ root }: Page): Query {
+  const boxes = findElements(
+    root,
+    ({ name, attribs }) => name === 'input' && /^(?:text|search)$/i.test(attribs.type ?? 'text'),
+  );
+  return Object.fromEntries(
+    boxes.flatMap(({ attribs }, i) => (attribs.value ? [[attribs.name ?? i, attribs.value]] : [])),
+  );
 }

@@ -1,12 +1,16 @@
+import type { Element } from 'domhandler';
 import type { Query } from '../../forms/model.js';
+import { closest, contains } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
+import { findNext } from '../pager.js';
 import { linesAround } from '../status/lines.js';
-import { StatusReader } from '../status/status.js';
+import { NEAR, StatusReader } from '../status/status.js';
 import { best, share, sum, weigh } from '../tally.js';
+import { stemsOf } from './inline.js';
 import { loneRegion } from './lone.js';
 import { measure } from './measure.js';
 import { type Ranked, rankRegions } from './rank.js';
-import type { Item, Region } from './regions.js';
+import { type Item, type Region, textOfItem } from './regions.js';
 
 /** What a page is compared with. */
 export interface Contrast {
@@ -25,10 +29,17 @@ const WEIGHTS = {
   passing: -6,
   /** A total stands beside it. */
   counted: 1.5,
+  /** The total is its number of items. */
+  exact: 1.5,
+  /** It fills most of the element that also holds the pager. */
+  paged: 2,
+  /** Its items have the query's words. */
+  echoing: 2,
 };
 /** Below this, the best region is a menu or a few teasers. */
-const LEAST_SCORE = 7;
-const FINALISTS = 12;
+const LEAST_SCORE = 6.5;
+const FINALISTS = 10;
+const SAMPLED = 20;
 const SPONSORED = /^(?:sponsored(?: \w+)?|advertisement|ad|anzeige|gesponsert|sponsorisé|patrocinado|реклама|广告)$/iu;
 
 type Runs = ReadonlySet<string>;
@@ -42,40 +53,58 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): R
   const isStanding = (item: Item): boolean =>
     elsewhere.length > 0 && elsewhere.every((runs) => shareOn(item, runs) > 0.9);
   const isPassing = (item: Item): boolean => again !== undefined && shareOn(item, again) < 0.5;
-  const statusOf = ({ items }: Region) =>
-    status.read({ lines: linesAround(page.root, items), shown: items.length, asBlank: true }, query, 1);
+  const standing = ({ items }: Region): number => share(items.slice(0, SAMPLED), isStanding);
+  const stems = stemsOf(query).filter((stem) => !/^\d+$/.test(stem));
+  const pager = findNext(page);
 
+  const judge = (region: Ranked) => {
+    const { items } = region;
+    const lines = linesAround(page.root, items);
+    const near = lines.filter(({ offset }) => Math.abs(offset) <= NEAR);
+    const { count, says } = status.read({ lines: near, shown: items.length, asBlank: true }, query, 1);
+    const features = {
+      standing: standing(region),
+      passing: share(items.slice(0, SAMPLED), isPassing),
+      counted: Number(count.total !== undefined),
+      exact: Number(count.total === items.length),
+      paged: pager ? shareBeside(region, pager) : 0,
+      echoing: share(items.slice(0, SAMPLED), (item) =>
+        stems.some((stem) => textOfItem(item).toLowerCase().includes(stem)),
+      ),
+    };
+    return {
+      region,
+      lines,
+      features,
+      areSuggestions: says !== undefined,
+      score: region.score + weigh(features, WEIGHTS),
+    };
+  };
   const ranked = rankRegions(page.root);
-  const standing = (region: Ranked): number => share(region.items.slice(0, 10), isStanding);
   const finalists = new Set([
     ...ranked.slice(0, FINALISTS),
     ...ranked.filter((region) => standing(region) < 0.5).slice(0, FINALISTS),
   ]);
-  const judged = [...finalists].map((region) => {
-    const { count, says } = statusOf(region);
-    const features = {
-      standing: standing(region),
-      passing: share(region.items, isPassing),
-      counted: Number(count.total !== undefined),
-    };
-    return { region, features, says, score: region.score + weigh(features, WEIGHTS) };
-  });
-  const winner = best(judged, ({ score }) => score);
+  const winner = best([...finalists].map(judge), ({ score }) => score);
 
   // A page that says "nothing found" or "too short", and counts nothing, has only suggestions to list.
-  const lines = linesAround(page.root, winner?.region.items ?? []).filter(
-    ({ offset }) => offset <= 0 || winner?.features.standing === 1,
-  );
-  const denies = status.read({ lines, shown: 0 }, query, 1).says !== undefined;
-  if (others.length > 0 && (winner?.says ?? (denies && !winner?.features.counted))) return undefined;
+  if (others.length > 0 && !winner?.features.counted && !winner?.features.paged) {
+    const lines =
+      winner?.lines.filter(({ offset }) => offset < 0 || winner.features.standing > 0.9) ?? linesAround(page.root, []);
+    if (winner?.areSuggestions || status.read({ lines, shown: 0 }, query, 1).says) return undefined;
+  }
+  const region = winner && winner.score >= LEAST_SCORE ? winner.region : undefined;
+  const isNew = (item: Item): boolean => !isStanding(item) && !isPassing(item);
+  const lone = region && standing(region) < 0.9 ? undefined : loneRegion(page, isNew, others.length > 0);
+  return lone ?? (region && withoutIntruders(region, repeat ? isPassing : isSponsored));
+}
 
-  const isConvincing = winner !== undefined && winner.score >= LEAST_SCORE;
-  const lone =
-    isConvincing && winner.features.standing < 0.9
-      ? undefined
-      : loneRegion(page, (item) => !isStanding(item) && !isPassing(item), others.length > 0);
-  if (lone ?? !isConvincing) return lone;
-  return winner && withoutIntruders(winner.region, repeat ? isPassing : isSponsored);
+/** How much of the smallest element around both the region and `pager` is the region; 0 if that is under half. */
+function shareBeside({ items }: Region, pager: Element): number {
+  const [start] = items[0] ?? [];
+  const around = start && closest(start, (element) => contains(element, pager));
+  const filled = around ? sum(items, (item) => measure(item).length) / measure([around]).length : 0;
+  return filled > 0.5 ? Math.min(1, filled) : 0;
 }
 
 /** The share of an item's text that is also among `runs`. */

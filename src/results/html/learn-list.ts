@@ -1,37 +1,38 @@
 import type { Element } from 'domhandler';
-import { UsageError } from '../../errors.js';
+
 import type { Query } from '../../forms/model.js';
 import { childElements, findElement } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import type { HtmlList } from '../layout.js';
 import { frequent, share } from '../tally.js';
 import { learnFields } from './learn-fields.js';
-import { ListReader } from './list.js';
+import { stemsOf } from './inline.js';
+import { isPager, readingOf } from './list.js';
+import { matcherOf } from './matcher.js';
 import { clean, hasWords, isCell, previousElement, seenText } from './markup.js';
 import { headingRow } from './naming.js';
-import { partsOf } from './parts.js';
+import { partsOf, plainReading } from './parts.js';
 import type { Region } from './regions.js';
-import { exclusion, matchesOf, selectorFor } from './selector.js';
+import { exclusion, selectorFor } from './selector.js';
 
 /** The region that the user's selector names. */
 export function selectRegion(page: Page, selector: string): Region | undefined {
-  try {
-    const matches = matchesOf(selector, page);
-    return matches.length > 0 ? { items: matches.map((element) => [element]), span: 1 } : undefined;
-  } catch {
-    throw new UsageError(`"${selector}" is not a CSS selector. Give --records one that matches each record.`);
-  }
+  const matches = matcherOf(selector)(page.root);
+  return matches.length > 0 ? { items: matches.map((element) => [element]), span: 1 } : undefined;
 }
 
 /** A description of `found` that finds the records on the site's other result pages too. */
 export function learnList(page: Page, found: Region, query: Query, chosen?: string): HtmlList {
   if (chosen) return { ...learnFields(found, query), selector: chosen };
   const headings = plainHeadings(found.items.map(([start]) => start));
-  const region = { ...found, items: found.items.filter(([start]) => start !== headings) };
+  const region = {
+    ...found,
+    items: found.items.filter(([start]) => start !== headings && !isPager(start, partsOf([start], plainReading()))),
+  };
   const { intruders = [] } = region;
   const starts = region.items.map(([start]) => start);
   const list = learnFields(region, query, headings);
-  const reading = new ListReader(list).reading(query);
+  const reading = { ...readingOf(list), stems: stemsOf(query) };
   const placesIn = (element: Element): string[] => [
     ...new Set(partsOf([element], reading).values.map(({ place }) => place.path)),
   ];
@@ -42,7 +43,7 @@ export function learnList(page: Page, found: Region, query: Query, chosen?: stri
   const fit = (element: Element): number => placesIn(element).filter((place) => shape.includes(place)).length;
   const weakest = starts.reduce((least, start) => Math.min(least, fit(start)), Infinity);
   const own = new Set(starts);
-  const strangers = matchesOf(selector, page).filter((element) => !own.has(element));
+  const strangers = matcherOf(selector)(page.root).filter((element) => !own.has(element));
   // As lenient as the strangers allow: a record that is left out is lost without a trace.
   const needed = strangers.map((stranger) => fit(stranger) + 1).filter((least) => least <= weakest);
   const least = Math.min(

@@ -1,14 +1,15 @@
-import { compile, selectAll } from 'css-select';
-import type { AnyNode, Element } from 'domhandler';
+import type { Element } from 'domhandler';
 import type { Query } from '../../forms/model.js';
+import { childElements } from '../../page/dom.js';
 import { type Page, resolveUrl } from '../../page/page.js';
-import { runsOf } from '../../page/words.js';
 import type { HtmlList } from '../layout.js';
 import { freeName } from '../values.js';
 import type { Row } from '../view.js';
+import { stemsOf } from './inline.js';
 import { clean, seenText, stepOf } from './markup.js';
+import { type Matcher, matcherOf } from './matcher.js';
 import { headingRow, nameOf } from './naming.js';
-import { type Parts, partsOf, type Reading } from './parts.js';
+import { type Part, type Parts, partsOf, type Reading } from './parts.js';
 import { Place } from './place.js';
 import { type Item, itemFrom } from './regions.js';
 
@@ -17,41 +18,45 @@ const MOST_FIELDS = 200;
 const OVERFLOW = 'other';
 const FILES = 'files';
 
-export const stemsOf = (query: Query): string[] =>
-  Object.values(query)
-    .flatMap(runsOf)
-    .map((word) => word.slice(0, 4));
+export function readingOf({ fields, lists, copies, labels, folded }: HtmlList): Reading {
+  const [names, kinds] = [new Map(Object.entries(fields)), new Map(Object.entries(copies))];
+  return {
+    root: new Place((path) => ({ field: names.get(path), repeats: lists.includes(path), kinds: kinds.get(path) })),
+    isLabel: (words) => labels.includes(words),
+    unfolds: (element) => folded.includes(stepOf(element)),
+    stems: [],
+  };
+}
+
+/** A pager in a row of the list itself: page numbers in one cell, or in a table within it. */
+export const isPager = (element: Element, { values }: Parts): boolean =>
+  values.length > 1 &&
+  values.every(({ value }) => value.length < 5 && !/\p{L}/u.test(value)) &&
+  (element.name !== 'tr' || childElements(element).length === 1);
 
 /** Reads the records that a learned list describes. It adds to `list.fields` as new places turn up. */
 export class ListReader {
-  private readonly root: Place;
-  private readonly labels: ReadonlySet<string>;
+  private readonly reading: Reading;
+  private readonly matches: Matcher;
   private readonly shape: ReadonlySet<string>;
-  private matches: ((node: AnyNode) => boolean) | undefined;
 
   constructor(private readonly list: HtmlList) {
-    this.labels = new Set(list.labels);
+    this.reading = readingOf(list);
+    this.matches = matcherOf(list.selector);
     this.shape = new Set(list.shape);
-    this.root = new Place('', undefined, (place) => {
-      place.repeats = list.lists.includes(place.path);
-    });
   }
 
-  reading(query: Query): Reading {
-    return { root: this.root, isLabel: (words) => this.labels.has(words), stems: stemsOf(query) };
-  }
-
-  read(page: Page, query: Query): { items: Item[]; rows: Row[] } {
-    const reading = this.reading(query);
+  read({ root, base }: Page, query: Query): { items: Item[]; rows: Row[] } {
+    const reading = { ...this.reading, stems: stemsOf(query) };
     const starts = new Map<Element, Parts>();
-    for (const element of selectAll<AnyNode, Element>((this.matches ??= compile(this.list.selector)), page.root)) {
+    for (const element of this.matches(root)) {
       const parts = partsOf([element], reading);
       if (this.isRecord(element, parts)) starts.set(element, parts);
     }
-    const items: Item[] = [];
-    const rows: Row[] = [];
     const { span, follows } = this.list;
     const lastStarts = span > 1 ? new Map([...starts.keys()].map((start) => [start.parent, start])) : undefined;
+    const items: Item[] = [];
+    const rows: Row[] = [];
     for (const [start, parts] of starts) {
       const isLast = lastStarts?.get(start.parent) === start;
       const item = itemFrom(
@@ -60,29 +65,29 @@ export class ListReader {
         (element) => starts.has(element) || (isLast && !follows.includes(stepOf(element))),
       );
       items.push(item);
-      rows.push(this.rowOf(item.length > 1 ? partsOf(item, reading) : parts, start, page.base));
+      rows.push(this.rowOf(item.length > 1 ? partsOf(item, reading) : parts, start, base));
     }
     return { items, rows };
   }
 
-  /** How many places of the records' shape hold a value. */
-  fit({ values }: Parts): number {
+  private isRecord(element: Element, parts: Parts): boolean {
+    const { least, skip, advert } = this.list;
     let fit = 0;
     let last: Place | undefined;
-    for (const { place } of values) {
+    for (const { place } of parts.values) {
+      if (place.path === advert) return false;
       if (place !== last && this.shape.has(place.path)) fit++;
       last = place;
     }
-    return fit;
+    if (!last || fit < least || isPager(element, parts)) return false;
+    return skip.length === 0 || !skip.includes(clean(seenText(element)));
   }
 
   private rowOf({ values, links, files }: Parts, start: Element, base: string): Row {
     const fields: Record<string, string | string[]> = {};
     for (const part of values) {
       const { place, element } = part;
-      const name = (place.field ??= this.fieldAt(place, () =>
-        nameOf([part], { start, headings: headingRow(start), isTitle: false }),
-      ));
+      const name = (place.known.field ??= this.newField(part, start));
       const value = element.name === 'img' ? (resolveUrl(part.value, base) ?? part.value) : part.value;
       const held = Object.hasOwn(fields, name) ? fields[name] : undefined;
       if (held === undefined) fields[name] = place.inList ? [value] : value;
@@ -93,19 +98,11 @@ export class ListReader {
     return { fields, links };
   }
 
-  private isRecord(element: Element, parts: Parts): boolean {
-    const { least, skip, advert } = this.list;
-    if (advert !== undefined && parts.values.some(({ place }) => place.path === advert)) return false;
-    if (parts.values.length === 0 || this.fit(parts) < least) return false;
-    return skip.length === 0 || !skip.includes(clean(seenText(element)));
-  }
-
-  private fieldAt({ path }: Place, suggest: () => string): string {
+  private newField(part: Part, start: Element): string {
     const { fields } = this.list;
-    const known = Object.hasOwn(fields, path) ? fields[path] : undefined;
-    if (known !== undefined) return known;
     const taken = Object.values(fields);
     if (taken.length >= MOST_FIELDS) return OVERFLOW;
-    return (fields[path] = freeName(suggest(), (name) => taken.includes(name)));
+    const name = nameOf([part], { start, headings: headingRow(start), isTitle: false });
+    return (fields[part.place.path] = freeName(name, (other) => taken.includes(other)));
   }
 }

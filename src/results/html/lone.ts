@@ -4,8 +4,7 @@ import type { Page } from '../../page/page.js';
 import { isUnseen } from './markup.js';
 import { measure } from './measure.js';
 import { headingRow } from './naming.js';
-import { partsOf } from './parts.js';
-import { Place } from './place.js';
+import { partsOf, plainReading } from './parts.js';
 import type { Item, Region } from './regions.js';
 import { isAround } from './surroundings.js';
 
@@ -39,7 +38,7 @@ function isOnlyRow(row: Element): boolean {
 function isFactSheet(element: Element): boolean {
   const { length, controls } = measure([element]);
   if (length > LARGEST_CARD || controls > 0) return false;
-  const { values } = partsOf([element], { root: new Place(), isLabel: (_, alone) => alone, stems: [] });
+  const { values } = partsOf([element], plainReading());
   return values.filter(({ place }) => place.label).length >= FEWEST_LABELS;
 }
 

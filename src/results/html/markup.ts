@@ -8,18 +8,22 @@ const STATE =
 const STYLING =
   /^(?:col|row$|span\d|clear|pull-|float|text-|font-|bg-|d-|flex|grid$|[mp][trblxyse]?-|[wh]-|align|justify|items-|border|rounded|hidden-|visible-|(?:small|medium|large)(?:$|-)|left$|right$|bold$|btn)|:/;
 const PLAIN_NAME = /^[a-z_][\w-]*$/i;
-const CONTROLS = new Set(['select', 'textarea', 'input', 'datalist', 'dialog']);
+const NO_CONTENT = new Set([...UNSEEN, 'select', 'textarea', 'input', 'datalist', 'dialog']);
 const SCRIPTED_LINK = /(?:location(?:\.href)?\s*=|window\.open\s*\()\s*['"]([^'"]+)['"](?!\s*\+)/;
 const CACHE_LIMIT = 5000;
 
 export const isHeading = ({ name }: Element): boolean => /^h[1-6]$/.test(name);
 export const isCell = ({ name }: Element): boolean => name === 'td' || name === 'th';
 
+const isHidden = ({ attribs: { hidden, style } }: Element): boolean =>
+  hidden !== undefined || (style !== undefined && /display\s*:\s*none/i.test(style));
+
 /** Whether nothing in `element` is content that a reader sees. */
-export function isUnseen({ name, attribs }: Element): boolean {
-  if (UNSEEN.has(name) || CONTROLS.has(name) || attribs.hidden !== undefined) return true;
-  return attribs.style !== undefined && /display\s*:\s*none/i.test(attribs.style);
-}
+export const isUnseen = (element: Element): boolean => NO_CONTENT.has(element.name) || isHidden(element);
+
+/** A hidden block, which a click may open. */
+export const isFolded = (element: Element): boolean =>
+  !NO_CONTENT.has(element.name) && !INLINE.has(element.name) && !isCell(element) && isHidden(element);
 
 export const lastingClasses = ({ attribs }: Element): string[] =>
   attribs.class?.split(/\s+/).filter((name) => PLAIN_NAME.test(name) && !STATE.test(name)) ?? [];

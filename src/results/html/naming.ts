@@ -2,14 +2,26 @@ import type { Element } from 'domhandler';
 import { childElements, closest, parentElement } from '../../page/dom.js';
 import { best, median, share } from '../tally.js';
 import { kindOf } from '../values.js';
-import { clean, isCell, isHeading, isStyling, mainClass, previousElement, seenText } from './markup.js';
+import { clean, isCell, isHeading, isStyling, lastingClasses, mainClass, previousElement, seenText } from './markup.js';
 import type { Part } from './parts.js';
 
-/** Class words that say where an element sits and not what it holds. */
-const FILLER = new Set(
-  `field item result results search product card list listing views content inner wrapper wrap container box block cell
-  value data row col column entry link span div body main meta info details left right top bottom`.split(/\s+/),
-);
+const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
+
+/** Words for what a field holds. A class that has one is a better name than a guess from the values. */
+const SUBJECTS =
+  wordSet(`address age amount area author authors availability badge brand byline category categories city code
+  color colour comments company condition count country date deadline description discount distance duration email excerpt format
+  genre id language location mileage model name number organization owner phone place price published publisher quantity rating
+  reference region reviews salary score section seller shipping size sku snippet source state status stock subtitle summary tag tags
+  time title type updated url user venue views website weight year`);
+/** Words that tell two such fields apart: "old price". */
+const QUALIFIERS = wordSet('old original regular sale start end first last min max unit total company author job');
+/** Words that say where an element sits or how it looks. */
+const FILLER =
+  wordSet(`field item result results search product card list listing views content inner wrapper wrap container
+  box block cell value data row col column entry link span div body main meta info details left right top bottom text label icon
+  only offscreen hidden nowrap align inline center upper lower grey gray muted light dark big tiny caption header footer`);
+const LONG_TEXT = 30;
 
 function columnOf(cell: Element): number {
   let column = 0;
@@ -17,12 +29,13 @@ function columnOf(cell: Element): number {
   return column;
 }
 
-/** The row that names the columns of the table that `row` is in. */
+/** The row of heading cells of the table that `row` is in. */
 export function headingRow(row: Element): Element | undefined {
   const table = closest(row, ({ name }) => name === 'table');
   const sections = table ? childElements(table) : [];
   const head = sections.find(({ name }) => name === 'thead');
-  const rows = head ? childElements(head) : sections.flatMap(childElements).slice(0, 3);
+  const body = sections.find(({ name }) => name === 'tbody');
+  const rows = head ? childElements(head) : (body ? childElements(body) : []).slice(0, 3);
   const filled = (candidate: Element): number =>
     childElements(candidate).filter((cell) => (head ?? cell.name === 'th') && clean(seenText(cell))).length;
   const heading = best(rows, filled);
@@ -34,23 +47,41 @@ function columnHeading(element: Element, start: Element, headings: Element | und
   if (!cell || !isCell(cell)) return undefined;
   const heading = headings && childElements(headings).findLast((other) => columnOf(other) <= columnOf(cell));
   const text = cell.attribs['data-label'] ?? (heading && clean(seenText(heading)));
-  return text?.replace(/[\s:▲▼△▽↑↓⇅↕]{1,6}$/, '').slice(0, 80);
+  return text?.slice(0, 80).replace(/[\s:▲▼△▽↑↓⇅↕]{1,6}$/, '');
 }
 
-/** A class as words, unless a build tool made it up. */
-function classWords(element: Element): string | undefined {
-  const main = mainClass(element);
-  if (isStyling(main) || /\d|^_/.test(main)) return undefined;
-  const words = main
+const wordsOfClass = (name: string): string[] =>
+  name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .split(/[-_ ]+/);
-  return (
-    words
-      .filter((word) => word.length > 2 && /[aeiouy]/.test(word) && !FILLER.has(word))
-      .slice(-2)
-      .join(' ') || undefined
-  );
+
+function subjectOf(element: Element): string | undefined {
+  for (const name of lastingClasses(element).filter((one) => !isStyling(one))) {
+    const words = wordsOfClass(name.replace(/^views-/, ''));
+    const subject = words.findLast((word) => SUBJECTS.has(word));
+    const qualifier = words.find((word) => word !== subject && QUALIFIERS.has(word));
+    if (subject) return qualifier ? `${qualifier} ${subject}` : subject;
+  }
+  return undefined;
+}
+
+/** The main class as words, unless a build tool made it up. */
+function classWords(element: Element): string | undefined {
+  const main = mainClass(element);
+  if (isStyling(main) || /\d|^_|^(?:css|sc|jsx)-/.test(main)) return undefined;
+  const words = wordsOfClass(main).filter((word) => word.length > 3 && /[aeiouy]/.test(word) && !FILLER.has(word));
+  return words.slice(-2).join(' ') || undefined;
+}
+
+/** `element` and the wrappers around it that hold nothing else, or nothing but the list that it is in. */
+function holdersOf({ element, place }: Part, start: Element): Element[] {
+  const holders: Element[] = [];
+  for (let at: Element | undefined = element; at && at !== start && holders.length < 3; at = parentElement(at)) {
+    holders.push(at);
+    if (!place.inList && at.parent && childElements(at.parent).length > 1) break;
+  }
+  return holders;
 }
 
 export interface Naming {
@@ -62,31 +93,27 @@ export interface Naming {
 
 /** The name that a person would give to the field whose values are `parts`. */
 export function nameOf(parts: readonly [Part, ...Part[]], { start, headings, isTitle }: Naming): string {
-  const [{ place, element }] = parts;
+  const [first] = parts;
+  const { place, element } = first;
   if (place.label) return place.label;
-  const heading = columnHeading(element, start, headings);
   if (element.name === 'img') return 'image';
-  if (heading) return heading;
-  const property = element.attribs.itemprop ?? /\[([^\]]+)\]$/.exec(place.path)?.[1];
-  if (property) return property;
+  const stated = columnHeading(element, start, headings) || /\[([^\]]+)\]$/.exec(place.path)?.[1];
+  if (stated) return stated;
   if (isTitle) return 'title';
-  const kind = (['price', 'date', 'email'] as const).find(
-    (one) => share(parts, ({ value }) => kindOf(value) === one) > 0.7,
-  );
-  const parent = parentElement(element);
-  const named =
-    element === start
-      ? undefined
-      : (classWords(element) ??
-        (parent && parent !== start && (place.inList || parent.children.length === 1)
-          ? classWords(parent)
-          : undefined));
-  if (named ?? kind) return named ?? kind ?? '';
-  if (element.name === 'time') return 'date';
-  if (element.name === 'address') return 'address';
-  if (share(parts, ({ value }) => kindOf(value) === 'number') > 0.7) return 'number';
-  if (share(parts, ({ value }) => /^\S*\d\S*$/.test(value)) > 0.9) return 'code';
-  return median(parts.map(({ value }) => value.length)) > 30 ? 'description' : 'text';
+  const holders = holdersOf(first, start);
+  const mostly = (test: (value: string) => boolean): boolean => share(parts, ({ value }) => test(value)) > 0.7;
+  const guesses = [
+    ...holders.map(subjectOf),
+    ...(['price', 'date', 'email'] as const).map((kind) => mostly((value) => kindOf(value) === kind) && kind),
+    holders.some(({ name }) => name === 'time') && 'date',
+    holders.some(({ name }) => name === 'address') && 'address',
+    mostly((value) => /^(?:https?:\/\/|www\.|\/)\S+$/.test(value)) && 'url',
+    median(parts.map(({ value }) => value.length)) > LONG_TEXT && !place.inList && 'description',
+    ...holders.map(classWords),
+    mostly((value) => kindOf(value) === 'number') && 'number',
+    mostly((value) => /^\S*\d\S*$/.test(value)) && 'code',
+  ];
+  return guesses.find((guess) => typeof guess === 'string') ?? (place.inList ? 'tags' : 'text');
 }
 
 /** How much a part looks like its record's title: in a heading, called so, a link, or in bold. */

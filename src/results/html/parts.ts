@@ -1,19 +1,21 @@
 import { type ChildNode, type Element, isTag, isText } from 'domhandler';
-import { findElement, INLINE } from '../../page/dom.js';
+import { childElements, findElement, INLINE } from '../../page/dom.js';
+import { kindOf } from '../values.js';
+import { continuesText, emphasisesQuery, isMarkedHighlight, isPlain, withoutSeparators } from './inline.js';
 import { labelIn, leadingLabel } from './labels.js';
 import {
   clean,
   hasWords,
   hrefOf,
   isCell,
+  isFolded,
   isHeading,
   isUnseen,
-  mainClass,
-  previousElement,
+  nextElement,
   seenText,
   stepOf,
 } from './markup.js';
-import type { Place } from './place.js';
+import { Place } from './place.js';
 
 /** One value of a record. */
 export interface Part {
@@ -24,6 +26,7 @@ export interface Part {
 
 export interface Parts {
   readonly values: Part[];
+  /** Place → the first link there. */
   readonly links: Map<string, string>;
   /** The links that lead to documents. */
   readonly files: string[];
@@ -36,37 +39,50 @@ export interface Reading {
   readonly isLabel: (words: string, alone: boolean) => boolean;
   /** How the query's words begin. Emphasis on such a word is a highlight, not structure. */
   readonly stems: readonly string[];
+  /** Whether a block that is hidden until it is opened holds data. */
+  readonly unfolds?: (element: Element) => boolean;
   readonly leftOut?: ReadonlySet<Element>;
 }
 
-const EMPHASIS = new Set('b strong em i u font span sub sup abbr code tt q cite nobr bdi wbr'.split(' '));
-const HIGHLIGHT = /highl|hilit|^hl\d?$|^hit$|match|search-?(?:term|word)/i;
 const DOCUMENT =
   /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|txt|xml|epub|zip)(?:$|[?#&])|[/=](?:download|attachment|get_?file|pdf)\b/i;
-const SEPARATORS = new Set(' |·•,;/–—-›»');
-/** Beyond this many characters, the text around an element is a sentence and the element one of its words. */
-const SENTENCE = 40;
 
-/** The values and links of the record that consists of `nodes`. */
-export function partsOf(nodes: readonly ChildNode[], reading: Reading): Parts {
+/** A reading for markup of which nothing has been learned. */
+export const plainReading = (): Reading => ({ root: new Place(), isLabel: (_, alone) => alone, stems: [] });
+
+/** The values and links of the record that consists of `first` and the siblings after it. */
+export function partsOf([first, ...rest]: readonly [Element, ...ChildNode[]], reading: Reading): Parts {
   const parts: Parts = { values: [], links: new Map(), files: [] };
-  const [first] = nodes;
-  if (!first || !isTag(first)) return parts;
-  new Walk(first, reading.root, reading, parts).element();
-  if (nodes.length > 1) new Walk(first, reading.root.child('+'), reading, parts).nodes(nodes.slice(1));
+  readElement(first, reading.root, reading, parts);
+  if (rest.length > 0) new Walk(first, reading.root.child('+'), reading, parts).read(rest);
   return parts;
 }
 
-function withoutSeparators(text: string): string {
-  let [start, end] = [0, text.length];
-  // A dash that touches a digit is a sign.
-  while (start < end && SEPARATORS.has(text.charAt(start)) && !/^-\d/.test(text.slice(start, start + 2))) start++;
-  while (end > start && SEPARATORS.has(text.charAt(end - 1))) end--;
-  return text.slice(start, end);
+function readElement(element: Element, place: Place, reading: Reading, parts: Parts): void {
+  noteLink(element, place, parts);
+  const { name, attribs, children } = element;
+  const [only] = children;
+  const isPlainText = only && !only.next && isText(only) && !hasColon(only.data);
+  const value = isPlainText ? clean(only.data) : name === 'img' ? imageOf(element) : name === 'meta' && attribs.content;
+  if (value) parts.values.push({ place, value, element });
+  else if (only && !isPlainText) new Walk(element, place, reading, parts).read(children);
 }
+
+function noteLink(element: Element, { path }: Place, { links, files }: Parts): void {
+  const href = hrefOf(element);
+  if (!href) return;
+  if (!links.has(path)) links.set(path, href);
+  if (DOCUMENT.test(href) || element.attribs.download !== undefined) files.push(href);
+}
+
+const hasColon = (text: string): boolean => text.includes(':') || text.includes('：');
 
 const imageOf = ({ attribs }: Element): string | undefined =>
   [attribs['data-src'], attribs['data-original'], attribs.src].find((source) => source && !source.startsWith('data:'));
+
+/** A button is an action, unless it is the heading that opens the record. */
+const isAction = ({ name, attribs, parent }: Element): boolean =>
+  name === 'button' && !(parent && isTag(parent) && isHeading(parent)) && !attribs.class?.includes('accordion');
 
 /** Splits one element's children into values: runs of text, labelled values, and elements that stand for themselves. */
 class Walk {
@@ -75,11 +91,11 @@ class Walk {
   private label: string | undefined;
   /** The element that gave the pending label its value. */
   private valueElement: Element | undefined;
-  /** Unnamed runs and elements so far. The first takes the element's own place, so a link or bold type changes nothing. */
+  /** Unnamed runs and elements so far. The first takes the parent's place, so a link or bold type changes nothing. */
   private pieces = 0;
   private divided = false;
   private column = 1;
-  private counts: Map<Place, number> | undefined;
+  private copies: Map<Place, number> | undefined;
 
   constructor(
     private readonly parent: Element,
@@ -88,15 +104,7 @@ class Walk {
     private readonly parts: Parts,
   ) {}
 
-  element(): void {
-    const { parent } = this;
-    this.noteLink(parent, this.place);
-    const stated = parent.name === 'img' ? imageOf(parent) : parent.name === 'meta' && parent.attribs.content;
-    if (stated) this.parts.values.push({ place: this.place, value: stated, element: parent });
-    else this.nodes(parent.children);
-  }
-
-  nodes(nodes: readonly ChildNode[]): void {
+  read(nodes: readonly ChildNode[]): void {
     for (const node of nodes) {
       if (isText(node)) this.addText(node.data, node);
       else if (isTag(node)) this.addElement(node);
@@ -105,10 +113,8 @@ class Walk {
   }
 
   private addText(text: string, { next }: ChildNode): void {
-    const mayBeLabel = (text.includes(':') || text.includes('：')) && this.takesLabels();
-    const [label, rest = ''] = (mayBeLabel && leadingLabel(text)) || [];
-    const alone = rest === '' && next !== null && isTag(next) && !this.isHighlight(next);
-    if (label && this.reading.isLabel(label, alone)) {
+    const [label, rest = ''] = (hasColon(text) && this.takesLabels() && leadingLabel(text)) || [];
+    if (label && this.reading.isLabel(label, rest === '' && next !== null && isTag(next) && !this.isHighlight(next))) {
       this.startLabel(label);
       this.text = rest;
     } else this.text += text;
@@ -121,20 +127,25 @@ class Walk {
   }
 
   private addElement(element: Element): void {
-    const column = this.column;
+    const { column, reading } = this;
     if (isCell(element)) this.column += Number(element.attribs.colspan) || 1;
-    if (isUnseen(element) || element.name === 'button' || this.reading.leftOut?.has(element)) return;
+    if (isUnseen(element) && !(isFolded(element) && reading.unfolds?.(element))) return;
+    if (isAction(element) || reading.leftOut?.has(element)) return;
     if (element.name === 'br' || element.name === 'hr') return this.breakLine();
     const label = isHeading(this.parent) ? undefined : labelIn(element);
     if (label) return this.startLabel(label);
     if (this.label !== undefined && this.addLabelled(element, this.label)) return;
-    if (this.isWoven(element)) {
+    if (
+      INLINE.has(element.name) &&
+      (this.isHighlight(element) || continuesText(element, this.text.slice(this.lineStart)))
+    ) {
       this.text += seenText(element);
+      noteLink(element, this.place, this.parts);
       return;
     }
     this.divided = true;
     this.flush();
-    new Walk(element, this.placeOf(element, column), this.reading, this.parts).element();
+    readElement(element, this.placeOf(element, column), reading, this.parts);
   }
 
   private breakLine(): void {
@@ -152,82 +163,77 @@ class Walk {
   private addLabelled(element: Element, label: string): boolean {
     const inline = INLINE.has(element.name);
     if (element.name === 'img' || (!inline && hasWords(this.text))) return false;
-    const { valueElement } = this;
-    const follows =
-      valueElement && previousElement(element) === valueElement && clean(this.text) === clean(seenText(valueElement));
-    if (
-      follows &&
-      stepOf(valueElement) !== stepOf(element) &&
-      !this.isHighlight(element) &&
-      !this.isHighlight(valueElement)
-    )
-      return false;
+    const value = this.valueElement;
+    const isComplete = value && stepOf(value) !== stepOf(element) && clean(this.text) === clean(seenText(value));
+    if (isComplete && !this.isHighlight(element) && !this.isHighlight(value)) return false;
     this.valueElement = element;
     const link = element.name === 'a' ? element : findElement(element, ({ name }) => name === 'a');
-    if (link) this.noteLink(link, this.reading.root.child(`${label}:`));
+    if (link) noteLink(link, this.reading.root.child(`${label}:`), this.parts);
     this.text += seenText(element);
-    if (!inline) this.flush(true);
+    if (!inline) this.flush();
     return true;
   }
 
   private isHighlight(element: Element): boolean {
-    if (element.name === 'mark') return true;
-    if (!EMPHASIS.has(element.name)) return false;
-    const main = mainClass(element);
-    if (main) return HIGHLIGHT.test(main);
-    const { stems } = this.reading;
-    if (stems.length === 0) return false;
-    const text = seenText(element).toLowerCase();
-    return text.length < SENTENCE && stems.some((stem) => text.startsWith(stem));
-  }
-
-  /** Whether `element` is part of the running text and no value of its own. */
-  private isWoven(element: Element): boolean {
-    if (!INLINE.has(element.name)) return false;
-    if (this.isHighlight(element)) return true;
-    const plain = EMPHASIS.has(element.name) && !mainClass(element) && !element.attribs.itemprop;
-    if (plain && this.text.trim() !== '' && withoutSeparators(clean(this.text)) !== '') return true;
-    const after = element.next && isText(element.next) ? element.next.data : '';
-    if (plain && /^[\p{L}\p{N}]/u.test(after) && element.children.length === 1) return true;
-    return hasWords(this.text) && hasWords(after) && clean(this.text + after).length > SENTENCE;
+    if (isMarkedHighlight(element)) return true;
+    // Where text is known to follow a title in bold, a title that equals the query is still a title.
+    const leads = this.pieces === 0 && !hasWords(this.text) && this.place.child('text').known.field !== undefined;
+    return !leads && emphasisesQuery(element, this.reading.stems);
   }
 
   private placeOf(element: Element, column: number): Place {
-    if (isCell(element)) {
-      const wide = this.column - column > 1;
-      return this.place.child(`${element.name}:${column}${wide ? '+' : ''}`);
-    }
+    if (isCell(element)) return this.place.child(`${element.name}:${column}${this.column - column > 1 ? '+' : ''}`);
     const { itemprop } = element.attribs;
-    const unnamed = !itemprop && (EMPHASIS.has(element.name) || element.name === 'a') && !mainClass(element);
-    const fillsCell = isCell(this.parent) && INLINE.has(element.name) && this.parent.children.length === 1;
-    if (fillsCell || (unnamed && this.pieces === 0 && hasWords(seenText(element)))) return this.nextPiece();
     const first = this.place.child(itemprop ? `[${itemprop}]` : stepOf(element));
-    const count = ((this.counts ??= new Map<Place, number>()).get(first) ?? 0) + 1;
-    this.counts.set(first, count);
-    return first.copy(count);
+    if (!first.known.repeats && !first.known.kinds && this.standsForParent(element)) return this.nextPiece();
+    const copy = this.copyNumber(element, first);
+    (this.copies ??= new Map()).set(first, copy);
+    return first.copy(copy);
+  }
+
+  private standsForParent(element: Element): boolean {
+    if (this.pieces > 0 || !INLINE.has(element.name)) return false;
+    if (
+      isCell(this.parent) &&
+      this.parent.children.every((child) => child === element || (isText(child) && !child.data.trim()))
+    )
+      return true;
+    const next = nextElement(element);
+    const startsRun =
+      this.place.known.field === undefined &&
+      (this.copies?.has(this.place.child(element.name)) || (next?.name === element.name && isPlain(next)));
+    return isPlain(element) && !startsRun && hasWords(seenText(element));
+  }
+
+  /** Where a record has fewer copies than usual, the kinds of their values show which are missing. */
+  private copyNumber(element: Element, first: Place): number {
+    const next = (this.copies?.get(first) ?? 0) + 1;
+    const { kinds } = first.known;
+    if (!kinds || !element.parent) return next;
+    const siblings = childElements(element.parent).filter((sibling) => stepOf(sibling) === stepOf(element));
+    const latest = kinds.length - (siblings.length - siblings.indexOf(element)) + 1;
+    if (latest <= next) return next;
+    const found = kinds.indexOf(kindOf(clean(seenText(element))) ?? 'text', next - 1) + 1;
+    return found >= next && found <= latest ? found : next;
   }
 
   private nextPiece(): Place {
     return ++this.pieces === 1 ? this.place : this.place.child('text').copy(this.pieces - 1);
   }
 
-  private noteLink(element: Element, { path }: Place): void {
-    const href = hrefOf(element);
-    if (!href) return;
-    if (!this.parts.links.has(path)) this.parts.links.set(path, href);
-    if (DOCUMENT.test(href) || element.attribs.download !== undefined) this.parts.files.push(href);
-  }
-
-  /** Ends the current run of text. `whole` says that it fills an element, so that nothing in it is a separator. */
-  private flush(whole = false): void {
-    const { label, text } = this;
+  /** Ends the current run of text. */
+  private flush(): void {
+    const { label, text, valueElement } = this;
     this.label = this.valueElement = undefined;
-    this.lineStart = 0;
-    if (text === '') return;
     this.text = '';
-    const loose = this.divided && !whole;
-    const value = loose ? withoutSeparators(clean(text)) : clean(text);
-    if (value === '' || (loose && label === undefined && !hasWords(value))) return;
+    this.lineStart = 0;
+    const all = text && clean(text);
+    if (all === '') return;
+    const trimmed = this.divided ? withoutSeparators(all) : all;
+    // A dash or a comma within the value's own element is the value's.
+    const inner = valueElement && trimmed !== all ? clean(seenText(valueElement)) : '';
+    const value = inner.includes(trimmed) ? inner : trimmed;
+    if (value === '' || (this.divided && label === undefined && !hasWords(value))) return;
     const place = label === undefined ? this.nextPiece() : this.reading.root.child(`${label}:`);
     this.parts.values.push({ place, value, element: this.parent });
   }

@@ -1,32 +1,38 @@
-/** A position inside a record, such as `div.meta > span:2`, or a label, such as `Price:`. Equal positions share one object. */
+/** What has been learned about a place. */
+export interface Known {
+  /** The field that its values go to. */
+  field?: string;
+  /** The element here repeats and gives a list, so its copies are not numbered. */
+  readonly repeats?: boolean;
+  /** The element here has a fixed number of copies, whose values are of these kinds. */
+  readonly kinds?: readonly string[];
+}
+
+/**
+ * A position inside a record, such as `div.meta > span:2`, or a label, such as `Price:`.
+ * Equal positions share one object, so reading a record builds no strings.
+ */
 export class Place {
-  /** The field that its values go to, once there is one. */
-  field: string | undefined;
-  /** Whether the element here repeats, so that its copies are not numbered. */
-  repeats = false;
+  readonly known: Known;
+  readonly inList: boolean;
+  readonly label: string | undefined;
   private readonly children = new Map<string, Place>();
   private readonly copies: Place[] = [];
 
   constructor(
+    private readonly lookUp: (path: string) => Known = () => ({}),
     readonly path = '',
     private readonly parent?: Place,
-    private readonly onCreate?: (place: Place) => void,
   ) {
-    onCreate?.(this);
-  }
-
-  get label(): string | undefined {
-    return this.path.endsWith(':') ? this.path.slice(0, -1) : undefined;
-  }
-
-  get inList(): boolean {
-    return this.repeats || (this.parent?.inList ?? false);
+    this.known = lookUp(path);
+    this.inList = this.known.repeats === true || parent?.inList === true;
+    this.label = path.endsWith(':') ? path.slice(0, -1) : undefined;
   }
 
   child(step: string): Place {
     let child = this.children.get(step);
     if (!child) {
-      child = new Place(this.path ? `${this.path} > ${step}` : step, this, this.onCreate);
+      child = new Place(this.lookUp, this.path ? `${this.path} > ${step}` : step, this);
       this.children.set(step, child);
     }
     return child;
@@ -34,7 +40,7 @@ export class Place {
 
   /** The place of the `n`th sibling with this step, from 1. */
   copy(n: number): Place {
-    if (n === 1 || this.repeats) return this;
-    return (this.copies[n] ??= new Place(`${this.path}:${n}`, this.parent, this.onCreate));
+    if (n === 1 || this.known.repeats) return this;
+    return (this.copies[n] ??= new Place(this.lookUp, `${this.path}:${n}`, this.parent));
   }
 }

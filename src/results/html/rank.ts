@@ -157,7 +157,13 @@ function nestingOf(regions: readonly Measured[]): (region: Measured) => Pick<Fea
         const times = inner.items.length / outer.items.length;
         const covered = (usualLength(inner) * times) / usualLength(outer);
         if (times >= 1.5 && covered > 0.6 && isList) holders.add(outer);
-        if (times < 1.2 && times > 0.5 && (element !== middle || outer.span > inner.span)) parts.add(inner);
+        if (
+          times < (isList ? 1.2 : 4) &&
+          times > 0.5 &&
+          (element !== middle || (outer.span > inner.span && times < 1.2)) &&
+          outer.content.alike > 0.7
+        )
+          parts.add(inner);
       }
     }
   }

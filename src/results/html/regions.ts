@@ -1,7 +1,7 @@
 import { type ChildNode, type Element, isTag, type ParentNode } from 'domhandler';
 import { childElements } from '../../page/dom.js';
 import { groupBy, median, share } from '../tally.js';
-import { hasWords, isUnseen, previousElement, seenText, stepOf } from './markup.js';
+import { hasWords, isUnseen, mainClass, previousElement, seenText, stepOf } from './markup.js';
 import { leadingLabel } from './labels.js';
 import { likeness, type Shape, shapeOf } from './shape.js';
 
@@ -42,7 +42,12 @@ export function findRegions(root: ParentNode): Region[] {
 function regionsAmong(elements: readonly Element[]): Region[] {
   const shapes = new Map(elements.map((element) => [element, shapeOf(element)]));
   const clusters = clustersOf(elements, shapes, ALIKE.loosely);
-  const lists = clusters.flatMap((members) => {
+  // Records of several kinds share little but their class.
+  const classes = [...groupBy(elements.filter(mainClass), stepOf).values()];
+  const mixed = classes.filter(
+    (members) => members.length > 2 && !clusters.some((cluster) => members.every((member) => cluster.includes(member))),
+  );
+  const lists = [...clusters, ...mixed].flatMap((members) => {
     const families = [...groupBy(members, ({ parent }) => parent).values()].filter(({ length }) => length > 1);
     return families.length > 0 && families[0]?.length !== members.length && families.length < 5
       ? [members, ...families]

@@ -1,14 +1,12 @@
-import { selectAll } from 'css-select';
-import type { AnyNode, Element } from 'domhandler';
+import type { Element } from 'domhandler';
 import { parentElement } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import { frequent } from '../tally.js';
 import { isStyling, lastingClasses } from './markup.js';
+import { matcherOf } from './matcher.js';
 
 /** What tells one layout table from another where there are no classes. */
 const LOOKS = ['role', 'summary', 'width', 'cellpadding', 'cellspacing', 'border', 'align', 'valign'];
-
-export const matchesOf = (selector: string, page: Page): Element[] => selectAll<AnyNode, Element>(selector, page.root);
 
 const sharedBy = (elements: readonly Element[], traits: (element: Element) => string[]): string[] =>
   frequent(
@@ -44,7 +42,7 @@ export function selectorFor(starts: readonly Element[], page: Page): string {
   }
   // A lone record's own id is not that of the next one.
   let steps = ['body', ...levels.map((level) => commonStep(level === starts ? [...level, ...level] : level))];
-  const count = (path: readonly string[]): number => matchesOf(path.join(' > '), page).length;
+  const count = (path: readonly string[]): number => matcherOf(path.join(' > '))(page.root).length;
   // Only other containers are ruled out here. Among the records' own siblings, a class may be a passing state.
   const containers = (path: readonly string[]): number => count(path.slice(0, -1));
   for (let depth = levels.length - 1; depth > Math.max(0, levels.length - 6); depth--) {

@@ -20,7 +20,7 @@ export interface Surroundings {
 }
 
 /** In lines from the records. */
-const NEAR = 8;
+export const NEAR = 8;
 const FAR = 60;
 const QUOTED = /["“„«‘「][^"“”„«»‘’「」]{0,80}["”“»’」]/g;
 const HAS_DIGIT = /\d/;

@@ -34,8 +34,8 @@ export class Totals {
     return best(credible, rank);
   }
 
-  private isCredible({ total, reason, standing, wording, approximate }: PlacedClaim, shown: number): boolean {
-    if (total < shown && !approximate) return false;
+  private isCredible({ total, reason, standing, wording }: PlacedClaim, shown: number): boolean {
+    if (total < shown) return false;
     if (reason === 'fittingRange' || this.proven.includes(wording)) return true;
     return !standing && reason !== 'bare' && !(reason !== 'found' && this.conduct.get(wording)?.refuted);
   }
