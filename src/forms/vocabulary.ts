@@ -39,9 +39,10 @@ export const QUERY_NAME = anyOf({
 
 /** The first option of a list that filters, unlike the "please choose" of an order. */
 export const ANY = anyOf({
-  stems: '不限|全部|所有|すべて|指定なし|전체|الكل',
+  stems:
+    'beliebig|indiff[eé]ren|cualquier|qualquer|qualsiasi|wszystk|dowoln|všechn|любо|люба|全部|不限|所有|すべて|全て|指定な|전체|الكل',
   words:
-    'any|all|alle|beliebig|tous|toutes|todos|todas|cualquiera|tutti|tutte|wszystkie|vše|alla|kaikki|tümü|все|люб(?:ой|ая|ое)',
+    'any|all|both|either|every(?:thing|where)?|anywhere|no preference|alle[sn]?|egal|tous|toutes?|tout|tod[oa]s?|tutt[ie]|alla|kaikki|tümü|semua|все|всі|усі|όλα',
 });
 
 /** Names of boxes that lead somewhere, and search nothing. */
