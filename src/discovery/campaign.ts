@@ -31,7 +31,7 @@ export class Campaign {
   constructor(readonly inquiry: Inquiry) {
     this.inputs = sortInputs(inquiry);
     this.entry = new Entry(this.inputs, inquiry);
-    this.chooser = new Chooser(this.inputs.dimensions, this.entry, inquiry);
+    this.chooser = new Chooser(this.inputs, this.entry, inquiry);
     this.drill = new Drill(this.inputs, this.entry, this.chooser, inquiry);
   }
 

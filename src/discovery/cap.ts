@@ -48,9 +48,13 @@ export class Cap {
     return this.largestTotal > (this.value ?? 0);
   }
 
+  get showsTotals(): boolean {
+    return this.largestTotal > 0;
+  }
+
   /** Whether an answer's first page tells that it is cut. */
   get announced(): boolean {
-    return this.largestTotal > 0 || this.notices === 'when-cut';
+    return this.showsTotals || this.notices === 'when-cut';
   }
 
   /** Whether the pages read so far show that the answer will be cut. */
@@ -83,7 +87,11 @@ export class Cap {
   /** A total so sure that reaching it is proof: a round one counts only if the site has given a larger one in full. */
   exactTotal(reading: Reading | undefined): number | undefined {
     const total = this.statedTotal(reading);
-    if (total === undefined || (total === this.largestTotal && this.looksLikeCap(total))) return undefined;
+    if (
+      total === undefined ||
+      (this.mayBeClamped(total) && (this.looksLikeCap(total) || total <= (this.value ?? Infinity)))
+    )
+      return undefined;
     return total <= this.largestUnroundTotal || total % 10 !== 0 || total === 0 ? total : undefined;
   }
 

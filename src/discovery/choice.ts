@@ -3,15 +3,19 @@ import { best, sum } from '../results/tally.js';
 import { splitCosts } from './cost.js';
 import type { Digger, Dimension, Shape } from './dimension.js';
 import type { Entry } from './entry.js';
+import type { Inputs } from './inputs.js';
 import type { Inquiry } from './inquiry.js';
 import type { SplitKnowledge } from './knowledge.js';
-import { Slice } from './slice.js';
+import type { List } from './list.js';
+import type { Slice } from './slice.js';
 import type { Task } from './tasks.js';
 
 /** A cut slice of which nothing else is known is taken to hold so many capfuls. */
 const GUESSED_CAPFULS = 5;
 /** The share of a slice that is counted to estimate its size, and the most parts that are read for it. */
-const GAUGE = { share: 0.08, parts: 3 };
+const GAUGE = { share: 0.1, parts: 3 };
+/** Before the cap is known, a list may split a slice if it has one option for so many pages, or only a few options. */
+const AFFORDABLE = { pages: 5, options: 10 };
 
 interface Candidate {
   readonly dimension: Dimension;
@@ -23,7 +27,7 @@ export class Chooser {
   private readonly remembered: Map<string, SplitKnowledge>;
 
   constructor(
-    private readonly dimensions: readonly Dimension[],
+    private readonly inputs: Inputs,
     private readonly entry: Entry,
     private readonly inquiry: Inquiry,
   ) {
@@ -40,32 +44,70 @@ export class Chooser {
   }
 
   candidates(slice: Slice): Candidate[] {
-    return this.dimensions.flatMap((dimension) => {
+    return this.inputs.dimensions.flatMap((dimension) => {
       const shape = slice.splits.some(({ by }) => by === dimension.name) ? undefined : dimension.shape(slice);
       return shape ? { dimension, shape } : [];
     });
   }
 
+  /**
+   * While no cap is known: the finest list whose parts waste few pages. If its largest part comes whole, so will the
+   * others, side by side. If not, that part shows the cap for the price at which the whole would have.
+   */
+  venture(slice: Slice): List | undefined {
+    const { cap, settings } = this.inquiry;
+    const total = cap.statedTotal(slice.reading);
+    const most =
+      total === undefined
+        ? AFFORDABLE.options
+        : total / cap.pageSize / AFFORDABLE.pages / (1 + 2 * settings.queryOverhead);
+    const lists = this.usable(slice).flatMap(({ dimension, shape }) => {
+      const list = this.inputs.lists.find((each) => each === dimension);
+      const fits = 'shares' in shape && shape.shares.length > 1 && shape.shares.length <= most;
+      return list?.field !== undefined && fits ? { list, largest: Math.max(...shape.shares) } : [];
+    });
+    return cap.value === undefined ? best(lists, ({ largest }) => -largest)?.list : undefined;
+  }
+
   *choose(slice: Slice, digger: Digger): Task<Dimension | undefined> {
-    const remembered = this.recall(slice)?.by;
-    if (remembered === undefined) yield* this.gauge(slice, digger);
+    let preferred = this.recall(slice)?.by;
+    if (preferred === undefined && (this.usable(slice).length > 1 || slice.reading)) {
+      const ventured = this.venture(slice);
+      const [largest] = ventured ? yield* ventured.parts(slice) : [];
+      if (ventured && largest && !(yield* digger.isCut(slice.narrow(ventured.name, largest.values))))
+        preferred = ventured.name;
+      else yield* this.gauge(slice, digger);
+    }
     const tested = new Set<Dimension>();
     for (;;) {
-      const usable = this.usable(slice);
-      const dimension =
-        usable.find(({ dimension: { name } }) => name === remembered)?.dimension ??
-        this.cheapest(slice, usable)?.dimension;
-      if (!dimension || tested.has(dimension)) return dimension;
-      tested.add(dimension);
-      yield* dimension.test(slice.sample.length > 0 ? slice : yield* this.entry.sample());
+      const chosen = this.usable(slice).find(({ dimension }) => dimension.name === preferred) ?? this.cheapest(slice);
+      if (!chosen || tested.has(chosen.dimension)) return chosen?.dimension;
+      tested.add(chosen.dimension);
+      yield* chosen.dimension.test(slice.sample.length > 0 ? slice : yield* this.entry.sample());
     }
   }
 
-  /** The estimated requests for a slice of known size. */
-  costOf(slice: Slice, size: number): number | undefined {
-    const fresh = new Slice(slice.query, slice.bound, undefined, size);
-    fresh.reading = slice.reading;
-    return this.cheapest(fresh, this.usable(fresh))?.cost;
+  /** The split with the fewest estimated requests. */
+  cheapest(slice: Slice, size = this.sizeOf(slice)): { dimension: Dimension; cost: number } | undefined {
+    const all = this.candidates(slice);
+    const usable = new Set(this.usable(slice).map(({ dimension }) => dimension));
+    const costs = splitCosts(
+      size,
+      all.map(({ shape }) => shape),
+      this.inquiry,
+    );
+    const priced = all.map(({ dimension }, i) => ({ dimension, cost: costs[i] ?? Infinity }));
+    return best(
+      priced.filter(({ dimension }) => usable.has(dimension)),
+      ({ cost }) => -cost,
+    );
+  }
+
+  private sizeOf({ reading, expected }: Slice): number {
+    const { cap } = this.inquiry;
+    const capful = cap.value ?? cap.longest;
+    const total = reading?.approximate ? reading.total : cap.statedTotal(reading);
+    return total ?? Math.max(expected ?? capful * GUESSED_CAPFULS, reading ? capful * 1.2 : 1);
   }
 
   /** Where the form would not answer a slice's query, only an input that it is waiting for helps. */
@@ -79,48 +121,24 @@ export class Chooser {
     return candidates.filter(({ dimension }) => awaited(dimension.name));
   }
 
-  private cheapest(slice: Slice, usable: readonly Candidate[]): { dimension: Dimension; cost: number } | undefined {
-    const { cap } = this.inquiry;
-    const least = cap.value ?? cap.longest;
-    const total = slice.reading?.approximate ? slice.reading.total : cap.statedTotal(slice.reading);
-    const size = total ?? Math.max(slice.expected ?? least * GUESSED_CAPFULS, slice.reading ? least * 1.2 : 1);
-    const all = this.candidates(slice);
-    const costs = splitCosts(
-      size,
-      all.map(({ shape }) => shape),
-      this.inquiry,
-    );
-    const priced = all.map(({ dimension }, i) => ({ dimension, cost: costs[i] ?? Infinity }));
-    return best(
-      priced.filter(({ dimension }) => usable.some((each) => each.dimension === dimension)),
-      ({ cost }) => -cost,
-    );
-  }
-
-  /** Where there is a choice, and the cap or the slice's size is unknown, reads a few parts to learn them. */
+  /** Where the choice depends on a size that is not known, counts a few parts and scales up by their shares. */
   private *gauge(slice: Slice, digger: Digger): Task {
     const { cap } = this.inquiry;
-    const usable = this.usable(slice);
-    const lists = usable
-      .flatMap(({ dimension, shape }) => ('shares' in shape ? { dimension, largest: Math.max(...shape.shares) } : []))
-      .sort((a, b) => a.largest - b.largest);
-    const [finest, coarsest] = [lists[0]?.dimension, lists.at(-1)?.dimension];
+    const capful = cap.value;
     const sized =
       slice.expected !== undefined || slice.reading?.approximate || cap.statedTotal(slice.reading) !== undefined;
-    if (usable.length < 2 || !finest || !coarsest || sized) return;
-    if (cap.value === undefined) {
-      const [largest] = yield* coarsest.parts(slice);
-      if (largest) yield* digger.isCut(slice.narrow(coarsest.name, largest.values));
-    }
-    if (cap.value === undefined) return;
-    const parts = (yield* finest.parts(slice)).filter(({ sampled }) => sampled !== undefined);
+    if (capful === undefined || sized) return;
+    const choices = [1.5, 3, 6, 12, 50].map((capfuls) => this.cheapest(slice, capfuls * capful)?.dimension);
+    const shown = this.inputs.lists.filter((list) => list.field !== undefined && choices.includes(list));
+    const finest = best(shown, ({ input }) => input.options.length);
+    if (!finest || new Set(choices).size < 2) return;
+    const parts = yield* finest.parts(slice);
     const counted: { share: number; size: number }[] = [];
-    // Without totals the largest parts are the likeliest to be cut, and then tell nothing.
-    for (const { values, share } of parts.slice(cap.announced ? 0 : parts.length >> 3).slice(0, GAUGE.parts)) {
+    // Without totals the largest part is the likeliest to be cut, and then tells nothing.
+    for (const { values, share } of parts.slice(cap.counts ? 0 : 1).slice(0, GAUGE.parts)) {
       const part = slice.narrow(finest.name, values);
       const cut = yield* digger.isCut(part);
-      const size = cap.statedTotal(part.reading) ?? (part.reading && part.reading.rows * (cut ? 2 : 1));
-      if (size !== undefined) counted.push({ share, size });
+      counted.push({ share, size: cap.statedTotal(part.reading) ?? (cut ? capful * 1.5 : (part.reading?.rows ?? 0)) });
       if (sum(counted, (each) => each.share) >= GAUGE.share) break;
     }
     if (counted.length > 0) slice.expected = sum(counted, ({ size }) => size) / sum(counted, ({ share }) => share);

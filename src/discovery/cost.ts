@@ -7,6 +7,8 @@ const DEPTH = 3;
 const BREADTH = 5;
 /** The requests that a record out of reach is taken to cost. */
 const LOST_RECORD = 0.5;
+/** Sizes are estimates. The odds that a slice is cut grow with this power of its estimated size. */
+const SHARPNESS = 6;
 /** Sizes that differ by less than this factor share one estimate. */
 const GRAIN = 1.1;
 
@@ -29,9 +31,11 @@ export function splitCosts(size: number, shapes: readonly Shape[], inquiry: Inqu
   }
 
   function ofSlice(records: number, used: readonly number[]): number {
-    if (records <= limit) return readingCost(records, inquiry);
+    const risk = 1 / (1 + (limit / records) ** SHARPNESS);
+    const whole = readingCost(Math.min(records, limit), inquiry);
+    if (risk < 0.01) return whole;
     const key = `${used.join()} ${Math.round(Math.log(records) / Math.log(GRAIN))}`;
-    const cost = memo.get(key) ?? ofCut(records, used);
+    const cost = memo.get(key) ?? (1 - risk) * whole + risk * ofCut(Math.max(records, limit * GRAIN), used);
     memo.set(key, cost);
     return cost;
   }
@@ -40,7 +44,7 @@ export function splitCosts(size: number, shapes: readonly Shape[], inquiry: Inqu
     const left = [...shapes.keys()].filter((at) => !used.includes(at)).slice(0, used.length < DEPTH ? BREADTH : 0);
     const unsplit = readingCost(limit, inquiry) + (records - limit) * LOST_RECORD;
     const noticing = (cap.announced ? 1 : cap.pagesFor(limit) / 2) + settings.queryOverhead;
-    return Math.min(unsplit, ...left.map((at) => noticing + ofSplit(records, at, used)));
+    return left.length === 0 ? unsplit : Math.min(...left.map((at) => noticing + ofSplit(records, at, used)));
   }
 
   return shapes.map((_, at) => ofSplit(size, at, []));

@@ -63,8 +63,10 @@ export function* coverParts(
   // Without a total, each part that fits tells more about the size of the whole.
   const measured = { share: 0, found: 0 };
   function* cover({ values, share, unaskable = false }: Part): Task {
-    const whole = cap.statedTotal(slice.reading) ?? blend(slice.expected, measured);
-    const part = slice.narrow(split.by, values, whole === undefined ? undefined : whole * share);
+    const whole =
+      cap.statedTotal(slice.reading) ??
+      Math.max(blend(slice.expected, measured), slice.reading ? (cap.value ?? 0) * LEAST_CAPFULS : 0);
+    const part = slice.narrow(split.by, values, whole * share || undefined);
     split.parts.push(part);
     part.unaskable = unaskable;
     yield* digger.cover(part);
@@ -80,8 +82,10 @@ export function* coverParts(
 
 /** The share of a slice that its prior estimate counts for. */
 const PRIOR_SHARE = 0.05;
+/** What a cut slice is taken to hold at least. */
+const LEAST_CAPFULS = 1.6;
 
-function blend(prior: number | undefined, { share, found }: { share: number; found: number }): number | undefined {
-  if (prior === undefined) return share > PRIOR_SHARE ? found / share : undefined;
+function blend(prior: number | undefined, { share, found }: { share: number; found: number }): number {
+  if (prior === undefined) return share > PRIOR_SHARE ? found / share : 0;
   return (prior * PRIOR_SHARE + found) / (PRIOR_SHARE + share);
 }

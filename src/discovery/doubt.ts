@@ -24,8 +24,7 @@ export function* testDoubt(slice: Slice, whole: Reading, inputs: Inputs, inquiry
   const parts = likely || whole.rows < ODD_LIMIT ? yield* narrowerQueries(slice, inputs, inquiry) : [];
   const counted = whole.total !== undefined && !whole.approximate;
   const thorough = counted && likely && parts.length <= FEW_PARTS;
-  const isNew = (answer: Reading): boolean =>
-    answer.firstPage.some((key) => !whole.keys.has(key)) || (answer.ended && answer.exceeds(whole.keys));
+  const isNew = (answer: Reading): boolean => answer.lastPage.some((key) => !whole.keys.has(key));
   let budget = thorough ? Infinity : Math.max(BUDGET.least, whole.pages * BUDGET.share);
   let answered = 0;
   const partAnswers: Reading[] = [];
@@ -38,7 +37,7 @@ export function* testDoubt(slice: Slice, whole: Reading, inputs: Inputs, inquiry
       { ...slice.query, ...part.values },
       (read) => isNew(read) || (expected !== undefined && read.total === expected),
     );
-    if (isNew(answer)) return void (cap.value = whole.rows);
+    if (answer.exceeds(whole.keys)) return void (cap.value = whole.rows);
     if (!answer.failure) answered++;
     partAnswers.push(answer);
     budget -= Math.max(1, answer.pages);

@@ -43,7 +43,7 @@ export class Drill implements Digger {
   }
 
   *cover(slice: Slice): Task {
-    if (this.isSurelyCut(slice)) yield* this.divide(slice);
+    if (this.isSurelyCut(slice) || (yield* this.isBetterSplit(slice))) yield* this.divide(slice);
     if (slice.splits.length === 0) {
       yield* this.isCut(slice);
       if (this.needsParts(slice)) yield* this.divide(slice);
@@ -52,9 +52,17 @@ export class Drill implements Digger {
     slice.settle();
   }
 
+  /** Whether to split a root without reading on to see if it is cut. Its total will show whether that lost anything. */
+  private *isBetterSplit(slice: Slice): Task<boolean> {
+    const { cap } = this.inquiry;
+    if (cap.value !== undefined || slice.bound.length > 0 || !this.entry.allows(slice)) return false;
+    const reading = (slice.reading = yield* this.inquiry.peek(slice.query));
+    return !reading.ended && cap.statedTotal(reading) !== undefined && this.chooser.venture(slice) !== undefined;
+  }
+
   private isSurelyCut(slice: Slice): boolean {
     const { cap } = this.inquiry;
-    if (cap.value === undefined || !slice.parent?.parent || this.inquiry.readingOf(slice.query)) return false;
+    if (cap.value === undefined || !slice.parent?.parent || this.inquiry.readingOf(slice.query)?.ended) return false;
     // A total is worth its page where it is the only proof, and it tells when the parts have returned everything.
     if (cap.statedTotal(slice.parent.reading) === undefined && cap.counts) return false;
     const known = this.chooser.recall(slice) !== undefined && !cap.counts;
@@ -88,7 +96,11 @@ export class Drill implements Digger {
       slice.splits.push(split);
       yield* dimension.split(slice, split, this);
       if (!this.entry.allows(slice) && !airtight) yield* this.crossCheck(slice, split);
-    } while (slice.splits.length < 2 && this.isWorthRereading(leakOf(slice, cap), slice.found));
+    } while (
+      slice.splits.length < 2 &&
+      !this.mayBeWhole(slice) &&
+      this.isWorthRereading(leakOf(slice, cap), slice.found)
+    );
     const leak = leakOf(slice, cap);
     if (slice.splits.length > 0 && leak === 0) return;
     if (slice.reading && !slice.reading.failure) yield* this.lookAround(slice);
@@ -97,6 +109,10 @@ export class Drill implements Digger {
       !partsStuck &&
       lacking(slice, this.inquiry) !== 0 &&
       (slice.splits.length === 0 || leak >= slice.found * KEYWORD_SHARE);
+  }
+
+  private mayBeWhole({ reading }: Slice): boolean {
+    return reading !== undefined && !reading.ended && this.inquiry.cap.value === undefined;
   }
 
   private isList(name: string): boolean {
@@ -109,8 +125,9 @@ export class Drill implements Digger {
    */
   private *crossCheck(slice: Slice, split: Split): Task {
     const { cap } = this.inquiry;
-    if (!cap.counts || slice.splits.length > 1 || !this.isList(split.by))
-      return void (split.airtight = split.airtight || (cap.counts && slice.splits.length > 1));
+    if (!cap.showsTotals || !this.isList(split.by)) return;
+    split.airtight = slice.splits.length > 1;
+    if (split.airtight) return;
     const [other] = this.inputs.lists
       .filter((list) => list.name !== split.by && list.shape(slice) && this.entry.allows(slice.narrow(list.name, {})))
       .sort((a, b) => a.input.options.length - b.input.options.length);

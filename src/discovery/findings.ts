@@ -53,7 +53,7 @@ export function expectedPages(campaign: Campaign): number | null {
   const total = totalOf(campaign);
   if (!root || total === undefined) return null;
   if (total <= (cap.value ?? Infinity)) return cap.pagesFor(total);
-  const cost = chooser.costOf(root, total);
+  const cost = chooser.cheapest(root, total)?.cost;
   return cost === undefined ? null : Math.round(Math.max(cost, readingCost(total, inquiry)));
 }
 

@@ -62,9 +62,16 @@ export function openOption({ options, initial }: Input): Option | undefined {
 export const looksRequired = ({ required, options, initial }: Input): boolean =>
   required || options.some((option) => option.value === initial && says(CHOOSE, option));
 
-export const looksLikeSort = (input: Input): boolean =>
-  input.kind === 'list' &&
-  (SORT.test(wordingOf(input)) || input.options.filter(({ label }) => SORT.test(label.toLowerCase())).length > 1);
+const signsOfSort = (input: Input): number =>
+  input.kind === 'list'
+    ? Number(SORT.test(wordingOf(input))) +
+      Number(input.options.filter(({ label }) => SORT.test(label.toLowerCase())).length > 1)
+    : 0;
+
+export const looksLikeSort = (input: Input): boolean => signsOfSort(input) > 0;
+
+/** Both its label and its options say so. */
+export const plainlySorts = (input: Input): boolean => signsOfSort(input) > 1;
 
 export const looksLikePrefix = (input: Input): boolean => PREFIX.test(wordingOf(input));
 

@@ -3,7 +3,7 @@ import type { Entry } from './entry.js';
 import type { Inputs } from './inputs.js';
 import type { Inquiry } from './inquiry.js';
 import type { List } from './list.js';
-import { isSentinel, largestPageSize, looksLikePageSize, openOption, sizeOf } from './looks.js';
+import { isSentinel, largestPageSize, looksLikePageSize, openOption, plainlySorts, sizeOf } from './looks.js';
 import { withParents } from './opening.js';
 import type { Reading } from './reading.js';
 import type { Slice } from './slice.js';
@@ -110,7 +110,13 @@ export class Presets {
     const { entry, inquiry } = this;
     const { input, name } = list;
     const isOpen = (): boolean => openOption(input) !== undefined || inquiry.roles.get(name)?.value !== undefined;
-    if (isOpen() || entry.requires(name) || input.options.length < (input.dependsOn === undefined ? 2 : 1)) return;
+    if (
+      isOpen() ||
+      plainlySorts(input) ||
+      entry.requires(name) ||
+      input.options.length < (input.dependsOn === undefined ? 2 : 1)
+    )
+      return;
     const family = input.dependsOn !== undefined || this.inputs.lists.some((other) => other.input.dependsOn === name);
     const remembered = inquiry.roles.has(name);
     const sample = yield* entry.sample();

@@ -14,6 +14,7 @@ export class Reading {
   /** Rows that an earlier page had shown too. The order shifted, so other records may have been passed over. */
   repeats = 0;
   firstPage: readonly number[] = [];
+  lastPage: readonly number[] = [];
   /** Its first records, kept until its slice is settled. */
   sample: FoundRecord[] = [];
   total: number | undefined;
@@ -33,6 +34,7 @@ export class Reading {
     // Some sites answer a page past the end with the last one again.
     if (page.number > 1 && repeats === keys.length) return;
     if (page.number === 1) this.firstPage = keys;
+    this.lastPage = keys;
     if (page.total !== undefined) [this.total, this.approximate] = [page.total, page.approximate === true];
     this.rows += keys.length;
     this.repeats += repeats;

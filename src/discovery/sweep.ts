@@ -5,17 +5,17 @@ import type { Reading } from './reading.js';
 import type { Slice } from './slice.js';
 import { LANES, type Task } from './tasks.js';
 
-export const T = {
-  margin: 1.5,
-  blind: 2.5,
-  most: 0.85,
-  mostBlind: 0.7,
-  trust: 10,
-  near: 8,
-  memory: 0.3,
-  ...JSON.parse(process.env.T ?? '{}'),
-};
-
+/**
+ * A piece aims below the cap by so many standard deviations of a Poisson count, and at no more than this share of it.
+ * An overflow costs one page where the site announces a cut, and a whole answer where it does not.
+ */
+const AIM = { announced: { deviations: 1.8, share: 0.82 }, silent: { deviations: 2.7, share: 0.68 } };
+/** How many sampled records the density behind the cursor counts for. */
+const TRUST = 10;
+/** How many sampled records ahead give a density where there is none behind. */
+const NEAREST = 8;
+/** The part that earlier pieces keep in the density. */
+const MEMORY = 0.3;
 /** Where a range's width is limited, the sweep ends after this many empty pieces in a row, and at least these steps. */
 const PATIENCE = { pieces: 12, steps: 400 };
 const PIECES_A_LANE = 16;
@@ -23,8 +23,10 @@ const PIECES_A_LANE = 16;
 /** How many records a piece should hold: under the cap by a margin that is wider where an overflow costs more. */
 export function pieceSize({ cap }: Inquiry): number {
   const limit = cap.value ?? Infinity;
-  const [margin, most] = cap.announced ? [T.margin, T.most] : [T.blind, T.mostBlind];
-  return limit === Infinity ? limit : Math.max(limit / 2, Math.min(limit * most, limit - margin * Math.sqrt(limit)));
+  const { deviations, share } = cap.announced ? AIM.announced : AIM.silent;
+  return limit === Infinity
+    ? limit
+    : Math.max(limit / 2, Math.min(limit * share, limit - deviations * Math.sqrt(limit)));
 }
 
 /** Sampled steps in order, and the share of all records among them that they are. */
@@ -119,7 +121,7 @@ export class Sweep {
         continue;
       }
       const density = Math.max(result.found, 0.2) / this.width(cursor, end);
-      lane.density = result.found === 0 ? density : density ** (1 - T.memory) * (lane.density ?? density) ** T.memory;
+      lane.density = result.found === 0 ? density : density ** (1 - MEMORY) * (lane.density ?? density) ** MEMORY;
       lane.emptyPieces = result.found === 0 ? lane.emptyPieces + 1 : 0;
       lane.cursor = end + 1;
       this.passed.sampled += countIn(guide.steps, cursor, end);
@@ -150,7 +152,7 @@ export class Sweep {
     const ahead = countIn(steps, cursor, lane.end);
     const fewLeft = steps.length > 0 && ahead + 1 <= target * rate();
     if (!within && (fewLeft || (ahead === 0 && emptyPieces > 0))) return lane.end;
-    const near = steps.filter((step) => step >= cursor).slice(0, T.near);
+    const near = steps.filter((step) => step >= cursor).slice(0, NEAREST);
     const sampledDensity =
       near.length > 0 ? near.length / rate() / this.width(cursor, near.at(-1) ?? cursor) : undefined;
     const prior = (crowded || emptyPieces > 0 ? undefined : density) ?? sampledDensity ?? density;
@@ -159,7 +161,7 @@ export class Sweep {
     // The sampled records correct the prior as a Poisson count corrects a gamma-distributed rate.
     return lastWhere(cursor, lane.end, (last) => {
       const [sampled, expected] = [countIn(steps, cursor, last), prior * this.width(cursor, last)];
-      return sampled + ((1 - seenShare) * expected * (T.trust + sampled)) / (T.trust + seenShare * expected) <= target;
+      return sampled + ((1 - seenShare) * expected * (TRUST + sampled)) / (TRUST + seenShare * expected) <= target;
     });
   }
 
