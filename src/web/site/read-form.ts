@@ -32,43 +32,41 @@ export async function readForm(formTab: FormTab): Promise<FormReading> {
     inputs.push({ ...input, options });
   }
   formTab.inputs = inputs;
-  for (const { name } of inputs) {
-    if (await tryInput(formTab, inputs, name)) scripted.add(name);
+  // Values stay once set, since taking one back may cost a request. Text goes last: it could empty the lists.
+  const filled: Record<string, string> = {};
+  for (const { name } of inputs.toSorted((a, b) => Number(a.kind !== 'list') - Number(b.kind !== 'list'))) {
+    if (await tryInput(formTab, inputs, name, filled)) scripted.add(name);
   }
   return { form: { ...describeForm(page, found), inputs }, blank: { page, found }, scripted };
 }
 
 /**
- * Sets one input without submitting, and marks in `inputs` the later lists whose options change with it.
+ * Sets one more input without submitting, and marks in `inputs` the later lists whose options change with it.
  * Returns whether a script copied its value into a hidden field.
  */
-async function tryInput(formTab: FormTab, inputs: Input[], name: string): Promise<boolean> {
+async function tryInput(
+  formTab: FormTab,
+  inputs: Input[],
+  name: string,
+  filled: Record<string, string>,
+): Promise<boolean> {
   const place = inputs.findIndex((input) => input.name === name);
   const input = inputs[place];
   const laterLists = input?.kind === 'list' ? inputs.slice(place + 1).filter(({ kind }) => kind === 'list') : [];
-  if (!input || (laterLists.length === 0 && !hiddenValues((await formTab.form()).found))) return false;
+  const hiddenBefore = hiddenValues((await formTab.form()).found);
+  if (!input || (laterLists.length === 0 && !hiddenBefore)) return false;
 
-  const above = await ancestorsSet(formTab, inputs, input);
-  const value = trialValue(input, (await formTab.options(name, above)) ?? []);
+  const value = trialValue(input, (await listsShown(formTab, [input])).get(name) ?? []);
   if (value === undefined) return false;
   const before = await listsShown(formTab, laterLists);
-  const hiddenBefore = hiddenValues((await formTab.form()).found);
-  const effects = await formTab.fill({ ...above, [name]: value });
+  const effects = await formTab.fill(Object.assign(filled, { [name]: value }));
   const after = await listsShown(formTab, laterLists);
+  const valuesOf = (options?: readonly Option[]) => JSON.stringify(options?.map((option) => option.value));
   for (const [i, list] of inputs.entries()) {
     const shown = after.get(list.name);
-    if (shown !== undefined && shown !== before.get(list.name)) inputs[i] = { ...list, dependsOn: name };
+    if (shown && valuesOf(shown) !== valuesOf(before.get(list.name))) inputs[i] = { ...list, dependsOn: name };
   }
   return effects?.exchanges.length === 0 && hiddenValues((await formTab.form()).found) !== hiddenBefore;
-}
-
-/** Values for the lists that `input` depends on, so that it has options to try. */
-async function ancestorsSet(formTab: FormTab, inputs: readonly Input[], input: Input): Promise<Record<string, string>> {
-  const parent = inputs.find(({ name }) => name === input.dependsOn);
-  if (!parent) return {};
-  const above = await ancestorsSet(formTab, inputs, parent);
-  const value = trialValue(parent, (await formTab.options(parent.name, above)) ?? []);
-  return value === undefined ? above : { ...above, [parent.name]: value };
 }
 
 export function trialValue({ kind, initial }: Input, options: readonly Option[]): string | undefined {
@@ -77,14 +75,13 @@ export function trialValue({ kind, initial }: Input, options: readonly Option[])
   return { text: '01/02/2020', date: '2020-02-01', number: '1' }[kind];
 }
 
-/** The options that each of `lists` shows now, as text to compare. */
-async function listsShown(formTab: FormTab, lists: readonly Input[]): Promise<Map<string, string>> {
+/** The options that each of `lists` shows now. */
+async function listsShown(formTab: FormTab, lists: readonly Input[]): Promise<Map<string, readonly Option[]>> {
   const { tab, frame, found } = await formTab.form();
-  const shown = new Map<string, string>();
+  const shown = new Map<string, readonly Option[]>();
   for (const control of found.controls) {
     if (!lists.some(({ name }) => name === control.input.name)) continue;
-    const options = await optionsOf(tab, frame, control);
-    shown.set(control.input.name, JSON.stringify(options.map(({ value }) => value)));
+    shown.set(control.input.name, await optionsOf(tab, frame, control));
   }
   return shown;
 }
