@@ -22,6 +22,8 @@ export interface Findings {
 export interface RunResult extends Findings {
   readonly id: string;
   readonly schedule: string;
+  /** From when on changes count. Before `startedAt` if an earlier run could not tell what it had found. */
+  readonly since: string;
   readonly startedAt: string;
   readonly finishedAt: string;
 }

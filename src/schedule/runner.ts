@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '../errors.js';
 import { siteOf } from '../page/canonical.js';
+import { fromJson } from '../store/json.js';
 import { isFolderLocked } from '../store/open.js';
 import { endRun, type History, historyOf, startRun } from '../store/schedules.js';
 import type { Store } from '../store/store.js';
@@ -29,6 +30,12 @@ export interface RunnerSettings {
 
 export const dueAt = ({ calendar }: Schedule, { last }: History): Date | undefined =>
   calendar(last && new Date(last.started_at));
+
+/** A run that crashed or was interrupted may have found changes that nobody has heard of. */
+function untoldSince({ last, open }: History): string | undefined {
+  const result = last && fromJson<RunResult>(last.result);
+  return result?.outcome === 'failed' ? result.since : open?.started_at;
+}
 
 /** Runs a folder's schedules. Any number of runners may serve one folder. */
 export class Runner {
@@ -140,13 +147,13 @@ export class Runner {
   async #record(schedule: Schedule, perform: (since: string) => Promise<Findings | undefined>): Promise<void> {
     const { store, log } = this.settings;
     const { name, webhook } = schedule;
-    const { open } = await historyOf(store.db, schedule);
+    const untold = untoldSince(await historyOf(store.db, schedule));
     const run = await store.write((tx) => startRun(tx, name));
     log(`${name}: started`);
-    // What an interrupted run found has not been told yet.
-    const findings = await perform((open ?? run).started_at);
+    const since = untold ?? run.started_at;
+    const findings = await perform(since);
     if (!findings) return log(`${name}: interrupted. The next runner goes on with it.`);
-    const times = { startedAt: run.started_at, finishedAt: new Date().toISOString() };
+    const times = { since, startedAt: run.started_at, finishedAt: new Date().toISOString() };
     const result: RunResult = { id: randomUUID(), schedule: name, ...times, ...findings };
     await store.write((tx) => endRun(tx, run, result, webhook !== undefined && isNews(result)));
     if (hasFailed(result)) this.#complain(`${name}: ${resultText(result)}`);

@@ -9,6 +9,7 @@ import type { Report, SourceReport } from '../../output/report.js';
 import { sitesText } from '../../output/fleet-summary.js';
 import { type OrderStatus, orderStatus, workerStatuses } from '../../store/fleet/census.js';
 import { sharesOf } from '../../store/fleet/orders.js';
+import { isConnectionLost } from '../../store/errors.js';
 import { fromJson } from '../../store/json.js';
 import type { Database } from '../../store/store.js';
 import type { Order } from './order.js';
@@ -37,12 +38,15 @@ export function collectOrder(id: number, order: Order, controls: RunControls): P
 }
 
 async function ending(db: Database, id: number, { signal, onProgress }: RunControls): Promise<OrderStatus> {
-  let told = { message: '', at: Date.now() };
+  let told = { message: '', at: 0 };
   for (;;) {
-    const status = await orderStatus(db, id);
-    if (status.finishedAt) return status;
+    // The workers outlast a restart of the database, and so does the wait for them.
+    const status = await orderStatus(db, id).catch((error: unknown) => {
+      if (!isConnectionLost(error)) throw error;
+    });
+    if (status?.finishedAt) return status;
     if (signal?.aborted) throw new RunStopped('interrupted');
-    if (Date.now() - told.at >= TELL_MS) {
+    if (status && Date.now() - told.at >= TELL_MS) {
       const isServed = (await workerStatuses(db)).some(({ alive }) => alive);
       const message = isServed ? sitesText(status) : 'No worker is running. Start one: deeptrawl worker --store …';
       if (message !== told.message) onProgress?.({ type: 'notice', message });

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createPostgresBackend, type Job, type PostgresQueueBackend, Queue, Worker } from 'bullmq';
 import { messageOf } from '../../errors.js';
-import { chunks } from '../../store/batches.js';
+import { BATCH, chunks } from '../../store/batches.js';
 import { StoreError } from '../../store/errors.js';
 import { CLOSING, openSites, schemaOf } from '../../store/fleet/orders.js';
 import type { Store } from '../../store/store.js';
@@ -63,6 +63,11 @@ export class SiteQueue {
     for (const some of chunks(jobs)) await this.#queue.addBulk(some);
   }
 
+  /** Like `add`, for sites whose work is saved: `replenish` makes up for a failure. */
+  offer(sites: readonly string[]): Promise<void> {
+    return this.add(sites).catch(() => undefined);
+  }
+
   /**
    * Once no job is waiting, adds those that are missing: a process died between saving work and adding its job, or
    * added it while the site's last job was ending. Returns whether any site has work.
@@ -71,7 +76,7 @@ export class SiteQueue {
     if ((await this.#queue.getRanges(['waiting'], 0, 0)).length > 0) return true;
     const active = new Set(await this.#queue.getRanges(['active'], 0, -1));
     const open = await openSites(this.store.db);
-    await this.add(open.filter((site) => !active.has(jobIdOf(site))));
+    await this.add(open.filter((site) => !active.has(jobIdOf(site))).slice(0, BATCH));
     return open.length > 0;
   }
 
@@ -93,7 +98,7 @@ export class SiteQueue {
       runRetryDelay: RECONNECT_MS,
     };
     const worker = new Worker(QUEUE, process, settings, createPostgresBackend);
-    worker.on('completed', (_, next) => void this.add(next).catch(() => undefined));
+    worker.on('completed', (_, next) => void this.offer(next));
     // A job that is no longer this worker's cannot be completed, which its turn has reported already.
     worker.on('error', (error) => ('code' in error && Number(error.code) < 0 ? undefined : onError(error)));
     return () => worker.close();

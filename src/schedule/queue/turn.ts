@@ -6,7 +6,7 @@ import { type Run, withRunOn } from '../../engine/run.js';
 import { messageOf } from '../../errors.js';
 import { troubleOf } from '../../output/fleet-summary.js';
 import { counted } from '../../output/terminal.js';
-import { StoreError } from '../../store/errors.js';
+import { explainWriteError, isConnectionLost, StoreError } from '../../store/errors.js';
 import {
   CLOSING,
   finishOrder,
@@ -89,7 +89,8 @@ export class Turn {
       if (this.site === CLOSING) next.push(...(await closeOrder(this.#store, assignment.row, assignment.order)));
       else ending = await this.#work(assignment);
     } catch (error) {
-      if (error instanceof StoreError) throw error;
+      // These are no fault of the site's, and another turn may succeed.
+      if (error instanceof StoreError || isConnectionLost(error)) throw error;
       ending = { stopped: 'finished', error: messageOf(error) };
     }
     const isLast = await this.#store.write(async (tx) => {
@@ -118,7 +119,9 @@ export class Turn {
   async #work({ share, order: packed, limits }: Assignment): Promise<TurnEnding> {
     if (Object.values(limits).includes(0)) return { stopped: 'limit' };
     this.crew.log(`${this.site}: ${share.takeovers > 0 ? 'taken over' : 'taken'} for order ${share.order_id}`);
-    const folder = await mkdtemp(join(tmpdir(), 'deeptrawl-turn-'));
+    const folder = await mkdtemp(join(tmpdir(), 'deeptrawl-turn-')).catch((error: unknown) => {
+      throw explainWriteError(error, tmpdir());
+    });
     try {
       const urls = packed.command === 'harvest' ? fromJson<string[]>(share.urls) : packed.options.urls;
       const order = withOptions(await unpackOrder(packed, folder), { ...limits, urls, browser: this.crew.browser });
@@ -152,7 +155,7 @@ export class Turn {
     this.#linked.clear();
     if (sites.length === 0) return;
     await this.#store.write((tx) => reopenShares(tx, order_id, sites));
-    await this.crew.queue.add(sites);
+    await this.crew.queue.offer(sites);
   }
 
   #observe(event: ProgressEvent): void {

@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '../../errors.js';
 import type { WorkerSettings } from '../../input/worker-options.js';
-import { explainWriteError } from '../../store/errors.js';
+import { isConnectionLost } from '../../store/errors.js';
 import { forgetWorker, HEARTBEAT_MS, saveHeartbeat } from '../../store/fleet/census.js';
 import { openStore } from '../../store/open.js';
 import { findBrowser } from '../../web/browser/find.js';
@@ -36,7 +36,7 @@ export async function runWorker(settings: WorkerSettings, controls: { signal?: A
 
 async function serve(crew: Crew, { sites, leaseMs, once }: WorkerSettings): Promise<void> {
   const { worker, store, queue, signal, log } = crew;
-  const onError = (error: unknown): void => log(messageOf(explainWriteError(error, store.name)), 'error');
+  const onError = (error: unknown): void => log(faultOf(error, crew), 'error');
   const beat = (): Promise<void> => store.write((tx) => saveHeartbeat(tx, worker)).catch(onError);
   await beat();
   const heart = setInterval(() => void beat(), HEARTBEAT_MS);
@@ -45,7 +45,7 @@ async function serve(crew: Crew, { sites, leaseMs, once }: WorkerSettings): Prom
   while (!signal.aborted) {
     const hasWork = await queue.replenish().catch(onError);
     if (once && hasWork === false) break;
-    await setTimeout(LOOK_MS);
+    await setTimeout(LOOK_MS, undefined, { signal }).catch(() => undefined);
   }
   await stop();
   clearInterval(heart);
@@ -57,8 +57,12 @@ async function take(crew: Crew, site: string, lease: Lease): Promise<string[]> {
   try {
     return crew.signal.aborted ? [site] : await new Turn(crew, site, lease).take();
   } catch (error) {
-    crew.log(`${site || 'closing an order'}: ${messageOf(error)}`, 'error');
+    crew.log(`${site || 'closing an order'}: ${faultOf(error, crew)}`, 'error');
     if (!(error instanceof LeaseLost)) await setTimeout(AFTER_FAULT_MS);
     return [site];
   }
 }
+
+/** The store's own message would have the user run the command again, which a worker does not need. */
+const faultOf = (error: unknown, { store }: Crew): string =>
+  isConnectionLost(error) ? `Lost the connection to ${store.name}. Trying again.` : messageOf(error);
