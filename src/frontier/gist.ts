@@ -1,12 +1,10 @@
 import { parametersOf } from '../page/canonical.js';
-import type { Section } from '../page/content.js';
+import { LONGEST_FORMULA, type Section } from '../page/content.js';
 import { runsOf } from '../page/words.js';
 import { replaceDates } from './dates.js';
 import { Recent } from './recent.js';
 import { shapeOf } from './shape.js';
 
-/** Longer sections are prose, which a generator of empty pages does not vary. */
-const LONGEST_FORMULA = 160;
 /** A pager offers pages this close to the current one. */
 const PAGER_REACH = 10;
 /** A date outside these years is a calendar's, whatever stands beside it. */

@@ -25,8 +25,10 @@ export class Lessons {
     return {
       get: (subject) => values.get(subject) ?? blank,
       set: (subject, value) => {
+        const json = JSON.stringify(value);
+        if (json === JSON.stringify(values.get(subject) ?? blank)) return;
         values.set(subject, value);
-        this.unsaved.set(`${topic} ${subject}`, { topic, subject, value: JSON.stringify(value) });
+        this.unsaved.set(`${topic} ${subject}`, { topic, subject, value: json });
       },
     };
   }

@@ -1,6 +1,6 @@
 import type { Content } from '../page/content.js';
 import type { Link } from '../page/links.js';
-import { type Signature, SignatureIndex, signatureOf, wideHash } from '../page/signature.js';
+import { hashText, type Signature, SignatureIndex, signatureOf, wideHash } from '../page/signature.js';
 import { TITLE_SLOT } from '../page/volatile.js';
 import { runsOf } from '../page/words.js';
 import { Filters } from './filters.js';
@@ -86,8 +86,9 @@ export class RecentContent {
     const context = { url, language: content.language, year: this.year, ...this.filters.learn(url, links) };
     const sections = [{ slot: TITLE_SLOT, text: content.title, linked: false }, ...content.sections];
     const gists = this.gists.of(sections, context);
+    const site = hashText(url.host);
     const part = (kind: Part['kind'], text: string, gist: string): Part => {
-      const hash = wideHash(url.host + gist);
+      const hash = wideHash(gist, site);
       return { kind, text, gist, hash, pages: this.pagesSaying.get(hash) ?? 0 };
     };
     return [

@@ -64,7 +64,7 @@ export class ParameterRoles {
   retract(url: URL, original: URL): void {
     const before = new Map(parametersOf(original));
     for (const [name, value] of parametersOf(url)) {
-      if ((before.get(name) ?? value) === value) continue;
+      if (before.get(name) === value) continue;
       for (const subject of [`${routeOf(url)} ${name}`, `${WHOLE_SITE} ${name}`]) {
         this.evidence.set(subject, { ...this.evidence.get(subject), namesPages: false });
       }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Content } from '../page/content.js';
+import { type Content, lengthOf } from '../page/content.js';
 import type { Link } from '../page/links.js';
 import type { Ledger, Lessons } from './lessons.js';
 import { routeOf } from './shape.js';
@@ -16,8 +16,6 @@ interface View {
   readonly content: Content;
   readonly links: readonly Link[];
 }
-
-const lengthOf = ({ sections }: Content): number => sections.reduce((sum, { text }) => sum + text.length, 0);
 
 /** Learns which of a site's pages are worth rendering in a browser, by trying a few of each kind. */
 export class Rendering {

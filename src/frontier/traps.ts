@@ -8,13 +8,10 @@ export type Yield = 'new' | 'barren' | 'copy';
 
 /** What fetches without news cost, and how much of that ends the following of doubtful links. */
 const DROUGHT = { barren: 1, copy: 2, /** A year of empty months in each direction. */ patience: 26 };
-/**
- * A shape is given up after so many copies in a row, if few of its pages were new. Each new page after its first
- * multiplies that number.
- */
-const COPIES = { inARow: 12, newShare: 0.1, growth: 4 };
+/** A shape is given up after so many copies in a row. Each of its new pages after the first multiplies that number. */
+const COPIES = { inARow: 12, growth: 4, mostNew: 5 };
 
-const tallySchema = z.object({ fetched: z.number(), new: z.number(), copiesInARow: z.number(), drought: z.number() });
+const tallySchema = z.object({ new: z.number(), copiesInARow: z.number(), drought: z.number() });
 type Tally = z.infer<typeof tallySchema>;
 
 /** These lessons hold for one pass over a site, and the next starts without them. */
@@ -38,7 +35,7 @@ export class TrapDetector {
   private readonly passedOver = new Map<string, number>();
 
   constructor(lessons: Lessons) {
-    this.shapes = lessons.ledger('shape', tallySchema, { fetched: 0, new: 0, copiesInARow: 0, drought: 0 });
+    this.shapes = lessons.ledger('shape', tallySchema, { new: 0, copiesInARow: 0, drought: 0 });
     this.families = lessons.ledger('family', z.number(), 0);
   }
 
@@ -46,8 +43,7 @@ export class TrapDetector {
     const shape = shapeOf(url);
     const tally = this.shapes.get(shape);
     this.shapes.set(shape, {
-      fetched: tally.fetched + 1,
-      new: tally.new + Number(result === 'new'),
+      new: Math.min(COPIES.mostNew, tally.new + Number(result === 'new')),
       copiesInARow: result === 'copy' ? tally.copiesInARow + 1 : 0,
       drought: result === 'new' ? 0 : tally.drought + DROUGHT[result],
     });
@@ -81,7 +77,5 @@ export class TrapDetector {
   }
 }
 
-function givesOnlyCopies(tally: Tally): boolean {
-  const limit = COPIES.inARow * COPIES.growth ** Math.max(0, tally.new - 1);
-  return tally.copiesInARow >= limit && tally.new <= tally.fetched * COPIES.newShare;
-}
+const givesOnlyCopies = (tally: Tally): boolean =>
+  tally.copiesInARow >= COPIES.inARow * COPIES.growth ** Math.max(0, tally.new - 1);

@@ -21,7 +21,7 @@ const siteSchema = z.object({ probes: z.number(), once: z.array(z.number()), sha
 export class Volatility {
   private readonly routes: Ledger<z.infer<typeof routeSchema>>;
   private readonly site: Ledger<z.infer<typeof siteSchema>>;
-  private readonly counts = new Recent<string, { pages: number; mixed: number }>(2000);
+  private readonly counts = new Recent<string, { pages: number; mixed: number; asked: boolean }>(2000);
   private mixedOnSite = 0;
 
   constructor(lessons: Lessons) {
@@ -37,13 +37,14 @@ export class Volatility {
   wantsProbe(url: URL, { isMixed, isNew, like }: Novelty): boolean {
     if (this.isProbed(url)) return false;
     const route = routeOf(url);
-    const before = this.counts.get(route) ?? { pages: 0, mixed: 0 };
+    const before = this.counts.get(route) ?? { pages: 0, mixed: 0, asked: false };
     const count = { pages: before.pages + 1, mixed: before.mixed + Number(isMixed) };
-    this.counts.set(route, count);
     const probesEarly =
       isMixed && ++this.mixedOnSite >= PROBE.mixedOnSite && this.site.get('').probes < PROBE.firstRoutes;
     const isDue = count.mixed >= PROBE.mixedOnRoute || count.pages >= PROBE.pagesOnRoute;
-    return isNew && (probesEarly || isDue || like !== undefined);
+    const wanted = isNew && !before.asked && (probesEarly || isDue || like !== undefined);
+    this.counts.set(route, { ...count, asked: before.asked || wanted });
+    return wanted;
   }
 
   /** Compares two views of one page. True if that showed volatile parts. */

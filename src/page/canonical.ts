@@ -35,6 +35,7 @@ export function parametersOf(url: URL): [name: string, value: string][] {
 
 /** Equal for addresses that name the same page. It identifies; the address that is requested stays as it was found. */
 export function canonicalUrl(url: URL, isIgnored?: (parameter: string) => boolean): string {
+  if (!/[?;%#@]/.test(url.href) && url.href.length <= LONGEST) return url.href;
   const path = normalEscapes(url.pathname.replace(/;jsessionid=[^/]*/i, ''));
   const query = parametersOf(url)
     .filter(([name]) => !TRACKING.test(name) && !isIgnored?.(name))

@@ -21,6 +21,9 @@ export interface Content {
   readonly images: readonly Pick<Section, 'slot' | 'text'>[];
 }
 
+/** A longer section is prose, and no line that a template fills with a date or a number. */
+export const LONGEST_FORMULA = 160;
+
 const AROUND_CONTENT = new Set(['nav', 'aside', 'dialog', 'select', 'button', 'textarea']);
 const AROUND_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'complementary', 'search', 'dialog', 'menu']);
 /** Within these, a header or a footer belongs to the content. */
@@ -38,6 +41,8 @@ export function readContent({ root }: Page): Content {
   const language = findElement(root, ({ name }) => name === 'html')?.attribs.lang ?? '';
   return { title: title ? textOf(title) : '', language, ...content };
 }
+
+export const lengthOf = ({ sections }: Content): number => sections.reduce((sum, { text }) => sum + text.length, 0);
 
 const isAroundContent = ({ name, attribs }: Element, sectioned: boolean): boolean =>
   AROUND_CONTENT.has(name) ||

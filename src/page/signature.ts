@@ -6,7 +6,15 @@ export function hashText(text: string, seed = 0): number {
 }
 
 /** 53 bits: for sets too large for 32. */
-export const wideHash = (text: string): number => hashText(text) * 2 ** 21 + (hashText(text, 0x9e3779b9) >>> 11);
+export function wideHash(text: string, seed = 0): number {
+  let [high, low] = [0x811c9dc5 ^ seed, 0x9e3779b9];
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    high = Math.imul(high ^ code, 0x01000193);
+    low = Math.imul((low >>> 15) ^ low ^ code, 0x5bd1e995);
+  }
+  return mix(high) * 2 ** 21 + (mix(low) >>> 11);
+}
 
 function mix(hash: number): number {
   hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
@@ -21,18 +29,20 @@ export type Signature = string;
 const NEAR = 3;
 /** Pieces of characters, not of words, so that scripts without spaces need no segmenting. */
 const SHINGLE = 8;
-/** One shingle in this many is used, chosen by its hash so that an insertion does not shift the rest. */
-const SAMPLING = 8;
+/** Shingles are chosen by their hash, so that an insertion does not shift the rest: one in `least`, or about `enough`. */
+const SAMPLING = { least: 8, enough: 256 };
 
 /** Undefined for texts too short to tell anything by. */
-export function signatureOf(texts: Iterable<string>): Signature | undefined {
+export function signatureOf(texts: readonly string[]): Signature | undefined {
+  const length = texts.reduce((sum, text) => sum + text.length, 0);
+  // In powers of two, so that texts of about the same length choose the same shingles.
+  const sampling = Math.max(SAMPLING.least, 2 ** Math.floor(Math.log2(length / SAMPLING.enough)));
   const features = new Set<number>();
   for (const text of texts) {
     let rolling = 0;
     for (let i = 0; i < text.length; i++) {
       rolling = ((rolling << (32 / SHINGLE)) + text.charCodeAt(i)) | 0;
-      const feature = mix(rolling);
-      if (feature % SAMPLING === 0 || i === text.length - 1) features.add(feature);
+      if (((Math.imul(rolling, 0x9e3779b1) >>> 16) & (sampling - 1)) === 0) features.add(rolling);
     }
   }
   return features.size < 4 ? undefined : majority(features, 0x51ed270b) + majority(features, 0x2545f491);

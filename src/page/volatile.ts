@@ -1,4 +1,4 @@
-import type { Content, Section } from './content.js';
+import { type Content, LONGEST_FORMULA, type Section } from './content.js';
 import { hashText, wideHash } from './signature.js';
 
 type Part = Pick<Section, 'slot' | 'text'>;
@@ -7,9 +7,11 @@ type Part = Pick<Section, 'slot' | 'text'>;
 export type Print = readonly [slot: number, pattern: number, hash: number];
 
 export const TITLE_SLOT = 1;
+const NO_PATTERN = -1;
 
 /** The line with its numbers and tokens blanked: the same for every "Built in 12 ms". */
-const patternOf = ({ slot, text }: Part): number => hashText(text.replace(/\w+/g, blankIfNumbered), slot);
+const patternOf = ({ slot, text }: Part): number =>
+  text.length > LONGEST_FORMULA ? NO_PATTERN : hashText(text.replace(/\w+/g, blankIfNumbered), slot);
 const blankIfNumbered = (word: string): string => (/\d/.test(word) ? '#' : word);
 
 /** Those of the sections, then the pictures, then the title. */
@@ -44,7 +46,7 @@ export function findVolatile(first: readonly Print[], second: readonly Print[]):
   const marksIn = (prints: readonly Print[]): number[] =>
     prints.flatMap(([slot, pattern, hash], i) => {
       if (lasting.has(hash)) return [];
-      if (patterns.has(pattern)) return pattern;
+      if (pattern !== NO_PATTERN && patterns.has(pattern)) return pattern;
       if (!lastingSlots.has(slot)) return slot;
       const lasts = (offset: number): boolean => lasting.has(prints[i + offset]?.[2] ?? NaN) || i + offset === -1;
       const nearest = [

@@ -4,6 +4,7 @@ import { PageSkipped, RequestFailed, SiteBlocked } from '../../errors.js';
 import type { SiteLessons } from '../../frontier/site-lessons.js';
 import type { UrlKind, UrlStatus } from '../../frontier/states.js';
 import { webUrl } from '../../page/canonical.js';
+import { lengthOf } from '../../page/content.js';
 import { decodeBody } from '../../page/decode.js';
 import { readSitemap } from '../../page/sitemap.js';
 import { type PageView, viewOf } from '../../page/view.js';
@@ -18,6 +19,9 @@ import { Renderer } from './renderer.js';
 /** Redirects that are followed before the rest of the chain is taken for a trap. Real ones end within five. */
 const USUAL_HOPS = 8;
 const PERMANENT_REDIRECTS = new Set([301, 308]);
+/** Most sites keep some pages from visitors, so one of these is a block only if the whole site answers with it. */
+const DENIED = new Set([401, 403, 451]);
+const LONGEST_BLOCK_PAGE = 1500;
 const GONE = new Set([404, 410]);
 
 export interface Validators {
@@ -43,6 +47,7 @@ export type Visit = Finding & {
 export interface Errand {
   readonly url: URL;
   readonly kind: UrlKind;
+  readonly isStart: boolean;
   readonly lessons: SiteLessons;
   /** Makes the request conditional. */
   readonly validators?: Validators;
@@ -87,18 +92,21 @@ export class Fetcher {
     return { ...(await this.read(reply, errand).catch(findingOf)), url: errand.url };
   }
 
-  private async read(reply: Reply, { kind, lessons, validators }: Errand): Promise<Finding> {
+  private async read(reply: Reply, { kind, lessons, validators, isStart }: Errand): Promise<Finding> {
     const { status, headers, body } = reply;
     if (status === 304 && validators) return { kind: 'unchanged' };
     const succeeded = status >= 200 && status < 300;
     if (succeeded && kind === 'sitemap') return { kind: 'sitemap', ...readSitemap(sitemapText(body)) };
     if (GONE.has(status)) return { kind: 'nothing', state: 'fetched', reason: 'not-found' };
+    if (DENIED.has(status) && !isStart)
+      return { kind: 'nothing', state: 'fetched', reason: 'refused', note: `HTTP ${status}` };
     const page = isHtml(headers) && !isBinary(body) ? pageOf(reply) : undefined;
-    const block = blockReason(status, page);
-    if (block) throw new SiteBlocked(`${reply.url} is blocked: ${block}`);
+    const plain = page && viewOf(page, headers['x-robots-tag']);
+    const block =
+      succeeded && plain && lengthOf(plain.content) > LONGEST_BLOCK_PAGE ? undefined : blockReason(status, page);
+    if (block) throw new SiteBlocked(`${reply.url}: ${block}`);
     if (!succeeded) return { kind: 'nothing', state: 'fetched', reason: 'refused', note: `HTTP ${status}` };
-    if (!page) return { kind: 'nothing', state: 'fetched', reason: 'file', note: headers['content-type'] };
-    const plain = viewOf(page, headers['x-robots-tag']);
+    if (!plain) return { kind: 'nothing', state: 'fetched', reason: 'file', note: headers['content-type'] };
     const view = await this.renderer.best(reply, plain, lessons.rendering);
     // The shell of a scripted page stays the same while its content changes.
     const { etag = null, 'last-modified': modified = null } = view === plain ? headers : {};

@@ -64,8 +64,8 @@ export class PageKeeper {
 
     const change = !before ? 'added' : volatility.differ(url, before.prints, prints) ? 'changed' : 'unchanged';
     this.counts[change]++;
-    if (!before) await addPage(tx, page, await this.store.revision(tx));
-    else if (change === 'changed') await changePage(tx, before, page, await this.store.revision(tx));
+    if (!before) await addPage(tx, page, this.store.currentRevision);
+    else if (change === 'changed') await changePage(tx, before, page, this.store.currentRevision);
     else await confirmPage(tx, before, page);
     return verdict;
   }
@@ -95,7 +95,7 @@ export class PageKeeper {
     const page = await pageById(tx, id);
     if (!page) return;
     this.counts.removed++;
-    await removePage(tx, page, await this.store.revision(tx));
+    await removePage(tx, page, this.store.currentRevision);
   }
 
   /**
@@ -118,7 +118,7 @@ export class PageKeeper {
         continue;
       }
       this.counts.added--;
-      await dropPage(tx, page.id, await this.store.revision(tx));
+      await dropPage(tx, page.id, this.store.currentRevision);
       await updateUrls(tx, [page.id], { reason: 'copy', same_as: first.id });
       pairs.push([new URL(page.url), new URL(first.url)]);
     }

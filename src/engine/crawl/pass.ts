@@ -95,7 +95,7 @@ export async function applyRetention(store: Store, retainMs?: number): Promise<v
 
 const DEAD_ENDS = new Map([
   ['not-found', 'does not exist. Check the address.'],
-  ['refused', 'is refused by the site. If it needs a login, pass --storage-state or --header.'],
+  ['refused', 'is refused by the site. Check the address.'],
   ['redirect-chain', 'keeps redirecting. If it needs a login, pass --storage-state or --header.'],
 ]);
 

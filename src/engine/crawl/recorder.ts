@@ -2,7 +2,7 @@ import type { SiteLessons } from '../../frontier/site-lessons.js';
 import { isTier, type Tier, type UrlStatus } from '../../frontier/states.js';
 import { isHomePage, siteOf } from '../../page/canonical.js';
 import type { PageView } from '../../page/view.js';
-import { lockSites, parentOf, type UrlChange, type UrlRow, urlById } from '../../store/crawl/urls.js';
+import { lockSites, parentOf, type UrlChange, type UrlRow } from '../../store/crawl/urls.js';
 import type { Database, Store } from '../../store/store.js';
 import type { Finding, Visit } from './fetcher.js';
 import type { PageKeeper, Verdict } from './keeper.js';
@@ -42,7 +42,7 @@ export class Recorder {
   async record(tx: Database, taken: UrlRow, visit: Visit): Promise<Recorded> {
     await lockSites(tx, this.store.dialect, sitesOf(taken, visit));
     // While it was fetched, its depth may have fallen, or a redirect may have brought the same page.
-    const row = (await urlById(tx, taken.id)) ?? taken;
+    const row = this.frontier.latest(taken);
     if (row.state === 'fetched' && taken.state !== 'fetched') return { row };
     const tier = isTier(taken.state) ? taken.state : 'waiting';
     const entry = await this.entryOf(tx, row, tier);

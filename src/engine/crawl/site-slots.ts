@@ -1,21 +1,25 @@
-import { firstKeptUrl, type UrlRow } from '../../store/crawl/urls.js';
+import { firstKeptUrl, type UrlRow, updateUrls } from '../../store/crawl/urls.js';
 import type { Run } from '../run.js';
 import type { Recorded } from './recorder.js';
 import type { Visitor } from './visitor.js';
 
-/** After so many failures in a row, a page that did answer is asked again. If that fails too, the site is left. */
-const FAILURES_IN_A_ROW = 5;
+/**
+ * After so many failures or refusals in a row, a page that did answer is asked again. If that fails too, the site is
+ * left. A site's first refusal is checked at once.
+ */
+const SETBACKS_IN_A_ROW = 5;
 
 interface Site {
   running: number;
-  failures: number;
+  /** Those that failed or were refused since a page last came. */
+  setbacks: UrlRow[];
+  hasRefused?: boolean;
   lastGood?: UrlRow;
+  halted?: 'blocked' | 'down';
 }
 
 /** Keeps each site within its share of the tasks, so that a slow one holds up no other, and leaves a dead one alone. */
 export class SiteSlots {
-  /** Sites that stopped answering, or that block the crawler. */
-  private readonly halted = new Map<string, 'blocked' | 'down'>();
   private readonly sites = new Map<string, Site>();
 
   constructor(
@@ -24,20 +28,23 @@ export class SiteSlots {
     private readonly onPaused: (site: string, paused: boolean) => void,
   ) {}
 
+  /** Whether a block is the last that was seen of some site. */
   get isBlocked(): boolean {
-    return [...this.halted.values()].includes('blocked');
+    return [...this.sites.values()].some(
+      ({ halted, setbacks }) => halted === 'blocked' || setbacks.at(-1)?.reason === 'blocked',
+    );
   }
 
-  private isPaused(name: string): boolean {
-    return this.halted.has(name) || (this.sites.get(name)?.running ?? 0) >= this.run.options.concurrency;
+  private isPaused({ halted, running }: Site): boolean {
+    return halted !== undefined || running >= this.run.options.concurrency;
   }
 
   /** Takes a slot now. The function that it returns makes the visit and gives the slot back. */
   occupy(name: string, visit: () => Promise<Recorded>): () => Promise<Recorded> {
-    const site = this.sites.get(name) ?? { running: 0, failures: 0 };
+    const site = this.sites.get(name) ?? { running: 0, setbacks: [] };
     this.sites.set(name, site);
     site.running++;
-    this.onPaused(name, this.isPaused(name));
+    this.onPaused(name, this.isPaused(site));
     return async () => {
       try {
         const recorded = await visit();
@@ -45,20 +52,32 @@ export class SiteSlots {
         return recorded;
       } finally {
         site.running--;
-        this.onPaused(name, this.isPaused(name));
+        this.onPaused(name, this.isPaused(site));
       }
     };
   }
 
   private async watch(name: string, site: Site, row: UrlRow): Promise<void> {
-    if (row.reason === 'page' || row.reason === 'barren') Object.assign(site, { failures: 0, lastGood: row });
-    if (row.state !== 'failed' || ++site.failures < FAILURES_IN_A_ROW || this.halted.has(name)) return;
-    site.failures = 0;
-    site.lastGood ??= await firstKeptUrl(this.run.store.db, name);
-    if (site.lastGood && (await this.visitor.answers(site.lastGood))) return;
-    const blocked = row.reason === 'blocked';
-    this.halted.set(name, blocked ? 'blocked' : 'down');
-    const message = `${name} ${blocked ? 'blocks the crawler' : 'has stopped answering'}. Its other pages are left for a later run.`;
-    this.run.emit({ type: 'notice', message });
+    if (row.reason === 'page' || row.reason === 'barren') Object.assign(site, { setbacks: [], lastGood: row });
+    const isRefused = row.reason === 'refused';
+    if (row.state !== 'failed' && !isRefused) return;
+    const isDue = site.setbacks.push(row) % SETBACKS_IN_A_ROW === 0 || (isRefused && !site.hasRefused);
+    site.hasRefused ||= isRefused;
+    if (isDue && !site.halted) await this.check(name, site, row);
+    if (!site.halted) return;
+    // These were refused along with the whole site, so the next run asks for them again.
+    const refused = site.setbacks.splice(0).filter(({ reason }) => reason === 'refused');
+    const change = { state: 'failed', reason: 'blocked', note: `${name} blocks the crawler.` } as const;
+    for (const { id } of refused) await this.run.store.write((tx) => updateUrls(tx, [id], change));
+  }
+
+  private async check(name: string, site: Site, { state, reason }: UrlRow): Promise<void> {
+    const witness = site.lastGood ?? (await firstKeptUrl(this.run.store.db, name));
+    const asLastSeen = state !== 'failed' ? undefined : reason === 'blocked' ? 'blocked' : 'down';
+    const trouble = witness ? await this.visitor.troubleWith(witness) : asLastSeen;
+    if (!trouble || site.halted) return;
+    site.halted = trouble;
+    const what = trouble === 'blocked' ? 'blocks the crawler' : 'has stopped answering';
+    this.run.emit({ type: 'notice', message: `${name} ${what}. Its other pages are left for a later run.` });
   }
 }

@@ -1,5 +1,6 @@
 import { isUnsafeLink } from '../../forms/safety.js';
 import type { LinkQueue } from '../../frontier/link-queue.js';
+import { Recent } from '../../frontier/recent.js';
 import type { Scope } from '../../frontier/scope.js';
 import { afterLink, isTier, type Tier, type UrlKind, type UrlStatus } from '../../frontier/states.js';
 import { canonicalUrl, siteOf } from '../../page/canonical.js';
@@ -16,6 +17,8 @@ import {
 } from '../../store/crawl/urls.js';
 import type { Database } from '../../store/store.js';
 import type { LessonBook } from './lessons.js';
+
+const RECENT_ROWS = 20_000;
 
 /** An address that something points to. */
 export interface Offer {
@@ -35,6 +38,8 @@ type Shortcut = Pick<UrlRow, 'id' | 'depth' | 'reason'>;
 export class StoredFrontier {
   /** Sites that got links, and that this run does not crawl itself. */
   readonly otherSites = new Set<string>();
+  /** Most of a page's links were met a moment ago, and change nothing. Those are not looked up again. */
+  private readonly recent = new Recent<string, UrlRow>(RECENT_ROWS);
 
   constructor(
     readonly scope: Scope,
@@ -82,35 +87,39 @@ export class StoredFrontier {
    * Returns a row for each distinct address, in the order of the offers.
    */
   async offer(tx: Database, offers: readonly Offer[], parentId: number | null = null): Promise<UrlRow[]> {
+    const rows = new Map<string, UrlRow | undefined>();
     const proposed = new Map<string, NewUrl>();
     for (const offer of offers) {
       const { url, depth, kind = 'page' } = offer;
-      const key = await this.keyOf(tx, url);
-      const earlier = proposed.get(key);
+      const key = url.search ? await this.keyOf(tx, url) : canonicalUrl(url);
+      const recent = this.recent.get(key);
+      rows.set(key, recent);
+      const isSettled = recent !== undefined && recent.depth <= depth && depth > 0;
+      if (isSettled && recent.state === 'fetched') continue;
       const status = this.statusOf(offer);
+      if (isSettled && !afterLink(recent, status)) continue;
+      const earlier = proposed.get(key);
       const first = { key, url: url.href, site: siteOf(url), kind, depth, parent_id: parentId };
       proposed.set(key, earlier ? { ...earlier, ...afterLink(earlier, status) } : { ...first, ...status });
     }
-    const known = await urlsByKey(tx, [...proposed.keys()]);
-    const unknown = [...proposed.values()].filter(({ key }) => !known.has(key));
-    const added = new Map((await insertUrls(tx, unknown)).map((row) => [row.key, row]));
+    for (const row of await this.save(tx, [...proposed.values()])) rows.set(row.key, row);
+    return [...rows.values()].filter((row) => row !== undefined);
+  }
 
-    const rows: UrlRow[] = [];
-    const shortcuts: Shortcut[] = [];
-    for (const [key, wanted] of proposed) {
-      const before = known.get(key);
-      const row = before ? await this.merge(tx, before, wanted, shortcuts) : added.get(key);
-      if (!row) continue;
-      rows.push(row);
-      if (!before) this.track(row);
-    }
-    if (this.scope.limitsDepth) for (const shortcut of shortcuts) await this.offerAgain(tx, shortcut);
-    return rows;
+  /** Notes a row as it was just read, so that `latest` can tell what this run has made of it since. */
+  watch(row: UrlRow): void {
+    this.recent.set(row.key, row);
+  }
+
+  latest(row: UrlRow): UrlRow {
+    const recent = this.recent.get(row.key);
+    return recent?.id === row.id ? recent : row;
   }
 
   async update(tx: Database, row: UrlRow, change: UrlChange): Promise<UrlRow> {
     await updateUrls(tx, [row.id], change);
     const changed = { ...row, ...change };
+    this.recent.set(changed.key, changed);
     if (changed.state !== row.state) this.track(changed);
     return changed;
   }
@@ -154,6 +163,26 @@ export class StoredFrontier {
       this.scope.objection(url, depth, kind) ??
       (depth > 0 && isUnsafeLink(url.href, text) ? 'unsafe' : nofollow ? 'nofollow' : undefined);
     return reason ? { state: 'skipped', reason } : { state: tier, reason: null };
+  }
+
+  private async save(tx: Database, proposed: readonly NewUrl[]): Promise<UrlRow[]> {
+    const known = await urlsByKey(
+      tx,
+      proposed.map(({ key }) => key),
+    );
+    const rows = await insertUrls(
+      tx,
+      proposed.filter(({ key }) => !known.has(key)),
+    );
+    for (const row of rows) this.track(row);
+    const shortcuts: Shortcut[] = [];
+    for (const wanted of proposed) {
+      const before = known.get(wanted.key);
+      if (before) rows.push(await this.merge(tx, before, wanted, shortcuts));
+    }
+    for (const row of rows) this.recent.set(row.key, row);
+    if (this.scope.limitsDepth) for (const shortcut of shortcuts) await this.offerAgain(tx, shortcut);
+    return rows;
   }
 
   private async merge(tx: Database, known: UrlRow, wanted: NewUrl, shortcuts: Shortcut[]): Promise<UrlRow> {

@@ -32,6 +32,7 @@ export class Visitor {
   }
 
   async visit(row: UrlRow, validators?: Validators): Promise<Recorded> {
+    this.frontier.watch(row);
     const errand = await this.errandOf(row);
     const visit = await this.fetcher.visit({ ...errand, validators });
     // An advert must not pass for a change, so a page that seems changed is looked at twice before it is recorded.
@@ -50,10 +51,11 @@ export class Visitor {
     return this.commit(row, await this.fetcher.adopt(reply, errand));
   }
 
-  /** Whether a page that was had before can still be had. */
-  async answers(row: UrlRow): Promise<boolean> {
-    const visit = await this.fetcher.visit(await this.errandOf(row));
-    return visit.kind !== 'nothing' || visit.state === 'fetched';
+  /** Asks for a page that was had before, without recording it. Undefined if the site still serves it. */
+  async troubleWith(row: UrlRow): Promise<'blocked' | 'down' | undefined> {
+    const visit = await this.fetcher.visit({ ...(await this.errandOf(row)), isStart: true });
+    if (visit.kind !== 'nothing' || visit.state !== 'failed') return undefined;
+    return visit.reason === 'blocked' ? 'blocked' : 'down';
   }
 
   private async errandOf(row: UrlRow): Promise<Errand> {
@@ -69,6 +71,7 @@ export class Visitor {
     return {
       url,
       kind: row.kind,
+      isStart: row.depth === 0,
       patient: row.state === 'demoted',
       follows,
       lessons: await this.frontier.book.of(db, row.site),

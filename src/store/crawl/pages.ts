@@ -1,6 +1,6 @@
-import type { Selectable } from 'kysely';
+import { type RawBuilder, type Selectable, sql } from 'kysely';
 import type { Print } from '../../page/volatile.js';
-import { halfLifeMs } from '../../refresh/rate.js';
+import { type History, halfLifeMs } from '../../refresh/rate.js';
 import { inBatches } from '../batches.js';
 import { fromJson } from '../json.js';
 import type { Database } from '../store.js';
@@ -9,7 +9,12 @@ import type { CrawlTables } from './tables.js';
 /** Pages are large, so fewer are read at a time than other rows. */
 export const PAGE_BATCH = 200;
 
-export type StoredPage = Omit<Selectable<CrawlTables['pages']>, 'prints'> & { readonly prints: readonly Print[] };
+const NO_HISTORY: History = { revisits: 0, changes: 0, watchedMs: 0 };
+
+type PageRow = Selectable<CrawlTables['pages']>;
+/** A store's `currentRevision`. */
+type Revision = RawBuilder<number>;
+export type StoredPage = Omit<PageRow, 'prints'> & { readonly prints: readonly Print[] };
 
 /** A page as one visit found it. */
 export type PageContent = Pick<
@@ -24,26 +29,24 @@ const parsed = <Row extends { prints: string }>(row: Row): Omit<Row, 'prints'> &
 
 const livePages = (db: Database) => db.selectFrom('pages').where('removed_at', 'is', null);
 
+// The statements that run for every page are plain SQL: building one costs more than running it.
+
 /** Undefined for a removed page too. */
 export async function pageById(db: Database, id: number): Promise<StoredPage | undefined> {
-  const row = await livePages(db).selectAll().where('id', '=', id).executeTakeFirst();
-  return row && parsed(row);
+  const { rows } = await sql<PageRow>`select * from pages where id = ${id} and removed_at is null`.execute(db);
+  return rows[0] && parsed(rows[0]);
 }
 
 /** Another page of the site with the same content, of those that this pass has seen. */
-export function findOriginal(
+export async function findOriginal(
   db: Database,
-  { id, site, hash }: Pick<PageContent, 'id' | 'site' | 'hash'>,
-): Promise<{ id: number; url: string } | undefined> {
-  return livePages(db)
-    .innerJoin('urls', 'urls.id', 'pages.id')
-    .select(['pages.id', 'pages.url'])
-    .where('hash', '=', hash)
-    .where('urls.site', '=', site)
-    .where('urls.state', '=', 'fetched')
-    .where('pages.id', '!=', id)
-    .limit(1)
-    .executeTakeFirst();
+  { id, site, hash }: PageContent,
+): Promise<Pick<PageRow, 'id' | 'url'> | undefined> {
+  const { rows } = await sql<Pick<PageRow, 'id' | 'url'>>`
+    select pages.id, pages.url from pages cross join urls
+    where hash = ${hash} and pages.id <> ${id} and urls.id = pages.id and urls.site = ${site} and state = 'fetched'
+    limit 1`.execute(db);
+  return rows[0];
 }
 
 export async function pagesOnRoute(
@@ -66,30 +69,22 @@ export async function setPageHash(tx: Database, id: number, hash: string | null)
   await tx.updateTable('pages').set({ hash }).where('id', '=', id).execute();
 }
 
-const expiry = (now: Date, history: Parameters<typeof halfLifeMs>[0]): string =>
-  new Date(now.getTime() + halfLifeMs(history)).toISOString();
+const expiry = (now: Date, history: History): string => new Date(now.getTime() + halfLifeMs(history)).toISOString();
 
 /** A page that was removed and is back starts a new history. */
-export async function addPage(tx: Database, page: PageContent, revision: number): Promise<void> {
+export async function addPage(tx: Database, page: PageContent, revision: Revision): Promise<void> {
+  const { id, url, site, route, title, text, hash, prints, etag, last_modified } = page;
   const now = new Date();
   const at = now.toISOString();
-  const history = { revisits: 0, changes: 0 };
-  const { id, ...row } = {
-    ...page,
-    ...history,
-    prints: JSON.stringify(page.prints),
-    first_seen: at,
-    last_seen: at,
-    changed_at: at,
-    expires_at: expiry(now, { ...history, watchedMs: 0 }),
-    removed_at: null,
-    revision,
-  };
-  await tx
-    .insertInto('pages')
-    .values({ id, ...row })
-    .onConflict((conflict) => conflict.column('id').doUpdateSet(row))
-    .execute();
+  const insert = sql`
+    insert into pages (id, url, site, route, title, text, hash, prints, etag, last_modified, first_seen, last_seen,
+      changed_at, expires_at, revision)
+    values (${id}, ${url}, ${site}, ${route}, ${title}, ${text}, ${hash}, ${JSON.stringify(prints)}, ${etag},
+      ${last_modified}, ${at}, ${at}, ${at}, ${expiry(now, NO_HISTORY)}, ${revision})
+    on conflict (id) do nothing`;
+  if ((await insert.execute(tx)).numAffectedRows) return;
+  await tx.deleteFrom('pages').where('id', '=', id).execute();
+  await insert.execute(tx);
 }
 
 function afterVisit(page: StoredPage, changed: boolean) {
@@ -109,7 +104,12 @@ export async function confirmPage(
   await tx.updateTable('pages').set(change).where('id', '=', page.id).execute();
 }
 
-export async function changePage(tx: Database, before: StoredPage, page: PageContent, revision: number): Promise<void> {
+export async function changePage(
+  tx: Database,
+  before: StoredPage,
+  page: PageContent,
+  revision: Revision,
+): Promise<void> {
   const visit = afterVisit(before, true);
   await keepVersion(tx, before, visit.last_seen);
   const { id, ...content } = page;
@@ -118,13 +118,13 @@ export async function changePage(tx: Database, before: StoredPage, page: PageCon
 }
 
 /** Its text moves to its versions. */
-export async function removePage(tx: Database, page: StoredPage, revision: number): Promise<void> {
+export async function removePage(tx: Database, page: StoredPage, revision: Revision): Promise<void> {
   await keepVersion(tx, page, new Date().toISOString());
   await dropPage(tx, page.id, revision);
 }
 
 /** Removes a page without keeping a version. */
-export async function dropPage(tx: Database, id: number, revision: number): Promise<void> {
+export async function dropPage(tx: Database, id: number, revision: Revision): Promise<void> {
   const change = { removed_at: new Date().toISOString(), text: '', prints: '[]', hash: null, revision };
   await tx.updateTable('pages').set(change).where('id', '=', id).execute();
 }

@@ -43,7 +43,7 @@ export interface CrawlTables {
     prints: string;
     etag: string | null;
     last_modified: string | null;
-    /** From 0 to 1. */
+    /** From 0 to 1, and a guess until the crawl that found it ends. */
     importance: Generated<number>;
     first_seen: string;
     last_seen: string;
@@ -104,7 +104,7 @@ export const crawlTables = (serial: string): string[] => [
 
   `create table pages (
     id bigint primary key, url text not null, site text not null, route text not null, title text not null, hash text,
-    etag text, last_modified text, importance double precision not null default 0, first_seen text not null,
+    etag text, last_modified text, importance double precision not null default 0.1, first_seen text not null,
     last_seen text not null, changed_at text not null, expires_at text not null, revisits integer not null default 0,
     changes integer not null default 0, missed_at text, removed_at text, revision bigint not null, prints text not null,
     text text not null)`,

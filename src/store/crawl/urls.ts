@@ -12,8 +12,10 @@ export type UrlRow = Pick<Selectable<Table>, (typeof COLUMNS)[number]>;
 export type NewUrl = Omit<UrlRow, 'id'> & Pick<Insertable<Table>, 'parent_id'>;
 export type UrlChange = Updateable<Table>;
 
-export const urlById = (db: Database, id: number): Promise<UrlRow | undefined> =>
-  db.selectFrom('urls').select(COLUMNS).where('id', '=', id).executeTakeFirst();
+const LISTED = sql.raw(COLUMNS.join());
+
+export const urlById = async (db: Database, id: number): Promise<UrlRow | undefined> =>
+  (await sql<UrlRow>`select ${LISTED} from urls where id = ${id}`.execute(db)).rows[0];
 
 /** The page of the same site on which an address was first found. */
 export const parentOf = (db: Database, { id, site }: UrlRow): Promise<UrlRow | undefined> =>
@@ -27,9 +29,8 @@ export const parentOf = (db: Database, { id, site }: UrlRow): Promise<UrlRow | u
 export async function urlsByKey(db: Database, keys: readonly string[]): Promise<Map<string, UrlRow>> {
   const found = new Map<string, UrlRow>();
   for (const some of chunks(keys)) {
-    for (const row of await db.selectFrom('urls').select(COLUMNS).where('key', 'in', some).execute()) {
-      found.set(row.key, row);
-    }
+    const { rows } = await sql<UrlRow>`select ${LISTED} from urls where key in (${sql.join(some)})`.execute(db);
+    for (const row of rows) found.set(row.key, row);
   }
   return found;
 }
