@@ -1,21 +1,20 @@
 import type { PlanSettings } from '../discovery/plan.js';
 import { UsageError } from '../errors.js';
 import type { Input, SearchForm } from '../forms/model.js';
+import { QUERY_NAME, SEARCH } from '../forms/vocabulary.js';
 import { runsOf } from '../page/words.js';
 import type { SeedTable } from './seeds.js';
 import type { Row } from './seeds-rows.js';
 
 /** How far down a table its header may be, below titles and notes. */
 const HEADER_DEPTH = 10;
-/** Model-labelled. */
-const KEYWORD_HINT =
-  /^(q|s|kw|wd)$|search|query|keyword|term|text|such|recherch|busca|поиск|запрос|слов|搜索|关键|检索|查询/i;
 /** Headings that mean the keyword box, whatever the form calls it. Model-labelled. */
 const KEYWORD_HEADING = /^(key ?words?|seeds?|search terms?|ключевые слова|关键词)$/;
 
 /** What makes a text input the likeliest keyword box. */
 const BOX_FEATURES: readonly (readonly [weight: number, test: (input: Input) => boolean])[] = [
-  [3, ({ name, label, placeholder = '' }) => [name, label, placeholder].some((text) => KEYWORD_HINT.test(text))],
+  [3, ({ name, label }) => [name, label].some((text) => QUERY_NAME.test(text.toLowerCase()))],
+  [2, ({ name, label, placeholder = '' }) => SEARCH.test(`${name} ${label} ${placeholder}`.toLowerCase())],
   [1, ({ required }) => required],
   [-2, ({ pattern }) => pattern !== undefined],
   [-2, ({ placeholder = '' }) => /\d|yy/i.test(placeholder)],
@@ -24,7 +23,7 @@ const BOX_FEATURES: readonly (readonly [weight: number, test: (input: Input) => 
 
 /** Each input's values from a seed table. Columns go by their headings; a plain list goes to the keyword box. */
 export function matchSeeds(table: SeedTable, form: SearchForm): PlanSettings['seeds'] {
-  const header = findHeader(table, form);
+  const header = table.shipped ? undefined : findHeader(table, form);
   if (!header) return wordList(table, form);
   const rows = table.rows.filter(({ line, cells }) => line > header.line && cells.join() !== header.cells.join());
   const seeds = new Map<string, string[]>();
@@ -43,19 +42,20 @@ export function matchSeeds(table: SeedTable, form: SearchForm): PlanSettings['se
   return Object.fromEntries(seeds);
 }
 
-/** The first row that names the most inputs. A plain list has a heading only if that is its first line. */
+/** The first row that names the most inputs. A plain list has none. */
 function findHeader({ rows }: SeedTable, form: SearchForm): Row | undefined {
   const filled = ({ cells }: Row) => cells.filter(Boolean);
   const top = rows.slice(0, HEADER_DEPTH);
+  const isHeading = (cell: string) => inputsCalled(cell, form).length > 0;
   if (rows.every((row) => filled(row).length === 1)) {
-    const [first] = rows;
-    const names = first && rows.length > 1 && inputsCalled(filled(first).join(), form).length > 0;
-    return names ? first : undefined;
+    // Only titles, which are phrases, stand above a heading. Below a single word, an input's name is just a word.
+    const first = top.find((row) => filled(row).every((cell) => isHeading(cell) || !cell.includes(' ')));
+    return first && filled(first).every(isHeading) ? first : undefined;
   }
-  const named = (row: Row) => filled(row).filter((cell) => inputsLike(cell, form).length > 0).length;
-  const wide = top.filter((row) => filled(row).length > 1);
   // Words on a single line are a list too.
-  if (rows.length === 1) return undefined;
+  if (rows.length === 1) return rows.find((row) => filled(row).every(isHeading));
+  const named = (row: Row) => filled(row).filter((cell) => inputsLike(cell, form).length > 0).length;
+  const wide = rows.filter((row) => filled(row).length > 1).slice(0, HEADER_DEPTH);
   return wide.reduce<Row | undefined>((best, row) => (!best || named(row) > named(best) ? row : best), undefined);
 }
 

@@ -12,13 +12,13 @@ const SEPARATORS = ['\t', ',', ';', '|'];
 
 /** The rows of a table as people save one: in any common encoding, with any separator and line ends. */
 export function readRows(bytes: Buffer, name: string): Row[] {
-  const text = decode(bytes).replace(/\r\n?/g, '\n');
+  const text = decode(bytes).replace(/\r\n?/g, '\n').replaceAll('\0', '');
   if (/[^\P{Cc}\t\n\f\x1a]/u.test(text)) {
     throw new UsageError(`${name} is not a text file. Save the seed table as CSV, TSV or one word a line.`);
   }
   const declared = /^"?sep=(.)"?\n/i.exec(text);
   // Blanking a line, not dropping it, keeps the line numbers in messages true.
-  const body = text.slice(declared ? declared[0].length - 1 : 0).replace(/^#( .*)?$|[\f\x1a]/gm, '');
+  const body = text.slice(declared ? declared[0].length - 1 : 0).replace(/^#( .*)?$|^```.*|[\f\x1a]/gm, '');
   try {
     return split(body, declared?.[1] ?? separatorOf(body));
   } catch (error) {
@@ -26,11 +26,15 @@ export function readRows(bytes: Buffer, name: string): Row[] {
   }
 }
 
-/** The separator that the most lines have outside quotes. */
+/** The separator that the most lines have outside quotes. A comma in a few lines of a word list is part of the words. */
 function separatorOf(text: string): string {
-  const lines = text.replace(/"[^"]*"/g, '').split('\n');
+  const lines = text
+    .replace(/"[^"]*"/g, '_')
+    .split('\n')
+    .filter((line) => line.trim());
   const uses = (separator: string) => lines.filter((line) => line.includes(separator)).length;
-  return SEPARATORS.reduce((best, separator) => (uses(separator) > uses(best) ? separator : best));
+  const best = SEPARATORS.reduce((most, separator) => (uses(separator) > uses(most) ? separator : most));
+  return lines[0]?.includes(best) || 2 * uses(best) >= lines.length ? best : '\t';
 }
 
 function split(text: string, delimiter: string): Row[] {
@@ -50,8 +54,10 @@ function split(text: string, delimiter: string): Row[] {
 }
 
 function decode(bytes: Buffer): string {
-  const start = bytes.subarray(0, 200);
-  if (start.includes(0) || /^(fffe|feff)/.test(start.toString('hex'))) return iconv.decode(bytes, 'utf-16');
+  // Without its mark, UTF-16 shows by a zero in every other byte.
+  const marked = /^(fffe|feff)/.test(bytes.toString('hex', 0, 2));
+  const wide = /^([^\0]\0){4}|^(\0[^\0]){4}/.test(bytes.toString('latin1', 0, 8));
+  if (marked || wide) return iconv.decode(bytes, 'utf-16');
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {

@@ -8,22 +8,28 @@ export { matchSeeds } from './seeds-match.js';
 export interface SeedTable {
   readonly name: string;
   readonly rows: readonly Row[];
+  /** A shipped table is a plain list, even if its first word is the name of an input. */
+  readonly shipped: boolean;
 }
 
 const SHIPPED = new URL('../../seeds/', import.meta.url);
 
 /** Reads a seed table from a file or, if there is no such file, the shipped table of that name. */
 export async function loadSeedTable(fileOrName: string): Promise<SeedTable> {
-  const bytes = await readFile(fileOrName).catch(async (error: unknown) => {
+  let bytes: Buffer;
+  try {
+    bytes = await readFile(fileOrName);
+  } catch (error) {
+    const name = fileOrName.toLowerCase();
     const names = (await readdir(SHIPPED)).flatMap((file) => /^(.+)\.txt$/.exec(file)?.[1] ?? []);
-    if (names.includes(fileOrName.toLowerCase())) return readShipped(fileOrName.toLowerCase());
+    if (names.includes(name)) return { name, rows: await shippedRows(name), shipped: true };
     throw new UsageError(
       `Cannot read the seed table ${fileOrName} (${messageOf(error)}). Name a file, or one of: ${names.join(', ')}.`,
     );
-  });
+  }
   const rows = readRows(bytes, fileOrName);
   if (rows.length === 0) throw new UsageError(`The seed table ${fileOrName} is empty. Put one word on each line.`);
-  return { name: fileOrName, rows };
+  return { name: fileOrName, rows, shipped: false };
 }
 
 /** Everyday words in a page's language, which its script shows where its language tag does not. */
@@ -33,7 +39,8 @@ export async function generalWords(language: string, text: string): Promise<stri
   let name = 'english';
   if (/^zh\b/i.test(language) || 3 * letters(/\p{sc=Han}/gu) > latin) name = 'chinese';
   else if (/^ru\b/i.test(language) || letters(/\p{sc=Cyrillic}/gu) > latin) name = 'russian';
-  return readRows(await readShipped(name), name).flatMap(({ cells }) => cells);
+  return (await shippedRows(name)).flatMap(({ cells }) => cells);
 }
 
-const readShipped = (name: string): Promise<Buffer> => readFile(new URL(`${name}.txt`, SHIPPED));
+const shippedRows = async (name: string): Promise<Row[]> =>
+  readRows(await readFile(new URL(`${name}.txt`, SHIPPED)), name);

@@ -26,6 +26,17 @@ export class LazyHeap<Item> {
     return undefined;
   }
 
+  /** Up to `count` items, best first. They stay queued. */
+  leaders(count: number): Item[] {
+    const taken = new Map<Item, Entry<Item>>();
+    for (let top = this.best(); top && taken.size < count; top = this.best()) {
+      taken.set(top.item, top);
+      this.dropTop();
+    }
+    for (const entry of taken.values()) this.push(entry);
+    return [...taken.keys()];
+  }
+
   clear(): void {
     this.entries = [];
   }

@@ -4,7 +4,7 @@ import type { Input, Query } from '../forms/model.js';
 export interface Scope {
   /** Bound in every query of this scope. */
   readonly query: Query;
-  /** How many records it holds, if the site has said so. */
+  /** How many records it holds, if the site has said so exactly. */
   readonly total?: number;
 }
 
@@ -17,8 +17,6 @@ export interface KeywordJob {
   readonly lists: readonly Input[];
   /** The most records that one query returns, if it is known yet. */
   readonly cap?: number;
-  /** The size of the whole, if the site has said so. */
-  readonly total?: number;
   readonly seeds: readonly string[];
   /** The form page's own text and language tag. */
   readonly text: string;

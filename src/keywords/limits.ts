@@ -34,6 +34,11 @@ export class Limits {
     return shown || (rows === this.cap && !(total === rows && total < this.largestTotal));
   }
 
+  /** Whether an answer that has not been read to its end is bound to be cut. */
+  willBeCut({ rows, ahead, total = 0, cutNotice }: Reading): boolean {
+    return cutNotice || Math.max(total, rows + ahead) > (this.cap ?? Infinity);
+  }
+
   /** A reading's total, unless it is an estimate or may have been clamped, as the largest total so far may. */
   exactTotal({ total, approximate }: Reading): number | undefined {
     if (total === undefined || approximate) return undefined;

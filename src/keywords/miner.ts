@@ -1,134 +1,124 @@
+import { keyOf } from './asked.js';
+import type { Box } from './box.js';
 import { Column } from './column.js';
 import { LazyHeap } from './heap.js';
-import type { KeywordJob } from './job.js';
-import type { Limits } from './limits.js';
-import type { Matching } from './matching.js';
-import type { Choice } from './reading.js';
-import { NO_SCOPE, type Sample } from './sample.js';
+import { Appraiser, type Offer } from './offers.js';
+import type { Choice, Reading } from './reading.js';
+import { type Split, wordSplits } from './splits.js';
 
-export const WEIGHTS = {
-  /** Each further catch makes a record this much less like those that no query has caught. */
-  perCatch: 0.4,
-  /** Records from one query share its subject, so that n of them count as n to this power. */
-  sameFinder: 0.6,
-  /** How much a word's records in a scope say about that scope, beside its records everywhere. */
-  ownScope: 0.2,
-};
 /** A term is rated again once its records have grown by this factor, which keeps rating linear in the sample. */
 const REGROWTH = 1.1;
-/** All terms are rated again once the queries have grown by this factor, for what has been learned meanwhile. */
-const REVIEW = 1.5;
+/** Everything is rated again once the queries have grown by this factor. */
+const REVIEW = 1.25;
+/** What a query of several alternatives may be expected to fill: pages, a share of the cap, and characters. */
+const JOINED = { pages: 3, ofCap: 0.7, characters: 200 };
 
-/** Chooses the word and scope that promise the most unseen records for each request. */
+/** Keeps every unasked word and split in order of the unseen records that it promises for each request. */
 export class Miner {
-  private readonly queue = new LazyHeap<number>((term) => this.rate(term)?.score ?? 0);
+  readonly appraiser: Appraiser;
+  private readonly words = new LazyHeap<number>((term) => this.rateTerm(term)?.score ?? 0);
+  private readonly splits = new LazyHeap<Split>((split) => this.rateSplit(split)?.score ?? 0);
+  private readonly cut = new Set<Reading>();
+  private readonly queuedSplits = new Set<string>();
   private readonly ratedAt = new Column();
-  private asked = new Map<number, Set<number>>();
-  private readonly history: Choice[] = [];
-  private nextReview = 1;
+  private reviewed = { queries: 0, rules: '' };
+  private records = 0;
 
-  constructor(
-    private readonly job: KeywordJob,
-    private readonly sample: Sample,
-    private readonly matching: Matching,
-    private readonly limits: Limits,
-  ) {}
-
-  best(): Choice | undefined {
-    const top = this.queue.best();
-    return top && this.rate(top.item);
+  constructor(private readonly box: Box) {
+    this.appraiser = new Appraiser(box);
   }
 
-  wasAsked({ word, scope }: Choice): boolean {
-    return this.asked.get(this.sample.index.termFor(word.toLowerCase()))?.has(scope) ?? false;
+  best(): Offer | undefined {
+    this.update();
+    const [term, split] = [this.words.best(), this.splits.best()];
+    return [term && this.rateTerm(term.item), split && this.rateSplit(split.item)]
+      .flatMap((offer) => (offer ? this.appraiser.current(offer) : []))
+      .sort((a, b) => b.score - a.score)[0];
   }
 
-  noteAsked(choice: Choice): void {
-    this.history.push(choice);
-    this.mark(choice);
-  }
-
-  /** Takes in the records that the sample has gained. */
-  update(): void {
-    const { index, touched } = this.sample;
-    if (this.history.length >= this.nextReview) this.review();
-    for (const term of touched) if (index.frequency(term) >= this.ratedAt.get(term) * REGROWTH) this.offer(term);
-    touched.clear();
-  }
-
-  /** Rates every term afresh. Terms may have merged since they were asked. */
-  review(): void {
-    this.nextReview = this.history.length * REVIEW + 1;
-    this.asked = new Map();
-    for (const choice of this.history) this.mark(choice);
-    this.queue.clear();
-    this.sample.index.words.forEach((_, term) => this.offer(term));
-  }
-
-  isFull(scope: number): boolean {
-    return this.sample.sizeOf(scope) === this.job.scopes[scope]?.total;
-  }
-
-  private mark({ word, scope }: Choice): void {
-    const term = this.sample.index.termFor(word.toLowerCase());
-    this.asked.set(term, (this.asked.get(term) ?? new Set<number>()).add(scope));
-  }
-
-  private offer(term: number): void {
-    this.ratedAt.set(term, this.sample.index.frequency(term));
-    this.queue.offer(term);
-  }
-
-  private rate(term: number): Choice | undefined {
-    const { sample, job } = this;
-    const word = sample.index.words[term] ?? '';
-    const asked = this.asked.get(term);
-    const acceptance = this.matching.acceptance(word);
-    if (acceptance === 0 || asked?.size === job.scopes.length) return undefined;
-    const { unseen, holders, byScope } = this.evidenceFor(term, asked);
-    let best: Choice | undefined;
-    for (let scope = 0; scope < job.scopes.length; scope++) {
-      if (asked?.has(scope) || this.isFull(scope)) continue;
-      const own = byScope.get(scope) ?? { unseen: 0, holders: 0 };
-      const gain = WEIGHTS.ownScope * own.unseen + (1 - WEIGHTS.ownScope) * unseen * this.shareOf(scope);
-      const matches = (job.scopes.length === 1 ? holders : own.holders) + gain;
-      const shown = Math.min(1, (this.limits.cap ?? Infinity) / matches);
-      const score = (acceptance * gain * shown * shown) / (this.limits.pagesFor(matches) + job.queryOverhead);
-      if (score > (best?.score ?? 0)) best = { word, scope, score };
+  /** An offer's word together with the next best, where the box takes alternatives. */
+  widened({ choice, matches }: Offer): Choice {
+    const { syntax, matching, limits, job } = this.box;
+    const { or } = syntax;
+    const joins = ({ words, forecast }: Choice) => forecast?.kind === 'word' && words.every((w) => matching.isSafe(w));
+    if (or === undefined || !joins(choice)) return choice;
+    const words = new Set(choice.words);
+    let unseen = choice.forecast?.unseen ?? 0;
+    let room = Math.min(JOINED.pages * limits.pageSize, JOINED.ofCap * (limits.cap ?? Infinity)) - matches;
+    for (const term of this.words.leaders(2 * syntax.mostWords)) {
+      const offer = this.rateTerm(term, choice.scope);
+      const [word = ''] = offer?.choice.words ?? [];
+      if (!offer || words.has(word) || !joins(offer.choice) || offer.matches > room) continue;
+      const length = [...words, word].join(or).length;
+      if (words.size >= syntax.mostWords || length > (job.box.maxLength ?? JOINED.characters)) break;
+      words.add(word);
+      unseen += offer.choice.forecast?.unseen ?? 0;
+      room -= offer.matches;
     }
-    return best;
+    return words.size > 1 ? { words: [...words], or, scope: choice.scope, forecast: { unseen, kind: 'word' } } : choice;
   }
 
-  /** Unseen records are most like those that were only just caught, so such holders of a term stand for unseen ones. */
-  private evidenceFor(term: number, asked: ReadonlySet<number> | undefined) {
-    const { sample } = this;
-    const byScope = new Map<number, { unseen: number; holders: number }>();
-    const byFinder = new Map<number, number>();
-    let [sum, holders] = [0, 0];
-    sample.index.forEachHolder(term, (record, fields) => {
-      const reach = this.matching.reach(fields);
-      if (reach === 0) return;
-      const scope = sample.scopeOf(record);
-      const byItself = asked?.has(scope) ? 1 : 0;
-      const weight = reach * WEIGHTS.perCatch ** Math.max(0, sample.timesCaught(record) - byItself - 1);
-      const finder = byItself ? -record - 2 : sample.finderOf(record);
-      byFinder.set(finder, (byFinder.get(finder) ?? 0) + weight);
-      sum += weight;
-      holders++;
-      if (scope === NO_SCOPE) return;
-      const own = byScope.get(scope) ?? { unseen: 0, holders: 0 };
-      own.unseen += weight;
-      own.holders++;
-      byScope.set(scope, own);
-    });
-    let unseen = 0;
-    for (const weight of byFinder.values()) unseen += weight > 1 ? weight ** WEIGHTS.sameFinder : weight;
-    for (const own of byScope.values()) own.unseen *= unseen / sum;
-    return { unseen, holders, byScope };
+  /** Makes a choice's words available again. */
+  forget(choice: Choice): void {
+    this.box.asked.delete(choice);
+    this.review();
   }
 
-  /** A scope's share of the unseen records. */
-  private shareOf(scope: number): number {
-    return (this.sample.singlesIn(scope) + 1) / (this.sample.caught(1) + this.job.scopes.length);
+  noteCut(reading: Reading): void {
+    this.cut.add(reading);
+    this.queueSplits(reading);
+  }
+
+  private update(): void {
+    const { sample } = this.box;
+    if (this.box.asked.size > this.reviewed.queries * REVIEW || this.reviewed.rules !== this.rules()) this.review();
+    for (; this.records < sample.size; this.records++) {
+      sample.index.forEachTerm(this.records, (term) => {
+        if (sample.index.frequency(term) >= this.ratedAt.get(term) * REGROWTH) this.queue(term);
+      });
+    }
+  }
+
+  /** What every score depends on. */
+  private rules(): string {
+    const { limits, syntax, matching } = this.box;
+    return [limits.cap, syntax.match, syntax.and, syntax.or, matching.searched].join();
+  }
+
+  /** Rates everything afresh, for what has been learned meanwhile. */
+  private review(): void {
+    const { sample } = this.box;
+    this.reviewed = { queries: this.box.asked.size, rules: this.rules() };
+    this.records = sample.size;
+    this.appraiser.review();
+    for (const stale of [this.words, this.splits, this.queuedSplits]) stale.clear();
+    sample.index.words.forEach((_, term) => this.queue(term));
+    for (const reading of this.cut) this.queueSplits(reading);
+  }
+
+  private queue(term: number): void {
+    this.ratedAt.set(term, this.box.sample.index.frequency(term));
+    this.words.offer(term);
+  }
+
+  private queueSplits(reading: Reading): void {
+    const { sample, lists } = this.box;
+    for (const split of [...lists.splits(sample, reading), ...wordSplits(reading, this.box)]) {
+      const key = keyOf(split.choice);
+      if (!this.queuedSplits.has(key)) this.splits.offer(split);
+      this.queuedSplits.add(key);
+    }
+  }
+
+  private rateTerm(term: number, only?: number): Offer | undefined {
+    const askedIn = this.box.asked.scopesOf(term);
+    const scopes = this.box.openScopes().filter((scope) => scope === (only ?? scope) && !askedIn?.has(scope));
+    return this.appraiser.word(term, scopes);
+  }
+
+  private rateSplit(split: Split): Offer | undefined {
+    const { choice } = split;
+    const isOpen = !this.box.asked.covers(choice) && !this.box.isFull(choice.scope);
+    return isOpen && this.box.lists.allSelect(choice) ? this.appraiser.split(split) : undefined;
   }
 }

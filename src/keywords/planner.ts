@@ -1,236 +1,177 @@
-import type { Ask, Coverage, Gap, KeywordFinding, TemplateFinding } from '../discovery/plan.js';
+import type { Ask, Coverage, Gap } from '../discovery/plan.js';
 import { type Query, queryKey } from '../forms/model.js';
 import type { Answer, Fields, FoundRecord, NoAnswer, ResultPage } from '../results/answer.js';
-import { cheapCover } from './cover.js';
+import { Box } from './box.js';
+import { type Findings, keywordFindings, templateFindings } from './findings.js';
 import { LazyHeap } from './heap.js';
 import type { KeywordJob } from './job.js';
 import type { KeywordKnowledge } from './knowledge.js';
-import { Limits } from './limits.js';
-import { type Holder, Matching } from './matching.js';
+import { lookupQuery } from './lookup.js';
 import { Miner } from './miner.js';
 import { openingWords } from './opening.js';
-import { type Choice, Reading } from './reading.js';
-import { NO_SCOPE, Sample } from './sample.js';
-import { passagesOf } from './terms.js';
+import { paidChoices, paidQueries } from './paid.js';
+import { Progress } from './progress.js';
+import { hiddenIn, prospectOf } from './prospect.js';
+import { type Choice, Reading, textOf } from './reading.js';
+import { NO_FINDER, NO_SCOPE } from './sample.js';
 
-export const TUNE = { patience: 0.8, memory: 0.95 };
-
-interface Findings {
-  keywords: KeywordFinding[];
-  templates: TemplateFinding[];
-  gaps: Gap[];
-  cap?: number;
-  ended?: 'finished' | 'coverage';
-}
+/** After this many failed queries in a row the site is taken to be down, and only seeds are still asked. */
+const MOST_FAILURES = 10;
+/** An answer is read on while its next page promises this share of what the best other query does. */
+const PATIENCE = 0.8;
 
 /** Harvests through a keyword box, with words mined from the records that it has returned. */
 export class KeywordPlanner {
-  private readonly sample = new Sample();
-  private readonly limits: Limits;
-  private readonly matching: Matching;
+  private readonly box: Box;
   private readonly miner: Miner;
+  private readonly progress: Progress;
   private readonly readings = new Map<string, Reading>();
-  private readonly left = new LazyHeap<Reading>((reading) => (reading.state === 'left' ? this.promise(reading) : 0));
+  /** Answers that were left for a better query, by what going on would bring. */
+  private readonly left = new LazyHeap<Reading>((reading) => (reading.state === 'left' ? this.prospect(reading) : 0));
+  /** Both are stacks. The owed are asked first; the spare, while the records offer no word. */
   private readonly owed: Choice[];
   private readonly spare: Choice[];
   private readonly gaps: Gap[] = [];
-  private readonly curve: number[] = [];
-  private calibration = { found: 1, predicted: 1 };
-  private open = 0;
+  private failures = 0;
 
   constructor(
     private readonly job: KeywordJob,
     known?: KeywordKnowledge,
   ) {
-    this.limits = new Limits(job.cap ?? known?.cap);
-    this.matching = new Matching(job.box, this.sample.index, known);
-    this.miner = new Miner(job, this.sample, this.matching, this.limits);
-    const everywhere = (word: string) => job.scopes.map((_, scope) => ({ word, scope }));
-    this.owed = job.seeds.flatMap(everywhere).reverse();
-    this.spare = openingWords(job).flatMap(everywhere).reverse();
+    this.box = new Box(job, known);
+    this.miner = new Miner(this.box);
+    const paid = paidChoices(job, known);
+    this.progress = new Progress(this.box, paid.length > 0 ? known?.missed : undefined);
+    const everywhere = (words: readonly string[], reason: Choice['reason']) =>
+      words.flatMap((word) => job.scopes.map((_, scope): Choice => ({ words: [word], scope, reason })));
+    this.owed = [...everywhere(job.seeds, 'seed'), ...paid].reverse();
+    this.spare = everywhere(openingWords(job), 'opening').reverse();
   }
 
   /** Takes in records that another query brought. With that `query`, they count towards their scope's total. */
   absorb(records: readonly FoundRecord[], query: Query = {}): void {
     const scope = this.job.scopes.findIndex((each) => Object.entries(each.query).every(([k, v]) => query[k] === v));
-    for (const record of records) this.sample.add(record, scope < 0 ? NO_SCOPE : scope, -1);
-    this.miner.update();
+    for (const record of records) this.box.sample.add(record, scope < 0 ? NO_SCOPE : scope, NO_FINDER);
   }
 
   next(): Ask | undefined {
     const owed = this.unasked(this.owed);
-    if (owed) return this.start({ ...owed, owed: true });
-    if (this.done()) return undefined;
-    const [mined, left] = [this.miner.best(), this.left.best()];
-    if (left && left.score >= this.worth(mined)) {
+    if (owed) return this.start(owed);
+    if (this.progress.isEnough() || this.failures >= MOST_FAILURES) return undefined;
+    const probe = this.box.syntax.probe();
+    if (probe && this.isNew(probe)) return this.start(probe);
+    if (probe) this.box.syntax.noteProbe([]);
+    const [offer, left] = [this.miner.best(), this.left.best()];
+    if (left && left.score >= (offer?.score ?? 0)) {
       left.item.state = 'open';
-      this.open++;
       return { kind: 'search', query: left.item.query, fromPage: left.item.pages + 1 };
     }
-    const choice = mined ?? this.unasked(this.spare);
+    // A probe may have asked the very words.
+    if (offer && !this.isNew(offer.choice)) {
+      this.box.asked.add(offer.choice);
+      return this.next();
+    }
+    const choice = offer ? this.miner.widened(offer) : this.unasked(this.spare);
     return choice && this.start(choice);
   }
 
   observe(ask: Ask, answer: Answer): boolean {
     const reading = this.readings.get(queryKey(ask.query));
     if (reading?.state !== 'open') return false;
-    if (answer.kind === 'page') this.read(reading, answer);
-    else this.fail(reading, answer);
-    this.curve.push(this.sample.placed);
-    const more = answer.kind === 'page' && this.isOpen(reading);
-    if (!more) this.open--;
-    return more;
+    return answer.kind === 'page' ? this.read(reading, answer) : this.fail(reading, answer);
   }
 
   coverage(): Coverage {
-    const { size } = this.sample;
-    if (size === this.job.total || this.job.scopes.every((_, scope) => this.miner.isFull(scope))) {
-      return { verdict: 'complete', basis: 'total', estimate: size, low: size, high: size };
-    }
-    const [once, twice] = [this.sample.caught(1), this.sample.caught(2)];
-    const unseen = (once * (once - 1)) / (2 * (twice + 1));
-    if (size === 0 || unseen > size / 2)
-      return { verdict: 'unknown', basis: 'none', estimate: null, low: null, high: null };
-    const high = Math.ceil(size * 1.03 + 1.5 * unseen);
-    return { verdict: 'estimated', basis: 'overlap', estimate: Math.round(size + unseen), low: size, high };
+    return this.progress.coverage();
   }
 
   findings(): Findings {
     const readings = [...this.readings.values()];
-    const keywords = readings
-      .filter(({ newRecords }) => newRecords > 0)
-      .map(({ choice, pages, newRecords }) => ({ word: choice.word, pages, newRecords }))
-      .sort((a, b) => b.newRecords - a.newRecords);
-    const ended = this.open > 0 ? undefined : this.done() ? 'coverage' : 'finished';
-    return { keywords, templates: [], gaps: this.gaps, cap: this.limits.cap, ended };
+    const atGoal = this.progress.isEnough() && this.coverage().verdict !== 'complete';
+    return {
+      keywords: keywordFindings(readings),
+      templates: templateFindings(readings),
+      gaps: this.gaps,
+      cap: this.box.limits.cap,
+      ended: readings.some(({ state }) => state === 'open') ? undefined : atGoal ? 'coverage' : 'finished',
+    };
   }
 
   knowledge(): KeywordKnowledge {
-    const cover = cheapCover([...this.readings.values()], ({ records }) => this.limits.pagesFor(records.length));
-    const paid = this.job.scopes.map(({ query }, scope) => ({
-      within: query,
-      words: cover.filter(({ choice }) => choice.scope === scope).map(({ choice }) => choice.word),
-    }));
-    return { paid, ...this.matching.knowledge(), cap: this.limits.cap };
+    const { matching, syntax, limits } = this.box;
+    const paid = paidQueries([...this.readings.values()], this.box);
+    return { paid, ...matching.knowledge(), ...syntax.knowledge(), cap: limits.cap, missed: this.progress.missed() };
   }
 
   lookup(fields: Fields): Query | undefined {
-    const { index } = this.sample;
-    const [scope, ...others] = this.job.scopes;
-    const [word] = passagesOf(fields)
-      .filter(
-        ({ field }) => index.fields.includes(field) && this.matching.reach(1 << index.fields.indexOf(field)) === 1,
-      )
-      .flatMap(({ terms }) => terms)
-      .filter((term) => this.matching.acceptance(term) === 1)
-      .sort((a, b) => index.frequencyOf(a) - index.frequencyOf(b));
-    return word && scope && others.length === 0 ? { ...scope.query, [this.job.box.name]: word } : undefined;
-  }
-
-  private isOpen(reading: Reading): boolean {
-    return reading.state === 'open';
-  }
-
-  private done(): boolean {
-    if (this.coverage().verdict === 'complete') return true;
-    const window = Math.max(300, this.curve.length >> 2);
-    const before = this.curve.at(-window);
-    return this.job.coverage < 1 && before !== undefined && this.sample.placed - before <= this.sample.placed * 0.002;
+    return lookupQuery(fields, this.box);
   }
 
   private unasked(choices: Choice[]): Choice | undefined {
     let choice = choices.pop();
-    while (choice && this.miner.wasAsked(choice)) choice = choices.pop();
+    while (choice && (!this.isNew(choice) || (choice.reason !== 'seed' && this.box.isFull(choice.scope))))
+      choice = choices.pop();
     return choice;
   }
 
+  private isNew(choice: Choice): boolean {
+    return !this.readings.has(queryKey(this.queryFor(choice)));
+  }
+
+  private queryFor(choice: Choice): Query {
+    return { ...this.job.scopes[choice.scope]?.query, ...choice.narrowing, [this.job.box.name]: textOf(choice) };
+  }
+
   private start(choice: Choice): Ask {
-    const query = { ...this.job.scopes[choice.scope]?.query, [this.job.box.name]: choice.word };
+    const query = this.queryFor(choice);
     this.readings.set(queryKey(query), new Reading(this.readings.size, choice, query));
-    this.miner.noteAsked(choice);
-    this.open++;
+    if (choice.reason !== 'probe') this.box.asked.add(choice);
     return { kind: 'search', query, fromPage: 1 };
   }
 
-  private worth(mined: Choice | undefined): number {
-    return ((mined?.score ?? 0) * this.calibration.found) / this.calibration.predicted;
+  private prospect(reading: Reading): number {
+    if (reading.state === 'left') reading.ahead = this.box.ahead(reading).length;
+    return prospectOf(reading, this.box, this.miner.appraiser.expected(reading.choice));
   }
 
-  private holders(reading: Reading): (Holder & { record: number })[] {
-    const { index } = this.sample;
-    const returned = new Set(reading.records);
-    const holders: (Holder & { record: number })[] = [];
-    index.forEachHolder(index.termFor(reading.choice.word.toLowerCase()), (record, fields) => {
-      if (this.sample.scopeOf(record) === reading.choice.scope)
-        holders.push({ record, fields, returned: returned.has(record) });
-    });
-    return holders;
+  /** Returns whether the next page is wanted. */
+  private read(reading: Reading, page: ResultPage): boolean {
+    const { box, miner } = this;
+    const { choice } = reading;
+    const before = box.sample.placed;
+    this.failures = 0;
+    box.read(reading, page);
+    if (choice.reason !== 'seed' && choice.reason !== 'paid')
+      this.progress.notePage(page.records.length, box.sample.placed - before);
+    if (page.number === 1) miner.appraiser.calibrate(reading);
+    if (reading.state === 'refused') miner.forget(choice);
+    if (reading.state === 'open' && choice.reason !== 'seed') this.reconsider(reading);
+    const cut = reading.state === 'cut' || (reading.state === 'left' && box.limits.willBeCut(reading));
+    if (cut && choice.or === undefined && choice.reason !== 'probe') miner.noteCut(reading);
+    return reading.state === 'open';
   }
 
-  private ahead(reading: Reading): number[] {
-    return this.holders(reading)
-      .filter(({ fields, returned }) => !returned && fields & this.matching.searched)
-      .map(({ record }) => record);
-  }
-
-  private promise(reading: Reading): number {
-    const total = this.limits.exactTotal(reading);
-    const ahead = this.ahead(reading).length;
-    if (total === undefined || total < reading.rows + ahead) return reading.recentYield + 0.5 / reading.pages;
-    const unread = total - reading.rows;
-    const expected = ((unread - ahead) / unread) * Math.min(unread, this.limits.pageSize);
-    return Math.min(
-      expected,
-      (2 * expected + reading.recentYield * reading.pages) / (2 + reading.pages) + 0.5 * expected,
-    );
-  }
-
-  private read(reading: Reading, page: ResultPage): void {
-    const { sample, matching, limits } = this;
-    const { word, scope, score, owed } = reading.choice;
-    const before = sample.placed;
-    const had = new Set(reading.records);
-    for (const found of page.records) {
-      const record = sample.add(found, scope, reading.number);
-      if (had.has(record)) continue;
-      reading.records.push(record);
-      sample.catch(record);
-    }
-    reading.note(page, sample.placed - before);
-    limits.notePage(reading, page);
-    if (page.number === 1 && page.records.length > 0 && matching.noteTaken(word, page.records)) this.miner.review();
-    if (page.number === 1 && score !== undefined) {
-      const { found, predicted } = this.calibration;
-      this.calibration = {
-        found: found * TUNE.memory + reading.newRecords / (1 + this.job.queryOverhead),
-        predicted: predicted * TUNE.memory + score,
-      };
-    }
-    if (!page.more || page.records.length === 0) {
-      const absent = this.ahead(reading).length;
-      const cut = limits.noteEnd(reading, absent);
-      reading.state = cut ? 'cut' : reading.rows > 0 ? 'complete' : 'empty';
-      if (reading.rows === 0 && absent > 0) matching.noteIgnored(word, false);
-      else matching.noteHolders(this.holders(reading).filter(({ returned }) => returned || !cut));
-    } else if (page.number === 1) matching.noteHolders(this.holders(reading).filter(({ returned }) => returned));
-    this.miner.update();
-    if (reading.state !== 'open') return;
-    const promise = this.promise(reading);
-    if (promise === 0) {
-      for (const record of this.ahead(reading)) {
-        reading.records.push(record);
-        sample.catch(record);
-      }
-      reading.state = 'complete';
-    } else if (!owed && promise < TUNE.patience * this.worth(this.miner.best())) {
+  /** Closes an answer whose further pages hold nothing new, or less than another query should. */
+  private reconsider(reading: Reading): void {
+    if (hiddenIn(reading, this.box) === 0) this.box.complete(reading, this.box.ahead(reading));
+    else if (reading.choice.reason !== 'paid' && this.prospect(reading) < PATIENCE * (this.miner.best()?.score ?? 0)) {
       reading.state = 'left';
       this.left.offer(reading);
     }
   }
 
-  private fail(reading: Reading, { kind, reason }: NoAnswer): void {
+  private fail(reading: Reading, { kind, reason }: NoAnswer): false {
+    const { choice, query } = reading;
     reading.state = kind;
-    if (kind === 'refused') this.matching.noteIgnored(reading.choice.word, true);
-    else this.gaps.push({ query: reading.query, outcome: kind, reason, hidden: null });
+    if (choice.reason === 'probe') this.box.syntax.noteProbe([]);
+    else if (kind === 'refused' && reading.pages === 0) {
+      this.box.noteRefused(reading);
+      this.progress.notePage(0, 0);
+      if (choice.or !== undefined) this.miner.forget(choice);
+    } else {
+      this.failures++;
+      this.gaps.push({ query, outcome: kind, reason, hidden: hiddenIn(reading, this.box) ?? null });
+    }
+    return false;
   }
 }

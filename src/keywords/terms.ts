@@ -3,10 +3,17 @@ import { stopwords } from 'natural/lib/natural/util/index.js';
 import { isUnspaced, runsOf, wordsOf } from '../page/words.js';
 import type { Fields, Json } from '../results/answer.js';
 
+/** What a typed word finds: itself, its other forms, the words that start with it, or any text that contains it. */
+export const MATCHES = ['words', 'stems', 'prefixes', 'substrings'] as const;
+export type Match = (typeof MATCHES)[number];
+
 /** A longer run of letters is a hash or an encoded blob. */
 const LONGEST_TERM = 40;
-/** The start of a long text has terms enough, and memory stays in proportion to the number of records. */
+/** The start of a long text has terms enough. */
 const MINED_CHARACTERS = 2000;
+/** Longer parts of words find little that whole words do not. */
+const LONGEST_PART = 3;
+const PARTS = ' (parts of words)';
 const COMMON_WORDS = new Set(stopwords);
 
 /** The terms that one field of a record offers. */
@@ -16,31 +23,44 @@ export interface Passage {
 }
 
 /**
- * A record's terms, by field. Pairs of characters from text without spaces count as a field of their own: only a box
- * that matches substrings finds them, and that is learned just as for any field that may not be searched.
+ * A record's terms, by field. Characters and their pairs from text without spaces count as a field of their own: only
+ * a box that matches substrings finds them, and that is learned just as for any field that may not be searched.
  */
 export function passagesOf(fields: Fields): Passage[] {
   return Object.entries(fields).flatMap(([field, value]) => {
-    const text = textIn(value).slice(0, MINED_CHARACTERS);
+    const text = textsIn(value).join(' ').slice(0, MINED_CHARACTERS);
     const words = wordsOf(text).filter((word) => word.length <= LONGEST_TERM);
     if (!isUnspaced(text)) return { field, terms: words };
     const whole = new Set(words);
-    const pairs = runsOf(text).filter(isUnspaced).flatMap(pairsOf);
+    const runs = runsOf(text).filter(isUnspaced);
+    const parts = runs.flatMap((run) => [...slices(run, 2), ...slices(run, 1)]);
     return [
       { field, terms: words },
-      { field: `${field} (character pairs)`, terms: pairs.filter((pair) => !whole.has(pair)) },
+      { field: field + PARTS, terms: parts.filter((part) => !whole.has(part)) },
     ];
   });
 }
 
-function textIn(value: Json): string {
-  if (value === null || typeof value === 'boolean') return '';
-  return typeof value === 'object' ? Object.values(value).map(textIn).join(' ') : String(value);
+/** The short parts of words that find them in a box that matches this way and takes `least` characters or more. */
+export function partsIn({ field, terms }: Passage, match: Match, least: number): Passage[] {
+  if (match === 'words' || match === 'stems' || field.endsWith(PARTS)) return [];
+  const parts: string[] = [];
+  for (const word of terms.filter((term) => !isUnspaced(term))) {
+    for (let length = least; length <= Math.max(least, LONGEST_PART) && length < word.length; length++) {
+      parts.push(...slices(word, length).slice(0, match === 'prefixes' ? 1 : undefined));
+    }
+  }
+  return [{ field: field + PARTS, terms: parts }];
 }
 
-function pairsOf(run: string): string[] {
-  const characters = Array.from(run);
-  return characters.slice(1).map((second, i) => `${characters[i] ?? ''}${second}`);
+function slices(text: string, length: number): string[] {
+  const characters = Array.from(text);
+  return characters.slice(length - 1).map((_, i) => characters.slice(i, i + length).join(''));
+}
+
+export function textsIn(value: Json): string[] {
+  if (value === null || typeof value === 'boolean') return [];
+  return typeof value === 'object' ? Object.values(value).flatMap(textsIn) : [String(value)];
 }
 
 /** Whether search engines often ignore this word. Each site's own list is learned from its answers. */
