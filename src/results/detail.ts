@@ -55,23 +55,19 @@ export function readDetail(page: Page): Fields {
 
 /** Three or more like siblings that each lead elsewhere: other records, adverts or a menu. */
 function teasersIn(content: Element): Element[] {
-  const isTeaser = (element: Element): boolean =>
-    element.name !== 'tr' &&
-    element.name !== 'dd' &&
-    !leadingLabel(textIn(element)) &&
-    !findElement(element, ({ name }) => name === 'h1' || name === 'dt' || name === 'table') &&
-    findElement(element, (inner) => hrefOf(inner) !== undefined) !== undefined;
+  const isTeaser = (element: Element): boolean => {
+    if (/^(?:tr|dd|p)$/.test(element.name) || findElement(element, ({ name }) => /^(?:h1|dt|table)$/.test(name)))
+      return false;
+    const [link] = findElements(element, (inner) => hrefOf(inner) !== undefined);
+    const [label] = leadingLabel(textIn(element)) ?? [];
+    // "Town: Ayr" is a fact, though its value is a link.
+    return link !== undefined && (!label || label.includes(textIn(link)));
+  };
   const runs = [content, ...findElements(content)].flatMap((parent) => [
     ...groupBy(childElements(parent), stepOf).values(),
   ]);
   return runs
-    .filter(
-      (run) =>
-        run.length >= 3 &&
-        run[0]?.name !== 'p' &&
-        !closest(run[0] ?? content, ({ name }) => name === 'dd') &&
-        run.every(isTeaser),
-    )
+    .filter((run) => run.length >= 3 && !closest(run[0] ?? content, ({ name }) => name === 'dd') && run.every(isTeaser))
     .flat();
 }
 

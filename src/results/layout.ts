@@ -70,6 +70,8 @@ export const layoutSchema = z.object({
   volatile: z.object({ fields: names, parameters: names }),
   /** Wordings or JSON keys that were seen to give the total. */
   totals: names,
+  /** Lines that say "nothing found" beside records too, and so say nothing. */
+  idle: names,
   /** The user's choice of fields that identify a record. */
   key: names.optional(),
   /** The only fields whose change is a change. */

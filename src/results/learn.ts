@@ -7,6 +7,8 @@ import { chooseArray, markupPaths } from './json/choose.js';
 import { drawnLink } from './json/drawn.js';
 import type { HtmlList, Layout } from './layout.js';
 import { markupOf, rowReader } from './rows.js';
+import { linesAround } from './status/lines.js';
+import { idleNotices } from './status/status.js';
 import { baseOf, type Sample, urlOf, type View } from './view.js';
 
 export interface Evidence {
@@ -40,7 +42,7 @@ export function learnLayout(evidence: Evidence): Layout | undefined {
     drawn,
   } = evidence;
   const read = rowReader(list);
-  const { rows } = read(view, query);
+  const { rows, markup } = read(view, query);
   if (rows.length === 0) return undefined;
   const others = evidence.others.map((other) => rowReader(structuredClone(list))(other, {}).rows);
   const twins = [
@@ -49,7 +51,8 @@ export function learnLayout(evidence: Evidence): Layout | undefined {
   ];
   const link = drawn && list.kind === 'json' ? drawnLink(rows, drawn) : undefined;
   const samples = { rows, query, url: urlOf(view), base: baseOf(view), others, twins };
-  return { list, ...learnIdentity(samples, list, link), totals: [] };
+  const idle = markup ? idleNotices(linesAround(markup.page.root, markup.items), query) : [];
+  return { list, ...learnIdentity(samples, list, link), totals: [], idle };
 }
 
 function findList(evidence: Evidence): Layout['list'] | undefined {

@@ -36,7 +36,8 @@ export class ResultReader {
     this.identifier = new Identifier(this.layout);
     const listing = this.list({ kind: 'html', page: blank }, {});
     this.blankRows = this.outline(listing);
-    this.status = new StatusReader(linesAround(blank.root, listing.markup?.items ?? []), this.layout.totals);
+    const standing = linesAround(blank.root, listing.markup?.items ?? []).map(({ text }) => text);
+    this.status = new StatusReader([...standing, ...layout.idle], this.layout.totals);
   }
 
   read(view: View, query: Query, pageNumber: number): PageReading {

@@ -47,7 +47,7 @@ const runsOn = ({ root }: Page): Runs => new Set(measure(root.children).runs);
 
 /** The region of `page` that answers its query. */
 export function chooseRegion(page: Page, { query, others, repeat }: Contrast): Region | undefined {
-  const status = new StatusReader(others[0] ? linesAround(others[0].root, []) : [], []);
+  const status = new StatusReader(others[0] ? linesAround(others[0].root, []).map(({ text }) => text) : [], []);
   const elsewhere = others.map(runsOn);
   const again = repeat && runsOn(repeat);
   const isStanding = (item: Item): boolean =>
@@ -59,9 +59,8 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): R
 
   const judge = (region: Ranked) => {
     const { items } = region;
-    const lines = linesAround(page.root, items);
-    const near = lines.filter(({ offset }) => Math.abs(offset) <= NEAR);
-    const { count, says } = status.read({ lines: near, shown: items.length, asBlank: true }, query, 1);
+    const near = linesAround(page.root, items).filter(({ offset }) => Math.abs(offset) <= NEAR);
+    const { count } = status.read({ lines: near, shown: items.length, asBlank: true }, query, 1);
     const features = {
       standing: standing(region),
       passing: share(items.slice(0, SAMPLED), isPassing),
@@ -72,13 +71,7 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): R
         stems.some((stem) => textOfItem(item).toLowerCase().includes(stem)),
       ),
     };
-    return {
-      region,
-      lines,
-      features,
-      areSuggestions: says !== undefined,
-      score: region.score + weigh(features, WEIGHTS),
-    };
+    return { region, near, features, score: region.score + weigh(features, WEIGHTS) };
   };
   const ranked = rankRegions(page.root);
   const finalists = new Set([
@@ -87,11 +80,12 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): R
   ]);
   const winner = best([...finalists].map(judge), ({ score }) => score);
 
-  // A page that says "nothing found" or "too short", and counts nothing, has only suggestions to list.
+  // A page that says "nothing found", and has neither total nor pager, has only suggestions to list.
   if (others.length > 0 && !winner?.features.counted && !winner?.features.paged) {
-    const lines =
-      winner?.lines.filter(({ offset }) => offset < 0 || winner.features.standing > 0.9) ?? linesAround(page.root, []);
-    if (winner?.areSuggestions || status.read({ lines, shown: 0 }, query, 1).says) return undefined;
+    const isNews = winner !== undefined && winner.features.standing < 0.9;
+    const lines = isNews ? winner.near.filter(({ offset }) => offset < 0) : linesAround(page.root, []);
+    const { says } = status.read({ lines, shown: 0 }, query, 1);
+    if (isNews ? says === 'nothing-found' : says) return undefined;
   }
   const region = winner && winner.score >= LEAST_SCORE ? winner.region : undefined;
   const isNew = (item: Item): boolean => !isStanding(item) && !isPassing(item);

@@ -41,6 +41,8 @@ const WEIGHTS = {
   section: -2.5,
   /** Two things are alike by chance more often than five. */
   few: -3,
+  /** One unlinked value, such as a cell. */
+  bare: -2.5,
   /** Inline elements within sentences. */
   inProse: -4,
   /** The item is a row or a section that holds several records. */
@@ -101,6 +103,7 @@ function contentFeatures({ items }: Region, measures: readonly Measure[]) {
     priceOrDate: share(measures, ({ facts }) => facts > 0),
     alike: median(shapes.slice(1).map((shape, i) => likeness(shape, shapes[i] ?? shape))),
     section: share(measures, ({ links, headings }) => headings > 4 || links.length > 20),
+    bare: share(measures, ({ runs, links, length }) => runs.length < 2 && links.length === 0 && length < 80),
     few: 1 / (items.length - 1),
     onlyLinks: share(
       measures,
@@ -157,13 +160,9 @@ function nestingOf(regions: readonly Measured[]): (region: Measured) => Pick<Fea
         const times = inner.items.length / outer.items.length;
         const covered = (usualLength(inner) * times) / usualLength(outer);
         if (times >= 1.5 && covered > 0.6 && isList) holders.add(outer);
-        if (
-          times < (isList ? 1.2 : 4) &&
-          times > 0.5 &&
-          (element !== middle || (outer.span > inner.span && times < 1.2)) &&
-          outer.content.alike > 0.7
-        )
-          parts.add(inner);
+        const isInside = element !== middle || (outer.span > inner.span && times < 1.2);
+        const mostParts = isList ? 1.2 : inner.content.ownLink < 0.8 ? Infinity : 4;
+        if (isInside && times > 0.5 && times < mostParts && outer.content.alike > 0.7) parts.add(inner);
       }
     }
   }
@@ -172,6 +171,6 @@ function nestingOf(regions: readonly Measured[]): (region: Measured) => Pick<Fea
 
 const usualLength = ({ measures }: Measured): number => sum(measures, ({ length }) => length) / measures.length;
 
-/** Like items that each have several parts and a link of their own, and not the parts of one record. */
+/** Like items that each have several parts, and so are not themselves the parts of one record. */
 const looksLikeList = ({ content }: Measured): boolean =>
-  content.parts > 0 && content.ownLink > 0.8 && content.alike > 0.75;
+  content.alike > 0.75 && content.parts >= Math.log(content.ownLink > 0.8 ? 2 : 3);

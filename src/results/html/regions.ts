@@ -1,7 +1,8 @@
 import { type ChildNode, type Element, isTag, type ParentNode } from 'domhandler';
 import { childElements } from '../../page/dom.js';
 import { groupBy, median, share } from '../tally.js';
-import { hasWords, isUnseen, mainClass, previousElement, seenText, stepOf } from './markup.js';
+import { headingRow } from './naming.js';
+import { hasWords, isCell, isUnseen, mainClass, previousElement, seenText, stepOf } from './markup.js';
 import { leadingLabel } from './labels.js';
 import { likeness, type Shape, shapeOf } from './shape.js';
 
@@ -31,13 +32,17 @@ export function findRegions(root: ParentNode): Region[] {
   const visit = (parents: readonly ParentNode[]): void => {
     const children = parents.flatMap(childElements).filter((child) => !isUnseen(child) && hasWords(seenText(child)));
     for (const sameTag of groupBy(children, ({ name }) => name).values()) {
-      if (sameTag.length > 1) regions.push(...regionsAmong(sameTag));
+      if (sameTag.length > 1 && !isColumn(sameTag[0])) regions.push(...regionsAmong(sameTag));
       for (const kin of groupBy(sameTag, stepOf).values()) visit(kin);
     }
   };
   visit([root]);
   return regions;
 }
+
+/** Cells under column headings are fields. */
+const isColumn = (element?: Element): boolean =>
+  element !== undefined && isCell(element) && headingRow(element) !== undefined;
 
 function regionsAmong(elements: readonly Element[]): Region[] {
   const shapes = new Map(elements.map((element) => [element, shapeOf(element)]));

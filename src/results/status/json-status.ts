@@ -27,8 +27,10 @@ function countIn(value: Json): number | undefined {
 
 export interface JsonStatus extends Claims {
   readonly lines: Line[];
-  /** The reply has its list of records, and reports no error. */
-  readonly sound: boolean;
+  /** The reply has its list of records, if only an empty one. */
+  readonly listed: boolean;
+  /** It reports an error. */
+  readonly failed: boolean;
 }
 
 /** What a reply says outside the records at `path`. */
@@ -49,7 +51,8 @@ export function jsonStatus(root: Json, path: readonly string[], shown: number, u
     ...(grandTotal !== undefined && { grandTotal }),
     tooMany: named(CUT).some(({ value }) => value === true),
     lines: outside.flatMap((found) => linesOf(found, url)),
-    sound: !hasError && (isList(list) || typeof list === 'string'),
+    listed: isList(list) || typeof list === 'string',
+    failed: hasError,
   };
 }
 

@@ -4,7 +4,7 @@ import { type Claims, claimsIn } from './claims.js';
 import type { JsonStatus } from './json-status.js';
 import type { Line } from './lines.js';
 import { type PlacedClaim, Totals } from './totals.js';
-import { type Message, messageIn, offersSuggestions, type Said, saysTrouble } from './verdict.js';
+import { type Message, messageIn, offersSuggestions, type Said, saysNothing, saysTrouble } from './verdict.js';
 
 export interface Status extends Message {
   readonly count: Count;
@@ -30,9 +30,9 @@ export class StatusReader {
   private readonly standing: ReadonlySet<string>;
   private readonly totals: Totals;
 
-  /** `blank`: lines that are no news, such as those of the untouched form page. */
-  constructor(blank: readonly Line[], provenTotals: string[]) {
-    this.standing = new Set(blank.map(({ text }) => text));
+  /** `standing`: lines that are no news, such as those of the untouched form page. */
+  constructor(standing: readonly string[], provenTotals: string[]) {
+    this.standing = new Set(standing);
     this.totals = new Totals(provenTotals);
   }
 
@@ -55,7 +55,7 @@ export class StatusReader {
     }
     const news = this.news(lines, query);
     const message = messageIn(news);
-    const isEmpty = (count.total === 0 || (json?.sound && !count.total)) && !news.some(saysTrouble);
+    const isEmpty = !json?.failed && (count.total === 0 || (json?.listed && !count.total)) && !news.some(saysTrouble);
     const says = message.says ?? (count.cutNotice ? 'refused' : isEmpty ? 'nothing-found' : undefined);
     // Beside "nothing found", any other number counts suggestions or the whole collection.
     if (says === 'nothing-found') return { ...message, says, count: count.total === 0 ? count : {} };
@@ -90,7 +90,7 @@ export class StatusReader {
       ...(total !== undefined && { total }),
       ...(approximate && { approximate }),
       ...(announced && !fitsCap && { cutNotice: true }),
-      ...(cap !== undefined && (announced || !fitsCap) && { cap }),
+      ...(cap !== undefined && !fitsCap && { cap }),
       ...(grandTotal !== undefined && grandTotal >= (total ?? 0) && { grandTotal }),
     };
   }
@@ -106,3 +106,7 @@ function wordsOf({ text }: Line, query: Query): string {
     .replace(QUOTED, (quoted) => (values.some((value) => quoted.includes(value)) ? '“”' : quoted));
   return values.reduce((words, value) => (/\S \S/.test(value) ? words.replace(value, '“”') : words), unquoted);
 }
+
+/** Lines that say "nothing found" on a page with records: a style sheet hides them, and they mean nothing. */
+export const idleNotices = (lines: readonly Line[], query: Query): string[] =>
+  lines.filter((line) => saysNothing({ ...line, words: wordsOf(line, query) })).map(({ text }) => text);

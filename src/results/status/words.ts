@@ -78,7 +78,7 @@ const NONE =
   anyOf(`no zero 0 keine?n? aucune? pas_de ningún ninguna? sin no_hay nenhuma? sem nessuna? geen brak žádn* inga ingen
   нет немає`);
 
-export const NOTHING = `(?:${NONE} (?:[^ .]+ ){0,2}(?:${THINGS}|${FOUND}|${anyOf('data matching daten données datos данных')})|${anyOf(`nothing…(?:found|match*|to_(?:show|display))
+export const NOTHING = `(?:(?<![\\d.,])${NONE} (?:[^ .\\d]+ ){0,2}(?:${THINGS}|${FOUND}|${anyOf('data matching daten données datos данных')})|${anyOf(`nothing…(?:found|match*|to_(?:show|display))
   (?:not|n.t)_(?:find|match|return|yield|produce) (?:didn|couldn|doesn|can).t_(?:find|match|return) unable_to_find (?:was|were)_not_found
   nichts_gefunden rien_trouvé no_se_(?:han?_)?encontr* não_(?:foram|foi)_encontrad* non_ha_prodotto niets_gevonden nie_znaleziono
   nic_nenalezeno ничего_не не_найден[оы] не_дал_результат* (?:записи|результаты|данные)_отсутствуют не_знайдено 没有?找到 沒有?找到 未找到 找不到
