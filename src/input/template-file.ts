@@ -34,10 +34,11 @@ const checksumOf = (value: unknown): string =>
 
 const isEdited = ({ checksum, ...content }: Entry): boolean => checksum !== checksumOf(content);
 
+const bySource = (entries: readonly Entry[]) => new Map(entries.map((entry) => [entry.source, entry]));
+
 /** A file of templates, as it was when it was read. */
 export class TemplateFile {
   readonly templates: readonly (Template & { readonly edited: boolean })[];
-  #lastSave: Promise<unknown> = Promise.resolve();
 
   private constructor(
     private readonly path: string,
@@ -54,20 +55,15 @@ export class TemplateFile {
     return new TemplateFile(path, (await load(path)).data.templates);
   }
 
-  /** Replaces a source's entry, unless a person has edited it since the file was read. */
-  save(template: Template): Promise<void> {
-    const saved = this.#lastSave.then(() => this.#save(template));
-    this.#lastSave = saved.catch(() => undefined);
-    return saved;
-  }
-
-  async #save(template: Template): Promise<void> {
+  /** Replaces these sources' entries, but not one that a person has edited since the file was read. */
+  async save(templates: readonly Template[]): Promise<void> {
     const file = await load(this.path);
-    const isIts = ({ source }: Entry): boolean => source === template.source;
-    const entry = file.data.templates.find(isIts);
-    if (entry && isEdited(entry) && !isDeepStrictEqual(entry, this.entries.find(isIts))) return;
-    const entries = new Map(file.data.templates.map((other) => [other.source, other]));
-    entries.set(template.source, { ...template, checksum: checksumOf(template) });
+    const [asRead, entries] = [bySource(this.entries), bySource(file.data.templates)];
+    for (const template of templates) {
+      const entry = entries.get(template.source);
+      if (entry && isEdited(entry) && !isDeepStrictEqual(entry, asRead.get(template.source))) continue;
+      entries.set(template.source, { ...template, checksum: checksumOf(template) });
+    }
     file.data.templates = [...entries.values()];
     await file.write();
   }

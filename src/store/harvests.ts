@@ -43,14 +43,16 @@ export async function startHarvest(
   harvest: Pick<HarvestRow, 'source_id' | 'kind' | 'setup' | 'site'>,
 ): Promise<HarvestRow> {
   const earlier = harvestsOf(tx, harvest.source_id).select('id');
-  const finished = await earlier
+  const ended = await earlier
+    .select('baseline')
     .where((row) => row.or([row('finished_at', 'is not', null), row('failed_at', 'is not', null)]))
+    .orderBy('id', 'desc')
     .limit(1)
     .executeTakeFirst();
   if (harvest.kind === 'harvest') await tx.deleteFrom('answers').where('harvest_id', 'in', earlier).execute();
   return tx
     .insertInto('harvests')
-    .values({ ...harvest, baseline: finished ? 'previous' : 'none', started_at: new Date().toISOString() })
+    .values({ ...harvest, baseline: ended ? (ended.baseline ?? ended.id) : null, started_at: new Date().toISOString() })
     .returningAll()
     .executeTakeFirstOrThrow();
 }

@@ -23,13 +23,13 @@ export class RecordWriter {
 
   constructor(
     private readonly store: Store,
-    private pass: PassRow,
+    private readonly pass: PassRow,
     private readonly same: (before: Fields, after: Fields) => boolean,
   ) {}
 
   /** Whether there is an earlier harvest to tell changes against. */
   get comparing(): boolean {
-    return this.pass.baseline === 'previous';
+    return this.pass.baseline !== null;
   }
 
   /** Only a record's first sighting in a harvest counts. Returns how many were first sightings. */
@@ -131,21 +131,22 @@ export class RecordWriter {
 
   /** After a redesign the earlier records no longer compare, so this pass tells of no changes. */
   async loseBaseline(tx: Database): Promise<void> {
-    await updateHarvest(tx, this.pass.id, { baseline: 'lost' });
+    await updateHarvest(tx, this.pass.id, { baseline: null });
     await dropChanges(tx, this.pass.id);
-    this.pass = { ...this.pass, baseline: 'lost' };
+    this.pass.baseline = null;
   }
 
+  /** An outdated record goes without a change being told. */
   async remove(tx: Database, rows: readonly RecordRow[]): Promise<void> {
     const at = new Date().toISOString();
     const keys = rows.map(({ key }) => key);
     // Another answer may have brought a record back since it was read as missing.
     const missing = tx.updateTable('records').where('key', 'in', keys).where('seen_in', '<', this.pass.id);
     const values = { removed_at: at, revision: this.store.currentRevision };
-    const removed = await missing.set(values).returning(['key', 'fields', 'details']).execute();
-    if (!this.comparing) return;
+    const removed = await missing.set(values).returning(['key', 'fields', 'details', 'seen_in']).execute();
+    const told = removed.filter((row) => row.seen_in >= (this.pass.baseline ?? Infinity));
     const removal = { change: 'removed', at, before: null } as const;
-    const changes = removed.map((row) => ({ ...removal, record_key: row.key, fields: fieldsJson(row) }));
+    const changes = told.map((row) => ({ ...removal, record_key: row.key, fields: fieldsJson(row) }));
     await saveChanges(tx, this.pass.id, changes);
   }
 }

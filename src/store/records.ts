@@ -74,14 +74,22 @@ export const currentRecords = (db: Database): AsyncGenerator<SourcedRow[]> =>
       .execute(),
   );
 
-/** A source's current records: all, those that this pass has met (and not yet visited), or those that it has not. */
-type Part = 'all' | 'seen' | 'unvisited' | 'missing';
+/**
+ * Parts of a source's current records. A pass has `seen` some, of which some are still `unvisited`. The others are
+ * `missing`, or `outdated` if they are from before its baseline.
+ */
+type Part = 'all' | 'seen' | 'unvisited' | 'missing' | 'outdated';
 
-function partOf(db: Database, pass: PassRow, part: Part) {
-  const current = db.selectFrom('records').where('source_id', '=', pass.source_id).where('removed_at', 'is', null);
-  if (part === 'all') return current;
-  const sighted = current.where('seen_in', part === 'missing' ? '<' : '>=', pass.id);
-  return part === 'unvisited' ? sighted.where('visited_in', '<', pass.id) : sighted;
+function partOf(db: Database, { id, source_id, baseline }: PassRow, part: Part) {
+  const all = db.selectFrom('records').where('source_id', '=', source_id).where('removed_at', 'is', null);
+  const seen = all.where('seen_in', '>=', id);
+  return {
+    all,
+    seen,
+    unvisited: seen.where('visited_in', '<', id),
+    missing: all.where('seen_in', '<', id).where('seen_in', '>=', baseline ?? id),
+    outdated: all.where('seen_in', '<', baseline ?? id),
+  }[part];
 }
 
 export async function countRecords(db: Database, pass: PassRow, part: Part): Promise<number> {

@@ -28,8 +28,11 @@ export interface Schema extends CrawlTables, FleetTables, ScheduleTables {
     id: Generated<number>;
     source_id: number;
     kind: 'harvest' | 'refresh';
-    /** What its changes are measured against. `lost`: after a redesign, the earlier records no longer compare. */
-    baseline: 'none' | 'previous' | 'lost';
+    /**
+     * Its changes are told against the records met in this harvest or later. Null where there is nothing to compare
+     * with: in a source's first harvest, and after a redesign.
+     */
+    baseline: number | null;
     started_at: Time;
     finished_at: Time | null;
     /** What the planner was given at the start. */

@@ -112,6 +112,26 @@ test('neither an empty database, a block nor a redesign looks like removals', as
   expect(notices.join()).toContain('in a new way');
 });
 
+test('a site that says "no results" for a while removes nothing, and one that keeps saying it of a slice does', async () => {
+  const site = await serveWarehouse(49, { terse: true });
+  const out = scratchFolder();
+  const { items } = site.state;
+  const remaining = items.filter(({ depot }) => depot !== 'Dover');
+  expect((await harvestOf(site, out)).coverage).toMatchObject({ verdict: 'complete', basis: 'exhausted' });
+
+  let hiccups = 1;
+  site.state.intercept = ({ params }) => {
+    site.state.items = params.get('depot') === 'dover' && hiccups-- > 0 ? remaining : items;
+    return undefined;
+  };
+  await harvestOf(site, out);
+  expect(changesIn(out)).toEqual([]);
+
+  hiccups = Infinity;
+  await harvestOf(site, out);
+  expect(changesIn(out)).toEqual(Array(items.length - remaining.length).fill(expect.stringMatching(/^removed/)));
+});
+
 test('where the whole cannot be read, only a record whose own page is gone is removed', async () => {
   const site = await serveWarehouse(100, { cap: 20 });
   const out = scratchFolder();

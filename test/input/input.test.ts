@@ -102,14 +102,14 @@ describe('the template file', () => {
     const folder = scratchFolder();
     const path = join(folder, 'template.json');
     const first = await TemplateFile.read(path);
-    await Promise.all(['a', 'b'].map((source) => first.save({ source, inputs: { q: 'text' } })));
+    for (const source of ['a', 'b']) await first.save([{ source, inputs: { q: 'text' } }]);
     const second = await TemplateFile.read(path);
     expect(second.templates.map(({ edited }) => edited)).toEqual([false, false]);
 
     const edited = readJson(folder, 'template.json');
     edited.templates[0].inputs = { mine: 'text' };
     writeFileSync(path, JSON.stringify(edited));
-    await Promise.all(['a', 'b'].map((source) => second.save({ source, inputs: { learned: 'text' } })));
+    await second.save(['a', 'b'].map((source) => ({ source, inputs: { learned: 'text' } })));
     const { templates } = await TemplateFile.read(path);
     expect(templates.map(({ inputs }) => inputs)).toEqual([{ mine: 'text' }, { learned: 'text' }]);
   });

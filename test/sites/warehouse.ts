@@ -22,6 +22,8 @@ export interface WarehouseState {
   cap: number;
   /** Other markup, other field names and other addresses. */
   redesigned?: boolean;
+  /** No totals, and no search without a depot. */
+  terse?: boolean;
   /** More controls for the form. */
   controls?: string;
   /** Answers in the site's place, where it returns something. */
@@ -49,7 +51,7 @@ const addressOf = ({ redesigned }: WarehouseState, { code }: Item) => `/${redesi
 
 const finder = (state: WarehouseState, content: string) => `<!doctype html><html lang="en"><title>Stock finder</title>
   <main><h1>Stock finder</h1><form action="/find" role="search">
-    <label>Depot <select name="depot"><option value="">Any</option>
+    <label>Depot <select name="depot">${state.terse ? '' : '<option value="">Any</option>'}
       ${DEPOTS.map((depot) => `<option value="${depot.toLowerCase()}">${depot}</option>`).join('')}</select></label>
     ${state.controls ?? ''}<button>Search</button></form>${content}</main>`;
 
@@ -61,7 +63,7 @@ function results(state: WarehouseState, params: URLSearchParams): string {
   const shown = reachable.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   const next = new URLSearchParams({ ...Object.fromEntries(params), page: String(page + 1) });
   const pager = page * PAGE_SIZE < reachable.length ? `<a rel="next" href="/find?${next.toString()}">Next</a>` : '';
-  return `<p>${all.length} results</p>${(state.redesigned ? cards : rows)(state, shown)}<nav>${pager}</nav>`;
+  return `${state.terse ? '' : `<p>${all.length} results</p>`}${(state.redesigned ? cards : rows)(state, shown)}<nav>${pager}</nav>`;
 }
 
 const rows = (state: WarehouseState, items: Item[]) => {

@@ -1,6 +1,6 @@
 import type { PlanSummary } from '../../discovery/plan.js';
 import type { RunStopped } from '../../errors.js';
-import type { SourceReport } from '../../output/report.js';
+import { type SourceReport, UNKNOWN } from '../../output/report.js';
 import type { NoAnswer } from '../../results/answer.js';
 import { volatileParts } from '../../results/layout.js';
 import { dropAnswers } from '../../store/answers.js';
@@ -13,6 +13,8 @@ import type { Pass } from './pass.js';
 
 export interface Ending {
   readonly failedQueries: readonly NoAnswer[];
+  /** The site's later answers showed that the planner's verdict cannot be trusted. */
+  readonly contradicted?: boolean;
   /** Set if the run ended before the work did. */
   readonly stopped?: RunStopped['reason'];
 }
@@ -73,7 +75,7 @@ async function reportOf(pass: Pass, plan: PlanSummary, ending: Ending): Promise<
   return {
     ...report,
     stopped: report.stopped === 'finished' ? (plan.ended ?? 'finished') : report.stopped,
-    coverage: plan.coverage,
+    coverage: ending.contradicted ? UNKNOWN : plan.coverage,
     harvest: {
       startedAt: row.started_at,
       requests: progress.requests,

@@ -23,14 +23,17 @@ interface Entry {
   readonly job: Job<SourceReport>;
 }
 
+const hostOf = ({ url }: FormOrder): string => new URL(url).host;
+
 /** The forms that a run harvests or refreshes: a few at a time, and one to a host. One failing stops no other. */
 export class Forms implements Lane {
   /** Why forms could not be harvested. */
   readonly errors: Error[] = [];
   readonly #reports: SourceReport[] = [];
   readonly #waiting: Entry[] = [];
-  #stop?: RunStopped;
+  /** By host. */
   readonly #open = new Map<string, JobLane>();
+  #stop?: RunStopped;
 
   private constructor(
     private readonly run: Run,
@@ -72,6 +75,7 @@ export class Forms implements Lane {
       for (const lane of this.#open.values()) await lane.abandon(reason);
       for (const { order } of this.#waiting) this.#reports.push(await this.#unharvested(order, reason));
     }
+    await this.templates.write();
     // A job that meets the limit ends by itself, and leaves the frontier dry.
     return { stopped: stopped === 'finished' ? (this.#stop?.reason ?? stopped) : stopped, reports: this.#reports };
   }
@@ -81,18 +85,23 @@ export class Forms implements Lane {
     // A form that has met the limit is followed by no other, which would start a browser tab for nothing.
     if (this.#stop && this.#waiting.length > 0) return Promise.reject(this.#stop);
     while (this.#open.size < OPEN_FORMS) {
-      const index = this.#waiting.findIndex(({ order }) => !this.#open.has(new URL(order.url).host));
+      const index = this.#waiting.findIndex(({ order }) => !this.#open.has(hostOf(order)));
       const [entry] = index < 0 ? [] : this.#waiting.splice(index, 1);
       if (!entry) break;
-      const { host } = new URL(entry.order.url);
-      const lane = new JobLane(
-        entry.order.url,
-        this.#reported(entry, () => (leave(), this.#open.delete(host))),
-      );
-      const leave = this.run.frontier.add(lane);
-      this.#open.set(host, lane);
+      this.#start(entry);
     }
     return Promise.resolve(undefined);
+  }
+
+  #start(entry: Entry): void {
+    const host = hostOf(entry.order);
+    const job = this.#reported(entry, () => {
+      leaveFrontier();
+      this.#open.delete(host);
+    });
+    const lane = new JobLane(entry.order.url, job);
+    const leaveFrontier = this.run.frontier.add(lane);
+    this.#open.set(host, lane);
   }
 
   async *#reported({ order, job }: Entry, leave: () => void): Job {

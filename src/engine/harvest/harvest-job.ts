@@ -4,7 +4,6 @@ import { RunStopped } from '../../errors.js';
 import type { FormOptions } from '../../input/options.js';
 import { inputsOf, type Template } from '../../input/template-file.js';
 import type { SourceReport } from '../../output/report.js';
-import { saveTemplate } from '../../store/harvests.js';
 import { fromJson } from '../../store/json.js';
 import type { SiteKnowledge } from '../../web/site/knowledge.js';
 import type { Traffic } from '../../web/traffic.js';
@@ -15,7 +14,7 @@ import { concludeHarvest, type Ending } from './conclude.js';
 import { Pass } from './pass.js';
 import { QueryLane } from './queries.js';
 import { type PageListener, visitRecords } from './visits.js';
-import { settleMissing } from './removals.js';
+import { settleHarvest } from './removals.js';
 import { learnSource, openSource, sourceName } from './source.js';
 import type { Templates } from './templates.js';
 
@@ -49,8 +48,7 @@ export async function* harvestJob(run: Run, templates: Templates, order: FormOrd
 
     const learned = { site: site.knowledge(), plan: planner.knowledge() };
     const template: Template = { source: name, inputs: inputsOf(opened.form), ...learned };
-    await run.store.write((tx) => saveTemplate(tx, row.source_id, template));
-    await templates.own.save(template);
+    await templates.keep(row.source_id, template);
     return await concludeHarvest(pass, planner.summary(), ending, order.round);
   } finally {
     await opened.close();
@@ -60,16 +58,13 @@ export async function* harvestJob(run: Run, templates: Templates, order: FormOrd
 async function* stages(pass: Pass, planner: Planner, { onRecordPage }: FormOrder): Job<Ending> {
   const queries = await QueryLane.open(pass, planner);
   // A failure that the planner found a way around has cost nothing.
-  const complete = (): boolean => planner.coverage().verdict === 'complete';
-  const failedQueries = () => (complete() ? [] : [...queries.failed.values()]);
+  const failedQueries = () => (planner.coverage().verdict === 'complete' ? [] : [...queries.failed.values()]);
   try {
     yield queries;
     yield visitRecords(pass, onRecordPage);
-    if (!pass.halted && !failedQueries().some(({ kind }) => kind === 'blocked')) {
-      const lookups = { lookup: planner.lookup.bind(planner), cap: planner.summary().cap };
-      yield* settleMissing(pass, { complete: complete(), faultless: queries.failed.size === 0, ...lookups });
-    }
-    return { failedQueries: failedQueries() };
+    const unwelcome = pass.halted || failedQueries().some(({ kind }) => kind === 'blocked');
+    const contradicted = !unwelcome && !(yield* settleHarvest(pass, planner, queries.failed.size === 0));
+    return { failedQueries: failedQueries(), contradicted };
   } catch (error) {
     if (!(error instanceof RunStopped)) throw error;
     return { failedQueries: failedQueries(), stopped: error.reason };

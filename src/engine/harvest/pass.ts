@@ -77,7 +77,7 @@ export class Pass {
   async noteTrouble(trouble: NoAnswer): Promise<void> {
     if (++this.#inARow < (trouble.kind === 'blocked' ? PATIENCE.blocks : PATIENCE.failures)) return;
     this.#inARow = 0;
-    if (!(await this.#siteAnswers())) this.halted = trouble;
+    if (!(await this.siteAnswers())) this.halted = trouble;
   }
 
   /** Fetches one page or file. If it cannot be had, that is noted and the result is undefined. */
@@ -108,9 +108,12 @@ export class Pass {
       this.halted ??= { kind: 'blocked', reason };
   }
 
-  async #siteAnswers(): Promise<boolean> {
+  /** Repeats a query that is known to have records. */
+  async siteAnswers(): Promise<boolean> {
     const { site } = this.source;
-    for await (const { kind } of site.search(site.knowledge().sample ?? {})) return kind === 'page';
+    for await (const answer of site.search(site.knowledge().sample ?? {})) {
+      return answer.kind === 'page' && answer.records.length > 0;
+    }
     return false;
   }
 }

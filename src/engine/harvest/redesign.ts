@@ -21,7 +21,7 @@ export async function isRedesign(db: Database, pass: PassRow): Promise<boolean> 
     const before = sample.map((change) => fromJson<Fields>(change.before ?? '{}'));
     if (lostFields(before, fieldsIn(sample))) return true;
   }
-  if ((await countRecords(db, pass, 'missing')) <= kept) return false;
+  if (added <= kept || (await countRecords(db, pass, 'missing')) <= kept) return false;
   const missing = fieldsIn(await firstRecords(db, pass, 'missing', SAMPLE));
   return lostFields(missing, fieldsIn(await firstRecords(db, pass, 'seen', SAMPLE))) || reappear(db, pass, missing);
 }

@@ -13,7 +13,7 @@ import type { Asker } from './journal.js';
 import { Pass } from './pass.js';
 import { QueryLane } from './queries.js';
 import { visitRecords } from './visits.js';
-import { settleMissing } from './removals.js';
+import { settleRefresh } from './removals.js';
 import { openSource } from './source.js';
 
 /** Asks some of a source's slices again, in the order given. It is never resumed: the next refresh chooses anew. */
@@ -34,7 +34,7 @@ export async function* refreshJob(
     try {
       yield queries;
       yield visitRecords(pass);
-      if (!pass.halted) yield* settleMissing(pass, { complete: false, within: slices });
+      if (!pass.halted) yield* settleRefresh(pass, slices);
     } catch (error) {
       if (!(error instanceof RunStopped)) throw error;
       stopped = error.reason;

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../../errors.js';
 import type { SearchForm } from '../../forms/model.js';
 import { inputsOf, TEMPLATE_FILE, type Template, TemplateFile } from '../../input/template-file.js';
-import { sourceNamed } from '../../store/harvests.js';
+import { saveTemplate, sourceNamed } from '../../store/harvests.js';
 import { fromJson } from '../../store/json.js';
 import type { Run } from '../run.js';
 
@@ -13,9 +13,11 @@ export type Known = Pick<Template, 'site' | 'plan'> & { readonly chosen?: boolea
 
 /** The templates that a run can start from: the file of `--template`, the folder's own file, and the store's copies. */
 export class Templates {
+  readonly #learned: Template[] = [];
+
   private constructor(
     private readonly run: Run,
-    readonly own: TemplateFile,
+    private readonly own: TemplateFile,
     private readonly given?: TemplateFile,
   ) {}
 
@@ -44,6 +46,21 @@ export class Templates {
     const used = [...Object.keys({ ...plan?.inputs, ...plan?.opening }), ...(plan?.splits ?? []).map(({ by }) => by)];
     const unknown = chosen ? used.find((name) => !names.includes(name)) : undefined;
     if (unknown) this.#notice(`The template names an input "${unknown}", and the form has ${names.join(', ')}.`);
+  }
+
+  /** Saves what was learned to the store now, and to the folder's file with `write`. */
+  async keep(sourceId: number, template: Template): Promise<void> {
+    await this.run.store.write((tx) => saveTemplate(tx, sourceId, template));
+    this.#learned.push(template);
+  }
+
+  async write(): Promise<void> {
+    if (this.#learned.length === 0) return;
+    await this.own.save(this.#learned.splice(0)).catch((error: unknown) => {
+      // A person is in the middle of editing it.
+      if (!(error instanceof UsageError)) throw error;
+      this.#notice(error.message);
+    });
   }
 
   /** The store's copy may be newer than the file: another machine may have harvested since. */

@@ -12,7 +12,7 @@ export const firstVersion: Migration = ({ serial, bytes }) => [
     id ${serial}, name text not null unique, url text not null, options text not null, template text)`,
 
   `create table harvests (
-    id ${serial}, source_id bigint not null, kind text not null, baseline text not null,
+    id ${serial}, source_id bigint not null, kind text not null, baseline bigint,
     started_at text not null, finished_at text, setup text not null, site text not null,
     requests integer not null default 0, failed_at text, report text, round text)`,
   'create index harvests_by_source on harvests (source_id, id)',
