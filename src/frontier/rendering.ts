@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { type Content, lengthOf } from '../page/content.js';
+import { findElements } from '../page/dom.js';
 import type { Link } from '../page/links.js';
+import type { PageView } from '../page/view.js';
 import type { Ledger, Lessons } from './lessons.js';
 import { routeOf } from './shape.js';
 
@@ -8,14 +10,9 @@ import { routeOf } from './shape.js';
 const THIN_TEXT = 200;
 /** Trials without gain, after which a kind of page, or every page of the site that is not thin, goes without. */
 const TRIALS = { kind: 2, site: 12, thinOnSite: 40 };
-/** Rendering must add this much text, in characters and as a share, or a link. */
+/** Rendering must add this much text, in characters and as a share, or a link, or a first box. */
 const GAIN = { characters: 40, share: 0.1 };
 const WHOLE_SITE = '*';
-
-interface View {
-  readonly content: Content;
-  readonly links: readonly Link[];
-}
 
 /** Learns which of a site's pages are worth rendering in a browser, by trying a few of each kind. */
 export class Rendering {
@@ -29,20 +26,23 @@ export class Rendering {
   }
 
   /** For a page that has scripts, as it came over HTTP. */
-  isWorthIt(url: URL, plain: View): boolean {
+  isWorthIt(url: URL, plain: PageView): boolean {
     const { vain, gains } = this.trials.get(kindOf(url, plain));
     const allowance = isThin(plain) ? TRIALS.thinOnSite : TRIALS.site;
     return gains || (vain < TRIALS.kind && this.trials.get(WHOLE_SITE).vain < allowance);
   }
 
   /** Whether pages of this kind are known to need their scripts. */
-  gains(url: URL, plain: View): boolean {
+  gains(url: URL, plain: PageView): boolean {
     return this.trials.get(kindOf(url, plain)).gains;
   }
 
   /** Whether the browser's view holds more. */
-  compare(url: URL, plain: View, rendered: View): boolean {
-    const gains = addsText(plain.content, rendered.content) || addsLinks(url, plain.links, rendered.links);
+  compare(url: URL, plain: PageView, rendered: PageView): boolean {
+    const gains =
+      addsText(plain.content, rendered.content) ||
+      addsLinks(url, plain.links, rendered.links) ||
+      (boxesIn(plain) === 0 && boxesIn(rendered) > 0);
     const kind = kindOf(url, plain);
     if (this.trials.get(kind).gains) return gains;
     for (const subject of [kind, WHOLE_SITE]) {
@@ -52,9 +52,16 @@ export class Rendering {
   }
 }
 
-const isThin = ({ content }: View): boolean => lengthOf(content) < THIN_TEXT;
+const isThin = ({ content }: PageView): boolean => lengthOf(content) < THIN_TEXT;
 
-const kindOf = (url: URL, plain: View): string => `${routeOf(url)} ${isThin(plain) ? 'thin' : 'full'}`;
+/** A search form may exist only once the scripts have run. */
+const boxesIn = ({ page }: PageView): number =>
+  findElements(
+    page.root,
+    ({ name, attribs }) => name === 'select' || (name === 'input' && /^(text|search|)$/.test(attribs.type ?? '')),
+  ).length;
+
+const kindOf = (url: URL, plain: PageView): string => `${routeOf(url)} ${isThin(plain) ? 'thin' : 'full'}`;
 
 function addsText(plain: Content, rendered: Content): boolean {
   const before = lengthOf(plain);
