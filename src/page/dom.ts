@@ -48,7 +48,7 @@ export function closest(element: Element, test: (element: Element) => boolean): 
 export const contains = (outer: Element, inner: Element): boolean =>
   closest(inner, (element) => element === outer) !== undefined;
 
-export const tidy = (text: string): string => text.replace(/\s+/g, ' ').trim();
+export const tidy = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
 /** The text that a reader sees in `node`, on one line. */
 export const textOf = (node: AnyNode): string => tidy(rawText(node));
