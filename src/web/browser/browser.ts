@@ -32,9 +32,14 @@ const LAUNCH_ARGUMENTS = [
   '--blink-settings=imagesEnabled=false',
 ];
 
-/** One browser for a run. It starts on first use, and again after a crash. */
+/** Once HTTP has taken over, hours may pass without a tab. */
+const IDLE_MS = 30_000;
+
+/** One browser for a run. It starts on first use, and again after a crash or a long rest. */
 export class LazyBrowser {
   private running?: Promise<Running>;
+  private readonly relays = new Set<Relay>();
+  private idle?: NodeJS.Timeout;
 
   constructor(private readonly options: BrowserOptions = {}) {}
 
@@ -45,11 +50,18 @@ export class LazyBrowser {
 
   /** A tab with cookies of its own, whose requests go through `traffic`. */
   async openTab(traffic: Traffic): Promise<Tab> {
+    clearTimeout(this.idle);
     const { browser, network } = await (this.running ??= this.launch());
     const relay = new Relay(traffic);
+    this.relays.add(relay);
     const userAgent = network.connect(this.options.userAgent ?? 'deeptrawl', (request, kind) =>
       relay.respond(request, kind),
     );
+    const release = () => {
+      network.disconnect(userAgent);
+      if (!this.relays.delete(relay) || this.relays.size > 0) return;
+      this.idle = setTimeout(() => void this.close().catch(() => undefined), IDLE_MS).unref();
+    };
     try {
       const context = await browser.newContext({
         userAgent,
@@ -60,11 +72,11 @@ export class LazyBrowser {
       });
       await context.addInitScript(installProbe);
       return new Tab(await context.newPage(), relay, async () => {
-        network.disconnect(userAgent);
+        release();
         await context.close().catch(() => undefined);
       });
     } catch (error) {
-      network.disconnect(userAgent);
+      release();
       throw new RequestFailed(`The browser could not open a page: ${messageOf(error)}`, { cause: error });
     }
   }
@@ -81,8 +93,10 @@ export class LazyBrowser {
   }
 
   async close(): Promise<void> {
-    const running = await this.running?.catch(() => undefined);
-    await running?.browser.close();
+    const { running } = this;
+    clearTimeout(this.idle);
+    this.running = undefined;
+    await (await running?.catch(() => undefined))?.browser.close();
   }
 
   private async launch(): Promise<Running> {
@@ -112,8 +126,9 @@ export class LazyBrowser {
           `The browser at ${executablePath} did not start (${cause ?? ''}). Name another with --browser.`,
         );
       });
+    const launched = this.running;
     browser.on('disconnected', () => {
-      this.running = undefined;
+      if (this.running === launched) this.running = undefined;
     });
     return { browser, network: await BrowserNetwork.attach(await browser.newBrowserCDPSession()) };
   }

@@ -92,6 +92,9 @@ export class Trials {
   /** Why none of them returned records. */
   explain(url: string, selector?: string): DeeptrawlError {
     const last = this.made.at(-1)?.sighting;
+    // Most often robots.txt forbids the page's API.
+    const unanswered = last?.faults.at(-1)?.error;
+    if (last?.exchanges.length === 0 && unanswered instanceof DeeptrawlError) return unanswered;
     const status = last?.exchanges.at(-1)?.reply.status ?? 200;
     const blocked = last && blockReason(status, last.page);
     if (blocked) return new SiteBlocked(`${url} blocks the crawler: ${blocked}`);

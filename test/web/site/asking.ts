@@ -11,9 +11,9 @@ const shared = new LazyBrowser();
 afterAll(() => shared.close());
 
 /** Serves a front end for the length of one test, and opens its form. */
-export async function open(handler: Handler, options = {}) {
+export async function open(handler: Handler, { robots = '', ...options }: Record<string, unknown> = {}) {
   const server = await serve((request, response) =>
-    request.path === '/robots.txt' ? undefined : handler(request, response),
+    request.path === '/robots.txt' ? String(robots) : handler(request, response),
   );
   const traffic = openTraffic({ startUrls: [server.url], delayMs: 0, concurrency: 2, ...options });
   onTestFinished(async () => {

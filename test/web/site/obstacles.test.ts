@@ -5,7 +5,8 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { LazyBrowser } from '../../../src/web/browser/browser.js';
 import { cards, HABITATS, layout } from '../../sites/birds.js';
 import { behindTerms, linkedResults, plain, searchForm } from '../../sites/html-fronts.js';
-import type { Handler } from '../../sites/server.js';
+import { loadMore } from '../../sites/script-fronts.js';
+import { type Handler, serve } from '../../sites/server.js';
 import { answersTo, expectedNames, learn, namesFor, open, recordsIn } from './asking.js';
 
 const MARSH = { habitat: 'Marsh' };
@@ -22,6 +23,30 @@ test('a terms page stops the harvest unless the user accepts it', async () => {
 test('a page without a search form, and a form without results, each say what to try', async () => {
   await expect(open(() => layout('<p>Welcome'))).rejects.toThrow(/No search form.*--form/);
   await expect(learn(() => layout(searchForm()))).rejects.toThrow(/no records.*--seeds/);
+});
+
+test.each([
+  ['result pages', plain(), '/find'],
+  ['an API', loadMore, '/api'],
+])('a robots.txt that forbids %s is named as the cause', async (_, front, path) => {
+  const { opened, server } = await open(front, { robots: `User-agent: *\nDisallow: ${path}` });
+  await expect(opened.learn([{}, MARSH])).rejects.toThrow(/robots\.txt.*--ignore-robots/s);
+  expect(server.requests.filter((request) => request.path === path)).toEqual([]);
+});
+
+test('an API on another origin is called as the page calls it', async () => {
+  const api = await serve((request, response) => {
+    response.setHeader('access-control-allow-origin', '*').setHeader('access-control-allow-headers', 'x-key');
+    if (request.method === 'OPTIONS') return { status: 204 };
+    return request.headers['x-key'] === 'public' ? loadMore(request, response) : undefined;
+  });
+  onTestFinished(api.close);
+  const script = `<script>{ const send = fetch; fetch = (path) => send('${api.url}' + path.slice(1), { headers: { 'x-key': 'public' } }); }</script>`;
+  const { site } = await learn(
+    async (request, response) => `${(await loadMore(request, response)) as string}${script}`,
+  );
+  expect(await namesFor(site, MARSH)).toEqual(expectedNames(MARSH));
+  expect(site.mode).toBe('http');
 });
 
 test('a CAPTCHA is a block, before the form or midway, and is not pressed on', async () => {
