@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { identifiersOf, isHidden, isTickable, proseOf, siblingOf } from '../forms/elements.js';
-import { childElements, closest, findElement, parentElement } from '../page/dom.js';
+import { childElements, closest, findElement, findElements, parentElement } from '../page/dom.js';
 import { leavesList, movesOn, pageNamedIn } from './pager-address.js';
 import { withWrappers } from './pager-tokens.js';
 import type { Step } from './pager-words.js';
@@ -37,6 +37,8 @@ const PAGER_NAME = /pag(?:er|ing|ina|e ?nav|e ?num|e ?link|e ?bar|es\b)/;
 const OTHER_WIDGET =
   /carousel|slide|slick|swiper|\bowl\b|lightbox|calendar|date ?picker|next month|wizard|\brating|\bstars?\b|\bvot(?:e|ing)/;
 const LEVELS_AROUND = 4;
+/** In elements: a box, its label and its count, with their wrappers. */
+const LARGEST_CHOICE = 8;
 
 /** The least score of a link that is followed. */
 export const THRESHOLD = 3;
@@ -102,7 +104,10 @@ const contextOf = (element: Element): string =>
 
 /** "Show more" also unfolds lists of filters and sidebars, and leads to other parts of a site. */
 function expandsSomethingElse({ element, here, target }: Candidate): boolean {
-  const group = parentElement(withWrappers(element).at(-1) ?? element);
+  const outermost = withWrappers(element).at(-1) ?? element;
+  const before = siblingOf(outermost, 'prev');
+  // What it unfolds stands just before it: a whole list, or the last of several items.
+  const group = before && findElements(before).length > LARGEST_CHOICE ? before : parentElement(outermost);
   const isChoice = (other: Element): boolean => other.name === 'label' && proseOf(other, 1) !== '';
   const choices = group && findElement(group, isTickable) && findElement(group, isChoice);
   return (

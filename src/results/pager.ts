@@ -19,7 +19,8 @@ export function findNext(page: Page, pageNumber?: number): Element | undefined {
   const here = withoutFragment(page.url);
   const numberedTokens = numberedSteps(tokens, page, pageNumber);
   const numberedTargets = new Set([...numberedTokens].map(({ element }) => targetOf(element, page)));
-  const declared = declaredNext(page);
+  const headLink = nextInHead(page);
+  const declared = headLink && targetOf(headLink, page);
 
   const passed: { token: Token; score: number }[] = [];
   tokens.forEach((token, place) => {
@@ -46,7 +47,11 @@ export function findNext(page: Page, pageNumber?: number): Element | undefined {
     });
     if (score >= THRESHOLD) passed.push({ token, score });
   });
-  return passed.sort((one, other) => other.score - one.score).find(({ token }) => isSafe(token, page))?.token.element;
+  const shown = passed.sort((one, other) => other.score - one.score).find(({ token }) => isSafe(token, page));
+  // A list that scrolls on often names its next page only to search engines.
+  const follows =
+    pageNumber !== undefined && declared && pageNamedIn(declared) === pageNumber + 1 && sameList(here, declared);
+  return shown?.token.element ?? (follows ? headLink : undefined);
 }
 
 /** A last page may link to itself or to the first. A site that keeps the place on the server has `?go=next` all along. */
@@ -58,10 +63,9 @@ const isSafe = ({ element, text }: Token, page: Page): boolean =>
     ? !isUnsafeLink(element.attribs.href, text)
     : !isUnsafeToPress(element, surveyOf(page));
 
-function declaredNext(page: Page): string | undefined {
+function nextInHead(page: Page): Element | undefined {
   const head = findElement(page.root, ({ name }) => name === 'head');
-  const link = head && findElement(head, hasNextRelation);
-  return link && targetOf(link, page);
+  return head && findElement(head, hasNextRelation);
 }
 
 /** A bare number in the text may be a row's. */

@@ -26,6 +26,14 @@ export const endless: Handler = ({ path, params }) => {
   return layout(`${searchForm()}${cards(birds)}<a href="/find?${params.toString()}">Next</a>`);
 };
 
+export const declaredNext: Handler = ({ path, params }) => {
+  if (path !== '/find') return layout(searchForm());
+  const { birds, number, more } = pageOf(filtersIn(params), params.get('page'));
+  params.set('page', `${number + 1}`);
+  const link = more ? `<link rel="next" href="/find?${params.toString()}">` : '';
+  return layout(searchForm() + cards(birds)).replace('<title>', `${link}<title>`);
+};
+
 /** An empty action, a disabled fieldset, and a named button that sends the form elsewhere with a one-use token. */
 export function tokens(): Handler {
   const unspent = new Set<string | null>();
@@ -106,6 +114,12 @@ export const datePicker = plain(
       typed.onkeydown = ({ key }) => { if (key.length === 1) typed.form.since.value = (keys += key).split('/').reverse().join('-'); };
       typed.oninput = () => { if (!typed.value) typed.form.since.value = ''; };
     }</script>`),
+);
+
+export const keylessDate = plain(
+  searchForm(
+    `${CONTROLS}<label>Seen since <input name="since" placeholder="yyyy-mm-dd" onkeydown="return false"></label>`,
+  ),
 );
 
 /** The first page is the server's, and a script adds the rest as the reader scrolls. */

@@ -2,7 +2,7 @@ import type { Frame } from 'playwright';
 import type { Control } from '../../forms/find.js';
 import type { Option } from '../../forms/model.js';
 import { chooses, tickValue } from '../../forms/options.js';
-import { focusField, press, setTicked, setValue, shownChoices } from '../browser/in-page/gestures.js';
+import { focusField, press, setTicked, setValue, shownChoices, valueIn } from '../browser/in-page/gestures.js';
 import type { Effects } from '../browser/relay.js';
 import type { Tab } from '../browser/tab.js';
 import { handleOf } from './form-page.js';
@@ -39,6 +39,9 @@ export async function setControl(
         await frame.evaluate(focusField, handle);
         await tab.page.keyboard.type(value);
         await tab.page.keyboard.press('Tab');
+        // Other pickers swallow every key, and read the field.
+        if ((await frame.evaluate(valueIn, handle)) === currentValue(control))
+          await frame.evaluate(setValue, { handle, value });
       });
   }
 }

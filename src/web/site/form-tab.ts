@@ -4,7 +4,7 @@ import { RequestFailed } from '../../errors.js';
 import type { FoundForm } from '../../forms/find.js';
 import type { Input, Option, Query } from '../../forms/model.js';
 import { chooses } from '../../forms/options.js';
-import type { Page } from '../../page/page.js';
+import { type Page, resolveUrl } from '../../page/page.js';
 import type { LazyBrowser } from '../browser/browser.js';
 import { focusField, scrollOn, scrollToStart, submitFormOf } from '../browser/in-page/gestures.js';
 import type { Effects } from '../browser/relay.js';
@@ -121,7 +121,8 @@ export class FormTab {
 
   async press(element: Element): Promise<Sighting> {
     const { tab, frame } = this.opened();
-    return this.look(await pressIn(tab, frame, element));
+    const address = element.name === 'link' && resolveUrl(element.attribs.href ?? '', frame.url());
+    return this.look(await (address ? tab.goto(address, frame) : pressIn(tab, frame, element)));
   }
 
   /** Undefined at the end of the page. */

@@ -16,6 +16,7 @@ const QUERIES = [
 test.each([
   ['a plain form', 'http', html.plain()],
   ['a last page that repeats', 'http', html.endless],
+  ['a next page that only the head names', 'http', html.declaredNext],
   ['one-use tokens and formaction', 'http', html.tokens()],
   ['a search kept in sessions that expire', 'http', html.remembered(11)],
   ['partial postbacks', 'http', html.updatePanel],
@@ -54,6 +55,11 @@ test('a date picker is given real keys', async () => {
   const picker = site.form.inputs.find(({ label }) => label === 'Seen since')?.name ?? '';
   expect(await namesFor(site, { [picker]: '01/09/2021' })).toEqual(expectedNames({ since: '2021-09-01' }));
   expect(await namesFor(site, { habitat: 'Coast' })).toEqual(expectedNames({ habitat: 'Coast' }));
+});
+
+test('a date field that swallows keys is filled', async () => {
+  const { site } = await learn(html.keylessDate, { browserOnly: true });
+  expect(await namesFor(site, { since: '2021-09-01' })).toEqual(expectedNames({ since: '2021-09-01' }));
 });
 
 test('learning a plain form costs its page, one query and one repeat, and that query is not sent again', async () => {

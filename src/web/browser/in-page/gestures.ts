@@ -20,6 +20,8 @@ export function setValue({ handle, value }: { handle: number; value: string }): 
   element.dispatchEvent(new Event('change', init));
 }
 
+export const valueIn = (handle: number): unknown => Reflect.get(window.deeptrawl.elementOf(handle), 'value');
+
 /** Puts the caret in a field with its text selected, so that real keys replace it. */
 export function focusField(handle: number): void {
   const element = window.deeptrawl.elementOf(handle);
