@@ -1,21 +1,8 @@
-import type { Role } from '../discovery/plan.js';
 import type { Survey, UrlFindings } from '../engine/inspect-url.js';
-import { planRows } from '../output/summary.js';
+import { planRows, ROLES } from '../output/summary.js';
 import { counted, fieldsText, figure, type Row, table } from '../output/terminal.js';
 
 const SHOWN_RECORDS = 3;
-
-const ROLES: Readonly<Record<Role, string>> = {
-  selects: 'selects records',
-  keywords: 'takes keywords',
-  prefix: 'takes a prefix',
-  from: 'starts a range',
-  to: 'ends a range',
-  sorts: 'sorts',
-  'page-size': 'sets the page size',
-  nothing: 'does nothing',
-  untested: 'not tested',
-};
 
 /** `inspect` for a person. */
 export function inspectionOf(target: string, { forms, records, next, survey, note }: UrlFindings): string {

@@ -6,10 +6,13 @@ import { changesCommand } from './changes.js';
 import { crawlCommand } from './crawl.js';
 import { demoCommand } from './demo.js';
 import { EXIT } from './exit.js';
+import { exportCommand } from './export.js';
 import { harvestCommand } from './harvest.js';
 import { inspectCommand } from './inspect.js';
+import { publishCommand } from './publish.js';
 import { refreshCommand } from './refresh.js';
 import { scheduleCommand } from './schedule.js';
+import { searchCommand } from './search.js';
 import { statusCommand } from './status.js';
 import { workerCommand } from './worker.js';
 
@@ -21,6 +24,9 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   refreshCommand,
   statusCommand,
   changesCommand,
+  searchCommand,
+  exportCommand,
+  publishCommand,
   scheduleCommand,
   workerCommand,
   demoCommand,

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { replaceFile, writeLines } from '../output/files.js';
+import { reportHtml } from '../output/html/page.js';
 import { jointCoverage, type Report, type SourceReport, sourceReports, type Stopped } from '../output/report.js';
 import { type Change, readChanges } from '../store/changes.js';
 import { readDownloads } from '../store/downloads.js';
@@ -36,5 +37,6 @@ export async function writeOutputs<Extra extends { readonly stopped: Stopped }>(
   const coverage = jointCoverage(sources.map((source) => source.coverage));
   const report = { records, requests: traffic.requests, ...extra, coverage, sources };
   await replaceFile(join(out, 'report.json'), `${JSON.stringify(report, null, 2)}\n`);
+  await replaceFile(join(out, 'report.html'), await reportHtml(db, report));
   return report;
 }

@@ -105,6 +105,21 @@ export const harvestOptions = runOptions.extend({ ...formOptions.shape, urls: st
 
 export const changesOptions = storeOptions.extend({ since: z.date('must be a date').optional() });
 
+export const searchOptions = storeOptions.extend({
+  limit: wholeNumber(1).max(10_000, 'must be 10000 or less').default(10),
+});
+
+export const exportOptions = storeOptions.extend({
+  format: z.enum(['jsonl', 'csv', 'warc'], 'must be jsonl, csv or warc').default('jsonl'),
+  pages: flag,
+  to: text.optional(),
+});
+
+export const publishOptions = storeOptions.extend({
+  to: secretUrl(/^https?:$/, 'https://user:password@host:9200/index'),
+});
+
+export type ExportSettings = z.output<typeof exportOptions>;
 export type ChangesOptions = z.input<typeof changesOptions>;
 export type RunOptions = z.output<typeof runOptions>;
 export type HarvestSettings = z.output<typeof harvestOptions>;

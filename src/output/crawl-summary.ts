@@ -5,7 +5,7 @@ import type { Report } from './report.js';
 import { present, some, sourceRows, stoppedRows } from './summary.js';
 import { counted, figure, type Row, table } from './terminal.js';
 
-const REASONS: Record<UrlReason, string> = {
+export const REASONS: Record<UrlReason, string> = {
   page: 'with something new',
   barren: 'with nothing new',
   copy: 'copied from another page',
@@ -79,7 +79,7 @@ export function crawlSummary(report: PagesReport, out: string): string {
     ['Requests', figure(report.requests)],
     ...stoppedRows(report.stopped),
     ['Output', files.join(', ')],
-    ['Report', join(out, 'report.json')],
+    ['Report', join(out, 'report.html')],
   ];
   return [...forms, table(closing)].join('\n\n');
 }
@@ -99,6 +99,7 @@ export function refreshSummary(report: PagesReport & { readonly refresh: Refresh
       ['Requests', `${figure(requests)}, chosen by ${refresh.policy}`],
       ...stoppedRows(stopped),
       ['Output', out],
+      ['Report', join(out, 'report.html')],
     ]),
   );
 }

@@ -6,10 +6,22 @@ import { counted, figure, printable, type Row, table } from './terminal.js';
 const LISTED = 3;
 const IDLE_ROLES: readonly Role[] = ['sorts', 'page-size', 'nothing'];
 
+export const ROLES: Readonly<Record<Role, string>> = {
+  selects: 'selects records',
+  keywords: 'takes keywords',
+  prefix: 'takes a prefix',
+  from: 'starts a range',
+  to: 'ends a range',
+  sorts: 'sorts',
+  'page-size': 'sets the page size',
+  nothing: 'does nothing',
+  untested: 'not tested',
+};
+
 /** What a harvest prints at its end. */
 export function summaryOf({ sources, stopped }: Report, out: string): string {
   const closing = stoppedRows(stopped);
-  closing.push(['Output', join(out, 'records.jsonl')], ['Report', join(out, 'report.json')]);
+  closing.push(['Output', join(out, 'records.jsonl')], ['Report', join(out, 'report.html')]);
   const [only] = sources;
   if (only && sources.length === 1) return table([...sourceRows(only), ...closing]);
   const each = sources.map((source) => table([['Source', source.source], ...sourceRows(source)]));
@@ -103,12 +115,15 @@ function troubleRows({ error, failures, harvest }: SourceReport): Row[] {
   ]);
 }
 
-function gapText({ query, reason, hidden }: Gap, plan: PlanSummary): string {
-  const values = Object.entries(query).map(([name, value]) => `${labelOf(plan, name)}=${value}`);
-  return `${values.join(', ') || 'the empty search'} (${hidden ? `hides ${figure(hidden)}` : reason})`;
-}
+export const queryText = (query: Gap['query'], plan: PlanSummary): string =>
+  Object.entries(query)
+    .map(([name, value]) => `${labelOf(plan, name)}=${value}`)
+    .join(', ') || 'the empty search';
 
-const labelOf = ({ inputs }: PlanSummary, name: string): string =>
+const gapText = ({ query, reason, hidden }: Gap, plan: PlanSummary): string =>
+  `${queryText(query, plan)} (${hidden ? `hides ${figure(hidden)}` : reason})`;
+
+export const labelOf = ({ inputs }: PlanSummary, name: string): string =>
   inputs.find((input) => input.name === name)?.label || name;
 
 type Text = string | false | 0 | null | undefined;

@@ -1,5 +1,13 @@
+import type { Selectable } from 'kysely';
 import type { Exchange } from '../web/traffic.js';
-import type { Store } from './store.js';
+import { inBatches } from './batches.js';
+import type { Schema } from './schema.js';
+import type { Database, Store } from './store.js';
+
+export type ExchangeRow = Selectable<Schema['exchanges']>;
+
+/** Each row holds a whole reply, which may be a download. */
+const EXCHANGES_AT_ONCE = 8;
 
 /** Any other header may carry a credential: a page's script can put a login token under a name of its own. */
 const HARMLESS = /^(accept(-.+)?|content-type|user-agent|origin|referer|x-requested-with|if-.+)$/;
@@ -21,3 +29,14 @@ export async function archiveExchange(store: Store, exchange: Exchange, secret: 
   };
   await store.write((tx) => tx.insertInto('exchanges').values(row).execute());
 }
+
+export const readExchanges = (db: Database): AsyncGenerator<ExchangeRow[]> =>
+  inBatches((last) =>
+    db
+      .selectFrom('exchanges')
+      .selectAll()
+      .where('id', '>', last?.id ?? 0)
+      .orderBy('id')
+      .limit(EXCHANGES_AT_ONCE)
+      .execute(),
+  );

@@ -42,10 +42,8 @@ export const firstChanges = (
   harvestId: number,
   change: Change['change'],
   count: number,
-): Promise<ChangeRow[]> =>
-  db
-    .selectFrom('changes')
-    .selectAll()
+): Promise<(ChangeRow & Pick<Change, 'url'>)[]> =>
+  changesWithRecords(db)
     .where('harvest_id', '=', harvestId)
     .where('change', '=', change)
     .orderBy('record_key')

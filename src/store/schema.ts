@@ -112,6 +112,12 @@ export interface Schema extends CrawlTables, FleetTables, ScheduleTables {
   /** `file` is a path within the output folder. */
   downloads: { file: string; url: string; bytes: number; at: Time };
 
+  /** How far each copy of the store has followed it: an OpenSearch index, or `full_text`, which full-text.ts queries. */
+  followers: { name: string; mark: number };
+
+  /** Documents that a follower did not accept, by their numbers. */
+  rejections: { follower: string; document: number };
+
   /** Kept under `--archive`. */
   exchanges: {
     id: Generated<number>;

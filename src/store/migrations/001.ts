@@ -3,8 +3,17 @@ import { fleetTables } from '../fleet/tables.js';
 import { scheduleTables } from '../schedules.js';
 import type { Migration } from './statements.js';
 
+/** Terms only, under each document's number. The text itself stays in `records` and `pages`. */
+const FULL_TEXT = {
+  sqlite: ["create virtual table full_text using fts5(title, text, content='', contentless_delete=1, tokenize=ascii)"],
+  postgres: [
+    'create table full_text (rowid bigint primary key, terms tsvector not null)',
+    'create index full_text_by_term on full_text using gin (terms)',
+  ],
+};
+
 /** schema.ts says what the columns mean. */
-export const firstVersion: Migration = ({ serial, bytes }) => [
+export const firstVersion: Migration = ({ serial, bytes }, dialect) => [
   'create table store_info (version integer not null, revision bigint not null)',
   'insert into store_info values (0, 1)',
 
@@ -43,6 +52,10 @@ export const firstVersion: Migration = ({ serial, bytes }) => [
   `create table exchanges (
     id ${serial}, at text not null, method text not null, url text not null, request_headers text not null,
     request_body ${bytes}, status integer not null, headers text not null, body ${bytes} not null)`,
+
+  'create table followers (name text primary key, mark bigint not null)',
+  'create table rejections (follower text not null, document bigint not null, primary key (follower, document))',
+  ...FULL_TEXT[dialect],
 
   ...crawlTables(serial),
   ...scheduleTables(serial),

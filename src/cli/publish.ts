@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import { figure, printable, printableJson, table } from '../output/terminal.js';
+import { EXIT } from './exit.js';
+import { addStoreFlags, example, optionsFrom } from './flags.js';
+
+export function publishCommand(program: Command): void {
+  const command = program
+    .command('publish')
+    .description('send OpenSearch the records and pages that changed since last time')
+    .requiredOption('--to <url>', 'https://user:password@host:9200/index (default index: deeptrawl)')
+    .option('--json', 'print the counts as JSON');
+  addStoreFlags(command)
+    .addHelpText('after', example('deeptrawl publish --out stock --to http://localhost:9200/stock'))
+    .action(async (flags: { json?: boolean }) => {
+      const { publishOptions } = await import('../input/options.js');
+      const options = await optionsFrom(publishOptions, flags);
+      const { withStore } = await import('../store/open.js');
+      const { publish } = await import('../output/publish.js');
+      const tell = (message: string): void => console.error(printable(message));
+      const result = await withStore(options, (store) => publish(store, options.to, tell));
+      const { to, sent, removed, rejected } = result;
+      const owed = rejected > 0 ? `, ${figure(rejected)} rejected, which the same command tries again` : '';
+      const counts = `${figure(sent)} sent, ${figure(removed)} removed${owed}`;
+      if (flags.json) console.log(printableJson(result));
+      else
+        console.error(
+          table([
+            ['Index', to],
+            ['Documents', counts],
+          ]),
+        );
+      if (rejected > 0) process.exitCode = EXIT.partial;
+    });
+}

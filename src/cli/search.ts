@@ -1,0 +1,45 @@
+import { styleText } from 'node:util';
+import type { Command } from 'commander';
+import { figure, printable, printableJson } from '../output/terminal.js';
+import { addStoreFlags, example, number, optionsFrom } from './flags.js';
+
+/** Documents indexed between two notices. */
+const NOTICE_EVERY = 50_000;
+
+export function searchCommand(program: Command): void {
+  const command = program
+    .command('search')
+    .description('find the records and pages that hold all of the words')
+    .argument('<words...>', 'plain text: no character has a special meaning')
+    .option('--limit <n>', 'show at most this many (default: 10)', number)
+    .option('--json', 'print one JSON object for each');
+  addStoreFlags(command)
+    .addHelpText('after', example('deeptrawl search brass valve --out stock', 'deeptrawl search --json -- -40 °C'))
+    .action((words: string[], flags: { json?: boolean }) => runSearch(words.join(' '), flags));
+}
+
+async function runSearch(query: string, flags: { json?: boolean }): Promise<void> {
+  const { searchOptions } = await import('../input/options.js');
+  const options = await optionsFrom(searchOptions, flags);
+  const { withStore } = await import('../store/open.js');
+  const { catchUp, search } = await import('../output/search/search.js');
+  const hits = await withStore(options, async (store) => {
+    let told = 0;
+    await catchUp(store, (indexed) => {
+      if (indexed - told >= NOTICE_EVERY) console.error(`Indexing: ${figure((told = indexed))} records and pages`);
+    });
+    return search(store, query, options.limit);
+  });
+  if (flags.json) return hits.forEach((hit) => console.log(printableJson(hit)));
+  if (hits.length === 0) return console.error('Nothing holds all of these words.');
+
+  const { highlighted } = await import('../output/search/snippet.js');
+  const terms = (await import('../output/search/terms.js')).queryTerms(query);
+  const bold = (word: string): string => (process.stdout.isTTY ? styleText('bold', word) : word);
+  const blocks = hits.map(({ title, url, source, snippet }, index) => {
+    const [heading, text] = [title, snippet].map((line) => highlighted(printable(line), terms, bold));
+    const lines = [heading, printable(url ?? source ?? ''), text].filter(Boolean);
+    return `${`${index + 1}.`.padEnd(3)} ${lines.join('\n    ')}`;
+  });
+  console.log(blocks.join('\n\n'));
+}

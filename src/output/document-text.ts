@@ -1,0 +1,29 @@
+import type { Json } from '../results/answer.js';
+import type { StoredDocument } from '../store/documents.js';
+
+const LONGEST_TITLE = 200;
+const ADDRESS = /^(https?:)?\/\S*$/;
+
+/** A field's value for one cell of a table. */
+export function flatText(value: Json | undefined): string {
+  if (value === null || value === undefined) return '';
+  if (typeof value !== 'object') return String(value);
+  const isList = Array.isArray(value) && value.every((item) => typeof item !== 'object');
+  return isList ? value.join('; ') : JSON.stringify(value);
+}
+
+/** Values only: a field's name is in every record. */
+function leavesOf(value: Json): string[] {
+  if (value === null || typeof value === 'boolean') return [];
+  return typeof value === 'object' ? Object.values(value).flatMap(leavesOf) : [String(value)];
+}
+
+/** A record's title is its first short value in words, or failing that its first with a letter. */
+export function textOf(document: StoredDocument): { title: string; text: string } {
+  if (document.kind === 'page') return { title: document.title, text: document.text };
+  const values = leavesOf(document.fields).filter((value) => value && !ADDRESS.test(value));
+  const short = values.filter((value) => value.length <= LONGEST_TITLE);
+  const title =
+    short.find((value) => /^\P{N}*\p{L}{2}\P{N}*(\s|$)/u.test(value)) ?? short.find((value) => /\p{L}/u.test(value));
+  return { title: title ?? '', text: values.join('\n') };
+}

@@ -1,0 +1,62 @@
+import type { UrlReason } from '../../frontier/states.js';
+import type { PageSample } from '../../store/samples.js';
+import type { CrawlAccount, PageChanges } from '../crawl-report.js';
+import { REASONS } from '../crawl-summary.js';
+import { counted, figure } from '../terminal.js';
+import { type Content, html, link } from './markup.js';
+import { advice, bars, grid, section, shortened, tiles } from './parts.js';
+import { searchable } from './records.js';
+import { failureList } from './troubles.js';
+
+function reasonsSection(heading: string, note: string, counts: Partial<Record<UrlReason, number>>): Content {
+  const items = Object.entries(counts).map(([reason, value]) => ({ name: REASONS[reason as UrlReason], value }));
+  return items.length > 0 && section(heading, note, bars(items));
+}
+
+export function crawlSections({ visited, notQueued, traps }: CrawlAccount): Content {
+  const trapRows = traps.map(({ pattern, example, trap, addresses }) => [
+    link(example, shortened(pattern)),
+    REASONS[trap],
+    addresses,
+  ]);
+  return [
+    reasonsSection('Page classes', 'What the visited addresses turned out to be.', visited),
+    reasonsSection('Left alone', 'Addresses that are known, and will not be visited.', notQueued),
+    traps.length > 0 &&
+      section(
+        'Traps avoided',
+        false,
+        grid(['Addresses like', 'Why', 'Left'], trapRows),
+        advice('If one of these holds real content, crawl with --full.'),
+      ),
+  ];
+}
+
+export const failedPagesSection = ({ failures, failed }: Pick<CrawlAccount, 'failures' | 'failed'>): Content =>
+  failures > 0 &&
+  section(
+    'Pages that failed',
+    failures > failed.length && `The first ${figure(failed.length)} of ${figure(failures)}.`,
+    failureList(failed, 'Run the same command again to try them once more. If the site is overloaded, raise --delay.'),
+  );
+
+export const pageChangesSection = ({ added, changed, unchanged, removed }: PageChanges): Content =>
+  changed + unchanged + removed > 0 &&
+  section(
+    'Changes to pages',
+    false,
+    tiles([
+      ['Added', added],
+      ['Changed', changed],
+      ['Removed', removed],
+      ['Unchanged', unchanged],
+    ]),
+  );
+
+export function pagesSection(sample: readonly PageSample[], all: number): Content {
+  const rows = sample.map(({ url, title, beginning }) => [link(url, shortened(title || url)), beginning]);
+  const note =
+    all > rows.length &&
+    html`Here are the first ${figure(rows.length)} of ${counted(all, 'page')}. All are in <code>pages.jsonl</code>.`;
+  return rows.length > 0 && section('Pages', note, searchable('pages', grid(['Page', 'Begins'], rows)));
+}

@@ -1,0 +1,53 @@
+import { figure } from '../terminal.js';
+import { type Content, html, type Markup } from './markup.js';
+
+const LONGEST_TEXT = 240;
+
+export const shortened = (text: string): string =>
+  text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT - 1)}…` : text;
+
+export const section = (heading: string, note: Content, ...content: Content[]): Markup =>
+  html`<section><h2>${heading}</h2>${note && html`<p class="note">${note}</p>`}${content}</section>`;
+
+/** A column of numbers is set flush right. A wide table scrolls by itself. */
+export function grid(headings: readonly string[], rows: readonly (readonly Content[])[]): Markup {
+  const kindOf = (column: number): string => (rows.some((row) => typeof row[column] === 'number') ? 'number' : 'text');
+  const kinds = headings.map((_, column) => kindOf(column));
+  const cell = (value: Content, column: number): Markup =>
+    html`<td class="${kinds[column]}"><bdi>${typeof value === 'number' ? figure(value) : value}</bdi></td>`;
+  return html`<div class="scroll" tabindex="0"><table>
+<thead><tr>${headings.map((heading, column) => html`<th class="${kinds[column]}">${heading}</th>`)}</tr></thead>
+<tbody>${rows.map((row) => html`<tr>${row.map(cell)}</tr>`)}</tbody></table></div>`;
+}
+
+/** Large figures side by side. */
+export const tiles = (figures: readonly (readonly [name: string, value: number | string] | false)[]): Markup =>
+  html`<dl class="tiles">${figures.map((tile) => {
+    if (!tile) return false;
+    const [name, value] = tile;
+    return html`<div><dt>${name}</dt><dd>${typeof value === 'number' ? figure(value) : value}</dd></div>`;
+  })}</dl>`;
+
+export const bar = (value: number, most: number): Markup =>
+  html`<span class="bar"><span style="width:${((100 * value) / Math.max(1, most)).toFixed(1)}%"></span></span>`;
+
+export interface Bar {
+  readonly name: string;
+  readonly value: number;
+  readonly note?: string;
+}
+
+export function bars(items: readonly Bar[]): Markup {
+  const most = Math.max(...items.map(({ value }) => value));
+  const row = ({ name, value, note }: Bar): Markup =>
+    html`<li class="measure"><span><bdi>${name}</bdi> <small>${note}</small></span>${bar(value, most)}<b>${figure(value)}</b></li>`;
+  return html`<ul class="bars">${items.map(row)}</ul>`;
+}
+
+/** Says so where a list shows only its beginning. */
+export const rest = (shown: number, all: number, file: string): Content =>
+  all > shown && html`<p class="note">${figure(all - shown)} more in <code>${file}</code>.</p>`;
+
+/** What to do about something. Options in `text` are set as code. */
+export const advice = (text: string): Markup =>
+  html`<p class="advice">${text.split(/(--[a-z-]+)/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part))}</p>`;

@@ -1,0 +1,65 @@
+import type { PlanSummary, TemplateFinding } from '../../discovery/plan.js';
+import { labelOf, ROLES } from '../summary.js';
+import { counted, figure } from '../terminal.js';
+import { type Content, html, type Markup } from './markup.js';
+import { bar, bars, grid, rest, section } from './parts.js';
+
+const KEYWORDS_SHOWN = 15;
+
+export function templatesSection(plan: PlanSummary): Content {
+  const { templates } = plan;
+  const most = Math.max(...templates.map(({ newRecords }) => newRecords));
+  const branch = (parent?: TemplateFinding): Content => {
+    const children = templates.filter((template) => parentOf(template, templates) === parent);
+    return children.length > 0 && html`<ul>${children.map((child) => node(child, parent))}</ul>`;
+  };
+  const node = (template: TemplateFinding, parent?: TemplateFinding): Markup => {
+    const { inputs, informative, queries, pages, newRecords } = template;
+    const inherited = parent?.inputs.length ?? 0;
+    const added = inputs.slice(inherited).map((name) => labelOf(plan, name));
+    const name = `${inherited > 0 ? '× ' : ''}${added.join(' × ') || 'The empty search'}`;
+    const isIdle = !informative && inputs.length > 0;
+    const cost = `${counted(queries, 'query', 'queries')}, ${counted(pages, 'page')}${isIdle ? '; not informative' : ''}`;
+    return html`<li><div class="measure${isIdle && ' idle'}"><span><bdi>${name}</bdi> <small>${cost}</small></span>
+${bar(newRecords, most)}<b>${figure(newRecords)}</b></div>${branch(template)}</li>`;
+  };
+  return (
+    templates.length > 0 &&
+    section(
+      'Templates',
+      'Each level fills in one more input. The bars are the records that its queries were the first to bring.',
+      html`<div class="tree">${branch()}</div>`,
+    )
+  );
+}
+
+/** The longest other template that this one extends. */
+const parentOf = ({ inputs }: TemplateFinding, templates: readonly TemplateFinding[]): TemplateFinding | undefined =>
+  templates
+    .filter((other) => other.inputs.length < inputs.length && other.inputs.every((name, at) => name === inputs[at]))
+    .sort((a, b) => b.inputs.length - a.inputs.length)[0];
+
+export function keywordsSection({ keywords }: PlanSummary): Content {
+  const shown = keywords
+    .slice(0, KEYWORDS_SHOWN)
+    .map(({ word, pages, newRecords }) => ({ name: word, value: newRecords, note: counted(pages, 'page') }));
+  return (
+    shown.length > 0 &&
+    section(
+      'Keywords that paid',
+      'The records that each was the first to bring.',
+      bars(shown),
+      rest(shown.length, keywords.length, 'report.json'),
+    )
+  );
+}
+
+export function inputsSection({ inputs, pageSize, cap }: PlanSummary): Content {
+  const limits = [pageSize && `${counted(pageSize, 'record')} a page`, cap && `at most ${figure(cap)} a query`];
+  const shows = limits.filter(Boolean).join(', and ');
+  const rows = inputs.map(({ name, label, role, evidence, values }) => [label || name, values, ROLES[role], evidence]);
+  return (
+    rows.length > 0 &&
+    section('The form', shows && `It shows ${shows}.`, grid(['Input', 'Values', 'What it does', 'Evidence'], rows))
+  );
+}

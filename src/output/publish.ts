@@ -1,0 +1,73 @@
+import { setTimeout } from 'node:timers/promises';
+import type { StoredDocument } from '../store/documents.js';
+import { follow, rejectedDocuments, saveRejections } from '../store/followers.js';
+import type { Store } from '../store/store.js';
+import { OpenSearchIndex, type Receipt } from './opensearch.js';
+import { counted } from './terminal.js';
+
+/** Before each further try of what a busy or failing server rejected. */
+const WAITS_MS = [500, 2000, 8000];
+
+export interface Published {
+  /** The index's address, without credentials. */
+  readonly to: string;
+  sent: number;
+  removed: number;
+  /** The next publish tries these again. */
+  rejected: number;
+}
+
+/** Sends an index what it lacks: all that changed since it was last published to, and what it rejected then. */
+export async function publish(store: Store, address: string, tell: (message: string) => void): Promise<Published> {
+  const index = new OpenSearchIndex(address);
+  try {
+    const follower = `opensearch ${await index.open()}`;
+    const result: Published = { to: index.name, sent: 0, removed: 0, rejected: 0 };
+    const owed = new Set<number>();
+    const deliver = async (documents: readonly StoredDocument[]): Promise<void> => {
+      if (documents.length === 0) return;
+      const rejected: number[] = [];
+      for (const { document, status, error } of await sendPatiently(index, documents, tell)) {
+        owed.delete(document.number);
+        if (error) {
+          rejected.push(document.number);
+          owed.add(document.number);
+          tell(`rejected: ${nameOf(document)}: ${error}`);
+        } else if (!document.removed) result.sent++;
+        else if (status !== 404) result.removed++;
+      }
+      const offered = documents.map(({ number }) => number);
+      await store.write((tx) => saveRejections(tx, follower, offered, rejected));
+    };
+    await follow(store, follower, deliver);
+    for await (const documents of rejectedDocuments(store.db, follower)) {
+      await deliver(documents.filter(({ number }) => !owed.has(number)));
+    }
+    await index.refresh();
+    return { ...result, rejected: owed.size };
+  } finally {
+    await index.close();
+  }
+}
+
+const mayPass = ({ status, error }: Receipt): boolean => error !== undefined && (status === 429 || status >= 500);
+
+async function sendPatiently(
+  index: OpenSearchIndex,
+  documents: readonly StoredDocument[],
+  tell: (message: string) => void,
+): Promise<Receipt[]> {
+  let receipts = await index.send(documents);
+  for (const waitMs of WAITS_MS) {
+    const again = receipts.filter(mayPass);
+    if (!again[0]) break;
+    tell(`Trying ${counted(again.length, 'document')} again: ${again[0].error ?? ''}`);
+    await setTimeout(waitMs);
+    const settled = receipts.filter((receipt) => !mayPass(receipt));
+    receipts = [...settled, ...(await index.send(again.map(({ document }) => document)))];
+  }
+  return receipts;
+}
+
+const nameOf = (document: StoredDocument): string =>
+  document.kind === 'page' ? document.url : `record ${document.id} (${document.url ?? document.source})`;
