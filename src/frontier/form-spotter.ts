@@ -15,6 +15,8 @@ export interface SpottedForm {
   readonly selector: string | null;
 }
 
+/** The title of an article, below its folder. */
+const SLUG = /(?<=.\/)[^/-]*(-[^/-]*){3,}/g;
 const FORM_PARTS = new Set(['form', 'input', 'select']);
 
 /** Finds the search forms of a crawl's pages. Most pages repeat the forms of others, and those are passed over. */
@@ -54,11 +56,11 @@ function targetOf(page: Page, element: Element): string {
   const own = new URL(page.url);
   const action = actionOf(page, element);
   if (action?.host && action.pathname !== own.pathname) return withoutIds(action);
-  return landmarkOf(element) ? '' : withoutIds(own);
+  return landmarkOf(element) ? '' : withoutIds(own).replace(SLUG, '*');
 }
 
 const withoutIds = ({ pathname }: URL): string =>
-  pathname.replace(/;[^/]*/g, '').replace(/[^/]*(\d|-[^/]*-)[^/]*/g, '*');
+  pathname.replace(/;[^/]*/g, '').replace(/(?<=\/)(\d|[^/]*\d{3})[^/]*/g, '*');
 
 function fingerprintOf(page: Page, { element, controls }: FoundForm): string {
   const inputs = controls.map(({ input }) => input.name).sort();

@@ -1,3 +1,5 @@
+import { Column } from './column.js';
+
 /** A binary heap of small integers that can move or remove any of them. */
 export class Heap {
   private readonly items: number[] = [];
@@ -5,7 +7,7 @@ export class Heap {
   /** `places` maps an item to its position. Heaps whose items never overlap can share one. */
   constructor(
     private readonly precedes: (a: number, b: number) => boolean,
-    private readonly places: number[] = [],
+    private readonly places = new Column(),
   ) {}
 
   get size(): number {
@@ -18,18 +20,18 @@ export class Heap {
   }
 
   has(item: number): boolean {
-    return this.items[this.places[item] ?? -1] === item;
+    return this.items[this.places.get(item)] === item;
   }
 
   /** Adds `item`, or moves it to where its present rank belongs. */
   put(item: number): void {
-    this.settle(item, this.has(item) ? (this.places[item] ?? 0) : this.items.length);
+    this.settle(item, this.has(item) ? this.places.get(item) : this.items.length);
   }
 
   remove(item: number): void {
     if (!this.has(item)) return;
     const last = this.items.pop();
-    if (last !== undefined && last !== item) this.settle(last, this.places[item] ?? 0);
+    if (last !== undefined && last !== item) this.settle(last, this.places.get(item));
   }
 
   /** Restores the order after many ranks changed, in linear time. */
@@ -70,6 +72,6 @@ export class Heap {
 
   private place(item: number, position: number): void {
     this.items[position] = item;
-    this.places[item] = position;
+    this.places.set(item, position);
   }
 }

@@ -1,5 +1,6 @@
 import { siteOf } from '../page/canonical.js';
 import { hashText } from '../page/signature.js';
+import { Column } from './column.js';
 import { Heap } from './heap.js';
 import { createOrder, type Order, type OrderSettings } from './orders.js';
 import { type Tier, TIERS } from './states.js';
@@ -16,13 +17,15 @@ interface Site {
  */
 export class LinkQueue {
   private readonly order: Order;
-  private readonly nodeOf = new Map<number, number>();
-  private readonly ids: number[] = [];
-  private readonly homes: Site[] = [];
-  private readonly tiers: number[] = [];
+  /** Nodes count from 1, so that 0 stands for an unknown id. */
+  private nodes = 0;
+  private readonly nodeOf = new Column();
+  private readonly ids = new Column();
+  private readonly siteNumbers = new Column();
+  private readonly tiers = new Column(Uint8Array);
   /** The order's scores as the heaps last saw them: a heap can only follow one change at a time. */
-  private readonly scores: number[] = [];
-  private readonly places: number[] = [];
+  private readonly scores = new Column(Float64Array);
+  private readonly places = new Column();
   private readonly siteNamed = new Map<string, Site>();
   private readonly sites: Site[] = [];
   private readonly open = new Heap((a, b) => this.sitePrecedes(a, b));
@@ -39,35 +42,34 @@ export class LinkQueue {
   }
 
   knows(id: number): boolean {
-    return this.nodeOf.has(id);
+    return this.nodeOf.get(id) > 0;
   }
 
   /** Makes a URL part of the link graph, without queueing it. */
   add(id: number, url: URL, depth: number): void {
-    if (this.nodeOf.has(id)) return;
-    const node = this.ids.push(id) - 1;
+    if (this.knows(id)) return;
+    const node = ++this.nodes;
     this.nodeOf.set(id, node);
-    this.order.add?.(url, depth);
-    this.homes.push(this.site(siteOf(url)));
-    this.tiers.push(0);
-    this.scores.push(this.order.score(node));
-    this.places.push(-1);
+    this.ids.set(node, id);
+    this.siteNumbers.set(node, this.site(siteOf(url)).number);
+    this.order.add?.(node, url, depth);
+    this.scores.set(node, this.order.score(node));
   }
 
   /** Queues a known URL, or moves it to another tier. */
   queue(id: number, tier: Tier): void {
-    const node = this.nodeOf.get(id) ?? -1;
-    const site = this.homes[node];
+    const node = this.nodeOf.get(id);
+    const site = this.siteOfNode(node);
     if (!site) return;
     if (!site.nodes.has(node)) this.waiting++;
-    this.tiers[node] = TIERS.indexOf(tier);
+    this.tiers.set(node, TIERS.indexOf(tier));
     site.nodes.put(node);
     this.rerank(site);
   }
 
   remove(id: number): void {
-    const node = this.nodeOf.get(id) ?? -1;
-    const site = this.homes[node];
+    const node = this.nodeOf.get(id);
+    const site = this.siteOfNode(node);
     if (!site?.nodes.has(node)) return;
     site.nodes.remove(node);
     this.waiting--;
@@ -86,8 +88,8 @@ export class LinkQueue {
     }
     const best = site.nodes.at(0) ?? 0;
     const drawn = site.nodes.at(position(site.nodes, 2)) ?? best;
-    const node = this.tiers[drawn] === this.tiers[best] ? drawn : best;
-    const id = this.ids[node] ?? 0;
+    const node = this.tiers.get(drawn) === this.tiers.get(best) ? drawn : best;
+    const id = this.ids.get(node);
     this.remove(id);
     return id;
   }
@@ -95,12 +97,12 @@ export class LinkQueue {
   /** Tells the order where a fetched page links to. */
   fetched(id: number, targetIds: readonly number[]): void {
     const node = this.nodeOf.get(id);
-    if (node === undefined || !this.order.fetched) return;
-    const targets = targetIds.flatMap((target) => this.nodeOf.get(target) ?? []);
+    if (!node || !this.order.fetched) return;
+    const targets = targetIds.map((target) => this.nodeOf.get(target)).filter(Boolean);
     if (this.order.fetched(node, targets)) return this.rescoreAll();
     for (const target of targets) {
-      this.scores[target] = this.order.score(target);
-      const site = this.homes[target];
+      this.scores.set(target, this.order.score(target));
+      const site = this.siteOfNode(target);
       if (!site?.nodes.has(target)) continue;
       site.nodes.put(target);
       this.rerank(site);
@@ -121,9 +123,13 @@ export class LinkQueue {
   }
 
   private rescoreAll(): void {
-    for (let node = 0; node < this.scores.length; node++) this.scores[node] = this.order.score(node);
+    for (let node = 1; node <= this.nodes; node++) this.scores.set(node, this.order.score(node));
     for (const site of this.sites) site.nodes.reorder();
     this.open.reorder();
+  }
+
+  private siteOfNode(node: number): Site | undefined {
+    return node > 0 ? this.sites[this.siteNumbers.get(node)] : undefined;
   }
 
   private site(name: string): Site {
@@ -143,8 +149,8 @@ export class LinkQueue {
 
   /** Below the first tier the oldest goes first: traps link to themselves, which would raise their scores. */
   private precedes(a: number, b: number): boolean {
-    const tier = this.tiers[a] ?? 0;
-    const lead = (this.tiers[b] ?? 0) - tier || (tier === 0 ? (this.scores[a] ?? 0) - (this.scores[b] ?? 0) : 0);
+    const tier = this.tiers.get(a);
+    const lead = this.tiers.get(b) - tier || (tier === 0 ? this.scores.get(a) - this.scores.get(b) : 0);
     return lead === 0 ? a < b : lead > 0;
   }
 

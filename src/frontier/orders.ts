@@ -1,4 +1,5 @@
 import { looksLikeFile } from '../page/canonical.js';
+import { Column } from './column.js';
 import { DAMPING, LinkGraph } from './graph.js';
 import { URL_WEIGHTS, type UrlWeights, urlWeight } from './weight.js';
 
@@ -14,9 +15,9 @@ export interface OrderSettings {
   readonly weights?: Partial<UrlWeights>;
 }
 
-/** Ranks the waiting URLs, which it knows as nodes numbered from 0. Among equals the oldest goes first. */
+/** Ranks the waiting URLs, which it knows as nodes that are numbered as they come. Among equals the oldest goes first. */
 export interface Order {
-  add?(url: URL, depth: number): void;
+  add?(node: number, url: URL, depth: number): void;
   score(node: number): number;
   /** Takes in a fetched page's links. True if scores other than those of `targets` changed. */
   fetched?(node: number, targets: readonly number[]): boolean;
@@ -39,14 +40,14 @@ const ORDERS: Record<OrderName, (settings: OrderSettings, loading: () => boolean
 };
 
 function opic(): Order {
-  const cash: number[] = [];
+  const cash = new Column(Float64Array);
   return {
-    add: (_, depth) => cash.push(depth === 0 ? 1 : 0),
-    score: (node) => cash[node] ?? 0,
+    add: (node, _, depth) => cash.set(node, depth === 0 ? 1 : 0),
+    score: (node) => cash.get(node),
     fetched(node, targets) {
-      const share = (cash[node] ?? 0) / targets.length;
-      cash[node] = 0;
-      for (const target of targets) cash[target] = (cash[target] ?? 0) + share;
+      const share = cash.get(node) / targets.length;
+      cash.set(node, 0);
+      for (const target of targets) cash.add(target, share);
       return false;
     },
   };
@@ -55,7 +56,8 @@ function opic(): Order {
 const RANK = {
   every: 100,
   rounds: 15,
-  /** Nodes and links that one fetched page pays a recomputation for. */ paidFor: 300,
+  /** Nodes and links that one fetched page pays a recomputation for. */
+  paidFor: 300,
 };
 
 function pagerank(
@@ -63,19 +65,22 @@ function pagerank(
   loading: () => boolean,
 ): Required<Pick<Order, 'add' | 'score' | 'fetched'>> {
   const graph = new LinkGraph();
-  const rank: number[] = [];
+  const rank = new Column(Float64Array);
   let sinceRanked = 0;
   return {
-    add: () => (rank[graph.addNode()] = 1),
-    score: (node) => rank[node] ?? 0,
+    add(node) {
+      graph.nodes = node + 1;
+      rank.set(node, 1);
+    },
+    score: (node) => rank.get(node),
     fetched(node, targets) {
       graph.setLinks(node, targets);
-      const share = (DAMPING * (rank[node] ?? 0)) / targets.length;
-      for (const target of targets) rank[target] = (rank[target] ?? 0) + share;
+      const share = (DAMPING * rank.get(node)) / targets.length;
+      for (const target of targets) rank.add(target, share);
       const interval = rankEvery ?? Math.max(RANK.every, (graph.nodes + graph.edges) / RANK.paidFor);
       if (++sinceRanked < interval || loading()) return false;
       sinceRanked = 0;
-      graph.pageRank(RANK.rounds).forEach((value, other) => (rank[other] = value));
+      graph.pageRank(RANK.rounds).forEach((value, other) => rank.set(other, value));
       return true;
     },
   };
@@ -83,10 +88,10 @@ function pagerank(
 
 function weight({ weights, randomPicks = 1 }: OrderSettings): Order {
   const amounts = { ...URL_WEIGHTS, ...weights };
-  const weightOf: number[] = [];
+  const weightOf = new Column(Float64Array);
   return {
-    add: (url, depth) => weightOf.push(urlWeight(url, depth, amounts)),
-    score: (node) => weightOf[node] ?? 0,
+    add: (node, url, depth) => weightOf.set(node, urlWeight(url, depth, amounts)),
+    score: (node) => weightOf.get(node),
     randomPicks,
   };
 }
@@ -98,22 +103,23 @@ const BLEND = {
   inLinksPower: 0.5,
   /** A download leads nowhere, so it does nothing for the rest of the crawl. */
   file: 0.2,
+  /** The user's own choices go first. */
+  start: 1000,
 };
 
 function blend(settings: OrderSettings, loading: () => boolean): Order {
   const ranks = pagerank(settings, loading);
-  const inLinks: number[] = [];
-  const factors: number[] = [];
+  const inLinks = new Column();
+  const factors = new Column(Float64Array);
   return {
-    add(url, depth) {
-      ranks.add(url, depth);
-      inLinks.push(0);
-      factors.push(looksLikeFile(url) ? BLEND.file : 1);
+    add(node, url, depth) {
+      ranks.add(node, url, depth);
+      factors.set(node, depth === 0 ? BLEND.start : looksLikeFile(url) ? BLEND.file : 1);
     },
     score: (node) =>
-      (ranks.score(node) - BLEND.base) * (1 + (inLinks[node] ?? 0)) ** BLEND.inLinksPower * (factors[node] ?? 1),
+      (ranks.score(node) - BLEND.base) * (1 + inLinks.get(node)) ** BLEND.inLinksPower * factors.get(node),
     fetched(node, targets) {
-      for (const target of targets) inLinks[target] = (inLinks[target] ?? 0) + 1;
+      for (const target of targets) inLinks.add(target, 1);
       return ranks.fetched(node, targets);
     },
   };

@@ -10,12 +10,14 @@ export interface ScopeSettings {
 /** Which addresses a crawl may fetch. */
 export class Scope {
   private readonly sites: Set<string>;
+  private readonly included: readonly ReturnType<typeof partsOf>[];
 
   constructor(
     sites: Iterable<string>,
     private readonly settings: ScopeSettings,
   ) {
     this.sites = new Set(sites);
+    this.included = settings.include.map(partsOf);
   }
 
   get limitsDepth(): boolean {
@@ -29,13 +31,17 @@ export class Scope {
 
   /** Whether any address of `site` can be within bounds. */
   touches(site: string): boolean {
-    return this.sites.has(site) || this.settings.include.some((pattern) => includesSite(pattern, site));
+    return this.sites.has(site) || this.included.some(({ hosts }) => hosts(site));
   }
 
   /** Start URLs, at depth 0, are never excluded. */
   objection(url: URL, depth: number, kind: UrlKind = 'page'): OutOfBounds | undefined {
-    const { include, exclude, maxDepth = Infinity } = this.settings;
-    if (!this.sites.has(siteOf(url)) && !include.some((pattern) => includes(pattern, url))) return 'out-of-scope';
+    const { exclude, maxDepth = Infinity } = this.settings;
+    const site = siteOf(url);
+    const isIncluded =
+      this.sites.has(site) ||
+      this.included.some(({ hosts, path }) => hosts(site) && matches(path, url.pathname + url.search));
+    if (!isIncluded) return 'out-of-scope';
     if (depth > 0 && exclude.some((pattern) => matches(`*${pattern}*`, url.href))) return 'excluded';
     // However deep sitemaps nest, the pages that they list count as one link from the start.
     return (kind === 'sitemap' ? 1 : depth) > maxDepth ? 'beyond-max-depth' : undefined;
@@ -43,16 +49,11 @@ export class Scope {
 }
 
 /** The host and the path are matched apart, so that no path or query can pass for a host. */
-function partsOf(pattern: string): { host: string; path: string } {
+function partsOf(pattern: string): { hosts: (site: string) => boolean; path: string } {
   const [, host = '', path = ''] = /^(?:https?:\/\/)?([^/]*)(.*)$/is.exec(pattern) ?? [];
-  return { host: host.toLowerCase(), path };
+  const wanted = host.toLowerCase();
+  return { hosts: (site) => matches(wanted, site) || matches(wanted, `www.${site}`), path: `${path}*` };
 }
-
-const includesSite = (pattern: string, site: string): boolean =>
-  [site, `www.${site}`].some((name) => matches(partsOf(pattern).host, name));
-
-const includes = (pattern: string, url: URL): boolean =>
-  includesSite(pattern, siteOf(url)) && matches(`${partsOf(pattern).path}*`, url.pathname + url.search);
 
 /** `*` stands for any text. Linear in the text, where a regular expression would backtrack. */
 function matches(pattern: string, text: string): boolean {

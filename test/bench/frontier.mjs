@@ -56,7 +56,7 @@ async function measure(out, waiting) {
   const keeper = new PageKeeper(store);
   await frontier.load(store.db, (gists) => keeper.recent.recall(gists));
   const opened = performance.now();
-  const recorder = new Recorder(store, frontier, keeper);
+  const recorder = new Recorder(frontier, keeper);
   let [takingMs, recordingMs] = [0, 0];
   for (let taken = 0; taken < TAKEN; taken++) {
     let start = performance.now();

@@ -38,7 +38,7 @@ test('a full crawl goes on into a trap, after everything else', async () => {
 });
 
 test('a trap ends although every run is too short to see it whole', async () => {
-  const site = await siteOf(maze([calendar], SKINS.plain!));
+  const site = await siteOf(maze([TRAPS['endless numbered pages with a checksum']!], SKINS.plain!));
   let { out, report } = await crawled(site, { maxPages: 5 });
   for (let runs = 1; runs < 12 && report.stopped === 'limit'; runs++)
     ({ out, report } = await crawled(site, { out, maxPages: 5 }));

@@ -3,13 +3,13 @@ import { isTier } from '../../frontier/states.js';
 import type { Lane, Task } from '../../frontier/work.js';
 import type { CrawlSettings } from '../../input/crawl-options.js';
 import {
-  lockSites,
   orphanedAliases,
   QUEUED,
   readUrls,
   type UrlChange,
   type UrlRow,
   urlById,
+  writeOnSites,
 } from '../../store/crawl/urls.js';
 import type { Database } from '../../store/store.js';
 import type { Reply } from '../../web/traffic.js';
@@ -118,11 +118,7 @@ export class LinkLane implements Lane {
   }
 
   private write<T>({ site }: UrlRow, work: (tx: Database) => Promise<T>): Promise<T> {
-    const { store } = this.run;
-    return store.write(async (tx) => {
-      await lockSites(tx, store.dialect, [site]);
-      return work(tx);
-    });
+    return writeOnSites(this.run.store, [site], work);
   }
 
   /** Finds the links that other workers queued, those whose trap proved none, and aliases whose canonical failed. */

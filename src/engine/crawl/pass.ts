@@ -3,6 +3,7 @@ import type { LinkQueue } from '../../frontier/link-queue.js';
 import { Scope } from '../../frontier/scope.js';
 import type { CrawlSettings } from '../../input/crawl-options.js';
 import { siteOf } from '../../page/canonical.js';
+import { chunks } from '../../store/batches.js';
 import { forgetPageVersions } from '../../store/crawl/pages.js';
 import {
   closeSite,
@@ -14,11 +15,13 @@ import {
   saveStarts,
   sitesWithWork,
 } from '../../store/crawl/sites.js';
-import { fateOf, lockSites, readUrls, SET_ASIDE, updateUrls } from '../../store/crawl/urls.js';
+import { fateOf, readUrls, SET_ASIDE, updateUrls, writeOnSites } from '../../store/crawl/urls.js';
 import type { Database, Store } from '../../store/store.js';
 import { LessonBook } from './lessons.js';
 import { scorePages } from './score-pages.js';
 import { StoredFrontier } from './stored-frontier.js';
+
+const STARTS_AT_ONCE = 100;
 
 /** The stored frontier within a crawl's scope. `taker` gets the addresses that are queued. */
 export async function openFrontier(
@@ -39,14 +42,18 @@ export async function beginCrawl(store: Store, settings: CrawlSettings): Promise
   const frontier = await openFrontier(store.db, settings);
   const known = (await crawlSites(store.db)).filter(({ site }) => frontier.scope.touches(site));
   const starts = settings.urls.map((url) => ({ url: startUrlOf(url), tier: 'waiting', depth: 0 }) as const);
-  const startSites = new Set(starts.map(({ url }) => siteOf(url)));
-  await store.write(async (tx) => {
-    await lockSites(tx, store.dialect, [...startSites, ...known.map(({ site }) => site)]);
-    for (const { site, finished } of known) await (finished ? restartSite(tx, site) : retryFailures(tx, site));
-    for (const site of startSites) await openSite(tx, site);
-    await saveStarts(tx, [...new Set(starts.map(({ url }) => url.origin))]);
-    await frontier.offer(tx, starts);
-  });
+  // Each step is short, so that workers on a shared store are not held up. Doing one twice does no harm.
+  for (const { site, finished } of known) {
+    await writeOnSites(store, [site], (tx) => (finished ? restartSite(tx, site) : retryFailures(tx, site)));
+  }
+  for (const some of chunks(starts, STARTS_AT_ONCE)) {
+    const sites = new Set(some.map(({ url }) => siteOf(url)));
+    await writeOnSites(store, sites, async (tx) => {
+      for (const site of sites) await openSite(tx, site);
+      await saveStarts(tx, [...new Set(some.map(({ url }) => url.origin))]);
+      await frontier.offer(tx, some);
+    });
+  }
   await readmit(store, frontier.scope, settings.ignoreRobots);
   return (await sitesWithWork(store.db, settings)).filter((site) => frontier.scope.touches(site));
 }

@@ -2,8 +2,8 @@ import type { SiteLessons } from '../../frontier/site-lessons.js';
 import { isTier, type Tier, type UrlStatus } from '../../frontier/states.js';
 import { isHomePage, siteOf } from '../../page/canonical.js';
 import type { PageView } from '../../page/view.js';
-import { lockSites, parentOf, type UrlChange, type UrlRow } from '../../store/crawl/urls.js';
-import type { Database, Store } from '../../store/store.js';
+import { parentOf, type UrlChange, type UrlRow } from '../../store/crawl/urls.js';
+import type { Database } from '../../store/store.js';
 import type { Finding, Visit } from './fetcher.js';
 import type { PageKeeper, Verdict } from './keeper.js';
 import type { Offer, StoredFrontier } from './stored-frontier.js';
@@ -34,13 +34,11 @@ interface Entry {
 /** Writes down what a visit found: the page, its links and what it taught. */
 export class Recorder {
   constructor(
-    private readonly store: Store,
     private readonly frontier: StoredFrontier,
     private readonly keeper: PageKeeper,
   ) {}
 
   async record(tx: Database, taken: UrlRow, visit: Visit): Promise<Recorded> {
-    await lockSites(tx, this.store.dialect, sitesOf(taken, visit));
     // While it was fetched, its depth may have fallen, or a redirect may have brought the same page.
     const row = this.frontier.latest(taken);
     if (row.state === 'fetched' && taken.state !== 'fetched') return { row };
@@ -160,7 +158,8 @@ export class Recorder {
 const mayHoldPage = ({ state, reason }: UrlStatus): boolean =>
   state === 'waiting' || state === 'doubtful' || ['page', 'barren', 'copy', 'same-page'].includes(reason ?? '');
 
-function* sitesOf(row: UrlRow, visit: Visit): Generator<string> {
+/** The sites whose addresses the recording of a visit may write. */
+export function* sitesOf(row: UrlRow, visit: Visit): Generator<string> {
   yield* [row.site, siteOf(visit.url)];
   if (visit.kind === 'sitemap') yield* visit.urls.map(siteOf);
   if (visit.kind !== 'page') return;

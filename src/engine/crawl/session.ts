@@ -6,7 +6,7 @@ import type { PageChanges } from '../../output/crawl-report.js';
 import { type SourceReport, type Stopped, worstEnding } from '../../output/report.js';
 import { siteOf, webUrl } from '../../page/canonical.js';
 import { openSite } from '../../store/crawl/sites.js';
-import { lockSites, type UrlRow } from '../../store/crawl/urls.js';
+import { type UrlRow, writeOnSites } from '../../store/crawl/urls.js';
 import type { Database } from '../../store/store.js';
 import type { Reply } from '../../web/traffic.js';
 import { drain, type Run } from '../run.js';
@@ -126,9 +126,7 @@ class Session {
   }
 
   private offer(offers: readonly Offer[], site: string): Promise<UrlRow[]> {
-    const { store } = this.run;
-    return store.write(async (tx) => {
-      await lockSites(tx, store.dialect, [site, ...offers.map(({ url }) => siteOf(url))]);
+    return writeOnSites(this.run.store, [site, ...offers.map(({ url }) => siteOf(url))], async (tx) => {
       await openSite(tx, site);
       return this.frontier.offer(tx, offers);
     });

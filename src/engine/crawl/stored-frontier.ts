@@ -7,6 +7,7 @@ import { canonicalUrl, siteOf } from '../../page/canonical.js';
 import {
   insertUrls,
   type NewUrl,
+  readNodes,
   readUrls,
   readVisited,
   type UrlChange,
@@ -56,9 +57,11 @@ export class StoredFrontier {
   async load(db: Database, recall: (gists: readonly number[]) => void): Promise<void> {
     const { queue, site } = this.taker ?? {};
     await queue?.restore(async () => {
-      for await (const rows of readUrls(db, { site, states: ['waiting', 'doubtful', 'fetched'] })) {
-        for (const { id, url, depth, state } of rows.filter((row) => this.owns(row.site))) {
-          queue.add(id, new URL(url), depth);
+      for await (const rows of readNodes(db, { site, states: ['waiting', 'doubtful', 'fetched'] })) {
+        for (const { id, url, depth, state } of rows) {
+          const address = new URL(url);
+          if (!this.owns(siteOf(address))) continue;
+          queue.add(id, address, depth);
           if (isTier(state)) queue.queue(id, state);
         }
       }

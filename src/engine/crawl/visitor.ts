@@ -3,13 +3,13 @@ import type { SiteLessons } from '../../frontier/site-lessons.js';
 import { siteOf } from '../../page/canonical.js';
 import { isUnsafeLink } from '../../forms/safety.js';
 import { pageById } from '../../store/crawl/pages.js';
-import { lockSites, type UrlRow } from '../../store/crawl/urls.js';
+import { type UrlRow, writeOnSites } from '../../store/crawl/urls.js';
 import type { Database } from '../../store/store.js';
 import type { Reply } from '../../web/traffic.js';
 import type { Run } from '../run.js';
 import { type Errand, Fetcher, type Validators, type Visit } from './fetcher.js';
 import { PageKeeper } from './keeper.js';
-import { type Recorded, Recorder } from './recorder.js';
+import { type Recorded, Recorder, sitesOf } from './recorder.js';
 import type { StoredFrontier } from './stored-frontier.js';
 
 /** More to write in the transaction that records a visit. */
@@ -28,7 +28,7 @@ export class Visitor {
   ) {
     this.keeper = new PageKeeper(run.store);
     this.fetcher = new Fetcher(run);
-    this.recorder = new Recorder(run.store, frontier, this.keeper);
+    this.recorder = new Recorder(frontier, this.keeper);
   }
 
   async visit(row: UrlRow, validators?: Validators): Promise<Recorded> {
@@ -79,7 +79,7 @@ export class Visitor {
   }
 
   private commit(row: UrlRow, visit: Visit): Promise<Recorded> {
-    return this.run.store.write(async (tx) => {
+    return writeOnSites(this.run.store, sitesOf(row, visit), async (tx) => {
       const recorded = await this.recorder.record(tx, row, visit);
       await this.onRecorded?.(tx, recorded, visit);
       return recorded;
@@ -98,11 +98,9 @@ export class Visitor {
   private async probe(row: UrlRow, first: Visit, likeId?: number): Promise<void> {
     const errand = await this.errandOf(row);
     const second = await this.fetcher.visit(errand);
-    const { store } = this.run;
     if (first.kind !== 'page') return;
     const prints = second.kind === 'page' ? second.view.prints : first.view.prints;
-    await store.write(async (tx) => {
-      await lockSites(tx, store.dialect, [row.site]);
+    await writeOnSites(this.run.store, [row.site], async (tx) => {
       if (errand.lessons.volatility.learn(errand.url, first.view.prints, prints)) {
         const copies = await this.keeper.recompare(tx, row, errand.lessons, likeId);
         for (const [url, original] of copies) {

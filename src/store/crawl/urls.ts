@@ -2,10 +2,12 @@ import { type Insertable, type Selectable, sql, type Updateable } from 'kysely';
 import { OUT_OF_BOUNDS, TIERS, type UrlReason, type UrlState, type UrlStatus } from '../../frontier/states.js';
 import { BATCH, chunks, inBatches } from '../batches.js';
 import { fromJson } from '../json.js';
-import type { Database, Dialect } from '../store.js';
+import type { Database, Store } from '../store.js';
 import type { CrawlTables } from './tables.js';
 
 type Table = CrawlTables['urls'];
+/** Sites share this many locks, since PostgreSQL has room for only a few thousand. */
+const SITE_LOCKS = 1024;
 const COLUMNS = ['id', 'key', 'url', 'site', 'kind', 'depth', 'state', 'reason'] as const;
 
 export type UrlRow = Pick<Selectable<Table>, (typeof COLUMNS)[number]>;
@@ -61,12 +63,17 @@ export async function urlsLinkedFrom(db: Database, id: number): Promise<UrlRow[]
 }
 
 /** Workers that share a store write to each other's sites. Taking the locks in one order rules out a deadlock. */
-export async function lockSites(tx: Database, dialect: Dialect, sites: Iterable<string>): Promise<void> {
-  if (dialect !== 'postgres') return;
-  await sql`
-    select pg_advisory_xact_lock(1, number) from (
-      select distinct hashtext(site) as number from unnest(${[...sites]}::text[]) as site order by number
-    ) as numbers`.execute(tx);
+export function writeOnSites<T>(store: Store, sites: Iterable<string>, work: (tx: Database) => Promise<T>): Promise<T> {
+  return store.write(async (tx) => {
+    if (store.dialect === 'postgres') {
+      await sql`
+        select pg_advisory_xact_lock(1, number) from (
+          select distinct hashtext(site) & ${SITE_LOCKS - 1} as number
+          from unnest(${[...new Set(sites)]}::text[]) as site order by number
+        ) as numbers`.execute(tx);
+    }
+    return work(tx);
+  });
 }
 
 export interface UrlFilter {
@@ -87,6 +94,12 @@ function batchOf(db: Database, { site, states, reasons, hasQuery }: UrlFilter, a
 
 export const readUrls = (db: Database, filter: UrlFilter): AsyncGenerator<UrlRow[]> =>
   inBatches((last?: UrlRow) => batchOf(db, filter, last?.id).select(COLUMNS).execute());
+
+/** Only what the queue needs, since there may be millions. */
+export const readNodes = (db: Database, filter: UrlFilter) =>
+  inBatches<Pick<UrlRow, 'id' | 'url' | 'depth' | 'state'>>((last) =>
+    batchOf(db, filter, last?.id).select(['id', 'url', 'depth', 'state']).execute(),
+  );
 
 export const QUEUED: UrlFilter = { states: TIERS };
 /** Left alone for a reason that may not hold in another run. */
