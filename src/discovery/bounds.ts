@@ -25,11 +25,27 @@ export class Bounds {
   /** The widest span that the site takes, or with `maxWidth` the widest that it might. */
   limits: Span = [-Infinity, Infinity];
 
+  /** A step near which records lie, where no field tells. */
+  anchor: number | undefined;
+  /** Whether `limits` are so wide that no record can lie outside. */
+  roomy = true;
+  /** The bounds that the user pinned. Nothing outside them is ever asked. */
+  private readonly fence: Span;
+
   constructor(
     readonly pair: Pair,
+    private readonly pinned: Query,
     readonly scale: Scale,
     readonly gauge?: Gauge,
-  ) {}
+  ) {
+    const [low, high] = pair.map(({ name }) => (pinned[name] ? (scale.read(pinned[name]) ?? Number.NaN) : undefined));
+    this.fence = [low ?? -Infinity, high ?? Infinity];
+  }
+
+  /** Whether the pinned bounds are written in this format. */
+  get plausible(): boolean {
+    return !this.fence.some(Number.isNaN);
+  }
 
   /** The most steps that one query can cover. */
   get reach(): number {
@@ -44,7 +60,11 @@ export class Bounds {
 
   written([low, high]: Span): Query {
     const [lower, upper] = this.pair;
-    return { [lower.name]: this.scale.write(low), [upper.name]: this.scale.write(high) };
+    const [least, most] = this.fence;
+    return {
+      [lower.name]: low <= least ? (this.pinned[lower.name] ?? '') : this.scale.write(Math.min(low, most)),
+      [upper.name]: high >= most ? (this.pinned[upper.name] ?? '') : this.scale.write(Math.max(high, least)),
+    };
   }
 
   stepOf(fields: Fields): number | undefined {
@@ -74,7 +94,8 @@ export class Bounds {
             ['1900-01-01', today],
             ['1970-01-01', today],
           ].map((days) => days.map(dayOf))
-        : [...(signed ? [[-most, most]] : []), [0, most], [1, 99_999], [1000, 2999]];
-    return spans.map(([low = 0, high = 0]) => [marked(lower.min, low), marked(upper.max, high)]);
+        : [...(signed ? [[-most, most]] : []), [0, most], [0, 99_999], [1000, 2999]];
+    const [least, greatest] = this.fence.map((step) => (Number.isFinite(step) ? step : undefined));
+    return spans.map(([low = 0, high = 0]) => [least ?? marked(lower.min, low), greatest ?? marked(upper.max, high)]);
   }
 }

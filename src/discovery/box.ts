@@ -63,7 +63,10 @@ export class Box implements Dimension {
     const early = looksLikePrefix(this.input)
       ? [...letters, ...words.slice(0, 2)]
       : [...words.slice(0, 3), ...letters.slice(0, 1)];
-    return [...new Set([...early, ...WILDCARDS, ...words, ...letters])].map((text) => ({ [this.name]: text }));
+    const stubs = words.slice(0, 3).map((word) => start(fold(word), LONGEST_MINIMUM + 1));
+    return [...new Set([...early, ...WILDCARDS, ...stubs, ...words, ...letters])].map((text) => ({
+      [this.name]: text,
+    }));
   }
 
   get role(): string | undefined {

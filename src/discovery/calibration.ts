@@ -13,6 +13,15 @@ import type { Slice } from './slice.js';
 import type { Task } from './tasks.js';
 
 const MOST_TRIALS = 10;
+const BLIND_FORMATS = 3;
+const PADDINGS = [
+  [0, 0],
+  [0, 1],
+  [1, 0],
+  [1, 1],
+] as const;
+/** How many of the wide spans leave room for any record. */
+const ROOMY_SPANS = { date: 3, number: 2 };
 /** Widths that sites allow, in steps: years, quarters, months and weeks, as counted with either end or both. */
 const WIDTHS = [1, 2, 3, 5, 7, 10, 14, 28, 30, 31, 60, 90, 100, 180, 365, 730, 1000, 1825, 3650, 10_000, 100_000];
 
@@ -33,7 +42,8 @@ export class Calibration {
   /** Undefined if the pair does not behave as a range. */
   *run(): Task<Bounds | undefined> {
     const recalled = this.recall();
-    if (recalled && (yield* this.findLimits(recalled))) return recalled;
+    if (recalled?.plausible && (recalled.gauge || recalled.maxWidth === Infinity) && (yield* this.findLimits(recalled)))
+      return recalled;
     const candidates = this.candidates().slice(0, MOST_TRIALS);
     for (const bounds of candidates) {
       if (!(yield* this.findPadding(bounds, bounds === candidates[0]))) continue;
@@ -51,7 +61,7 @@ export class Calibration {
     const [lower, upper] = this.pair.map(({ name }) => this.inquiry.roles.get(name));
     if (lower?.format === undefined) return undefined;
     const gauge = this.gauges().find(({ field }) => field === lower.field);
-    const bounds = new Bounds(this.pair, new Scale(lower.format), gauge);
+    const bounds = this.boundsFor(new Scale(lower.format), gauge);
     bounds.padding = [Number(lower.exclusive === true), Number(upper?.exclusive === true)];
     bounds.maxWidth = lower.maxWidth ?? Infinity;
     return bounds;
@@ -82,12 +92,13 @@ export class Calibration {
         const formats =
           kind === 'date' ? dateFormats(lower, this.inquiry.form.language) : numberFormats(lower, decimals, mark);
         return formats.map((format, i) => ({
-          bounds: new Bounds(this.pair, new Scale(format), gauge),
+          bounds: this.boundsFor(new Scale(format), gauge),
           rank: 2 * place + i,
         }));
       })
       .sort((a, b) => a.rank - b.rank)
-      .map(({ bounds }) => bounds);
+      .map(({ bounds }) => bounds)
+      .filter(({ plausible }) => plausible);
   }
 
   /** A sampled value that no other format reads the same: a day past the 12th, a number with a fraction. */
@@ -100,32 +111,25 @@ export class Calibration {
 
   /** Asks for spans around a known record. The tightest one that returns it shows which ends include their bound. */
   private *findPadding(bounds: Bounds, likely: boolean): Task<boolean> {
-    const step = this.tellingStep(bounds);
-    const obeys = function* (this: Calibration, below: number, above: number): Task<boolean> {
-      const answer = yield* this.ask(bounds, [step - below, step + above]);
-      const steps = bounds.stepsOf(answer.sample);
-      if (steps.length === 0 || steps.some((each) => each < step - below || each > step + above)) return false;
-      const expected = this.slice.sample.filter(({ fields }) => bounds.stepOf(fields) === step);
-      // A cut answer may lack them, as long as it has some record on that step.
-      const all = expected.every(({ id }) => answer.sample.some((record) => record.id === id));
-      return (
-        all ||
-        (steps.includes(step) && (!answer.ended || this.inquiry.cap.endingOf(answer) !== 'whole')) ||
-        (below + above === 2 && !answer.ended)
-      );
-    }.bind(this);
-    if ((likely || this.exact) && (yield* obeys(0, 0))) return true;
-    if (this.exact || !(yield* obeys(1, 1))) return false;
-    for (const padding of [
-      [0, 0],
-      [0, 1],
-      [1, 0],
-      [1, 1],
-    ] as const) {
+    if ((likely || this.exact) && (yield* this.obeys(bounds, 0, 0))) return true;
+    if (this.exact || !(yield* this.obeys(bounds, 1, 1))) return false;
+    for (const padding of PADDINGS) {
       bounds.padding = padding;
-      if (yield* obeys(padding[0], padding[1])) break;
+      if (yield* this.obeys(bounds, padding[0], padding[1])) break;
     }
     return true;
+  }
+
+  /** Whether a span around the telling step returns its records, and none from outside. */
+  private *obeys(bounds: Bounds, below: number, above: number): Task<boolean> {
+    const step = this.tellingStep(bounds);
+    const answer = yield* this.ask(bounds, [step - below, step + above]);
+    const steps = bounds.stepsOf(answer.sample);
+    if (steps.length === 0 || steps.some((each) => each < step - below || each > step + above)) return false;
+    const returned = new Set(answer.sample.map(({ id }) => id));
+    if (this.slice.sample.every(({ id, fields }) => bounds.stepOf(fields) !== step || returned.has(id))) return true;
+    // An answer that goes on may hold them further down.
+    return this.inquiry.cap.endingOf(answer) !== 'whole' && (steps.includes(step) || below + above === 2);
   }
 
   /** Returns whether the site takes a span that holds everything, or is known not to. */
@@ -140,6 +144,7 @@ export class Calibration {
       const answer = yield* this.ask(bounds, span);
       if (answer.rows === 0 || (answer.total ?? Infinity) < (this.slice.reading?.total ?? 0) / 2) continue;
       bounds.limits = span;
+      bounds.roomy = spans.indexOf(span) < ROOMY_SPANS[bounds.scale.kind];
       return true;
     }
     return false;
@@ -161,15 +166,32 @@ export class Calibration {
 
   /** Without a field, a format is right if everything lies in its widest span and not in its first steps. */
   private *findBlind(): Task<Bounds | undefined> {
-    for (const scale of this.exact ? [] : blindScales(this.pair, this.inquiry.form.language).slice(0, 3)) {
-      const bounds = new Bounds(this.pair, scale);
-      bounds.padding = [0, 1];
-      if (!(yield* this.findLimits(bounds))) continue;
+    const formats = blindScales(this.pair, this.inquiry.form.language).map((scale) => this.boundsFor(scale));
+    const asked = formats.filter((bounds) => this.spanAsked(bounds));
+    for (const bounds of (asked.length > 0 || this.exact ? asked : formats)
+      .filter(({ plausible }) => plausible)
+      .slice(0, BLIND_FORMATS)) {
+      bounds.padding = [0, Number(!this.exact)];
+      if (!(yield* this.findLimits(bounds)) || this.exact) {
+        // The window that opened the form is the only width known to be taken.
+        const [low, high] = this.spanAsked(bounds) ?? [];
+        if (low === undefined || high === undefined) continue;
+        return Object.assign(bounds, { anchor: high, maxWidth: high - low + 1, padding: [0, Number(high > low)] });
+      }
       const [low] = bounds.limits;
       const [all, few] = [yield* this.ask(bounds, bounds.limits), yield* this.ask(bounds, [low, low + 1])];
       if (!few.isLike(all)) return bounds;
     }
     return undefined;
+  }
+
+  private spanAsked({ scale }: Bounds): Span | undefined {
+    const [low, high] = this.pair.map(({ name }) => scale.read(this.slice.query[name] ?? ''));
+    return low === undefined || high === undefined ? undefined : [low, high];
+  }
+
+  private boundsFor(scale: Scale, gauge?: Gauge): Bounds {
+    return new Bounds(this.pair, this.inquiry.settings.pinned, scale, gauge);
   }
 
   private ask(bounds: Bounds, span: Span): Task<Reading> {

@@ -10,6 +10,7 @@ import { Presets } from './presets.js';
 import { unaskedSeeds } from './seeds.js';
 import { Slice } from './slice.js';
 import { inLanes, type Task } from './tasks.js';
+import { Variants } from './variants.js';
 import { assess } from './verdict.js';
 
 /** The pages of one answer that a survey reads in search of the cap. */
@@ -37,14 +38,14 @@ export class Campaign {
 
   *run(): Task {
     if (yield* this.entry.find()) {
-      const presets = new Presets(this.inputs, this.entry, this.inquiry);
-      yield* presets.widen();
+      const variants = new Variants(this.entry, this.inquiry);
+      yield* new Presets(this.inputs, this.entry, variants, this.inquiry).widen();
       const root = this.addRoot({});
       if (this.inquiry.settings.survey) yield* this.survey(root);
       this.surveyed = true;
       yield* this.drill.cover(root);
       const mined = [...root.tree()].some(({ stuck, reading }) => stuck && !reading);
-      for (const values of mined ? [] : yield* presets.revealing(root, this.top))
+      for (const values of mined ? [] : yield* variants.revealing(root, this.top))
         yield* this.drill.cover(this.addRoot(values));
     }
     this.surveyed = true;

@@ -84,6 +84,14 @@ export class Cap {
     return reading.total === this.value && this.mayBeClamped(reading.total) ? undefined : reading.total;
   }
 
+  /** A total that bounds what is missing: it is stated, and cannot be a cap that has not shown itself yet. */
+  boundingTotal(reading: Reading | undefined): number | undefined {
+    const total = this.statedTotal(reading);
+    const suspect =
+      total !== undefined && this.value === undefined && this.mayBeClamped(total) && this.looksLikeCap(total);
+    return suspect ? undefined : total;
+  }
+
   /** A total so sure that reaching it is proof: a round one counts only if the site has given a larger one in full. */
   exactTotal(reading: Reading | undefined): number | undefined {
     const total = this.statedTotal(reading);
@@ -103,7 +111,7 @@ export class Cap {
       count % 60 === 0 ||
       (count + 1) % 100 === 0 ||
       count % 100 === 1;
-    const binary = count >= 16 && Number.isInteger(Math.log2(count));
+    const binary = count >= 64 && Number.isInteger(Math.log2(count));
     const fullPages = this.turnsPages && count % this.pageSize === 0;
     const repeated = count === this.longest && this.endsAtLongest >= SAME_ENDS;
     return count >= SMALLEST_CAP && (round || binary || fullPages || repeated);
@@ -119,12 +127,19 @@ export class Cap {
     return Math.max(1, Math.ceil(Math.min(matches, this.value ?? Infinity) / this.pageSize));
   }
 
-  private noteEnd({ rows, total, approximate, cutNotice }: Reading, named: number | undefined): void {
+  /** Notes how many records an answer turned out to match, which shows whether round totals are rounded. */
+  noteSize(reading: Reading, size: number): void {
+    const total = this.statedTotal(reading);
+    if (total === undefined || total % 10 !== 0 || total <= this.largestUnroundTotal) return;
+    // Too few records may have other causes, so it takes a second case.
+    if (size > total) this.roundingSigns += 2;
+    else if (size < total && total < size * ROUNDING_SLACK) this.roundingSigns++;
+  }
+
+  private noteEnd(reading: Reading, named: number | undefined): void {
+    const { rows, total, approximate, cutNotice } = reading;
     if (cutNotice && rows < (named ?? this.longest)) this.notices = 'always';
-    if (total !== undefined && !approximate && total % 10 === 0 && total > this.largestUnroundTotal) {
-      if (rows > total) this.roundingSigns += 2;
-      else if (rows < total && total < rows * ROUNDING_SLACK && rows < this.longest) this.roundingSigns++;
-    }
+    if (rows < this.longest || rows > (total ?? Infinity)) this.noteSize(reading, rows);
     if (rows < this.longest) return;
     this.endsAtLongest++;
     const slack = approximate ? ESTIMATE_SLACK : this.looksLikeCap(rows) ? 1 : ROUNDING_SLACK;

@@ -1,4 +1,4 @@
-import type { Query } from '../forms/model.js';
+import type { Input, Query } from '../forms/model.js';
 import { sum } from '../results/tally.js';
 import type { Chooser } from './choice.js';
 import { type Digger, lacking } from './dimension.js';
@@ -95,6 +95,7 @@ export class Drill implements Digger {
       const split: Split = { by: dimension.name, parts: [], airtight, at: by === dimension.name ? at : undefined };
       slice.splits.push(split);
       yield* dimension.split(slice, split, this);
+      if (slice.reading && slice.splits.length === 1) cap.noteSize(slice.reading, slice.found);
       if (!this.entry.allows(slice) && !airtight) yield* this.crossCheck(slice, split);
     } while (
       slice.splits.length < 2 &&
@@ -146,7 +147,8 @@ export class Drill implements Digger {
   private *lookAround(slice: Slice): Task {
     const { inquiry } = this;
     const isDone = (): boolean => lacking(slice, inquiry) === 0;
-    for (const values of [{}, ...this.views(slice)]) {
+    const { orders, ticks } = this.views(slice);
+    for (const values of [{}, ...orders]) {
       if (isDone()) return;
       const answer = yield* inquiry.read({ ...slice.query, ...values }, (read) => {
         if (read.pages === 1 && read !== slice.reading && slice.reading && read.isLike(slice.reading)) return true;
@@ -155,16 +157,18 @@ export class Drill implements Digger {
       });
       slice.witness(answer);
     }
+    // Another tick may match records outside the slice, so they do not count towards its total.
+    for (const values of ticks) if (!isDone()) yield* inquiry.read({ ...slice.query, ...values });
   }
 
-  private views({ query }: Slice): Query[] {
+  private views({ query }: Slice): { orders: Query[]; ticks: Query[] } {
     const { roles } = this.inquiry;
     const orders = this.inputs.lists
       .map(({ input }) => input)
       .filter((input) => (roles.get(input.name)?.role ?? (looksLikeSort(input) && 'sorts')) === 'sorts');
     const ticks = this.inputs.checkboxes.filter(({ name }) => roles.get(name)?.role === 'selects');
-    return [...orders, ...ticks].flatMap(({ name, initial, options }) =>
-      options.filter(({ value }) => value !== (query[name] ?? initial)).map(({ value }) => ({ [name]: value })),
-    );
+    const others = ({ name, initial, options }: Input): Query[] =>
+      options.filter(({ value }) => value !== (query[name] ?? initial)).map(({ value }) => ({ [name]: value }));
+    return { orders: orders.flatMap(others), ticks: ticks.flatMap(others) };
   }
 }

@@ -1,4 +1,4 @@
-import { FIRST_OFFERED, type Query } from '../forms/model.js';
+import { FIRST_OFFERED, type Input, type Query } from '../forms/model.js';
 import type { Dimension } from './dimension.js';
 import type { Inputs } from './inputs.js';
 import type { Inquiry } from './inquiry.js';
@@ -20,10 +20,8 @@ export class Entry {
   filled: Query = {};
   /** The first query that returned records. */
   opening: Query | undefined;
-  /** Whether the queries that the ways allow are known to reach every record. */
+  /** False if the ways may not be all, as after a query that failed. They are then not remembered. */
   sure = true;
-  /** False if a query that failed may have made an input seem required. */
-  sureOfWays = true;
   private readonly widened: string[] = [];
 
   constructor(
@@ -41,6 +39,16 @@ export class Entry {
     return this.ways.every((way) => way.includes(name));
   }
 
+  require(names: readonly string[]): void {
+    this.ways = this.ways.map((way) => [...new Set([...way, ...names])]);
+  }
+
+  /** Gives an input this value in every query. */
+  set({ name, initial }: Input, value: string): void {
+    const { [name]: _, ...rest } = this.base;
+    this.base = value === initial ? rest : { ...rest, [name]: value };
+  }
+
   /** A broad answer with records, for probes to be compared with. */
   *sample(): Task<Slice> {
     const slice = new Slice({ ...this.base, ...this.filled });
@@ -55,8 +63,6 @@ export class Entry {
       if (!dimension.widest || !this.requires(dimension.name)) continue;
       const widest = yield* dimension.widest(yield* this.sample());
       if (!widest) continue;
-      // A pair that is not understood may leave records out whatever it is given.
-      if (this.inquiry.roles.get(dimension.name)?.role === 'nothing') this.sure = false;
       this.base = { ...this.base, ...widest };
       this.filled = { ...this.filled, ...widest };
       this.ways = this.ways.map((way) => way.filter((name) => name !== dimension.name));
@@ -75,10 +81,13 @@ export class Entry {
     const { dimensions } = this.inputs;
     const { pinned } = this.inquiry.settings;
     if (!opening || !requires?.length) return false;
-    const ways = requires.map((way) => way.filter((name) => !Object.hasOwn(pinned, name)));
-    if (!ways.flat().every((name) => dimensions.some((dimension) => dimension.name === name))) return false;
-    if ((yield* this.inquiry.peek({ ...this.base, ...opening, ...pinned })).rows === 0) return false;
-    [this.ways, this.opening, this.filled] = [ways, opening, { ...opening, ...pinned }];
+    const fits = requires.flat().every((name) => dimensions.some((dimension) => dimension.name === name));
+    // What was learned with other inputs pinned may not hold now.
+    if (!fits || Object.keys(pinned).some((name) => Object.hasOwn(opening, name) && opening[name] !== pinned[name]))
+      return false;
+    if (Object.keys(pinned).length > 0 && requires.length > 1) return false;
+    if ((yield* this.inquiry.peek({ ...this.base, ...opening })).rows === 0) return false;
+    [this.ways, this.opening, this.filled] = [requires, opening, opening];
     return true;
   }
 
@@ -89,7 +98,8 @@ export class Entry {
       const needed = yield* this.trim({ query, set: opening.set });
       this.ways = [needed.map(({ name }) => name)];
       this.opening = this.filled;
-      if (needed.length === 1) yield* this.findAlternatives(needed[0]);
+      const [only, ...others] = needed;
+      if (only && others.length === 0 && !this.isMarked(only)) yield* this.findAlternatives(only);
       return true;
     }
     return false;
@@ -98,7 +108,7 @@ export class Entry {
   private *peek(query: Query): Task<Reading> {
     const answer = yield* this.inquiry.peek(query);
     // A query that failed, or was too broad to be shown, does not prove an input required.
-    if (answer.lost || (answer.rows === 0 && (answer.cutNotice || answer.total))) this.sure = this.sureOfWays = false;
+    if (answer.lost || (answer.rows === 0 && (answer.cutNotice || answer.total))) this.doubt();
     return answer;
   }
 
@@ -126,8 +136,7 @@ export class Entry {
     let needed = [...set];
     for (const dimension of set.toReversed()) {
       const rest = needed.filter((each) => each !== dimension);
-      const marked = this.inquiry.form.inputs.some(({ name, required }) => name === dimension.name && required);
-      if (marked || withParents(rest, lists).includes(dimension)) continue;
+      if (this.isMarked(dimension) || withParents(rest, lists).includes(dimension)) continue;
       if ((yield* this.peek({ ...this.base, ...valuesOf(rest) })).rows > 0) needed = rest;
     }
     this.filled = valuesOf(needed);
@@ -141,14 +150,13 @@ export class Entry {
   }
 
   /** A form that wants "at least one filter" takes any of its lists in place of the input that opened it. */
-  private *findAlternatives(needed: Dimension | undefined): Task {
+  private *findAlternatives(needed: Dimension): Task {
     const others = this.inputs.lists.filter(
       (list) => list !== needed && list.input.dependsOn === undefined && openOption(list.input),
     );
-    const { sample } = yield* this.sample();
-    if (this.inquiry.form.inputs.some(({ name, required }) => name === needed?.name && required)) return;
+    const opened = yield* this.sample();
     for (const list of others.slice(0, MOST_ALTERNATIVES)) {
-      const [shown] = [...list.tallyOf(sample)].sort((a, b) => b[1] - a[1]);
+      const [shown] = [...list.tallyOf(opened.sample)].sort((a, b) => b[1] - a[1]);
       const value = shown?.[0] ?? list.guesses[0]?.[list.name] ?? '';
       const answer = yield* this.peek({ ...this.base, [list.name]: value });
       // A value that a record shows would have found it.
@@ -157,5 +165,28 @@ export class Entry {
       list.confirm(answer, value, 'it alone is enough for an answer');
       this.ways = [...this.ways, [list.name]];
     }
+    const { dimensions, lists, boxes } = this.inputs;
+    if (this.ways.length > 1 || boxes.some((box) => box === needed)) return;
+    // A record that lacks this input's value could then be found by another one.
+    for (const other of dimensions
+      .filter((each) => each !== needed && !lists.some((list) => list === each))
+      .slice(0, MOST_ALTERNATIVES)) {
+      const [part] = yield* other.parts(opened);
+      const opens = part
+        ? (yield* this.peek({ ...this.base, ...part.values })).rows > 0
+        : this.inquiry.roles.get(other.name)?.role !== 'nothing';
+      if (opens) this.doubt();
+      // If one that narrows is not enough alone, the input is simply required.
+      if (opens || part) return;
+    }
+  }
+
+  private doubt(): void {
+    this.sure = false;
+    this.inquiry.allowFor();
+  }
+
+  private isMarked({ name }: Dimension): boolean {
+    return this.inquiry.form.inputs.some((input) => input.name === name && input.required);
   }
 }

@@ -1,8 +1,8 @@
 import { groupBy, sum } from '../results/tally.js';
 import type { Campaign } from './campaign.js';
 import { readingCost } from './cost.js';
-import type { Knowledge } from './knowledge.js';
-import { totalOf } from './outcome.js';
+import type { InputKnowledge, Knowledge } from './knowledge.js';
+import { failuresOf, totalOf } from './outcome.js';
 import type { InputFinding, TemplateFinding } from './plan.js';
 
 export function inputFindings({ inquiry, inputs }: Campaign): InputFinding[] {
@@ -59,13 +59,19 @@ export function expectedPages(campaign: Campaign): number | null {
 
 export function knowledgeOf({ inquiry, entry, roots, chooser, mining }: Campaign, finished: boolean): Knowledge {
   const { cap, roles, known } = inquiry;
+  // A probe that failed makes an input look idle, or its range narrow.
+  const failed = failuresOf(inquiry).flatMap(({ query }) =>
+    Object.keys(query).filter((name) => query[name] !== entry.base[name]),
+  );
+  const isSound = ([name, { role, maxWidth }]: [string, InputKnowledge]): boolean =>
+    !failed.includes(name) || (role !== 'nothing' && maxWidth === undefined);
   const splits = roots
     .flatMap((root) => [...root.tree()])
     .flatMap((slice) => slice.splits.slice(0, 1).map(({ by, at }) => ({ within: chooser.within(slice), by, at })));
   return {
     cap: cap.value ?? mining?.planner.findings().cap,
-    inputs: Object.fromEntries(roles),
-    ...(entry.opening && entry.sureOfWays && { opening: entry.opening, requires: entry.requirements }),
+    inputs: Object.fromEntries([...roles].filter(isSound)),
+    ...(entry.opening && entry.sure && { opening: entry.opening, requires: entry.requirements }),
     splits: finished ? splits : known.splits,
     keywords: mining?.planner.knowledge() ?? known.keywords,
   };

@@ -9,7 +9,7 @@ import { Range } from './range.js';
 /** The score from which two neighbours are taken for a range. */
 const PAIRED = 2;
 
-/** A form's inputs by what they may be good for. Pinned ones are in none of these. */
+/** A form's inputs by what they may be good for. Pinned ones are in none of these, but for the bounds of a range. */
 export interface Inputs {
   readonly dimensions: readonly Dimension[];
   readonly lists: readonly List[];
@@ -30,7 +30,7 @@ export function sortInputs(inquiry: Inquiry): Inputs {
     if (!input) break;
     const score = rangeScore(input, next, inquiry);
     if (next && score >= PAIRED && score >= rangeScore(next, third, inquiry)) {
-      if (free.includes(input) && free.includes(next)) ranges.push(new Range([input, next], inquiry));
+      ranges.push(new Range([input, next], inquiry));
       at++;
     } else if (!free.includes(input)) continue;
     else if (input.kind !== 'text' || looksDated(input)) ranges.push(new Range([input, input], inquiry));

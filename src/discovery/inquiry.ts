@@ -6,6 +6,7 @@ import type { InputKnowledge, Knowledge } from './knowledge.js';
 import type { PlanSettings } from './plan.js';
 import { Reading } from './reading.js';
 import { type Task, Turns } from './tasks.js';
+import { PROBED_SHARE } from './verdict.js';
 
 /** A record, with the query that first returned it. */
 export interface Sighting {
@@ -35,6 +36,8 @@ export class Inquiry {
   readonly yields = new Map<Reading, number>();
   /** The size of the whole collection, where the site shows it and no pinned input narrows it. */
   grandTotal: number | undefined;
+  /** The share of records that may lie outside everything that is asked. Above 0, nothing is proven. */
+  margin = 0;
   private readonly offers = new Map<string, Offer>();
   private blocks: NoAnswer[] = [];
 
@@ -50,6 +53,11 @@ export class Inquiry {
   /** Whether the site keeps blocking. Every further query then ends as blocked without being sent. */
   get halted(): boolean {
     return this.blocks.length >= MOST_BLOCKS;
+  }
+
+  /** Notes that something could not be checked, so that records may lie outside what is asked. */
+  allowFor(share = PROBED_SHARE): void {
+    this.margin = Math.max(this.margin, share);
   }
 
   /** Reads on until `enough` says so or the answer ends. */
@@ -81,7 +89,6 @@ export class Inquiry {
   }
 
   private *askOptions(input: string, query: Query, offer: Offer): Task {
-    if (this.halted) offer.answer ??= this.blocks[0];
     if (offer.answer) return;
     yield {
       ask: { kind: 'options', query, input },
@@ -89,7 +96,9 @@ export class Inquiry {
         if (answer.kind !== 'page') offer.answer = answer.kind === 'options' ? answer.options : answer;
         return false;
       },
+      dropped: () => this.halted,
     };
+    offer.answer ??= this.blocks[0];
   }
 
   /** The pinned values, and those of the lists that `input` depends on. */
@@ -105,14 +114,15 @@ export class Inquiry {
   private *turnPages(reading: Reading, enough: (reading: Reading) => boolean): Task {
     const wantsMore = (): boolean => !reading.ended && (reading.pages === 0 || !enough(reading));
     if (!wantsMore()) return;
-    if (this.halted && this.blocks[0]) return reading.fail(this.blocks[0]);
     yield {
       ask: { kind: 'search', query: reading.query, fromPage: reading.pages + 1 },
       take: (answer) => {
         if (answer.kind !== 'options') this.note(reading, answer);
         return wantsMore();
       },
+      dropped: () => this.halted,
     };
+    if (this.blocks[0] && wantsMore()) reading.fail(this.blocks[0]);
   }
 
   private note(reading: Reading, answer: Answer): void {

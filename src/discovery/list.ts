@@ -5,6 +5,7 @@ import { coverParts, type Digger, type Dimension, type Part, type Shape } from '
 import { fieldWhere, textsOf } from './fields.js';
 import type { Inquiry } from './inquiry.js';
 import { looksBlank, looksLikeSort, looksRequired } from './looks.js';
+import { isReordered } from './order.js';
 import type { Reading } from './reading.js';
 import type { Slice, Split } from './slice.js';
 import { type Task, Turns } from './tasks.js';
@@ -120,7 +121,7 @@ export class List implements Dimension {
   }
 
   private *probe(slice: Slice): Task {
-    const { roles, cap } = this.inquiry;
+    const { roles, cap, form } = this.inquiry;
     const whole = slice.reading;
     if (roles.has(this.name) || !whole) return;
     const parts = yield* this.parts(slice);
@@ -141,8 +142,11 @@ export class List implements Dimension {
         if (++alike < Math.min(telling.length, sampled ? 2 : 1)) continue;
         return void roles.set(this.name, { role: 'nothing', evidence: 'another value gives the same answer' });
       }
-      const sameSize = looksLikeSort(this.input) || (total !== undefined && total !== cap.value && !answer.ended);
-      if (answer.hasRecordsOf(whole) || (sameSize && total === whole.total && this.field === undefined)) {
+      const arranges =
+        looksLikeSort(this.input) ||
+        (total !== undefined && total !== cap.value && !answer.ended) ||
+        isReordered(answer.sample, whole.sample, form.language);
+      if (answer.hasRecordsOf(whole) || (arranges && total === whole.total && this.field === undefined)) {
         return void roles.set(this.name, { role: 'sorts', evidence: 'another value changes only the order' });
       }
       const evidence = total === undefined ? 'one value gives other records' : `one value gives ${total} records`;

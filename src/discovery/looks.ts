@@ -2,17 +2,11 @@
 // The word lists are model-labelled.
 import { splitIdentifiers } from '../forms/elements.js';
 import type { Input, Option } from '../forms/model.js';
-import { anyOf } from '../forms/vocabulary.js';
+import { ANY, anyOf } from '../forms/vocabulary.js';
 import { runsOf } from '../page/words.js';
 import { best } from '../results/tally.js';
 import { shownDateFormats } from './scale.js';
 
-const ANY = anyOf({
-  stems:
-    'beliebig|indiff[eé]ren|cualquier|qualquer|qualsiasi|wszystk|dowoln|všechn|любо|люба|全部|不限|所有|すべて|全て|指定な|전체|الكل',
-  words:
-    'any|all|both|either|every(?:thing|where)?|anywhere|no preference|alle[sn]?|egal|tous|toutes?|tout|tod[oa]s?|tutt[ie]|alla|kaikki|tümü|semua|все|всі|усі|όλα',
-});
 const CHOOSE = anyOf({
   stems:
     'choose|please|wählen|auswahl|choisi|s[eé]lect|selecc|selezion|elija|elige|escolh|scegli|kies|wybierz|vyberte|välj|выбер|выбрать|обер|选择|選擇|選択|선택|اختر',

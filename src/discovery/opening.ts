@@ -8,6 +8,9 @@ import type { PlanSettings } from './plan.js';
 
 const MOST_OPENINGS = 60;
 const MOST_PAIRS = 6;
+/** How many other groups go before a group's next attempt. A list's first value seldom fails, a guessed word or format often. */
+const DELAY = { typed: 2.5, mixed: 8, lists: 20 };
+const LEADING_GROUPS = 6;
 
 /** A query that may be the first to return records, and what it sets besides the base. */
 export interface Opening {
@@ -20,19 +23,22 @@ export function* openingQueries(form: SearchForm, settings: PlanSettings): Itera
   for (const { query } of openings(sortInputs(new Inquiry(form, settings, {})), form)) yield query;
 }
 
-/** Goes round the groups of inputs that a form may require, with other values each time. */
+/** Goes through the groups of inputs that a form may require, coming back to each with other values. */
 export function* openings(inputs: Inputs, form: SearchForm): Generator<Opening> {
-  const groups = groupsToTry(inputs, form);
   const guesses = new Map(inputs.dimensions.map((dimension) => [dimension, dimension.guesses]));
+  const attempts = groupsToTry(inputs, form).flatMap((set, place) => {
+    const typed = set.filter((dimension) => !inputs.lists.some((list) => list === dimension));
+    const delay =
+      typed.length === 0 ? DELAY.lists : typed.length === 1 && place < LEADING_GROUPS ? DELAY.typed : DELAY.mixed;
+    return Array.from({ length: MOST_OPENINGS }, (_, round) => ({ set, round, turn: place + round * delay }));
+  });
   const made = new Set<string>();
-  for (let round = 0; round < MOST_OPENINGS; round++) {
-    for (const set of groups) {
-      const values = set.map((dimension) => guesses.get(dimension) ?? []).map((all) => all[round % all.length]);
-      const query = values.reduce<Query>((joined, each) => ({ ...joined, ...each }), inputs.base);
-      if (made.has(queryKey(query))) continue;
-      if (made.add(queryKey(query)).size > MOST_OPENINGS) return;
-      yield { query, set };
-    }
+  for (const { set, round } of attempts.sort((a, b) => a.turn - b.turn)) {
+    const values = set.map((dimension) => guesses.get(dimension) ?? []).map((all) => all[round % all.length]);
+    const query = values.reduce<Query>((joined, each) => ({ ...joined, ...each }), inputs.base);
+    if (made.has(queryKey(query))) continue;
+    if (made.add(queryKey(query)).size > MOST_OPENINGS) return;
+    yield { query, set };
   }
 }
 

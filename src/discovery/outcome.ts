@@ -50,34 +50,31 @@ export function progressOf(campaign: Campaign): Coverage {
   return coverageOf(found, { ...NONE, high: Infinity }, 'none');
 }
 
-/** The verdict once nothing more will be asked, or as it would be if the harvest ended here. */
+/** The verdict once nothing but keywords is left to ask. The gaps do not include the keyword planner's. */
 export function outcomeOf(campaign: Campaign): Outcome {
-  const { inquiry, roots, mining, entry, top } = campaign;
+  const { inquiry, roots, mining, top } = campaign;
   const { cap, seen, grandTotal } = inquiry;
   const found = seen.size;
   if (found === grandTotal && found > 0) return { coverage: complete(found, 'total'), gaps: [] };
-  const failures = failuresOf(inquiry);
-  if (roots.length === 0) return { coverage: progressOf(campaign), gaps: failures };
+  if (roots.length === 0) return { coverage: progressOf(campaign), gaps: failuresOf(inquiry) };
 
   const exhausted = mining?.planner.coverage().verdict === 'complete';
-  const scopes = new Set(mining?.scopes);
   const mined = (slice: Slice): Assessment | undefined =>
-    scopes.has(slice) ? { proven: exhausted, gaps: [], unseen: NONE } : undefined;
-  const { proven, gaps, unseen } = combine(roots.map((root) => assess(root, cap, mined)));
+    mining && slice.stuck ? { proven: exhausted, gaps: [], unseen: NONE } : undefined;
+  const assessment = combine(roots.map((root) => assess(root, cap, mined)));
   // A record that only a probe or a seed returned lies outside what was taken for everything.
-  const strays = found - top.found;
+  const margin = Math.max(inquiry.margin, found > top.found ? PROBED_SHARE : 0);
   const total = totalOf(campaign);
-  if (proven && entry.sure && strays === 0 && (grandTotal ?? 0) <= found) {
+  if (assessment.proven && margin === 0 && (grandTotal ?? 0) <= found) {
     return { coverage: complete(found, total === found ? 'total' : 'exhausted'), gaps: [] };
   }
-  const allGaps = [
-    ...gaps,
-    ...(mining?.planner.findings().gaps ?? []),
-    ...(gaps.length === 0 && !entry.sure ? failures : []),
-  ];
-  const margin = { ...NONE, high: entry.sure && strays === 0 ? 0 : found * PROBED_SHARE };
-  if (total !== undefined && (total > found || !mining))
-    return { coverage: coverageOf(total, margin, 'total'), gaps: allGaps };
-  const all = plus([unseen, mining?.unseen() ?? NONE, mining ? NONE : margin]);
-  return { coverage: coverageOf(found, all, mining ? 'overlap' : 'exhausted'), gaps: allGaps };
+  const gaps = assessment.gaps.length === 0 && margin > 0 ? failuresOf(inquiry) : assessment.gaps;
+  const outside = { ...NONE, high: mining && margin < Infinity ? 0 : Math.max(1, found) * margin };
+  const bounding = grandTotal !== undefined || cap.boundingTotal(roots[0]?.reading) !== undefined;
+  if (total !== undefined && bounding && (total > found || !mining))
+    return { coverage: coverageOf(total, outside, 'total'), gaps };
+  // Roots overlap, so what they lack does not add up.
+  const inside = roots.length > 1 ? { ...assessment.unseen, low: 0 } : assessment.unseen;
+  const unseen = plus([inside, outside, mining?.unseen() ?? NONE]);
+  return { coverage: coverageOf(found, unseen, mining ? 'overlap' : 'exhausted'), gaps };
 }

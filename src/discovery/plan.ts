@@ -23,7 +23,7 @@ export interface Planner {
 }
 
 export interface PlanSettings {
-  /** Inputs that the user fixed. They are part of every query, and the verdict speaks of that part. */
+  /** Inputs that the user fixed. No query leaves them, though a pinned range is split within its bounds. The verdict speaks of that part. */
   readonly pinned: Query;
   /** Input name → values from the user's seed table. Each is asked before the plan ends. */
   readonly seeds: Readonly<Record<string, readonly string[]>>;

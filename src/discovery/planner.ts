@@ -47,15 +47,17 @@ class FormPlanner implements Planner {
     const { cap } = campaign.inquiry;
     const { finished } = this.scheduler;
     const mined = campaign.mining?.planner.findings();
+    const coverage = this.coverage();
+    const gaps = finished ? this.conclude().gaps : failuresOf(campaign.inquiry);
     return {
-      coverage: this.coverage(),
+      coverage,
       ended: mined ? mined.ended : finished ? 'finished' : undefined,
       pageSize: cap.longest > 0 ? cap.pageSize : null,
       cap: mined?.cap ?? cap.value ?? null,
       inputs: inputFindings(campaign),
       templates: templateFindings(campaign),
       keywords: mined?.keywords ?? [],
-      gaps: finished ? this.conclude().gaps : failuresOf(campaign.inquiry),
+      gaps: coverage.verdict === 'complete' ? [] : [...gaps, ...(mined?.gaps ?? [])],
       surveyed: campaign.surveyed,
       expectedPages: expectedPages(campaign),
     };

@@ -35,8 +35,6 @@ export class Range implements Dimension {
   private readonly turns = new Turns();
   private readonly spans = new WeakMap<Slice, Span>();
   private bounds: Bounds | undefined;
-  /** Whether every query sets it, so that no record can lack a value. */
-  private required = false;
 
   constructor(
     private readonly pair: Pair,
@@ -49,18 +47,22 @@ export class Range implements Dimension {
   get guesses(): Query[] {
     const [lower, upper] = this.pair;
     const { form, settings } = this.inquiry;
+    const pinned = this.pair.filter(({ name }) => Object.hasOwn(settings.pinned, name)).length;
+    if (pinned === 2) return [];
     const today = dayOf(settings.today);
     const ranked = blindScales(this.pair, form.language).flatMap((scale, place) => {
-      const bounds = new Bounds(this.pair, scale);
+      const bounds = new Bounds(this.pair, settings.pinned, scale);
+      if (!bounds.plausible) return [];
       const windows =
         scale.kind === 'date' ? WINDOWS.map(([back, width]): Span => [today - back - width + 1, today - back]) : [];
       const [widest, ...narrower] = lower === upper ? [] : bounds.wideSpans(settings.today, false);
       const spans = [...(widest ? [widest] : []), ...narrower.slice(-1), ...windows];
       return spans.map((span, i) => ({ values: bounds.written(span), rank: place + 1.5 * i }));
     });
-    const preset = lower.initial
-      ? [{ values: { [lower.name]: lower.initial, [upper.name]: upper.initial }, rank: 0.5 }]
-      : [];
+    const preset =
+      lower.initial && pinned === 0
+        ? [{ values: { [lower.name]: lower.initial, [upper.name]: upper.initial }, rank: 0.5 }]
+        : [];
     return [...ranked, ...preset].sort((a, b) => a.rank - b.rank).map(({ values }) => values);
   }
 
@@ -81,9 +83,9 @@ export class Range implements Dimension {
   *widest(slice: Slice): Task<Query | undefined> {
     yield* this.test(slice);
     const { bounds } = this;
+    if (!bounds?.roomy) this.inquiry.allowFor(bounds ? undefined : Infinity);
     // A pair that could not be understood still opens the form with the values that worked.
     if (!bounds) return Object.fromEntries(this.pair.map(({ name }) => [name, slice.query[name] ?? '']));
-    this.required = true;
     return bounds.maxWidth === Infinity ? bounds.written(bounds.limits) : undefined;
   }
 
@@ -136,7 +138,9 @@ export class Range implements Dimension {
         () => lacking(slice, inquiry) !== 0,
       );
     else yield* new Sweep(slice, bounds, inquiry, read).run(whole);
-    split.airtight = this.required && bounds.gauge !== undefined && this.isTiled(split.parts, whole);
+    // Only where the slice itself sets a bound can none of its records lack a value.
+    const valued = this.pair.some(({ name }) => slice.query[name]);
+    split.airtight = valued && bounds.roomy && bounds.gauge !== undefined && this.isTiled(split.parts, whole);
     split.at = this.cutsFor(split.parts, bounds);
   }
 

@@ -26,6 +26,21 @@ export class Scale {
     return this.format.replace('yyyy', year).replace('yy', year.slice(2)).replace('mm', month).replace('dd', day);
   }
 
+  /** The step that `text` stands for, if it is written in this format. */
+  read(text: string): number | undefined {
+    const numbers = text.match(/\d+/g) ?? [];
+    const part = (letter: string): string =>
+      numbers[this.format.split(/\W/).findIndex((each) => each.startsWith(letter))] ?? '';
+    const day = (): number =>
+      dayOf([part('y').padStart(4, '20'), part('m').padStart(2, '0'), part('d').padStart(2, '0')].join('-'));
+    const value = this.kind === 'date' ? day() : Number(text.replace(',', '.'));
+    const step = this.stepOf(value);
+    if (Number.isNaN(step) || text === '') return undefined;
+    const marks = (written: string): string => written.replace(/\d/g, '');
+    const exact = this.kind === 'date' ? marks(text) === marks(this.write(step)) : this.save(step) === value;
+    return exact ? step : undefined;
+  }
+
   /** A step as a template file holds it. */
   save(step: number): number | string {
     return this.kind === 'date' ? isoOf(step) : step / 10 ** this.decimals;

@@ -1,6 +1,7 @@
 import type { Bounds, Span } from './bounds.js';
 import { lacking } from './dimension.js';
 import type { Inquiry } from './inquiry.js';
+import { directionOf } from './order.js';
 import type { Reading } from './reading.js';
 import type { Slice } from './slice.js';
 import { LANES, type Task } from './tasks.js';
@@ -51,10 +52,7 @@ interface Lane {
 export type PieceReader = (span: Span) => Task<{ found: number } | { cut: Reading }>;
 
 /** The order of a site that sorts by this field says nothing of where the other records lie. */
-function isOrdered(steps: readonly number[]): boolean {
-  const always = (sign: number): boolean => steps.every((step, i) => sign * (step - (steps[i - 1] ?? step)) >= 0);
-  return steps.length >= 5 && (always(1) || always(-1));
-}
+const isOrdered = (steps: readonly number[]): boolean => directionOf(steps) !== undefined;
 
 /**
  * Cuts a span into pieces that each just fit under the cap. It walks outwards from the records that it knows, and
@@ -89,7 +87,7 @@ export class Sweep {
       { length: count - 1 },
       (_, i) => this.steps[Math.floor(((i + 1) * this.steps.length) / count)],
     );
-    const fallback = known.at(-1) ?? this.middle(low, high);
+    const fallback = known.at(-1) ?? this.bounds.anchor ?? this.middle(low, high);
     const starts = [...new Set(quantiles.map((step) => Math.max(low + 1, Math.min(high, step ?? fallback))))];
     const lanes = starts.map(
       (cursor, i): Lane => ({ sign: 1, cursor, end: (starts[i + 1] ?? high + 1) - 1, emptyPieces: 0 }),

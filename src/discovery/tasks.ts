@@ -9,6 +9,8 @@ interface Asking {
   readonly ask: Ask;
   /** Takes each page, and returns whether the next is wanted. */
   readonly take: (answer: Answer | OptionsAnswer) => boolean;
+  /** Whether the ask is to be dropped unsent. */
+  readonly dropped: () => boolean;
 }
 
 interface Watching {
@@ -84,6 +86,11 @@ export class Scheduler {
 
   private wake(): void {
     for (;;) {
+      const dropped = this.ready.at(-1)?.dropped() ? this.ready.pop() : undefined;
+      if (dropped) {
+        this.advance(dropped.thread);
+        continue;
+      }
       let at = this.watching.findIndex(({ until }) => until());
       if (at < 0 && this.ready.length + this.open.size === 0) at = this.watching.findIndex(({ orIdle }) => orIdle);
       const [woken] = at < 0 ? [] : this.watching.splice(at, 1);

@@ -23,6 +23,8 @@ const UNBOUNDED: Unseen = { low: 0, estimate: 0, high: Infinity };
 const PROVEN: Assessment = { proven: true, gaps: [], unseen: NONE };
 /** What may be missing, as a share, where a few probes found nothing. */
 export const PROBED_SHARE = 0.05;
+/** Parts overlap if their records add up to so many times the slice's. */
+const OVERLAP = 1.02;
 /** How far a total that is called an estimate may be off. */
 const ESTIMATE_ERROR = 1.25;
 
@@ -60,11 +62,11 @@ export function leakOf(slice: Slice, cap: Cap): number {
 export function assess(slice: Slice, cap: Cap, mined?: (slice: Slice) => Assessment | undefined): Assessment {
   const ending = endingOf(slice, cap);
   if (ending === 'whole' || cap.exactTotal(slice.reading) === slice.found) return PROVEN;
-  const total = cap.statedTotal(slice.reading);
+  const total = cap.boundingTotal(slice.reading);
   const bySplit = slice.splits.map((split) => assessSplit(slice, split, cap, mined));
   const assessment =
     mined?.(slice) ?? bySplit.find(({ proven }) => proven) ?? bySplit.at(-1) ?? assessAnswer(slice, cap);
-  if (assessment.proven || total === undefined || total < slice.found || ending === 'doubtful') return assessment;
+  if (assessment.proven || total === undefined || total < slice.found) return assessment;
   const missing = total - slice.found;
   return { ...assessment, unseen: { low: missing, estimate: missing, high: missing } };
 }
@@ -99,7 +101,10 @@ function assessSplit(slice: Slice, split: Split, cap: Cap, mined: Parameters<typ
       unseen: UNBOUNDED,
     };
   }
-  const parts = combine(split.parts.map((part) => assess(part, cap, mined)));
+  const added = combine(split.parts.map((part) => assess(part, cap, mined)));
+  // Where a record can be in several parts, what they lack does not add up.
+  const overlapping = sum(split.parts, (part) => part.found) > found * OVERLAP;
+  const parts = overlapping ? { ...added, unseen: { ...added.unseen, low: 0 } } : added;
   const total = cap.statedTotal(reading);
   if (parts.gaps.length === 0 && total === found) return PROVEN;
   const expected = total ?? slice.atLeast ?? (reading?.approximate ? (reading.total ?? 0) / ESTIMATE_SLACK : 0);
@@ -118,7 +123,7 @@ function assessAnswer(slice: Slice, cap: Cap): Assessment {
   const ending = endingOf(slice, cap);
   if (ending === 'doubtful' && doubt === 'unlikely')
     return { proven: false, gaps: [], unseen: { ...NONE, high: found * PROBED_SHARE } };
-  const total = ending === 'doubtful' ? undefined : cap.statedTotal(reading);
+  const total = cap.boundingTotal(reading);
   const reasons: Partial<Record<typeof ending, string>> = {
     unasked: 'the form wants an input whose values cannot be listed',
     doubtful: `it ended at ${found} records, which may be a cap`,

@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { harvest } from './harvest.js';
+import { database, simulate } from './simulation.mjs';
+import { list, prefix, words } from './widgets.mjs';
+
+test.each([
+  ['Latin', 'etaoinsrlcdmupbgvfkhwz', 1],
+  ['Latin, two at least', 'etaoinsr', 2],
+  ['Cyrillic', 'оеаинтсрвлкмдпуя', 1],
+  ['Greek', 'αοιετνσρκπμλ', 1],
+])('grows prefixes in %s letters', (_, letters, minLength) => {
+  const site = simulate(database(700, 1, { letters }), [prefix({ required: true, minLength })], { cap: 50 });
+  // No list of letters can be shown to be whole.
+  expect(harvest(site)).toMatchObject({ missing: 0, roles: { name: 'prefix' }, coverage: { verdict: 'estimated' } });
+});
+
+test('proves a prefix split by the total of the blank query', () => {
+  const result = harvest(simulate(database(703), [prefix()], { cap: 200 }));
+  expect(result).toMatchObject({ missing: 0, coverage: { verdict: 'complete', basis: 'total' } });
+});
+
+test('uses a wildcard in place of mining', () => {
+  const site = simulate(database(703), [words({ required: true, wildcard: '%' }), list('region')], { cap: 300 });
+  const result = harvest(site);
+  expect(result).toMatchObject({ missing: 0, keywords: [], coverage: { verdict: 'complete' } });
+  expect(result.requests).toBeLessThan(90);
+});
+
+test('mines words under each value of a required list', () => {
+  const site = simulate(database(300), [words({ required: true }), list('grade', { required: true })], { cap: 50 });
+  const result = harvest(site);
+  expect(result.roles).toEqual({ q: 'keywords', grade: 'selects' });
+  expect(result.missing).toBeLessThan(6);
+});
+
+test('mines words only in the slices that lists leave cut', () => {
+  const site = simulate(database(403), [words(), list('grade')], { cap: 150 });
+  const result = harvest(site, { coverage: 1 });
+  expect(result).toMatchObject({ missing: 0, coverage: { verdict: 'complete' } });
+  const mined = result.asks.filter(({ query }) => query.q && query.grade);
+  expect(new Set(mined.map(({ query }) => query.grade))).toEqual(new Set(['v1']));
+});
+
+test('finds a silent cap on the blank query by a word', () => {
+  const result = harvest(simulate(database(300), [words()], { cap: 50, totals: 'none' }));
+  expect(result.cap).toBe(50);
+  expect(result.missing).toBeLessThan(6);
+});
+
+test('asks every seed, even where the blank query returned everything', () => {
+  const result = harvest(simulate(database(43), [words(), list('grade')]), {
+    seeds: { q: ['one', 'two'], grade: ['v3'] },
+  });
+  expect(result.asks.map(({ query }) => query)).toEqual(
+    expect.arrayContaining([{ q: 'one' }, { q: 'two' }, { grade: 'v3' }]),
+  );
+  expect(result.coverage.verdict).toBe('complete');
+});

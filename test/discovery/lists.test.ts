@@ -1,0 +1,101 @@
+import { expect, test } from 'vitest';
+import { harvest } from './harvest.js';
+import { database, simulate } from './simulation.mjs';
+import { checkbox, decoy, dependent, list, sizer, sorter } from './widgets.mjs';
+
+const records = database(1500);
+const facets = [list('category'), list('region'), list('grade')];
+const live = ({ archived }) => !archived;
+
+test('takes the largest page size, and reads an answer without a cap in one go', () => {
+  const result = harvest(simulate(database(1234), [list('category'), sizer('per page', [10, 25, 100])]));
+  expect(result).toMatchObject({
+    missing: 0,
+    requests: 13,
+    pageSize: 100,
+    cap: null,
+    roles: { 'per page': 'page-size' },
+  });
+  expect(result.coverage).toMatchObject({ verdict: 'complete', basis: 'total' });
+});
+
+test('does not take a list of sizes that selects for the page size', () => {
+  const widths = records.map((record, i) => ({ ...record, width: ['10', '20'][i % 2] }));
+  expect(harvest(simulate(widths, [list('width', { blank: null })], { pageSize: 20 })).missing).toBe(0);
+});
+
+test('splits only under cut answers, and leaves them after their first page', () => {
+  const site = simulate(records, facets, { cap: 100, notice: true });
+  const result = harvest(site);
+  expect(result).toMatchObject({ missing: 0, cap: 100, gaps: [], coverage: { verdict: 'complete', basis: 'total' } });
+  expect(result.requests).toBeLessThan(150 * 1.3);
+  for (const { query } of result.asks) {
+    const parents = Object.keys(query).map((name) => ({ ...query, [name]: '' }));
+    if (parents.length > 0) expect(parents.some((parent) => site.search(parent)!.length > 100)).toBe(true);
+  }
+});
+
+test.each(['none', 'clamped', 'rounded', 'about'])('finds the cap and every record where totals are %s', (totals) => {
+  const result = harvest(simulate(database(1543), facets, { cap: 100, totals }));
+  expect(result).toMatchObject({ missing: 0, cap: 100 });
+  // A record without a listed value could hide behind the cap, and no exact total rules that out.
+  expect(result.coverage.verdict).toBe('estimated');
+  expect(result.coverage.low).toBe(1543);
+});
+
+test('reports the records of a value that no list offers', () => {
+  const result = harvest(simulate(records, [list('region', { unlisted: 1 })], { cap: 400 }));
+  expect(result.missing).toBeGreaterThan(0);
+  expect(result.coverage).toMatchObject({ verdict: 'estimated', estimate: 1500 });
+  expect(result.gaps).toMatchObject([{ query: {}, outcome: 'cut', hidden: result.missing }]);
+});
+
+test('reaches an unlisted value through another list', () => {
+  const result = harvest(simulate(records, [list('region', { unlisted: 1 }), list('category')], { cap: 500 }));
+  expect(result).toMatchObject({ missing: 0, coverage: { verdict: 'complete' } });
+});
+
+test.each([true, false])('finds lists that are required together (quiet refusals: %s)', (quietRefusals) => {
+  const widgets = [list('region', { required: true }), dependent('town', 'region', { required: true })];
+  const result = harvest(simulate(records, widgets, { quietRefusals }));
+  expect(result).toMatchObject({ missing: 0, coverage: { verdict: 'complete', basis: 'exhausted' } });
+  expect(result.asks.filter(({ kind }) => kind === 'options')).toHaveLength(6);
+});
+
+test('opens a form that wants any one filter, among lists that do nothing', () => {
+  const widgets = [decoy('desk', ['North', 'South']), ...facets, decoy('units', ['Metric', 'Imperial'])];
+  const result = harvest(simulate(records, widgets, { cap: 200, needsFilter: true }));
+  expect(result).toMatchObject({ missing: 0, roles: { desk: 'nothing', units: 'nothing', region: 'selects' } });
+  expect(result.coverage.verdict).toBe('complete');
+});
+
+test.each([
+  ['a preselected value', list('region', { preset: true })],
+  ['a list without "any"', list('region', { blank: null })],
+  ['"any" in an unknown language', list('region', { blank: { value: '0', label: 'Mind' } })],
+  ['a ticked box', checkbox('in stock', { initial: 'on', ticked: live })],
+  ['an unticked box', checkbox('archived too', { unticked: live })],
+  ['a box that switches', checkbox('archive', { ticked: ({ archived }) => archived, unticked: live })],
+])('gets the records behind %s, reading most only once', (_, widget) => {
+  for (const totals of ['exact', 'none']) {
+    const result = harvest(simulate(database(433), [widget], { totals }));
+    expect(result.missing).toBe(0);
+    expect(result.requests).toBeLessThan(totals === 'exact' ? 55 : 95);
+  }
+});
+
+test('counts a record once that is in several parts', () => {
+  const result = harvest(simulate(database(333), [list('tags'), list('grade')], { cap: 100 }));
+  expect(result).toMatchObject({ missing: 0, coverage: { verdict: 'complete', estimate: 333 } });
+});
+
+test('tries other orders where nothing narrows a cut answer', () => {
+  const site = simulate(database(143), [sorter('rend', ['Alap', 'Olcsó', 'Drága'])], { cap: 100 });
+  expect(harvest(site)).toMatchObject({ missing: 0, roles: { rend: 'sorts' }, coverage: { verdict: 'complete' } });
+});
+
+test('does not call a round count complete that it cannot test', () => {
+  const result = harvest(simulate(records, [], { cap: 100, totals: 'clamped' }));
+  expect(result.coverage).toMatchObject({ verdict: 'unknown', low: 100 });
+  expect(result.gaps).toHaveLength(1);
+});

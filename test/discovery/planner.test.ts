@@ -1,0 +1,134 @@
+import { expect, test } from 'vitest';
+import { knowledgeSchema } from '../../src/discovery/knowledge.js';
+import { openingQueries } from '../../src/discovery/opening.js';
+import { createPlanner } from '../../src/discovery/planner.js';
+import { harvest } from './harvest.js';
+import { database, drive, settings, simulate } from './simulation.mjs';
+import { decoy, list, range, sorter, words } from './widgets.mjs';
+
+const records = database(1203);
+const facets = [list('category'), list('region'), list('grade'), decoy('view', ['Wide', 'Narrow'])];
+const dated = [range('day', 'mm/dd/yyyy', { required: true })];
+
+test('gives the same asks for the same answers, however often it is consulted in between', () => {
+  const site = simulate(records, [...facets, range('price', '0,00')], { cap: 50 });
+  const planner = createPlanner(site.form, settings());
+  const consulted = drive(planner, site, { concurrency: 3, stop: () => void [planner.summary(), planner.knowledge()] });
+  expect(consulted.asks).toEqual(harvest(site, { concurrency: 3 }).asks);
+});
+
+test('begins with the opening queries', () => {
+  const site = simulate(records, [list('grade'), ...dated]);
+  const opening = [...openingQueries(site.form, settings())];
+  const tried = opening.slice(0, opening.findIndex((query) => site.search(query)) + 1);
+  expect(tried.length).toBeGreaterThan(1);
+  expect(
+    harvest(site)
+      .asks.slice(0, tried.length)
+      .map(({ query }) => query),
+  ).toEqual(tried);
+});
+
+test.each([
+  ['lists', facets],
+  ['a range', dated],
+])('keeps several asks open for %s', (_, widgets) => {
+  const site = simulate(database(8000), widgets, { cap: 100, pageSize: 50 });
+  expect(harvest(site, { concurrency: 6 }).mostOpen).toBe(6);
+});
+
+test.each([
+  ['lists', facets],
+  ['a range', dated],
+])('repeats a harvest by %s without learning, and follows data that has moved', (_, widgets) => {
+  const rules = { cap: 100, totals: 'none' };
+  const first = harvest(simulate(records, widgets, rules));
+  const known = knowledgeSchema.parse(JSON.parse(JSON.stringify(first.planner.knowledge())));
+  const again = harvest(simulate(records, widgets, rules), { known });
+  expect(again.missing).toBe(0);
+  expect(again.requests).toBeLessThan(first.requests - 5);
+  expect(harvest(simulate(database(2400), widgets, rules), { known }).missing).toBe(0);
+  expect(harvest(simulate(records, widgets, { ...rules, cap: 60 }), { known }).missing).toBe(0);
+});
+
+test('follows a template that a person wrote', () => {
+  const known = knowledgeSchema.parse({
+    cap: 400,
+    inputs: { view: { role: 'nothing' } },
+    splits: [{ within: {}, by: 'category' }],
+  });
+  const result = harvest(simulate(records, facets, { cap: 400 }), { known });
+  expect(result.missing).toBe(0);
+  expect(result.templates.map(({ inputs }) => inputs)).toEqual([[], ['category']]);
+});
+
+test('keeps to a pinned value, and speaks of that part', () => {
+  const site = simulate(records, facets, { cap: 100 });
+  const result = harvest(site, { pinned: { region: 'v1' } });
+  expect(result.asks.every(({ query }) => query.region === 'v1')).toBe(true);
+  expect(result.coverage).toMatchObject({ verdict: 'complete', estimate: site.search({ region: 'v1' })!.length });
+});
+
+test('lists a slice that failed, with what it hides, and reads the others', () => {
+  const fault = ({ region }, page) =>
+    region === 'v3' && page === 2 ? { kind: 'failed', reason: 'status 500' } : undefined;
+  const result = harvest(simulate(records, [list('region')], { cap: 500, notice: true, fault }));
+  expect(result.gaps).toEqual([
+    { query: { region: 'v3' }, outcome: 'failed', reason: 'status 500', hidden: result.missing },
+  ]);
+  expect(result.coverage).toMatchObject({ verdict: 'estimated', estimate: 1203 });
+});
+
+test('stops asking a site that keeps blocking', () => {
+  let pages = 0;
+  const fault = () => (++pages > 20 ? { kind: 'blocked', reason: 'a CAPTCHA' } : undefined);
+  const result = harvest(simulate(records, facets, { cap: 100, fault }));
+  expect(result.requests).toBeLessThan(26);
+  expect(result.ended).toBe('finished');
+  expect(result.gaps.map(({ outcome }) => outcome)).toContain('blocked');
+});
+
+test('gets around an order that shifts between pages', () => {
+  const site = simulate(database(83), [list('category')], { totals: 'none' });
+  const steady = site.open.bind(site);
+  site.open = (ask) => {
+    const pages = steady(ask);
+    const shifted = (page) => ({ ...pages(page), records: [pages(1).records[0], ...pages(page).records.slice(1)] });
+    return (page) => (page === 5 ? shifted(page) : pages(page));
+  };
+  expect(harvest(site).missing).toBe(0);
+});
+
+test('looks a record up by a query that returns it uncut', () => {
+  const site = simulate(records, [...facets, ...dated], { cap: 100 });
+  const { planner } = harvest(site);
+  for (const record of records.slice(-20)) {
+    const matches = site.search(planner.lookup(site.fieldsOf(record)))!;
+    expect(matches).toContain(record);
+    expect(matches.length).toBeLessThan(10);
+  }
+});
+
+test('surveys every input in a few dozen requests, and predicts the cost', () => {
+  const site = simulate(
+    records,
+    [words(), ...facets, range('price', '0,00'), sorter('sort', ['Relevance', 'Ascending', 'Descending'])],
+    { cap: 100 },
+  );
+  const planner = createPlanner(site.form, settings({ survey: true }));
+  const { requests } = drive(planner, site, { stop: () => planner.summary().surveyed });
+  const { inputs, cap, expectedPages } = planner.summary();
+  expect(inputs.map(({ role }) => role)).toEqual([
+    'keywords',
+    'selects',
+    'selects',
+    'selects',
+    'nothing',
+    'from',
+    'to',
+    'sorts',
+  ]);
+  expect(cap).toBe(100);
+  expect(requests).toBeLessThan(36);
+  expect(expectedPages! / harvest(site).requests).toBeCloseTo(1, 0);
+});

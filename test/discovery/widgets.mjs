@@ -1,0 +1,119 @@
+// The parts of a simulated search form. Each has its `inputs`, and says what a query's values do:
+// `test` gives a predicate, nothing where the query leaves it open, or REFUSED; `order` and `pageSize` arrange.
+
+export const REFUSED = 'refused';
+
+const input = (name, more) => ({ name, label: name, kind: 'text', initial: '', options: [], required: false, ...more });
+const optionsOf = (labels, blank) => [
+  ...(blank ? [blank] : []),
+  ...labels.map((label, i) => ({ value: `v${i + 1}`, label })),
+];
+const labelOf = (options, value) => options.find((option) => option.value === value)?.label;
+const valuesIn = (records, field) => [...new Set(records.flatMap((record) => record[field]))].sort();
+
+/** A list on a field. `blank` is its open option, or null; `unlisted` is how many values it fails to offer. */
+export const list = (field, more) => (records) => {
+  const { required = false, blank = { value: '', label: 'Any' }, unlisted = 0, preset = false } = more ?? {};
+  const options = optionsOf(valuesIn(records, field).slice(unlisted), blank);
+  const initial = (preset ? options.at(-1) : options[0])?.value ?? '';
+  return {
+    inputs: [input(field, { kind: 'list', options, initial })],
+    test({ [field]: value = initial }) {
+      if (value === blank?.value) return required ? REFUSED : undefined;
+      const label = labelOf(options, value);
+      return ({ [field]: held }) => (Array.isArray(held) ? held.includes(label) : held === label);
+    },
+  };
+};
+
+/** A list whose options follow the list on `parent`. */
+export const dependent = (field, parent, more) => (records) => {
+  const parents = optionsOf(valuesIn(records, parent));
+  const own = list(field, more)(records);
+  const all = own.inputs[0].options;
+  return {
+    ...own,
+    inputs: [{ ...own.inputs[0], options: all.slice(0, 1), dependsOn: parent }],
+    options(query) {
+      const within = records.filter((record) => record[parent] === labelOf(parents, query[parent]));
+      return all.filter(({ label }, i) => i === 0 || within.some((record) => record[field] === label));
+    },
+  };
+};
+
+/** A checkbox: `ticked` and `unticked` say which records each state shows. */
+export const checkbox = (name, more) => () => {
+  const { initial = '', ticked, unticked } = more;
+  const options = ['', 'on'].map((value) => ({ value, label: value }));
+  return {
+    inputs: [input(name, { kind: 'checkbox', options, initial })],
+    test: ({ [name]: value = initial }) =>
+      value ? ticked : unticked && Object.assign((record) => unticked(record), { byDefault: true }),
+  };
+};
+
+export const decoy = (name, labels) => () => ({
+  inputs: [input(name, { kind: 'list', options: optionsOf(labels), initial: 'v1' })],
+});
+
+export const sorter = (name, labels) => () => ({
+  inputs: [input(name, { kind: 'list', options: optionsOf(labels), initial: 'v1' })],
+  order: ({ [name]: value }) => ({ v2: (a, b) => a.price - b.price, v3: (a, b) => b.price - a.price })[value],
+});
+
+export const sizer = (name, sizes) => () => {
+  const options = optionsOf(sizes.map(String));
+  return {
+    inputs: [input(name, { kind: 'list', options, initial: 'v1' })],
+    pageSize: ({ [name]: value = 'v1' }) => Number(labelOf(options, value)),
+  };
+};
+
+function parse(format, text) {
+  if (!format.includes('y')) {
+    const shape = format === '0' ? /^\d+$/ : new RegExp(`^\\d+(?:[${format[1]}]\\d\\d?)?$`);
+    return shape.test(text) ? Number(text.replace(',', '.')) : Number.NaN;
+  }
+  const pattern = format.replaceAll('.', '\\.').replace(/(\w)\1+/g, (run) => `(?<${run[0]}>\\d{${run.length}})`);
+  const { y, m, d } = new RegExp(`^${pattern}$`).exec(text)?.groups ?? {};
+  return Date.parse(`${y}-${m}-${d}T00:00Z`) / 864e5;
+}
+
+/** A pair of bounds on `price` or `day`. `open` names the ends that leave out their bound. */
+export const range = (field, format, more) => () => {
+  const { required = false, open = [], maxWidth = Infinity, kind = 'text', placeholder } = more ?? {};
+  const names = [`${field} from`, `${field} to`];
+  return {
+    inputs: names.map((name) => input(name, { kind, placeholder })),
+    test(query) {
+      const texts = names.map((name) => query[name] ?? '');
+      if (texts.every((text) => text === '')) return required ? REFUSED : undefined;
+      const [low, high] = texts.map((text) => parse(format, text));
+      if (!(high - low < maxWidth)) return REFUSED;
+      return ({ [field]: value }) =>
+        value !== null &&
+        (open.includes('from') ? value > low : value >= low) &&
+        (open.includes('to') ? value < high : value <= high);
+    },
+  };
+};
+
+/** An input that takes one exact day. */
+export const exactDay = () => () => ({
+  inputs: [input('day', { kind: 'date' })],
+  test: ({ day }) => (day ? (record) => record.day === parse('yyyy-mm-dd', day) : undefined),
+});
+
+const box = (name, matches, more) => () => ({
+  inputs: [input(name)],
+  test(query) {
+    const { required = false, minLength = 1, wildcard } = more ?? {};
+    const text = (query[name] ?? '').trim().toLowerCase();
+    if (text === wildcard) return () => true;
+    if (text === '') return required ? REFUSED : undefined;
+    return text.length < minLength ? REFUSED : (record) => matches(record, text);
+  },
+});
+
+export const prefix = (more) => box('name', ({ title }, text) => title.toLowerCase().startsWith(text), more);
+export const words = (more) => box('q', ({ text }, word) => text.split(' ').includes(word), more);
