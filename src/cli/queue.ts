@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import type { Command } from 'commander';
 import { RunStopped, UsageError } from '../errors.js';
-import { counted, figure, table } from '../output/terminal.js';
+import { orderRows } from '../output/fleet-summary.js';
+import { counted, type Row, table } from '../output/terminal.js';
 import type { Order } from '../schedule/queue/order.js';
 import { EXIT } from './exit.js';
 import { watched } from './watch.js';
@@ -23,27 +23,30 @@ export function isQueued({ queue = false, wait }: QueueFlags): boolean {
 }
 
 export async function runQueued(order: Order, { wait, quiet }: QueueFlags): Promise<void> {
-  const say = (text: string): void => void (quiet || console.error(text));
   const { submitOrder } = await import('../schedule/queue/submit.js');
   const { id, sites } = await submitOrder(order);
-  say(
-    sites === undefined
-      ? `The same command is under way as order ${id}.`
-      : `Queued ${counted(sites, 'site')} as order ${id}.`,
-  );
-  if (!wait)
-    return say('`deeptrawl worker` does the work, and `deeptrawl status` shows it. Give both the same --store.');
+  const receipt = sites === undefined ? 'The same command is under way' : `Queued ${counted(sites, 'site')}`;
+  if (!quiet) console.error(`${receipt} as order ${id}.`);
+  if (wait) return waitFor(id, order, quiet);
+  if (!quiet)
+    console.error('`deeptrawl worker` does the work, and `deeptrawl status` shows it, with the same --store.');
+}
 
+async function waitFor(id: number, order: Order, quiet?: boolean): Promise<void> {
   const { collectOrder } = await import('../schedule/queue/collect.js');
-  const { orderRows } = await import('../output/fleet-summary.js');
-  const { report, status } = await watched(quiet, (controls) => collectOrder(id, order, controls)).catch(
-    (error: unknown) => {
-      if (error instanceof RunStopped) say('The workers go on. Run the same command to wait for them again.');
-      throw error;
-    },
-  );
-  const output = `${figure(report.records)} in ${join(order.options.out, 'records.jsonl')}`;
-  const isPartial = status.errors.length > 0 || ('crawl' in report && report.crawl.failures > 0);
-  if (!quiet || isPartial) console.error(table([...orderRows(status), ['Records', output]]));
+  const collecting = watched(quiet, (controls) => collectOrder(id, order, controls));
+  const { report, status } = await collecting.catch((error: unknown) => {
+    if (error instanceof RunStopped) console.error('The workers go on. Run the same command to wait for them again.');
+    throw error;
+  });
+  const crawl = 'crawl' in report ? report.crawl : undefined;
+  const totals = [crawl && counted(crawl.pages.fresh + crawl.pages.expired, 'page'), counted(report.records, 'record')];
+  const rows: Row[] = [
+    ...orderRows(status),
+    ...(crawl?.failed ?? []).map(({ reason }): Row => ['Failed', reason]),
+    ['Output', `${totals.filter(Boolean).join(' and ')} in ${order.options.out}`],
+  ];
+  const isPartial = status.errors.length > 0 || Boolean(crawl?.failures);
+  if (!quiet || isPartial) console.error(table(rows));
   process.exitCode = status.stopped === 'interrupted' ? EXIT.interrupted : isPartial ? EXIT.partial : EXIT.done;
 }

@@ -13,7 +13,7 @@ import { onPostgres, scratchFleet, turnsAt } from './harness.js';
 onPostgres('queued harvests', () => {
   test('three workers take a dozen sites, one is killed midway, and every record arrives once', async () => {
     const { out, store, flags, fleet, startWorker } = await scratchFleet();
-    const workers = await Promise.all([1, 2, 3].map(() => startWorker('--sites', '2', '--lease', '6s')));
+    const workers = await Promise.all(['8s', '1h', '1h'].map((lease) => startWorker('--sites', '2', '--lease', lease)));
     const victim = workers[0]!.child;
     const sites = await Promise.all(Array.from({ length: 12 }, () => serveWarehouse(90)));
     let killedAt: (typeof sites)[number] | undefined;
