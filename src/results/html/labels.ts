@@ -36,10 +36,13 @@ function isMarkedAsLabel(element: Element): boolean {
   return name === 'dt' ? value.name === 'dd' : value.name === 'td' && childElements(parent).length === 2;
 }
 
-function endsWithColon({ children }: Element): boolean {
-  const last = children.findLast((child) => !isText(child) || child.data.trim() !== '');
-  if (!last) return false;
-  return isText(last) ? /[:：]$/.test(last.data.trimEnd()) : isTag(last) && endsWithColon(last);
+function endsWithColon({ lastChild }: Element): boolean {
+  for (let node = lastChild; node; node = node.prev) {
+    if (isTag(node)) return endsWithColon(node);
+    const text = isText(node) ? node.data.trimEnd() : '';
+    if (text) return text.endsWith(':') || text.endsWith('：');
+  }
+  return false;
 }
 
 /** In a wider row of columns, a cell that ends with a colon is still a value. */

@@ -64,7 +64,7 @@ export function seenText(node: AnyNode): string {
 /** Like `tidy`, and quicker on text that is already tidy. */
 export const clean = (text: string): string => (/[^\S ]| {2}/.test(text) ? text.replace(/\s+/g, ' ') : text).trim();
 
-export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+export const hasWords = (text: string): boolean => /[a-z\d]/i.test(text) || /[\p{L}\p{N}]/u.test(text);
 
 /** The address of a link that leads to another page. */
 export function hrefOf({ name, attribs }: Element): string | undefined {

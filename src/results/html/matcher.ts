@@ -1,7 +1,7 @@
 import { compile } from 'css-select';
-import type { AnyNode, Element, ParentNode } from 'domhandler';
+import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler';
 import { UsageError } from '../../errors.js';
-import { closest, findElements } from '../../page/dom.js';
+
 import { isUnseen } from './markup.js';
 
 /** The elements that match a selector and are not hidden. */
@@ -9,7 +9,18 @@ export type Matcher = (root: ParentNode) => Element[];
 
 export function matcherOf(selector: string): Matcher {
   const test = compiled(selector);
-  return (root) => findElements(root, (element) => test(element) && !closest(element, isUnseen));
+  return (root) => {
+    const found: Element[] = [];
+    const visit = (parent: ParentNode): void => {
+      for (const child of parent.children) {
+        if (!isTag(child) || isUnseen(child)) continue;
+        if (test(child)) found.push(child);
+        visit(child);
+      }
+    };
+    visit(root);
+    return found;
+  };
 }
 
 function compiled(selector: string): (element: Element) => boolean {

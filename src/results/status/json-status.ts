@@ -92,5 +92,5 @@ function linesOf({ path, value }: Located, url: string): Line[] {
     return [];
   if (isMarkup(value)) return linesAround(fragmentPage(value, url).root, []);
   const isSentence = value.length < 400 && /\s|[^\p{ASCII}]/u.test(value);
-  return isSentence ? [{ text: plainNumbers(value), offset: -1, aside: false, alert: false }] : [];
+  return isSentence ? [{ text: plainNumbers(value), offset: -1, alert: false }] : [];
 }

@@ -9,8 +9,6 @@ export interface Line {
   readonly text: string;
   /** How many lines it is from the records: negative before them, positive after, 0 if there are none. */
   readonly offset: number;
-  /** It is in a side bar, or in a list entry that is a link, as a facet is. */
-  readonly aside: boolean;
   /** The markup calls it an error. */
   readonly alert: boolean;
 }
@@ -27,46 +25,55 @@ const isHidden = ({ attribs }: Element): boolean =>
 
 const isAlert = ({ attribs }: Element): boolean => attribs.class !== undefined && ALERT.test(attribs.class);
 
+/** A side bar, or an entry of a menu or of a list of facets. Their numbers and words are not about the answer. */
+const isAside = ({ name, children }: Element): boolean =>
+  name === 'aside' ||
+  (name === 'li' && children.some((child) => isTag(child) && (child.name === 'a' || child.name === 'label')));
+
+/** The lines of a page's own text outside `items`. */
 export function linesAround(root: ParentNode, items: readonly Item[]): Line[] {
   const listed = new Set<ChildNode>();
   for (const item of items) for (const node of item) listed.add(node);
+  const holders = new Set<ParentNode>();
+  for (let parent = items[0]?.[0].parent; parent; parent = parent.parent) holders.add(parent);
   const lines: { -readonly [Key in keyof Line]: Line[Key] }[] = [];
   let [first, last] = [-1, -1];
   let text = '';
   let alerted = false;
 
-  const end = (aside: boolean): void => {
-    const line = text && clean(text);
-    if (line && line.length <= LONGEST_LINE) lines.push({ text: line, offset: 0, aside, alert: alerted });
+  const end = (): void => {
+    if (text === '') return;
+    const line = clean(text);
+    if (line && line.length <= LONGEST_LINE) lines.push({ text: line, offset: 0, alert: alerted });
     text = '';
     alerted = false;
   };
-  const visit = (parent: ParentNode, aside: boolean, alert: boolean): void => {
+  const addElement = (element: Element, inAlert: boolean): void => {
+    const { name } = element;
+    if ((!inAlert && isAside(element) && !holders.has(element)) || isUnseen(element) || isHidden(element)) return;
+    const inline = INLINE.has(name) || name === 'button';
+    const edge = name === 'a' || name === 'button' || name === 'label' ? EDGE : '';
+    if (inline) text += edge;
+    else end();
+    visit(element, inAlert || (name !== 'body' && name !== 'form' && isAlert(element)));
+    if (inline) text += edge;
+    else end();
+  };
+  const visit = (parent: ParentNode, inAlert: boolean): void => {
     for (const node of parent.children) {
-      if (listed.has(node)) {
-        end(aside);
-        last = lines.length;
-        if (first < 0) first = last;
-      } else if (isText(node)) {
+      if (isText(node)) {
+        if ((text === '' && node.data.trim() === '') || listed.has(node)) continue;
         // Numbers are made plain node by node: the "2" of a pager and the "188 items" after it are not 2,188.
         text += (/^\d/.test(node.data) && /\d$/.test(text) ? ' ' : '') + plainNumbers(node.data);
-        alerted ||= alert && node.data.trim() !== '';
-      } else if (isTag(node) && !isUnseen(node) && !isHidden(node)) {
-        const { name } = node;
-        const inline = INLINE.has(name) || name === 'button';
-        const edge = name === 'a' || name === 'button' || name === 'label' ? EDGE : '';
-        const inner = aside || name === 'aside' || (name === 'li' && node.children.some(isLink));
-        if (inline) text += edge;
-        else end(aside);
-        visit(node, inner, alert || (name !== 'body' && name !== 'form' && isAlert(node)));
-        if (inline) text += edge;
-        else end(inner);
-      }
+        alerted ||= inAlert && node.data.trim() !== '';
+      } else if (listed.has(node)) {
+        end();
+        last = lines.length;
+        if (first < 0) first = last;
+      } else if (isTag(node)) addElement(node, inAlert);
     }
   };
-  visit(root, false, false);
+  visit(root, false);
   if (first >= 0) lines.forEach((line, i) => (line.offset = i < first ? i - first : Math.max(1, i - last + 1)));
   return lines;
 }
-
-const isLink = (node: ChildNode): boolean => isTag(node) && (node.name === 'a' || node.name === 'label');

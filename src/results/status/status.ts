@@ -73,7 +73,7 @@ export class StatusReader {
     let announced = json?.tooMany ?? false;
     for (const line of lines) {
       const distance = Math.abs(line.offset);
-      if (line.aside || distance > FAR) continue;
+      if (distance > FAR) continue;
       const near = distance <= NEAR;
       const standing = this.standing.has(line.text) && !(asBlank && near);
       if ((standing && !near) || ((standing || !near) && !HAS_DIGIT.test(line.text))) continue;

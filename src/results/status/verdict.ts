@@ -1,3 +1,4 @@
+import { clean } from '../html/markup.js';
 import { EDGE, type Line } from './lines.js';
 import { BROKEN_RULE, NOTHING, REQUEST, SUGGESTION, TOO_MANY, TROUBLE } from './words.js';
 
@@ -21,38 +22,30 @@ export const saysTrouble = saying(TROUBLE);
 export const saysNothing = saying(NOTHING);
 const suggests = saying(SUGGESTION);
 const breaksRule = saying(BROKEN_RULE);
-/** Advice such as "use at least two words" follows many an empty answer, so a rule counts first only if it comes first. */
-const SIGNS: readonly (readonly [(line: Said) => boolean, Message['says']])[] = [
-  [saysTrouble, undefined],
-  [saying(TOO_MANY), 'refused'],
-  [(line) => breaksRule(line) && (line.alert || saysNothing(line)), 'refused'],
-  [(line) => saysNothing(line) || breaksRule(line), 'nothing-found'],
-  [saying(REQUEST), 'refused'],
-  [({ alert }) => alert, 'refused'],
-];
+const saysTooMany = saying(TOO_MANY);
+const asksForInput = saying(REQUEST);
+
 const LONGEST_NOTICE = 300;
 
 const noticeOf = (lines: readonly Line[]): string =>
-  lines
-    .map(({ text }) => text.replaceAll(EDGE, ''))
-    .join(' ')
-    .slice(0, LONGEST_NOTICE);
+  clean(lines.map(({ text }) => text.replaceAll(EDGE, '')).join(' ')).slice(0, LONGEST_NOTICE);
 
 /** `lines` are those that the untouched form page lacks. */
 export function messageIn(lines: readonly Said[]): Message {
-  const central = lines.filter(({ aside, alert }) => alert || !aside);
-  for (const [test, says] of SIGNS) {
-    const line = central.find(test);
-    if (!line) continue;
-    const notice = noticeOf([line]);
-    return says ? { notice, says: says === 'nothing-found' && !saysNothing(line) ? 'refused' : says } : { notice };
-  }
-  return central.length > 0 ? { notice: noticeOf(central) } : {};
+  const trouble = lines.find(saysTrouble);
+  if (trouble) return { notice: noticeOf([trouble]) };
+  // Advice such as "use at least two words" follows many an empty answer, so of those two the earlier line decides.
+  const line =
+    lines.find((one) => saysTooMany(one) || (breaksRule(one) && one.alert)) ??
+    lines.find((one) => saysNothing(one) || breaksRule(one)) ??
+    lines.find((one) => asksForInput(one) || one.alert);
+  if (!line) return lines.length > 0 ? { notice: noticeOf(lines) } : {};
+  const isEmpty = saysNothing(line) && !breaksRule(line) && !saysTooMany(line);
+  return { notice: noticeOf([line]), says: isEmpty ? 'nothing-found' : 'refused' };
 }
 
 /** Whether the lines before a list say that nothing was found, and that what follows is on offer instead. */
 export function offersSuggestions(lines: readonly Said[]): boolean {
-  const above = lines.filter(({ aside }) => !aside);
-  const at = above.findIndex(saysNothing);
-  return at >= 0 && above.slice(at).some(suggests);
+  const at = lines.findIndex(saysNothing);
+  return at >= 0 && lines.slice(at).some(suggests);
 }
