@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import type { Command } from 'commander';
+import type { SearchHit } from '../output/search/search.js';
 import { figure, printable, printableJson } from '../output/terminal.js';
 import { addStoreFlags, example, number, optionsFrom } from './flags.js';
 
@@ -11,10 +12,15 @@ export function searchCommand(program: Command): void {
     .command('search')
     .description('find the records and pages that hold all of the words')
     .argument('<words...>', 'plain text: no character has a special meaning')
+    // A word may begin with a dash.
+    .allowUnknownOption()
     .option('--limit <n>', 'show at most this many (default: 10)', number)
     .option('--json', 'print one JSON object for each');
   addStoreFlags(command)
-    .addHelpText('after', example('deeptrawl search brass valve --out stock', 'deeptrawl search --json -- -40 °C'))
+    .addHelpText(
+      'after',
+      example('deeptrawl search brass valve --out stock', 'deeptrawl search 北京 --json --limit 50'),
+    )
     .action((words: string[], flags: { json?: boolean }) => runSearch(words.join(' '), flags));
 }
 
@@ -30,9 +36,12 @@ async function runSearch(query: string, flags: { json?: boolean }): Promise<void
     });
     return search(store, query, options.limit);
   });
-  if (flags.json) return hits.forEach((hit) => console.log(printableJson(hit)));
-  if (hits.length === 0) return console.error('Nothing holds all of these words.');
+  if (flags.json) for (const hit of hits) console.log(printableJson(hit));
+  else if (hits.length > 0) console.log(await listing(hits, query));
+  else console.error(`Nothing holds all of these words: ${printable(query)}`);
+}
 
+async function listing(hits: readonly SearchHit[], query: string): Promise<string> {
   const { highlighted } = await import('../output/search/snippet.js');
   const terms = (await import('../output/search/terms.js')).queryTerms(query);
   const bold = (word: string): string => (process.stdout.isTTY ? styleText('bold', word) : word);
@@ -41,5 +50,5 @@ async function runSearch(query: string, flags: { json?: boolean }): Promise<void
     const lines = [heading, printable(url ?? source ?? ''), text].filter(Boolean);
     return `${`${index + 1}.`.padEnd(3)} ${lines.join('\n    ')}`;
   });
-  console.log(blocks.join('\n\n'));
+  return blocks.join('\n\n');
 }

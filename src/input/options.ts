@@ -116,7 +116,9 @@ export const exportOptions = storeOptions.extend({
 });
 
 export const publishOptions = storeOptions.extend({
-  to: secretUrl(/^https?:$/, 'https://user:password@host:9200/index'),
+  to: secretUrl(/^https?:$/, 'https://user:password@host:9200/index')
+    // The rest of such a password would be taken for the path, and shown.
+    .refine((url) => !/\/\/[^/?#]*[/?#].*@/.test(url), 'must have any /, ? or # in its password percent-encoded'),
 });
 
 export type ExportSettings = z.output<typeof exportOptions>;

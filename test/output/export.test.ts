@@ -90,7 +90,7 @@ test('an archived harvest exports its records and every request', async () => {
   expect(parseLines((await runCli('export', '--out', out)).stdout)).toEqual(readLines(out, 'records.jsonl'));
   await runCli('export', '--out', out, '--format', 'warc', '--to', join(out, 'all.warc'));
   const replies = (await readWarc(join(out, 'all.warc'))).filter(
-    ({ url, type }) => type === 'response' && url?.includes('/find'),
+    ({ url, type }) => type === 'response' && url.includes('/find'),
   );
   expect(replies).toHaveLength(site.requestsTo('/find').length);
   expect(replies.map(({ body }) => body.toString()).join('')).toContain(site.state.items[24]!.name);

@@ -107,10 +107,11 @@ test('credentials reach the server and nothing else, and a failed publish loses 
   const server = await serveStandIn(() => answers.shift()!);
   const run = () =>
     runCli('publish', '--out', out, '--to', `${server.url.replace('//', '//me:SECRET%40@')}behind/stock`);
-  const runs = [await run(), await run()];
+  const runs = [await run(), await run(), await runCli('publish', '--out', out, '--to', `${server.url}SECRET@host`)];
   expect(runs).toMatchObject([
     { code: 1, stderr: expect.stringContaining(`Cannot publish to ${server.url}behind/stock: access is denied`) },
     { code: 3, stderr: expect.stringMatching(/rejected: record b[^]*1 sent, 0 removed, 1 rejected/) },
+    { code: 2, stderr: expect.stringContaining('percent-encoded') },
   ]);
   expect(server.requests[0]).toMatchObject({
     path: '/behind/stock',

@@ -93,12 +93,12 @@ describe.each(DIALECTS)('on %s', (dialect) => {
     try {
       await putRecords(store, { a: { code: 'A1', name: 'Brass \x1b[2J\x9b valve' } });
       const flags = location.store ? ['--store', location.store] : ['--out', location.out];
-      const plain = await runCli('search', 'brass', 'valves', ...flags);
+      const plain = await runCli('search', '-brass', 'valves', ...flags);
       expect(plain.stdout).toContain(`1.  Brass  [2J  valve\n    ${SHOP}a\n`);
-      const json = await runCli('search', 'brass valves', '--json', ...flags);
+      const json = await runCli('search', '-brass valves', '--json', ...flags);
       expect(parseLines(json.stdout)).toMatchObject([{ kind: 'record', id: 'a', score: 1, fields: { code: 'A1' } }]);
       expect(plain.stdout + json.stdout).not.toMatch(/[^\P{Cc}\n]/u);
-      expect(await frequentSearches(store.db, '2000', 10)).toEqual(new Map([['brass valves', 2]]));
+      expect(await frequentSearches(store.db, '2000', 10)).toEqual(new Map([['-brass valves', 2]]));
     } finally {
       await store.close();
     }

@@ -36,7 +36,7 @@ ${pageSize !== null && html`<path class="ideal" d="M0 100L${x(records / pageSize
 <path class="found" d="${path}"/></svg>
 <div class="across">${labels(across)}</div>
 <figcaption><span class="found">${summary}</span>
-${pageSize !== null && html`<span class="ideal">if every request brought ${figure(pageSize)} new ones</span>`}
+${pageSize !== null && html`<span class="ideal">at best, ${figure(pageSize)} a request</span>`}
 ${goal !== null && html`<span class="goal">estimated total</span>`}</figcaption></figure>`,
   );
 }

@@ -48,7 +48,7 @@ function headlineFigures(report: AnyReport, only?: SourceReport): Markup {
   if (only?.harvest && !refresh) {
     const { plan, mode } = only.harvest;
     return tiles([
-      ['Records', only.records],
+      ['Records', recordsMet(only)],
       ['Requests', only.harvest.requests],
       plan.pageSize !== null && ['Fewest possible', Math.ceil(recordsMet(only) / plan.pageSize)],
       ['Asked through', mode === 'http' ? 'HTTP' : 'browser'],

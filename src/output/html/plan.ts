@@ -57,9 +57,9 @@ export function keywordsSection({ keywords }: PlanSummary): Content {
 export function inputsSection({ inputs, pageSize, cap }: PlanSummary): Content {
   const limits = [pageSize && `${counted(pageSize, 'record')} a page`, cap && `at most ${figure(cap)} a query`];
   const shows = limits.filter(Boolean).join(', and ');
-  const rows = inputs.map(({ name, label, role, evidence, values }) => [label || name, values, ROLES[role], evidence]);
-  return (
-    rows.length > 0 &&
-    section('The form', shows && `It shows ${shows}.`, grid(['Input', 'Values', 'What it does', 'Evidence'], rows))
-  );
+  const rows = inputs.map(({ name, label, role, evidence, values }) => [
+    [label || name, values !== undefined && ` (${figure(values)})`],
+    [ROLES[role], html` <small>${evidence}</small>`],
+  ]);
+  return rows.length > 0 && section('The form', shows && `It shows ${shows}.`, grid(['Input', 'What it does'], rows));
 }

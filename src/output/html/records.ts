@@ -50,7 +50,7 @@ export function changesSection({ counts, first }: ChangeSample): Markup {
   ]);
   return section(
     'Changes',
-    false,
+    'As the latest harvest or refresh of this form found them.',
     tiles([
       ['Added', added],
       ['Changed', changed],

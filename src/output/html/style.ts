@@ -82,7 +82,7 @@ table { width: 100%; border-collapse: collapse; font-size: .9rem }
 th, td { padding: .4rem 1rem .4rem 0; text-align: left; vertical-align: top; overflow-wrap: break-word }
 td { max-width: 34rem; border-top: 1px solid var(--line) }
 .sample td bdi { display: block; width: max-content; max-width: min(28rem, 60vw) }
-th { position: sticky; top: 0; background: var(--card); font-weight: 600 }
+th { position: sticky; top: 0; background: var(--card); font-weight: 600; white-space: nowrap }
 .number { text-align: right; font-variant-numeric: tabular-nums }
 input {
   width: min(20rem, 70%); margin-right: .5rem; padding: .45rem .7rem; border: 1px solid var(--line); border-radius: 6px;

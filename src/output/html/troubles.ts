@@ -20,7 +20,8 @@ const OUTCOMES: Record<Gap['outcome'], { readonly heading: string; readonly reme
   },
   cut: {
     heading: 'Cut off',
-    remedy: 'The site did not show all that these queries match. Narrow them with --set, or give words with --seeds.',
+    remedy:
+      'The site did not show all that these queries match. If the form takes words, suggest some with --seeds. If the site has a finer search, harvest that too.',
   },
 };
 
@@ -60,7 +61,7 @@ export function troublesSection({ error, harvest }: SourceReport): Content {
     skipped > 0 &&
       html`<p>Skipped ${counted(skipped, 'page or file', 'pages or files')}: not found, excluded by robots.txt or over a limit.</p>`,
     unconfirmed > 0 &&
-      html`<p>Kept ${counted(unconfirmed, 'earlier record')} that this harvest did not meet: nothing shows that they are gone.</p>`,
+      html`<p>Kept ${counted(unconfirmed, 'earlier record')} that this harvest did not meet: only proof of a removal drops a record.</p>`,
   ].filter(Boolean);
   return parts.length > 0 && section('What needs attention', false, parts);
 }

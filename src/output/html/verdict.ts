@@ -30,6 +30,12 @@ export const pageCount = ({ pages }: CrawlAccount): number => pages.fresh + page
 /** Earlier records that are merely kept do not count towards this harvest's coverage. */
 export const recordsMet = ({ records, harvest }: SourceReport): number => records - (harvest?.unconfirmed ?? 0);
 
+const changesIn = (sources: readonly SourceReport[]): number =>
+  sources.flatMap(({ changes }) => Object.values(changes ?? {})).reduce((sum, count) => sum + count, 0);
+
+const failuresIn = (sources: readonly SourceReport[]): number =>
+  sources.reduce((sum, { failures }) => sum + failures, 0);
+
 export function verdictOf(report: AnyReport): Verdict {
   const { crawl, refresh, sources, stopped } = report;
   const forms = formsVerdict(sources, report);
@@ -40,6 +46,7 @@ export function verdictOf(report: AnyReport): Verdict {
   const details = [
     detail,
     formsToo && `${refresh ? 'At the last harvest: ' : ''}${forms.sentence}`,
+    !refresh && newsOf(sources),
     !refresh && STOPS[stopped],
   ];
   return {
@@ -48,6 +55,15 @@ export function verdictOf(report: AnyReport): Verdict {
     sentence,
     detail: details.filter(Boolean).join(' '),
   };
+}
+
+function newsOf(sources: readonly SourceReport[]): string {
+  const [changes, failures] = [changesIn(sources), failuresIn(sources)];
+  const news = [
+    changes > 0 && `${counted(changes, 'record was', 'records were')} added, changed or removed.`,
+    failures > 0 && `${counted(failures, 'query, page or file', 'queries, pages or files')} kept failing.`,
+  ];
+  return news.filter(Boolean).join(' ');
 }
 
 export function formsVerdict(sources: readonly SourceReport[], { coverage }: Pick<Report, 'coverage'>): Verdict {
@@ -88,11 +104,11 @@ function crawlVerdict(crawl: CrawlAccount, stopped: Stopped): Verdict {
 
 function refreshVerdict({ pageChanges, crawl, stopped }: AnyReport, refresh: RefreshAccount): Verdict {
   const pages = pageChanges ? pageChanges.added + pageChanges.changed + pageChanges.removed : 0;
-  const records = refresh.sources.flatMap(({ changes }) => Object.values(changes ?? {})).reduce((a, b) => a + b, 0);
-  const failures = refresh.sources.reduce((sum, source) => sum + source.failures, refresh.failures);
+  const records = changesIn(refresh.sources);
+  const failures = refresh.failures + failuresIn(refresh.sources);
   const found = [pages > 0 && counted(pages, 'page'), records > 0 && counted(records, 'record')].filter(Boolean);
   const details = [
-    `The ${refresh.policy} policy chose what to revisit${stopped === 'finished' ? '' : ', and not everything was'}.`,
+    stopped !== 'finished' && `Only a part was revisited, chosen by the ${refresh.policy} policy.`,
     failures > 0 && `${figure(failures)} kept failing.`,
     crawl && crawl.pages.expired > 0 && `${counted(crawl.pages.expired, 'page is', 'pages are')} likely to be stale.`,
   ];
