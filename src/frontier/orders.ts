@@ -103,8 +103,8 @@ const BLEND = {
   inLinksPower: 0.5,
   /** A download leads nowhere, so it does nothing for the rest of the crawl. */
   file: 0.2,
-  /** The user's own choices go first. */
-  start: 1000,
+  /** The user chose these. */
+  start: 3,
 };
 
 function blend(settings: OrderSettings, loading: () => boolean): Order {

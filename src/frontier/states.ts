@@ -10,7 +10,7 @@ export type Tier = (typeof TIERS)[number];
 /** A `dormant` address was met in an earlier pass over its site, and not yet in this one. */
 export type UrlState = Tier | 'fetched' | 'failed' | 'skipped' | 'dormant';
 
-/** A `canonical` address was first named by another page as the one to keep. */
+/** A `canonical` address is kept whatever its page names as canonical, so that no chain of them goes on for ever. */
 export type UrlKind = 'page' | 'canonical' | 'sitemap';
 
 export const isTier = (state: UrlState): state is Tier => TIERS.some((tier) => tier === state);
@@ -42,10 +42,6 @@ const isLiftable = ({ state, reason }: UrlStatus): boolean =>
 /** What becomes of a known address when another link proposes `offered` for it. Undefined if it stays as it is. */
 export function afterLink(known: UrlStatus, offered: UrlStatus): UrlStatus | undefined {
   if (offered.reason === 'unsafe') return isLiftable(known) || isTier(known.state) ? offered : undefined;
-  // What stood for another page last time goes after that page, so that the two do not swap places.
-  if (known.state === 'dormant' && known.reason === 'copy' && isTier(offered.state)) {
-    return { state: 'doubtful', reason: null };
-  }
   if (known.state === 'dormant' || (isLiftable(known) && isTier(offered.state))) return offered;
   const wasRationed = known.state === 'doubtful' || known.reason === 'nothing-new';
   return wasRationed && offered.state === 'waiting' ? offered : undefined;

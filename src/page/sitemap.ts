@@ -2,6 +2,9 @@ import { webUrl } from './canonical.js';
 
 const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
+export const looksLikeSitemap = ({ pathname }: URL): boolean =>
+  /\/[\w-]{0,40}sitemap[\w-]{0,40}\.xml(\.gz)?$/i.test(pathname);
+
 /** The addresses in a sitemap, XML or plain text. In an `index` they are further sitemaps. */
 export function readSitemap(text: string): { index: boolean; urls: URL[] } {
   const listed = text.trimStart().startsWith('<') ? locations(text) : text.split('\n');

@@ -195,6 +195,33 @@ test('sitemaps are read through robots.txt, an index and gzip', async () => {
   expect(report.crawl.failures).toBe(0);
 });
 
+test('a sitemap is read when a page links to it, and a redirect in its place costs no page', async () => {
+  const site = await siteOf(
+    ({ url, headers }) =>
+      ({
+        '/': article('home', '/news-sitemap.xml'),
+        '/sitemap.xml': redirect('/welcome'),
+        '/news-sitemap.xml': { body: `http://${headers.host}/listed` },
+        '/listed': article('listed', '/welcome'),
+        '/welcome': article('welcome'),
+      })[url],
+  );
+  expect((await crawled(site, { order: 'bfs', concurrency: 1 })).paths).toEqual(['/', '/listed', '/welcome']);
+});
+
+test('a later pass keeps a page that moved, and no second copy of one that stayed', async () => {
+  const pages = { '/': article('home', '/a', '/b'), '/a': article('a', '/c'), '/b': article('b'), '/c': article('c') };
+  const site = await siteOf(pages);
+  const { out } = await crawled(site);
+  Object.assign(pages, {
+    '/': article('home', '/twin', '/new'),
+    '/twin': pages['/b'],
+    '/new': pages['/c'],
+    '/c': undefined,
+  });
+  expect((await crawled(site, { out, concurrency: 1 })).paths).toEqual(['/', '/a', '/b', '/new']);
+});
+
 test('a canonical address that is wrong costs no page', async () => {
   const site = await siteOf({
     '/': article('home', '/to-home', '/to-nothing', '/ping'),

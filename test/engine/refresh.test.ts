@@ -128,6 +128,19 @@ test('an advert is no change, and an outage no removal', async () => {
   expect(pathsIn(out)).toEqual(['/', '/a']);
 });
 
+test('a page that cannot be had does not take the budget of every refresh', async () => {
+  const pages = { '/': article('home', '/a'), '/a': article('a') };
+  const site = await siteOf(pages);
+  const { out } = await crawled(site);
+  Object.assign(pages, { '/': { status: 400 } });
+  site.requests.length = 0;
+  for (const days of [30, 1]) {
+    passDays(days);
+    await refresh({ out, delayMs: 0, maxRequests: 1, concurrency: 1 });
+  }
+  expect(askedOf(site)).toEqual(['/', '/a']);
+});
+
 test('a refresh asks a form again within its budget, and reports the changed records', async () => {
   const site = await startDemoSite();
   onTestFinished(site.close);

@@ -3,7 +3,7 @@ import { isTier } from '../../frontier/states.js';
 import type { Lane, Task } from '../../frontier/work.js';
 import type { CrawlSettings } from '../../input/crawl-options.js';
 import {
-  orphanedAliases,
+  orphans,
   QUEUED,
   readUrls,
   type UrlChange,
@@ -121,7 +121,7 @@ export class LinkLane implements Lane {
     return writeOnSites(this.run.store, [site], work);
   }
 
-  /** Finds the links that other workers queued, those whose trap proved none, and aliases whose canonical failed. */
+  /** Finds the links that other workers queued, those whose trap proved none, and pages that gave way in vain. */
   private async refill(): Promise<void> {
     const { frontier } = this.parts;
     const { db } = this.run.store;
@@ -137,9 +137,10 @@ export class LinkLane implements Lane {
         }
       }
     }
-    for (const row of await orphanedAliases(db, this.site)) {
+    for (const row of await orphans(db, this.site)) {
       if (!frontier.owns(row.site)) continue;
-      await this.write(row, (tx) => frontier.update(tx, row, { state: 'waiting', reason: null, kind: 'canonical' }));
+      const kind = row.reason === 'alias' ? 'canonical' : row.kind;
+      await this.write(row, (tx) => frontier.update(tx, row, { state: 'waiting', reason: null, kind }));
     }
   }
 }

@@ -44,7 +44,9 @@ export class Recorder {
     if (row.state === 'fetched' && taken.state !== 'fetched') return { row };
     const tier = isTier(taken.state) ? taken.state : 'waiting';
     const entry = await this.entryOf(tx, row, tier);
-    const isRedirect = visit.url.href !== row.url && (await this.frontier.keyOf(tx, visit.url)) !== row.key;
+    // A missing sitemap may redirect to any page, which must not then count as read.
+    const isRedirect =
+      row.kind !== 'sitemap' && visit.url.href !== row.url && (await this.frontier.keyOf(tx, visit.url)) !== row.key;
     const recorded = await (isRedirect ? this.redirect(entry, visit) : this.finding(entry, visit));
     for (const site of new Set([row.site, recorded.row.site])) await this.frontier.book.save(tx, site);
     return recorded;
@@ -144,7 +146,9 @@ export class Recorder {
     if (!canonical || row.kind === 'canonical' || this.frontier.scope.objection(canonical, row.depth)) return undefined;
     // A template that names the home page on every page is a common mistake.
     if (isHomePage(canonical) && !isHomePage(new URL(url.pathname, url))) return undefined;
-    if ((await this.frontier.keyOf(tx, canonical)) === (await this.frontier.keyOf(tx, url))) return undefined;
+    const onSameOrigin =
+      siteOf(canonical) === row.site ? new URL(url.origin + canonical.pathname + canonical.search) : canonical;
+    if ((await this.frontier.keyOf(tx, onSameOrigin)) === (await this.frontier.keyOf(tx, url))) return undefined;
     const offer: Offer = { url: canonical, tier, depth: row.depth, kind: 'canonical' };
     const [target] = await this.frontier.offer(tx, [offer], row.id);
     return target && mayHoldPage(target) ? target : undefined;

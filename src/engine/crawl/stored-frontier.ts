@@ -4,6 +4,7 @@ import { Recent } from '../../frontier/recent.js';
 import type { Scope } from '../../frontier/scope.js';
 import { afterLink, isTier, type Tier, type UrlKind, type UrlStatus } from '../../frontier/states.js';
 import { canonicalUrl, siteOf } from '../../page/canonical.js';
+import { looksLikeSitemap } from '../../page/sitemap.js';
 import {
   insertUrls,
   type NewUrl,
@@ -93,7 +94,7 @@ export class StoredFrontier {
     const rows = new Map<string, UrlRow | undefined>();
     const proposed = new Map<string, NewUrl>();
     for (const offer of offers) {
-      const { url, depth, kind = 'page' } = offer;
+      const { url, depth, kind = looksLikeSitemap(url) ? 'sitemap' : 'page' } = offer;
       const key = url.search ? await this.keyOf(tx, url) : canonicalUrl(url);
       const recent = this.recent.get(key);
       rows.set(key, recent);

@@ -37,15 +37,13 @@ export async function pageById(db: Database, id: number): Promise<StoredPage | u
   return rows[0] && parsed(rows[0]);
 }
 
-/** Another page of the site with the same content, of those that this pass has seen. */
+/** Another page of the site with the same content. */
 export async function findOriginal(
   db: Database,
   { id, site, hash }: PageContent,
 ): Promise<Pick<PageRow, 'id' | 'url'> | undefined> {
   const { rows } = await sql<Pick<PageRow, 'id' | 'url'>>`
-    select pages.id, pages.url from pages cross join urls
-    where hash = ${hash} and pages.id <> ${id} and urls.id = pages.id and urls.site = ${site} and state = 'fetched'
-    limit 1`.execute(db);
+    select id, url from pages where hash = ${hash} and site = ${site} and id <> ${id} limit 1`.execute(db);
   return rows[0];
 }
 

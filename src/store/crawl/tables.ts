@@ -108,7 +108,7 @@ export const crawlTables = (serial: string): string[] => [
     last_seen text not null, changed_at text not null, expires_at text not null, revisits integer not null default 0,
     changes integer not null default 0, missed_at text, removed_at text, revision bigint not null, prints text not null,
     text text not null)`,
-  'create index pages_by_content on pages (hash)',
+  'create index pages_by_content on pages (hash, site)',
   'create index pages_by_route on pages (site, route)',
   'create index pages_by_revision on pages (revision, id)',
 

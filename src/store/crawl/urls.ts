@@ -129,22 +129,17 @@ export const readVisited = (db: Database, filter: UrlFilter = {}): AsyncGenerato
     }));
   });
 
-/** Pages that gave way to a canonical address which turned out to hold no page. */
-export function orphanedAliases(db: Database, site?: string): Promise<UrlRow[]> {
-  const dead = db
-    .selectFrom('urls as target')
-    .select('target.id')
-    .where((row) =>
-      row.or([
-        row.and([row('state', 'in', ['failed', 'skipped']), row('same_as', 'is', null)]),
-        row.and([
-          row('state', '=', 'fetched'),
-          row('reason', 'in', ['not-found', 'refused', 'noindex', 'file', 'redirect']),
-        ]),
-      ]),
-    );
-  const aliases = db.selectFrom('urls').select(COLUMNS).where('state', '=', 'fetched').where('reason', '=', 'alias');
-  return (site === undefined ? aliases : aliases.where('site', '=', site)).where('same_as', 'in', dead).execute();
+/** Pages that gave way to a canonical address which holds no page, or to an original that has since been removed. */
+export async function orphans(db: Database, site?: string): Promise<UrlRow[]> {
+  const { rows } = await sql<UrlRow>`
+    select ${LISTED} from urls
+    where state = 'fetched' ${site === undefined ? sql`` : sql`and site = ${site}`} and (
+      reason = 'copy' and exists (select 1 from pages where pages.id = urls.same_as and removed_at is not null)
+      or reason = 'alias' and exists (
+        select 1 from urls as target
+        where target.id = urls.same_as and target.state in ('fetched', 'failed', 'skipped', 'demoted')
+          and coalesce(target.reason, '') not in ('page', 'barren', 'copy', 'alias', 'same-page')))`.execute(db);
+  return rows;
 }
 
 /** The first address of a site that gave a page. */
