@@ -8,6 +8,7 @@ import {
   isHidden,
   isPressable,
   isSubmitter,
+  sortsColumn,
   typeOf,
   wordingOf,
 } from './elements.js';
@@ -15,7 +16,7 @@ import { postBackOf } from './postback.js';
 import { isUnsafeLink } from './safety.js';
 import * as words from './vocabulary.js';
 
-/** What pressing a button would do, as far as its wording tells. `aside` resets, turns a page or opens something. */
+/** What pressing a button would do, as far as its wording tells. `aside` resets, sorts, turns a page or opens something. */
 export type Purpose = 'search' | 'filter' | 'proceed' | 'unknown' | 'harmful' | 'aside';
 
 export interface Button {
@@ -54,7 +55,13 @@ export function purposeOf(element: Element): Purpose {
   const caption = captionOf(element);
   const { 'aria-haspopup': popup = 'false', 'aria-expanded': expanded, role } = element.attribs;
   const opens = !isSubmitter(element) && (popup !== 'false' || expanded !== undefined || role === 'tab');
-  if (opens || typeOf(element) === 'reset' || caption.length > LONGEST_CAPTION) return 'aside';
+  if (
+    opens ||
+    (!isSubmitter(element) && sortsColumn(element)) ||
+    typeOf(element) === 'reset' ||
+    caption.length > LONGEST_CAPTION
+  )
+    return 'aside';
   if (isStepCaption(caption)) return isArrow(caption) && words.SEARCH.test(identifiersOf(element)) ? 'search' : 'aside';
   return stated ?? purposeByName(element) ?? (words.PROCEED.test(wording) ? 'proceed' : 'unknown');
 }

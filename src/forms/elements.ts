@@ -114,3 +114,8 @@ export function proseOf(root: AnyNode, limit: number): string {
   visit(root);
   return tidy(text);
 }
+
+/** Whether a link or a button stands in a column's heading. */
+export const sortsColumn = (element: Element): boolean =>
+  closest(element, ({ name, attribs }) => name === 'th' || name === 'thead' || attribs.role === 'columnheader') !==
+  undefined;

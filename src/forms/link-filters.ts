@@ -1,8 +1,8 @@
 import type { Element } from 'domhandler';
-import { closest, findElements, parentElement } from '../page/dom.js';
+import { findElements, parentElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import { isStepCaption } from '../results/pager-words.js';
-import { captionOf, isAddress, isLink, proseOf, splitIdentifiers } from './elements.js';
+import { captionOf, isAddress, isLink, proseOf, sortsColumn, splitIdentifiers } from './elements.js';
 import { formCharset, parametersOf, withEncodedQuery } from './encoding.js';
 import { headingBefore } from './labels.js';
 import { append } from './lists.js';
@@ -55,10 +55,6 @@ function soleChange(here: URL, target: URL, charset: string): [string, string] |
   const dropped = [...before].some(([name, value]) => value !== '' && !after.has(name) && matters(name));
   return changed.length === 1 && !dropped ? changed[0] : undefined;
 }
-
-const sortsColumn = (link: Element): boolean =>
-  closest(link, ({ name, attribs }) => name === 'th' || name === 'thead' || attribs.role === 'columnheader') !==
-  undefined;
 
 /** The element that holds most of `links` and little else. */
 function largestGroup(links: readonly FilterLink[]): { container: Element; links: FilterLink[] } | undefined {

@@ -42,10 +42,21 @@ export const pressIn = (tab: Tab, frame: Frame, element: Element): Promise<Effec
 export function refindForm(page: Page, names: readonly string[], selector?: string): FoundForm | undefined {
   const shared = ({ controls }: FoundForm) => controls.filter(({ input }) => names.includes(input.name)).length;
   const picked = pickSearchForm(page, selector);
-  const candidates =
-    picked && shared(picked) === names.length ? [picked] : findForms(page).filter(({ search }) => search);
-  const [best] = candidates.sort((a, b) => shared(b) - shared(a));
-  return best && shared(best) * 2 > names.length ? best : undefined;
+  if (picked && shared(picked) === names.length) return picked;
+  const forms = findForms(page);
+  const [best] = forms.filter(({ search }) => search).sort((a, b) => shared(b) - shared(a));
+  if (!best) return undefined;
+  // Controls without a form are grouped by what stands between them, and that changes with the results.
+  const isLoose = (form: FoundForm) => form.element.name !== 'form';
+  const strays = isLoose(best)
+    ? forms.filter((form) => form !== best && isLoose(form)).flatMap(({ controls }) => controls)
+    : [];
+  const missing = names.filter((name) => !best.controls.some(({ input }) => input.name === name));
+  const whole = {
+    ...best,
+    controls: [...best.controls, ...strays.filter(({ input }) => missing.includes(input.name))],
+  };
+  return shared(whole) * 2 > names.length ? whole : undefined;
 }
 
 /** Loads the page, gets past what stands before the form, and finds the form in whichever frame it is. */
