@@ -181,7 +181,7 @@ test('a description has the language, and the text near the form first', () => {
 test("a column's sort button is not the button of the filters above it", () => {
   const table =
     '<table><thead><tr><th>Name <span role="button" class="order" aria-label="Activate to sort"></span></table>';
-  const found = pickSearchForm(pageOf(`<div>${LISTS}<input type="search" aria-label="Search">${table}</div>`));
+  const found = pickSearchForm(pageWith(`<div>${LISTS}<input type="search" aria-label="Search">${table}</div>`));
   expect(found?.controls).toHaveLength(3);
   expect(found?.submit).toBeUndefined();
 });
