@@ -59,6 +59,17 @@ const SKINS: Record<string, [Draw, (firm: Firm) => object]> = {
       `<ul class="out">${each(rows, (firm) => `<li><b>${firm.name}</b><br>Town: ${firm.town}<br>Fee: ${firm.fee}`)}</ul>`,
     (firm) => ({ title: firm.name, Town: firm.town, Fee: firm.fee }),
   ],
+  'labelled values in one line': [
+    (rows) =>
+      `<div>${each(
+        rows,
+        (firm) =>
+          `<p class="entry">${Object.entries(firm)
+            .map(([name, value]) => `<b>${name}:</b> <span>${value}</span>`)
+            .join(' | ')}</p>`,
+      )}</div>`,
+    (firm) => firm,
+  ],
   'tiles dealt into rows': [
     (rows) =>
       `<div>${inThrees(rows)
@@ -106,6 +117,10 @@ describe.each(Object.entries(SKINS))('%s', (_, [draw, fieldsOf]) => {
     const reader = readerFor(draw);
     const later = new ResultReader(layoutSchema.parse(JSON.parse(JSON.stringify(reader.layout))), blank.page);
     expect(recordsIn(later, draw(firms))).toEqual(recordsIn(reader, draw(firms)));
+  });
+
+  test('is not taken apart when it lists one record', () => {
+    expect(looksLikeResults(html(draw(firms.slice(0, 1))), [blank])).toBeLessThanOrEqual(1);
   });
 
   test('is found on one page alone', () => {

@@ -29,7 +29,10 @@ export const firms: Firm[] = Array.from({ length: 60 }, (_, i) => ({
 export const each = (rows: readonly Firm[], draw: (firm: Firm, i: number) => string): string =>
   rows.map(draw).join('\n');
 
-export const cards = (rows: readonly Firm[], href = (firm: Firm, _i: number) => `/firm/${firm.code}`): string =>
+export const cards = (
+  rows: readonly Firm[],
+  href: (firm: Firm, i: number) => string = (firm) => `/firm/${firm.code}`,
+): string =>
   `<div class="firms">${each(rows, (firm, i) => `<div class="firm"><h3><a href="${href(firm, i)}">${firm.name}</a></h3><p>${firm.trade}</p><span class="town">${firm.town}</span></div>`)}</div>`;
 
 const menu = ['About us', 'Fees', 'Complaints', 'Guidance', 'Contact']

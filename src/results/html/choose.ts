@@ -4,7 +4,7 @@ import { closest, contains } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import { findNext } from '../pager.js';
 import { linesAround } from '../status/lines.js';
-import { NEAR, StatusReader } from '../status/status.js';
+import { isJustAbove, NEAR, StatusReader } from '../status/status.js';
 import { best, share, sum, weigh } from '../tally.js';
 import { stemsOf } from './inline.js';
 import { loneRegion } from './lone.js';
@@ -31,6 +31,8 @@ const WEIGHTS = {
   counted: 1.5,
   /** The total is its number of items. */
   exact: 1.5,
+  /** The page says that it has one record, so these are that record's parts. */
+  single: -8,
   /** It fills most of the element that also holds the pager. */
   paged: 2,
   /** Its items have the query's words. */
@@ -66,6 +68,7 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): R
       passing: share(items.slice(0, SAMPLED), isPassing),
       counted: Number(count.total !== undefined),
       exact: Number(count.total === items.length),
+      single: Number(count.total === undefined && status.read({ lines: near, shown: 1 }, query, 1).count.total === 1),
       paged: pager ? shareBeside(region, pager) : 0,
       echoing: share(items.slice(0, SAMPLED), (item) =>
         stems.some((stem) => textOfItem(item).toLowerCase().includes(stem)),
@@ -83,7 +86,7 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): R
   // A page that says "nothing found", and has neither total nor pager, has only suggestions to list.
   if (others.length > 0 && !winner?.features.counted && !winner?.features.paged) {
     const isNews = winner !== undefined && winner.features.standing < 0.9;
-    const lines = isNews ? winner.near.filter(({ offset }) => offset < 0) : linesAround(page.root, []);
+    const lines = isNews ? winner.near.filter(isJustAbove) : linesAround(page.root, []);
     const { says } = status.read({ lines, shown: 0 }, query, 1);
     if (isNews ? says === 'nothing-found' : says) return undefined;
   }

@@ -131,21 +131,24 @@ class Walk {
     if (isCell(element)) this.column += Number(element.attribs.colspan) || 1;
     if (isUnseen(element) && !(isFolded(element) && reading.unfolds?.(element))) return;
     if (isAction(element) || reading.leftOut?.has(element)) return;
-    if (element.name === 'br' || element.name === 'hr') return this.breakLine();
     const label = isHeading(this.parent) ? undefined : labelIn(element);
-    if (label) return this.startLabel(label);
-    if (this.label !== undefined && this.addLabelled(element, this.label)) return;
-    if (
+    if (element.name === 'br' || element.name === 'hr') this.breakLine();
+    else if (label) this.startLabel(label);
+    else if (this.label === undefined || !this.addLabelled(element, this.label)) this.addUnlabelled(element, column);
+  }
+
+  private addUnlabelled(element: Element, column: number): void {
+    const isWoven =
       INLINE.has(element.name) &&
-      (this.isHighlight(element) || continuesText(element, this.text.slice(this.lineStart)))
-    ) {
+      (this.isHighlight(element) || continuesText(element, this.text.slice(this.lineStart)));
+    if (isWoven) {
       this.text += seenText(element);
       noteLink(element, this.place, this.parts);
       return;
     }
     this.divided = true;
     this.flush();
-    readElement(element, this.placeOf(element, column), reading, this.parts);
+    readElement(element, this.placeOf(element, column), this.reading, this.parts);
   }
 
   private breakLine(): void {

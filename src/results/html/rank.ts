@@ -1,7 +1,8 @@
 import { type Element, isText, type ParentNode } from 'domhandler';
 import { INLINE, parentElement } from '../../page/dom.js';
 import { frequent, groupBy, median, share, sum, weigh } from '../tally.js';
-import { hasWords } from './markup.js';
+import { labelIn } from './labels.js';
+import { hasWords, previousElement } from './markup.js';
 import { type Measure, measure } from './measure.js';
 import { headingRow } from './naming.js';
 import { findRegions, type Region } from './regions.js';
@@ -43,6 +44,8 @@ const WEIGHTS = {
   few: -3,
   /** One unlinked value, such as a cell. */
   bare: -2.5,
+  /** Items with a label each, all different: the fields of one record. */
+  labelled: -8,
   /** Inline elements within sentences. */
   inProse: -4,
   /** The item is a row or a section that holds several records. */
@@ -134,6 +137,9 @@ function placeFeatures({ items }: Measured) {
   return {
     tabular: Number(first?.name === 'tr' && headingRow(first) !== undefined),
     named: within(4, (element) => nameWords(element).some((word) => RECORD_WORDS.test(word))),
+    labelled:
+      new Set(starts.flatMap((start) => inlineLabel(start) ?? inlineLabel(previousElement(start)) ?? [])).size /
+      starts.length,
     inProse: share(
       starts,
       ({ name, prev }) => INLINE.has(name) && prev !== null && isText(prev) && hasWords(prev.data),
@@ -143,6 +149,9 @@ function placeFeatures({ items }: Measured) {
     namedAround: within(7, isNamedAround),
   };
 }
+
+const inlineLabel = (element?: Element): string | undefined =>
+  element && INLINE.has(element.name) ? labelIn(element) : undefined;
 
 /** How each region stands to those inside and around it. */
 function nestingOf(regions: readonly Measured[]): (region: Measured) => Pick<Features, 'holdsList' | 'partOfItem'> {

@@ -25,6 +25,8 @@ const FAR = 60;
 const QUOTED = /["“„«‘「][^"“”„«»‘’「」]{0,80}["”“»’」]/g;
 const HAS_DIGIT = /\d/;
 
+export const isJustAbove = ({ offset }: Line): boolean => offset < 0 && offset >= -NEAR;
+
 /** Reads what a site says about each answer: its size, or why it has no records. */
 export class StatusReader {
   private readonly standing: ReadonlySet<string>;
@@ -42,16 +44,9 @@ export class StatusReader {
     const count = this.count(around, query, pageNumber);
     if (shown > 0) {
       // A style sheet may hide such words on every page, so a total or a later page overrules them.
-      const areSuggestions =
-        pageNumber === 1 &&
-        count.total === undefined &&
-        offersSuggestions(
-          this.news(
-            lines.filter(({ offset }) => offset < 0 && offset >= -NEAR),
-            query,
-          ),
-        );
-      return areSuggestions ? { count: {}, ...messageIn(this.news(lines, query)), says: 'nothing-found' } : { count };
+      if (pageNumber > 1 || count.total !== undefined) return { count };
+      const above = this.news(lines.filter(isJustAbove), query);
+      return offersSuggestions(above) ? { count: {}, ...messageIn(above), says: 'nothing-found' } : { count };
     }
     const news = this.news(lines, query);
     const message = messageIn(news);
