@@ -141,8 +141,7 @@ export class KeywordPlanner {
     const before = box.sample.placed;
     this.failures = 0;
     box.read(reading, page);
-    if (choice.reason !== 'seed' && choice.reason !== 'paid')
-      this.progress.notePage(page.records.length, box.sample.placed - before);
+    this.progress.notePage(choice, page.records.length, box.sample.placed - before);
     if (page.number === 1) miner.appraiser.calibrate(reading);
     if (reading.state === 'refused') miner.forget(choice);
     if (reading.state === 'open' && choice.reason !== 'seed') this.reconsider(reading);
@@ -166,7 +165,7 @@ export class KeywordPlanner {
     if (choice.reason === 'probe') this.box.syntax.noteProbe([]);
     else if (kind === 'refused' && reading.pages === 0) {
       this.box.noteRefused(reading);
-      this.progress.notePage(0, 0);
+      this.progress.notePage(choice, 0, 0);
       if (choice.or !== undefined) this.miner.forget(choice);
     } else {
       this.failures++;

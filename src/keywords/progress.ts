@@ -2,10 +2,13 @@ import type { Coverage } from '../discovery/plan.js';
 import type { Box } from './box.js';
 import { Column } from './column.js';
 import type { KeywordKnowledge } from './knowledge.js';
+import type { Choice } from './reading.js';
 import { estimated, unseenRecords } from './size.js';
 
-/** The pages that mining reads at least: before it trusts its estimate, gives up, or trusts the words that paid. */
-const LEAST_PAGES = { estimate: 60, givingUp: 600, afterPaid: 150 };
+/** The pages that mining reads at least: before it trusts its estimate, and before it gives up. */
+const LEAST_PAGES = { estimate: 60, givingUp: 600 };
+/** After the words that paid before, mining reads at least this many pages for each of theirs. */
+const AFTER_PAID = 0.7;
 /** What the latter half of the pages may have brought, for each record that the goal allows to be missed. */
 const LATE_FINDS = { atGoal: 1.5, givingUp: 0.5 };
 /** Records that the paid words lack hold few common words, so that mining meets them at about half their share. */
@@ -16,6 +19,7 @@ const DRIFT = 1.5;
 /** The pages that mining has read, what they brought, and whether that is enough. */
 export class Progress {
   private pages = 0;
+  private paidPages = 0;
   /** Running sums, by page. */
   private readonly finds = new Column();
   private readonly rows = new Column();
@@ -26,7 +30,10 @@ export class Progress {
     private readonly missedBefore: KeywordKnowledge['missed'],
   ) {}
 
-  notePage(rows: number, finds: number): void {
+  /** Seeds and paid words were not chosen by what they promise, so their yield says nothing about what is left. */
+  notePage({ reason }: Choice, rows: number, finds: number): void {
+    if (reason === 'paid') this.paidPages++;
+    if (reason === 'paid' || reason === 'seed') return;
     this.finds.set(this.pages + 1, this.finds.get(this.pages) + finds);
     this.rows.set(this.pages + 1, this.rows.get(this.pages) + rows);
     this.pages++;
@@ -81,7 +88,7 @@ export class Progress {
    * the newer records that they do not match, whose share shows in the rows that mining has read since.
    */
   private unseenSinceBefore(): number {
-    if (this.missedBefore === undefined || this.pages < LEAST_PAGES.afterPaid) return Infinity;
+    if (this.missedBefore === undefined || this.pages < this.paidPages * AFTER_PAID) return Infinity;
     const novelty = (this.late(this.finds) + 0.5) / (this.late(this.rows) + 1);
     return this.box.sample.size * (this.missedBefore + NOVELTY_BIAS * novelty);
   }
