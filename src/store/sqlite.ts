@@ -18,7 +18,7 @@ class Connection implements SqliteDatabase {
     this.#db = new Libsql(file);
     this.#db.exec(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}; pragma journal_mode = wal; pragma synchronous = normal`);
     // Record ids arrive in no order, so their index is touched all over: keep it cached, and checkpoint seldom.
-    this.#db.exec('pragma cache_size = -32000; pragma wal_autocheckpoint = 10000');
+    this.#db.exec('pragma cache_size = -16000; pragma wal_autocheckpoint = 10000');
   }
 
   get inTransaction(): boolean {
