@@ -1,6 +1,6 @@
 import { parametersOf } from '../page/canonical.js';
 import { LONGEST_FORMULA, type Section } from '../page/content.js';
-import { runsOf } from '../page/words.js';
+import { isUnspaced, runsOf } from '../page/words.js';
 import { replaceDates } from './dates.js';
 import { Recent } from './recent.js';
 import { shapeOf } from './shape.js';
@@ -43,6 +43,7 @@ export class Gists {
     const datesAreData = numbers.length === 1 && lines.some((line) => namesItself(line, numbers, context.language));
     const isPlausible = (year = context.year): boolean => year >= YEARS.earliest && year <= context.year + YEARS.ahead;
     const hasIdleFigures = context.isFiltered || !isPlausible(yearIn(context.url));
+    const slug = slugOf(context.url);
     const counters = this.counters(lines, numbers, context.url);
 
     return sections.map(({ text, linked }, i) => {
@@ -52,7 +53,8 @@ export class Gists {
       const undated = dated
         ? replaceDates(line, context.language, (year) => (datesAreData && isPlausible(year) ? undefined : ' '))
         : line;
-      const tokens = runsOf(linked ? undated.replace(LINK_COUNT, ' ') : undated);
+      const tokens = tokensOf(linked ? undated.replace(LINK_COUNT, ' ') : undated);
+      if (!linked && tokens.join(' ') === slug) return slug;
       if (tokens.every((token) => /^\d\d?$/.test(token))) return '';
       const isForetold = (token: string): boolean =>
         words.has(token) ||
@@ -99,7 +101,7 @@ function isInLine([first, second]: readonly Sample[], [x, values]: Sample): bool
 function namesItself(line: string | undefined, numbers: readonly number[], language: string): boolean {
   const [number = NaN] = numbers;
   if (!line?.includes(String(number)) || !/\p{L}/u.test(line) || (number >= 1900 && number <= 2100)) return false;
-  return runsOf(replaceDates(line, language, () => ' ')).includes(String(number));
+  return tokensOf(replaceDates(line, language, () => ' ')).includes(String(number));
 }
 
 /** The year of a date such as `2031-04-17` or `2031/4` in an address. */
@@ -108,11 +110,27 @@ function yearIn({ pathname, search }: URL): number | undefined {
   return year === undefined ? undefined : Number(year);
 }
 
-function addressWords(url: URL): Set<string> {
-  const text = [url.pathname, ...parametersOf(url).flat()].join(' ');
+/** Scripts without spaces run their words into a number. */
+const tokensOf = (text: string): string[] => runsOf(isUnspaced(text) ? text.replace(/\d+/g, ' $& ') : text);
+
+function decodedTokens(text: string): string[] {
   try {
-    return new Set(runsOf(decodeURIComponent(text)));
+    return tokensOf(decodeURIComponent(text));
   } catch {
-    return new Set(runsOf(text));
+    return tokensOf(text);
   }
+}
+
+const addressWords = (url: URL): Set<string> =>
+  new Set(decodedTokens([url.pathname, ...parametersOf(url).flat()].join(' ')));
+
+/** The words of an address such as `/tools/pipe-wrench`. It was made from the page's heading, not the other way round. */
+function slugOf({ pathname }: URL): string | undefined {
+  const words = decodedTokens(
+    pathname
+      .split('/')
+      .findLast(Boolean)
+      ?.replace(/\.\w+$/, '') ?? '',
+  );
+  return words.length > 1 && !words.some((word) => /\d/.test(word)) ? words.join(' ') : undefined;
 }

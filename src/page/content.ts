@@ -53,25 +53,31 @@ function collect(root: ParentNode, isLeftOut: typeof isAroundContent): Pick<Cont
   const sections: Section[] = [];
   const images: Content['images'][number][] = [];
   let run = '';
-  let linkedLength = 0;
+  let captions: string[] = [];
+  let hasOwnWords = false;
 
   const endSection = (slot: number): void => {
-    const text = run && tidy(run.replaceAll('\0', ''));
-    if (text) sections.push({ slot, text, linked: linkedLength * 2 > text.length });
-    run = '';
-    linkedLength = 0;
+    const linkedLength = captions.reduce((sum, caption) => sum + caption.trim().length, 0);
+    // Links that merely stand side by side say the same in any selection and order.
+    for (const part of hasOwnWords || captions.length < 2 ? [run] : captions) {
+      const text = part && tidy(part.replaceAll('\0', ''));
+      if (text) sections.push({ slot, text, linked: linkedLength * 2 > text.length });
+    }
+    [run, captions, hasOwnWords] = ['', [], false];
   };
   const visit = (node: ParentNode, slot: number, inLink: boolean, sectioned: boolean): void => {
     for (const child of node.children) {
       if (isText(child)) {
         run += child.data;
-        if (inLink) linkedLength += child.data.trim().length;
+        if (inLink) captions.push((captions.pop() ?? '') + child.data);
+        else hasOwnWords ||= /[\p{L}\p{N}]/u.test(child.data);
       }
       if (!isTag(child) || UNSEEN.has(child.name) || isLeftOut(child, sectioned)) continue;
       const { name, attribs } = child;
       if (name === 'img' && attribs.src) images.push({ slot: slotBelow(slot, child), text: attribs.src });
       if (INLINE.has(name) || CELLS.has(name) || name === 'img') {
         if (!INLINE.has(name)) run += ' ';
+        if (name === 'a') captions.push('');
         visit(child, slot, inLink || name === 'a', sectioned);
       } else {
         const inner = slotBelow(slot, child);

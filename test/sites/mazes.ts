@@ -127,6 +127,30 @@ export const TRAPS: Record<string, Wing> = {
       };
     },
   },
+  'a pager in a script without spaces': {
+    entry: '/lb?o=0',
+    real: [],
+    budget: 50,
+    answer(path, params) {
+      const offset = Number(params.get('o'));
+      return path === '/lb'
+        ? { main: `<p>第${offset / 20 + 1}页，没有更多结果</p>${link(`?o=${offset + 20}`, '下一页')}` }
+        : undefined;
+    },
+  },
+  'tags that combine in the path': {
+    entry: '/tags/',
+    real: [],
+    budget: 120,
+    answer(path) {
+      if (!path.startsWith('/tags/')) return undefined;
+      const chosen = path.split('/').slice(2, -1);
+      const others = 'red blue old new big small wood iron'.split(' ').filter((tag) => !chosen.includes(tag));
+      return {
+        main: `<h2>Tagged ${chosen.join(' + ')}</h2><p>${others.map((tag) => link(`${tag}/`, tag)).join(' · ')}</p>`,
+      };
+    },
+  },
   'folders that nest for ever, with breadcrumbs': {
     entry: '/files/',
     real: [],
@@ -288,6 +312,7 @@ export const TRAPS: Record<string, Wing> = {
   },
 };
 
+const toolPath = (n: number) => `/tools/${phrase(`tool${n}`, 2).replace(' ', '-')}`;
 const measure = (n: number) => `${1000 + (hashText(`part${n}`) % 9000)} g, ${n % 7} holes`;
 
 export const LOOKALIKES: Record<string, Wing> = {
@@ -313,6 +338,17 @@ export const LOOKALIKES: Record<string, Wing> = {
       return path === '/bin' && n < 120
         ? { main: `<p>Holds KX${hashText(`bin${n}`).toString(36).toUpperCase()}</p>${link(`?n=${n + 1}`, 'Next')}` }
         : undefined;
+    },
+  },
+  'a chain of pages whose addresses repeat their headings': {
+    entry: toolPath(0),
+    real: range(60).map((n) => phrase(`tool${n}`, 2)),
+    budget: 70,
+    answer(path) {
+      const n = range(60).findIndex((other) => path === toolPath(other));
+      return n < 0
+        ? undefined
+        : { main: `<h2>${phrase(`tool${n}`, 2)}</h2><p>In stock.</p>${link(toolPath(n + 1), 'Next')}` };
     },
   },
   'listed pages that say only what their address does': {
