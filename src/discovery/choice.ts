@@ -14,8 +14,9 @@ import type { Task } from './tasks.js';
 const GUESSED_CAPFULS = 5;
 /** The share of a slice that is counted to estimate its size, and the most parts that are read for it. */
 const GAUGE = { share: 0.1, parts: 3 };
-/** Before the cap is known, a list may split a slice if it has one option for so many pages, or only a few options. */
-const AFFORDABLE = { pages: 5, options: 10 };
+/** Before the cap is known, a list may split a slice that has so many pages for each option. Each wastes half a page. */
+const PAGES_AN_OPTION = { shortList: 5, longList: 15 };
+const SHORT_LIST = 10;
 
 interface Candidate {
   readonly dimension: Dimension;
@@ -57,10 +58,11 @@ export class Chooser {
   venture(slice: Slice): List | undefined {
     const { cap, settings } = this.inquiry;
     const total = cap.statedTotal(slice.reading);
-    const most =
-      total === undefined
-        ? AFFORDABLE.options
-        : total / cap.pageSize / AFFORDABLE.pages / (1 + 2 * settings.queryOverhead);
+    const pages = total === undefined ? undefined : total / cap.pageSize / (1 + 2 * settings.queryOverhead);
+    const most = Math.max(
+      Math.min(SHORT_LIST, (pages ?? Infinity) / PAGES_AN_OPTION.shortList),
+      (pages ?? 0) / PAGES_AN_OPTION.longList,
+    );
     const lists = this.usable(slice).flatMap(({ dimension, shape }) => {
       const list = this.inputs.lists.find((each) => each === dimension);
       const fits = 'shares' in shape && shape.shares.length > 1 && shape.shares.length <= most;

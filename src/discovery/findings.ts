@@ -57,14 +57,18 @@ export function expectedPages(campaign: Campaign): number | null {
   return cost === undefined ? null : Math.round(Math.max(cost, readingCost(total, inquiry)));
 }
 
-export function knowledgeOf({ inquiry, entry, roots, chooser, mining }: Campaign, finished: boolean): Knowledge {
+export function knowledgeOf({ inquiry, entry, roots, top, chooser, mining }: Campaign, finished: boolean): Knowledge {
   const { cap, roles, known } = inquiry;
   // A probe that failed makes an input look idle, or its range narrow.
   const failed = failuresOf(inquiry).flatMap(({ query }) =>
     Object.keys(query).filter((name) => query[name] !== entry.base[name]),
   );
+  // Records that only a probe returned may come from an input that was taken for idle.
+  const strays = finished && inquiry.seen.size > top.found && !mining;
   const isSound = ([name, { role, maxWidth }]: [string, InputKnowledge]): boolean =>
-    !failed.includes(name) || (role !== 'nothing' && maxWidth === undefined);
+    role === 'nothing' || role === 'sorts'
+      ? !strays && !failed.includes(name)
+      : maxWidth === undefined || !failed.includes(name);
   const splits = roots
     .flatMap((root) => [...root.tree()])
     .flatMap((slice) => slice.splits.slice(0, 1).map(({ by, at }) => ({ within: chooser.within(slice), by, at })));

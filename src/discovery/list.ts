@@ -144,7 +144,7 @@ export class List implements Dimension {
       }
       const arranges =
         looksLikeSort(this.input) ||
-        (total !== undefined && total !== cap.value && !answer.ended) ||
+        (cap.boundingTotal(answer) !== undefined && !answer.ended) ||
         isReordered(answer.sample, whole.sample, form.language);
       if (answer.hasRecordsOf(whole) || (arranges && total === whole.total && this.field === undefined)) {
         return void roles.set(this.name, { role: 'sorts', evidence: 'another value changes only the order' });

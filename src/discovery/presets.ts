@@ -4,10 +4,12 @@ import type { Inquiry } from './inquiry.js';
 import type { List } from './list.js';
 import { isSentinel, largestPageSize, looksLikePageSize, openOption, plainlySorts, sizeOf } from './looks.js';
 import { withParents } from './opening.js';
-import type { Reading } from './reading.js';
 import type { Slice } from './slice.js';
 import type { Task } from './tasks.js';
 import type { Variants } from './variants.js';
+
+/** How many other values are asked for a record that the initial one returned too. */
+const OVERLAP_PROBES = 5;
 
 /** What an untouched form holds may hide records. This sets the entry's base as wide as it can be. */
 export class Presets {
@@ -70,7 +72,7 @@ export class Presets {
       if (graded && probes[0]) this.variants.suspect(name, probes[0]);
       return;
     }
-    if (!remembered && this.standsForAll(list, sample, probes)) return list.leaveOpenAt(input.initial);
+    if (!remembered && (yield* this.standsForAll(list, sample))) return list.leaveOpenAt(input.initial);
     // Beside a keyword box, a list that no field shows more likely says how words are matched.
     if (list.field === undefined && this.inputs.boxes.some((box) => entry.requires(box.name)))
       return inquiry.allowFor();
@@ -79,13 +81,15 @@ export class Presets {
   }
 
   /** Whether the initial value means "any" in words that are not on the list. */
-  private standsForAll(list: List, { sample, reading }: Slice, probes: readonly Reading[]): boolean {
+  private *standsForAll(list: List, { query, sample, reading }: Slice): Task<boolean> {
     const { initial, options } = list.input;
     const shown = list.tallyOf(sample);
     if (shown.size > 0) return !shown.has(initial);
-    const overlaps = probes.some(({ firstPage }) => firstPage.some((key) => reading?.keys.has(key)));
-    return (
-      options.some((option) => option.value === initial && isSentinel(option)) && (overlaps || options.length === 1)
-    );
+    if (!options.some((option) => option.value === initial && isSentinel(option))) return false;
+    for (const { value } of options.filter((option) => option.value !== initial).slice(0, OVERLAP_PROBES)) {
+      const { firstPage } = yield* this.inquiry.peek({ ...query, [list.name]: value });
+      if (firstPage.some((key) => reading?.keys.has(key))) return true;
+    }
+    return options.length === 1;
   }
 }
