@@ -7,6 +7,8 @@ export interface Findings {
   readonly templates: TemplateFinding[];
   readonly gaps: readonly Gap[];
   readonly cap?: number;
+  /** The fullest page so far. */
+  readonly pageSize: number;
   readonly ended?: 'finished' | 'coverage';
 }
 

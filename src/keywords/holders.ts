@@ -5,8 +5,11 @@ import type { Sample } from './sample.js';
 export function forEachHolder(sample: Sample, choice: Choice, visit: (record: number, fields: number) => void): void {
   const { index } = sample;
   const { words, or, narrowing } = choice;
-  if (words.length === 1 && !narrowing) return index.forEachHolder(sample.index.termFor(words[0] ?? ''), visit);
-  const terms = words.map((word) => sample.index.termFor(word)).sort((a, b) => index.frequency(a) - index.frequency(b));
+  if (words.length === 1 && !narrowing) {
+    index.forEachHolder(index.termFor(words[0] ?? ''), visit);
+    return;
+  }
+  const terms = words.map((word) => index.termFor(word)).sort((a, b) => index.frequency(a) - index.frequency(b));
   if (or !== undefined) {
     const holders = new Map<number, number>();
     for (const term of terms) {

@@ -1,6 +1,6 @@
 import { keyOf } from './asked.js';
 import type { Box } from './box.js';
-import { Column } from './column.js';
+import { Column } from '../frontier/column.js';
 import { LazyHeap } from './heap.js';
 import { Appraiser, type Offer } from './offers.js';
 import type { Choice, Reading } from './reading.js';

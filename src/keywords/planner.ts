@@ -93,6 +93,7 @@ export class KeywordPlanner {
       templates: templateFindings(readings),
       gaps: this.gaps,
       cap: this.box.limits.cap,
+      pageSize: this.box.limits.pageSize,
       ended: readings.some(({ state }) => state === 'open') ? undefined : atGoal ? 'coverage' : 'finished',
     };
   }

@@ -1,6 +1,6 @@
 import type { Coverage } from '../discovery/plan.js';
 import type { Box } from './box.js';
-import { Column } from './column.js';
+import { Column } from '../frontier/column.js';
 import type { KeywordKnowledge } from './knowledge.js';
 import type { Choice } from './reading.js';
 import { estimated, unseenRecords } from './size.js';

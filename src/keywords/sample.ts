@@ -1,6 +1,6 @@
 import type { Input, Query } from '../forms/model.js';
 import type { Fields, FoundRecord } from '../results/answer.js';
-import { Column } from './column.js';
+import { Column } from '../frontier/column.js';
 import { TermIndex } from './term-index.js';
 import { passagesOf, textsIn } from './terms.js';
 

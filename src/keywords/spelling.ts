@@ -1,5 +1,5 @@
 import { isUnspaced } from '../page/words.js';
-import { Column } from './column.js';
+import { Column } from '../frontier/column.js';
 import type { TermIndex } from './term-index.js';
 
 /** Counts are hashed into this many cells, which bounds their memory. */

@@ -1,4 +1,4 @@
-import { Column } from './column.js';
+import { Column } from '../frontier/column.js';
 import { type Match, type Passage, partsIn, stemOf } from './terms.js';
 
 /** A set of fields is the bits of one integer. Any further fields share the last bit. */
