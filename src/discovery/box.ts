@@ -169,27 +169,27 @@ export class Box implements Dimension {
     const { roles } = this.inquiry;
     if (roles.has(this.name)) return;
     const asked = fold(slice.query[this.name] ?? '');
-    const typed = asked !== '' && !WILDCARDS.includes(asked);
-    const keywords = (word: string): void =>
-      void roles.set(this.name, {
-        role: 'keywords',
-        evidence: `"${word}" finds records that do not all start with it`,
-      });
-    if (typed && this.fieldStarting(slice.sample, asked) === undefined) return keywords(asked);
-    const words = typed ? [asked] : this.firstWords(slice.sample);
-    if (yield* this.findPrefix(slice, words[0] ?? '')) return;
-    if (typed) return keywords(asked);
-    for (const word of [
-      ...this.seeds.slice(0, 1),
-      ...this.commonWords(slice.sample)
-        .slice(0, 1)
-        .map(([each]) => each),
-      ...words,
-    ]) {
+    const typed = asked !== '' && !WILDCARDS.includes(asked) ? asked : undefined;
+    const [first = ''] = typed === undefined ? this.firstWords(slice.sample) : [typed];
+    const mayBePrefix = typed === undefined || this.fieldStarting(slice.sample, typed) !== undefined;
+    if (mayBePrefix && (yield* this.findPrefix(slice, first))) return;
+    const word = typed ?? (yield* this.findWord(slice));
+    roles.set(
+      this.name,
+      word === undefined
+        ? { role: 'nothing', evidence: 'no word from the records narrows the answer' }
+        : { role: 'keywords', evidence: `"${word}" finds records` },
+    );
+  }
+
+  /** A word that narrows the slice. The box may search only one field, so words from several are tried. */
+  private *findWord(slice: Slice): Task<string | undefined> {
+    const common = this.commonWords(slice.sample).map(([word]) => word);
+    for (const word of [...this.seeds.slice(0, 1), ...common.slice(0, 1), ...this.firstWords(slice.sample)]) {
       const answer = yield* this.ask(slice, word);
-      if (answer.rows > 0 && !(slice.reading && answer.isLike(slice.reading))) return keywords(word);
+      if (answer.rows > 0 && !(slice.reading && answer.isLike(slice.reading))) return word;
     }
-    roles.set(this.name, { role: 'nothing', evidence: 'no word from the records narrows the answer' });
+    return undefined;
   }
 
   private *findPrefix(slice: Slice, word: string): Task<boolean> {

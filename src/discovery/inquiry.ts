@@ -127,7 +127,10 @@ export class Inquiry {
 
   private note(reading: Reading, answer: Answer): void {
     if (!this.halted) this.blocks = answer.kind === 'blocked' ? [...this.blocks, answer] : [];
-    if (answer.kind !== 'page') return reading.fail(answer);
+    if (answer.kind !== 'page') {
+      reading.fail(answer);
+      return;
+    }
     const keys = answer.records.map(({ id }) => keyOf(id));
     const before = this.seen.size;
     for (const [i, record] of answer.records.entries()) {

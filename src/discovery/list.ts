@@ -150,7 +150,8 @@ export class List implements Dimension {
         return void roles.set(this.name, { role: 'sorts', evidence: 'another value changes only the order' });
       }
       const evidence = total === undefined ? 'one value gives other records' : `one value gives ${total} records`;
-      return this.confirm(answer, values[this.name] ?? '', evidence);
+      this.confirm(answer, values[this.name] ?? '', evidence);
+      return;
     }
   }
 

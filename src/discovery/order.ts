@@ -6,9 +6,9 @@ import { measureOf } from './measure.js';
 const FEWEST_VALUES = 5;
 
 /** 1 if `values` rise, -1 if they fall, and undefined if they do neither or are too few to tell. */
-export function directionOf<Value extends number | string>(values: readonly Value[]): 1 | -1 | undefined {
+export function directionOf(values: readonly (number | string)[]): 1 | -1 | undefined {
   if (values.length < FEWEST_VALUES) return undefined;
-  const rises = (list: readonly Value[]): boolean => list.every((value, i) => value >= (list[i - 1] ?? value));
+  const rises = (list: typeof values): boolean => list.every((value, i) => value >= (list[i - 1] ?? value));
   return rises(values) ? 1 : rises(values.toReversed()) ? -1 : undefined;
 }
 

@@ -38,7 +38,10 @@ export class Presets {
       const smaller = input.options.find((option) => sizeOf(option) < sizeOf(largest));
       const other = smaller && (yield* this.inquiry.peek({ ...query, [name]: smaller.value }));
       const resizes = other && reading && other.isLike(reading) && (named || other.firstPage.length < rows);
-      if (!resizes) return this.entry.set(input, openOption(input)?.value ?? input.initial);
+      if (!resizes) {
+        this.entry.set(input, openOption(input)?.value ?? input.initial);
+        return;
+      }
     }
     roles.set(name, {
       role: 'page-size',
@@ -72,10 +75,15 @@ export class Presets {
       if (graded && probes[0]) this.variants.suspect(name, probes[0]);
       return;
     }
-    if (!remembered && (yield* this.standsForAll(list, sample))) return list.leaveOpenAt(input.initial);
+    if (!remembered && (yield* this.standsForAll(list, sample))) {
+      list.leaveOpenAt(input.initial);
+      return;
+    }
     // Beside a keyword box, a list that no field shows more likely says how words are matched.
-    if (list.field === undefined && this.inputs.boxes.some((box) => entry.requires(box.name)))
-      return inquiry.allowFor();
+    if (list.field === undefined && this.inputs.boxes.some((box) => entry.requires(box.name))) {
+      inquiry.allowFor();
+      return;
+    }
     if (role !== 'selects') inquiry.roles.set(name, { role: 'selects', evidence: 'another list follows it' });
     entry.require(withParents([list], this.inputs.lists).map((each) => each.name));
   }

@@ -13,6 +13,8 @@ interface Variant {
   readonly answer: Reading;
   /** Totals for the whole show that it matches no more. It is then a part of the whole, unless it lies outside. */
   readonly smaller: boolean;
+  /** It gave the usual page and the usual total, so that one whole slice alike shows it to do nothing. */
+  readonly idle?: boolean;
 }
 
 /** A variant is tried again on whole slices until they hold so many records, or are so many. */
@@ -56,7 +58,14 @@ export class Variants {
 
   /** Notes a list's value whose first page was the usual one. What it adds may be ranked last. */
   suspect(name: string, answer: Reading): void {
-    if (!this.isCounted(answer)) this.variants.push({ name, value: answer.query[name] ?? '', answer, smaller: false });
+    if (this.inquiry.cap.boundingTotal(answer) !== undefined) return;
+    this.variants.push({
+      name,
+      value: answer.query[name] ?? '',
+      answer,
+      smaller: false,
+      idle: answer.total !== undefined,
+    });
   }
 
   /** The variants that return records which the harvest of `root` lacks. `found` holds those that it returned. */
@@ -67,10 +76,12 @@ export class Variants {
       (leaf) => leaf.reading?.ended && ['whole', 'doubtful'].includes(endingOf(leaf, inquiry.cap)),
     );
     const revealing: Query[] = [];
-    for (const { name, value, answer, smaller } of this.variants) {
+    for (const { name, value, answer, smaller, idle } of this.variants) {
       const outside = answer.exceeds(found);
       const settled = outside ? whole.length === leaves.length || whole.length === 0 : smaller;
-      if (!(settled ? outside : yield* this.retry({ [name]: value }, whole, root))) continue;
+      const reveals = settled ? outside : yield* this.retry({ [name]: value }, whole);
+      if (!reveals && !settled && !idle && !whole.includes(root)) inquiry.allowFor();
+      if (!reveals) continue;
       revealing.push({ [name]: value });
       inquiry.roles.set(name, {
         ...inquiry.roles.get(name),
@@ -84,7 +95,7 @@ export class Variants {
   }
 
   /** Returns whether a slice that was read whole has other records with these values. */
-  private *retry(values: Query, whole: readonly Slice[], root: Slice): Task<boolean> {
+  private *retry(values: Query, whole: readonly Slice[]): Task<boolean> {
     const distance = ({ found }: Slice): number => Math.abs(found - RETRY.records);
     let records = 0;
     for (const { query, reading, found } of whole
@@ -98,7 +109,6 @@ export class Variants {
       if (answer.lost) this.inquiry.allowFor();
       records += found;
     }
-    if (!whole.includes(root)) this.inquiry.allowFor();
     return false;
   }
 

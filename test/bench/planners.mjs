@@ -17,7 +17,8 @@ function visit(site) {
   const note = (records) => {
     const fresh = records.filter(({ id }) => !run.found.has(id));
     run.requests++;
-    for (const { id } of fresh) run.found.add(id) && run.arrivals.push(run.requests);
+    for (const { id } of fresh) run.found.add(id);
+    run.arrivals.push(...fresh.map(() => run.requests));
     return fresh;
   };
   const open = (ask) => {

@@ -13,7 +13,10 @@ const dated = [range('day', 'mm/dd/yyyy', { required: true })];
 test('gives the same asks for the same answers, however often it is consulted in between', () => {
   const site = simulate(records, [...facets, range('price', '0,00')], { cap: 50 });
   const planner = createPlanner(site.form, settings());
-  const consulted = drive(planner, site, { concurrency: 3, stop: () => void [planner.summary(), planner.knowledge()] });
+  const consulted = drive(planner, site, {
+    concurrency: 3,
+    stop: () => planner.summary().ended && planner.knowledge(),
+  });
   expect(consulted.asks).toEqual(harvest(site, { concurrency: 3 }).asks);
 });
 
