@@ -52,10 +52,11 @@ export async function remove(name: string, flags: Flags): Promise<void> {
 export async function list(flags: Flags): Promise<void> {
   const home = await homeOf(flags);
   const listings = await listSchedules(home, (schedule) => jobOf(schedule, home));
-  if (listings.length === 0) return console.error(noSchedules(new ScheduleFile(home.out)));
-  console.log(
-    flags.json ? listings.map(printableJson).join('\n') : listings.map((one) => table(rowsOf(one))).join('\n\n'),
-  );
+  if (listings.length === 0) console.error(noSchedules(new ScheduleFile(home.out)));
+  else
+    console.log(
+      flags.json ? listings.map(printableJson).join('\n') : listings.map((one) => table(rowsOf(one))).join('\n\n'),
+    );
 }
 
 const noSchedules = ({ path }: ScheduleFile): string =>

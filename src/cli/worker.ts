@@ -21,7 +21,8 @@ export function workerCommand(program: Command): void {
       if (settings.cancel) {
         const { cancelOrder } = await import('../schedule/queue/submit.js');
         await cancelOrder(settings.store, settings.cancel);
-        return console.error(`Cancelled order ${settings.cancel}.`);
+        console.error(`Cancelled order ${settings.cancel}.`);
+        return;
       }
       await watched(true, async ({ signal }) => {
         const { runWorker } = await import('../schedule/queue/worker.js');

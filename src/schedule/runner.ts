@@ -152,7 +152,10 @@ export class Runner {
     log(`${name}: started`);
     const since = untold ?? run.started_at;
     const findings = await perform(since);
-    if (!findings) return log(`${name}: interrupted. The next runner goes on with it.`);
+    if (!findings) {
+      log(`${name}: interrupted. The next runner goes on with it.`);
+      return;
+    }
     const times = { since, startedAt: run.started_at, finishedAt: new Date().toISOString() };
     const result: RunResult = { id: randomUUID(), schedule: name, ...times, ...findings };
     await store.write((tx) => endRun(tx, run, result, webhook !== undefined && isNews(result)));

@@ -40,7 +40,10 @@ async function slowSite() {
   await once(front.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${front.address().port}/`,
-    close: () => (front.close().closeAllConnections(), site.close()),
+    close() {
+      front.close().closeAllConnections();
+      site.close();
+    },
   };
 }
 

@@ -7,7 +7,9 @@ export function inBackground(args: readonly string[], nodeFlags: readonly string
   let log = '';
   child.stderr.on('data', (chunk: Buffer) => (log += chunk.toString()));
   const stop = (signal: NodeJS.Signals = 'SIGTERM') => (child.kill(signal), ended);
-  onTestFinished(async () => void (await stop('SIGKILL')));
+  onTestFinished(async () => {
+    await stop('SIGKILL');
+  });
   return { child, ended, stop, log: () => log };
 }
 

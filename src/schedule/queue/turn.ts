@@ -165,9 +165,9 @@ export class Turn {
 
   #report({ order_id }: ShareRow, { stopped, error }: TurnEnding): void {
     const { site, crew } = this;
-    if (error) return crew.log(`${site || `order ${order_id}`}: ${error}`, 'error');
     const end = stopped === 'interrupted' ? 'handed back' : stopped === 'limit' ? 'stopped at the limit' : 'done';
-    if (site !== CLOSING) crew.log(`${site}: ${end} after ${counted(this.#traffic.requests, 'request')}`);
+    if (error) crew.log(`${site || `order ${order_id}`}: ${error}`, 'error');
+    else if (site !== CLOSING) crew.log(`${site}: ${end} after ${counted(this.#traffic.requests, 'request')}`);
   }
 }
 

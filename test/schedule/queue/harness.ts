@@ -22,7 +22,7 @@ export async function scratchFleet() {
     fleet,
     /** For a command that hands its sites to this fleet. */
     flags: ['--queue', '--store', store, '--out', out, '--delay', '0'],
-    async startWorker(...flags: string[]) {
+    startWorker: async (...flags: string[]) => {
       const worker = inBackground(['worker', '--store', store, ...flags], ['--import', SIGN]);
       await until(() => worker.log().includes('sites at once'));
       return worker;

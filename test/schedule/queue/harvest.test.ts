@@ -124,6 +124,8 @@ onPostgres('queued harvests', () => {
     expect(parseLines((await runCli('changes', '--json', '--store', store)).stdout)).toMatchObject([
       { change: 'added' },
     ]);
+    expect(parseLines((await runCli('export', '--store', store)).stdout)).toHaveLength(16);
+    expect((await runCli('search', 'mark', '15', '--store', store)).stdout).toContain(itemAt(15).code);
   });
 });
 
