@@ -99,14 +99,8 @@ export class LinkQueue {
     const node = this.nodeOf.get(id);
     if (!node || !this.order.fetched) return;
     const targets = targetIds.map((target) => this.nodeOf.get(target)).filter(Boolean);
-    if (this.order.fetched(node, targets)) return this.rescoreAll();
-    for (const target of targets) {
-      this.scores.set(target, this.order.score(target));
-      const site = this.siteOfNode(target);
-      if (!site?.nodes.has(target)) continue;
-      site.nodes.put(target);
-      this.rerank(site);
-    }
+    if (this.order.fetched(node, targets)) this.rescoreAll();
+    else for (const target of targets) this.rescore(target);
   }
 
   pause(name: string, paused: boolean): void {
@@ -120,6 +114,14 @@ export class LinkQueue {
     this.loading = true;
     await load();
     this.loading = false;
+  }
+
+  private rescore(node: number): void {
+    this.scores.set(node, this.order.score(node));
+    const site = this.siteOfNode(node);
+    if (!site?.nodes.has(node)) return;
+    site.nodes.put(node);
+    this.rerank(site);
   }
 
   private rescoreAll(): void {

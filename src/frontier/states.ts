@@ -33,7 +33,7 @@ export interface UrlStatus {
   readonly reason: UrlReason | null;
 }
 
-export const isOutOfBounds = (reason: UrlReason | null): boolean => OUT_OF_BOUNDS.some((other) => other === reason);
+const isOutOfBounds = (reason: UrlReason | null): boolean => OUT_OF_BOUNDS.some((other) => other === reason);
 
 /** Addresses that were left alone only because of how they were linked to. */
 const isLiftable = ({ state, reason }: UrlStatus): boolean =>

@@ -74,7 +74,10 @@ export class RevisitPlanner<Item extends Candidate> {
     const cluster = this.clusterNamed.get(name);
     if (!cluster) return;
     const best = cluster.members.at(-1);
-    if (!best || this.paused.has(name)) return this.open.remove(cluster.number);
+    if (!best || this.paused.has(name)) {
+      this.open.remove(cluster.number);
+      return;
+    }
     const correction = (cluster.changed + SAMPLES.past) / (cluster.expected + SAMPLES.past);
     cluster.worth = this.policy(best, cluster.pastRate * correction);
     this.open.put(cluster.number);

@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { hashText } from '../../src/page/signature.js';
 import { article, keptIn, siteOf } from '../engine/crawling.js';
 import { scratchFolder } from '../folders.js';
-import { LOOKALIKES, maze, SKINS, TRAPS } from '../sites/mazes.js';
+import { LOOKALIKES } from '../sites/lookalikes.js';
+import { maze, SKINS } from '../sites/mazes.js';
+import { TRAPS } from '../sites/traps.js';
 import { runCli, startCli } from './run.js';
 
 const crawlArguments = (url: string, out: string) => ['crawl', url, '--out', out, '--delay', '0', '--no-forms'];

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { LOOKALIKES, maze, SKINS, TRAPS, type Wing } from '../sites/mazes.js';
+import { LOOKALIKES } from '../sites/lookalikes.js';
+import { maze, SKINS, type Wing } from '../sites/mazes.js';
+import { TRAPS } from '../sites/traps.js';
 import { crawled, keptIn, siteOf } from './crawling.js';
 
 function lostIn(out: string, { real }: Wing): string[] {

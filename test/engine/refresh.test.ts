@@ -143,7 +143,7 @@ test('a page that cannot be had does not take the budget of every refresh', asyn
 
 test('a refresh asks a form again within its budget, and reports the changed records', async () => {
   const site = await startDemoSite();
-  onTestFinished(site.close);
+  onTestFinished(() => site.close());
   const records = site.records as { name: string }[];
   records.length = 300;
   const out = scratchFolder();
