@@ -29,6 +29,17 @@ const isJumpMenu = (list: Element): boolean =>
     .slice(1, 3)
     .some((option) => /^(https?:)?\//.test(optionValue(option)));
 
+/** Two boxes side by side that take the same kind of date. */
+const hasDateRange = (boxes: readonly Element[]): boolean =>
+  boxes.some(({ attribs: { type, placeholder = '' } }, i) => {
+    const before = boxes[i - 1]?.attribs;
+    return type === 'date'
+      ? before?.type === type
+      : DATE_PATTERN.test(placeholder) && before?.placeholder === placeholder;
+  });
+
+const DATE_PATTERN = /^[\p{L}\d]{1,4}([./-])[\p{L}\d]{1,3}\1[\p{L}\d]{1,4}$/u;
+
 const VETOED = -20;
 
 const BIAS = -2;
@@ -41,6 +52,8 @@ const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts:
   ['filter in its names', 1.5, ({ names, action }) => words.FILTER.test(`${names} ${action}`)],
   ['search around it', 1, ({ surroundings }) => words.SEARCH.test(surroundings)],
   ['search in its action', 2, ({ action }) => words.SEARCH.test(action)],
+  ['results in its action', 1, ({ action }) => words.RESULTS.test(action)],
+  ['a range of dates', 1.5, ({ boxes }) => hasDateRange(boxes)],
   ['search in a box', 2.5, ({ prompts }) => words.SEARCH.test(prompts)],
   ['search in its text', 1, ({ text }) => words.SEARCH.test(text)],
   ['keyword box', 2, ({ boxes }) => boxes.some(isKeywordBox)],

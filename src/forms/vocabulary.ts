@@ -11,14 +11,18 @@ export function anyOf({ stems, words }: { stems?: string; words?: string }): Reg
 export const SEARCH = anyOf({
   stems: `(?<!re)search|srch|look ?up|suche|recherch|chercher|trouver|busca|búsq|busq|pesquis|procurar|ricerca|zoek
     szukaj|hled|hľad|keres|pretra|поиск|найти|искать|пошук|знайти|шукати|търс|αναζήτ|poisk|搜索|搜尋|查询|查詢|检索
-    檢索|查找|検索|검색|조회|بحث|جستجو|חיפוש|חפש|खोज|ค้นหา|tìm kiếm|[a-z]finder|locator|such(?:begriff|wort|form)`,
+    檢索|查找|検索|검색|조회|بحث|جستجو|חיפוש|חפש|खोज|ค้นหา|tìm kiếm|[a-z]finder|locator|such(?:begriff|wort|form)
+    sorgula|abfrage|interroger|tra cứu|meklē|ieško|išči|traži|претра|ძებნა|照会|查阅|查看结果`,
   words: 'find|finder|finden|cerca|trova|sök|søk|søg|hae|haku|etsi|ara|arama|cari|caută|cauta|otsi|consultar?',
 });
 
 export const FILTER = anyOf({
   stems: 'filt(?:er|r)|refine|check availability|фильтр|подобрать|показать|筛选|篩選|絞り込|필터',
-  words: 'apply|show|browse|anzeigen|anwenden|afficher|appliquer|mostrar|aplicar|применить|results?',
+  words:
+    'apply|show|browse|anzeigen|anwenden|afficher|appliquer|mostrar|aplicar|применить|results?|listele|göster|näytä|visa|zobrazit|pokaż|toon|tampilkan',
 });
+
+export const RESULTS = anyOf({ stems: 'result|ergebnis|treffer|risultat|rezult|wynik' });
 
 /** A search for something, whatever that is: "Search subscribers". */
 export const SEARCH_FOR = /^(?:search|find) (?!and |& |\+ )/;

@@ -23,6 +23,10 @@ describe('a search form', () => {
       'a picture for a button',
       '<form method="post"><input name="f"><input type="image" src="/i/btn_search.gif"></form>',
     ],
+    [
+      'a posted range of dates in an unknown language',
+      '<form method="post" action="/results"><input name="a" placeholder="gg.aa.yyyy"><input name="b" placeholder="gg.aa.yyyy"><button>Tafuta</button></form>',
+    ],
     ['a search of a register', '<form method="post"><input name="f"><button>Search the register</button></form>'],
     ['a search of subscribers', '<form><input name="s"><button>Search subscribers</button></form>'],
     ['filters that are updated', `<form>${LISTS}<button>Update</button></form>`],
