@@ -40,6 +40,15 @@ const SKINS: Record<string, [Draw, (firm: Firm) => object]> = {
       `<div class="sheet">${each(rows, (firm) => `<div class="line"><div>${firm.name}</div><div>${firm.fee}</div><div>${firm.since}</div></div>`)}</div>`,
     (firm) => ({ text: firm.name, price: firm.fee, date: firm.since }),
   ],
+  'an ARIA table': [
+    (rows) => {
+      const row = (role: string, values: string[]) =>
+        `<div role="row">${values.map((value) => `<span role="${role}">${value}</span>`).join('')}</div>`;
+      const body = each(rows, ({ name, town, fee }) => row('cell', [name, town, fee]));
+      return `<div role="table">${row('columnheader', ['Name', 'Town', 'Fee'])}${body}</div>`;
+    },
+    columns,
+  ],
   'terms and definitions': [
     (rows) => `<dl>${each(rows, (firm) => `<dt><a href="/firm/${firm.code}">${firm.name}</a><dd>${firm.trade}`)}</dl>`,
     titled,

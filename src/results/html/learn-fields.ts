@@ -120,8 +120,10 @@ function fieldNames(places: Places, records: number, headings?: Element): Pick<H
   const variety = (parts: readonly Owned[]): number => new Set(parts.map(({ value }) => value)).size / parts.length;
   const likeness = (parts: readonly Owned[]): number =>
     Math.round(sum(parts, (part) => titleLikeness(part, part.start)) / parts.length);
+  // A link that reads "Details" in every record names none of them.
+  const varying = usual.filter((parts) => parts.length < 3 || variety(parts) > 1 / parts.length);
   const title = best(
-    usual.filter((parts) => likeness(parts) > 0),
+    varying.filter((parts) => likeness(parts) > 0),
     (parts) => likeness(parts) * (variety(parts) > 0.5 ? 1 : 0.3),
   );
   const names = new Map<string, string>();

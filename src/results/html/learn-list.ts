@@ -58,8 +58,10 @@ export function learnList(page: Page, found: Region, query: Query, chosen?: stri
 /** A first row of ordinary cells that names the columns: it is styled apart, or has words where the rest have numbers. */
 function plainHeadings(starts: readonly Element[]): Element | undefined {
   const [first] = starts;
-  if (first?.name !== 'tr' || starts.length < 2 || headingRow(first)) return undefined;
-  const cellsOf = (row: Element): Element[] => childElements(row).filter(isCell);
+  if (!first || starts.length < 2 || headingRow(first)) return undefined;
+  // Tables are also built from other elements. Those may be cards, so their headings must be marked as such.
+  const isTable = first.name === 'tr';
+  const cellsOf = (row: Element): Element[] => childElements(row).filter((cell) => !isTable || isCell(cell));
   const isHeadings = (row: Element | undefined, rest: readonly Element[]): boolean => {
     const cells = row ? cellsOf(row).filter((cell) => hasWords(seenText(cell))) : [];
     if (!row || cells.length < 2 || cellsOf(row).length !== cellsOf(rest[0] ?? row).length) return false;
@@ -75,7 +77,9 @@ function plainHeadings(starts: readonly Element[]): Element | undefined {
       (cell, i) =>
         hasWords(seenText(cell)) && share(rest, (other) => /\d/.test(seenText(cellsOf(other)[i] ?? cell))) === 1,
     );
-    return standsOut(isBold) || standsOut(isNamed) || overNumbers;
+    const isMarked = (other: Element): boolean =>
+      /head(?!line)|hdr/i.test(other.attribs.class ?? '') || cellsOf(other)[0]?.attribs.role === 'columnheader';
+    return isTable ? standsOut(isBold) || standsOut(isNamed) || overNumbers : standsOut(isMarked);
   };
   const above = previousElement(first);
   return isHeadings(above, starts) ? above : isHeadings(first, starts.slice(1)) ? first : undefined;

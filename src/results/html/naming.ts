@@ -44,7 +44,7 @@ export function headingRow(row: Element): Element | undefined {
 
 function columnHeading(element: Element, start: Element, headings: Element | undefined): string | undefined {
   const cell = closest(element, (candidate) => candidate.parent === start);
-  if (!cell || !isCell(cell)) return undefined;
+  if (!cell || !(isCell(cell) || (headings && headings.name !== 'tr'))) return undefined;
   const heading = headings && childElements(headings).findLast((other) => columnOf(other) <= columnOf(cell));
   const text = cell.attribs['data-label'] ?? (heading && clean(seenText(heading)));
   return text?.slice(0, 80).replace(/[\s:▲▼△▽↑↓⇅↕]{1,6}$/, '');
