@@ -40,7 +40,7 @@ function textBeside(element: Element, side: 'prev' | 'next'): string {
   let level: Element | undefined = element;
   for (let climbed = 0; level && level.name !== 'form' && climbed < LEVELS_TO_CLIMB; climbed++) {
     for (let node = level[side]; node; node = node[side]) {
-      if (holdsField(node)) return '';
+      if (holdsField(node) || (isTag(node) && node.name === 'h1')) return '';
       const text = textIn(node);
       if (/[\p{L}\p{N}]/u.test(text)) return text.length <= LONGEST_LABEL ? text : '';
     }

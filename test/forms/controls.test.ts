@@ -18,6 +18,7 @@ test.each([
   'County <input name="e"><input name="f" placeholder="Town">',
   '<fieldset><legend>Town</legend><label><input type="radio" name="f"> A</label><input type="radio" name="f"> B</fieldset>',
   '<input type="checkbox" name="f"> Town',
+  '<h1>Parish register</h1><input name="f" placeholder="Town">',
 ])('the label of %s', (fields) => {
   expect(inputsOf(fields).at(-1)?.label).toBe('Town');
 });

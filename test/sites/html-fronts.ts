@@ -116,6 +116,24 @@ export const datePicker = plain(
     }</script>`),
 );
 
+/** The box that is shown only displays the date, and the hidden one before it is sent. */
+export const displayedDate = plain(
+  searchForm(
+    `${CONTROLS}<label>Seen since <input type="hidden" name="since"><input readonly onkeydown="return false"></label>`,
+  ),
+);
+
+const HELP = ['One word', 'Several words', 'Phrases', 'Wildcards', 'Accents', 'Numbers']
+  .map(
+    (topic) =>
+      `<li><h3>${topic}</h3><p>${topic} may be typed in the box above, in capitals or not, to find birds.</p></li>`,
+  )
+  .join('');
+
+/** Shows a list of hints until it is given a word. */
+export const helpful: Handler = ({ params }) =>
+  layout(searchForm() + (params.get('q') ? linkedResults(params) : `<ul class="hints">${HELP}</ul>`));
+
 export const keylessDate = plain(
   searchForm(
     `${CONTROLS}<label>Seen since <input name="since" placeholder="yyyy-mm-dd" onkeydown="return false"></label>`,

@@ -83,6 +83,17 @@ export const ownIndex: Handler = () =>
     function show(birds) { draw(birds.slice(0, 10)); offer('Next', birds.length > 10 && (() => show(birds.slice(10)))); }
     go.onclick = () => show(find(values()));`);
 
+/** Fetches all records once, and narrows its copy as the reader types. */
+export const ownCopy: Handler = ({ path }) =>
+  path === '/all'
+    ? { json: BIRDS }
+    : app(
+        `fetch('/all').then((reply) => reply.json()).then((all) => {
+          (filters.oninput = () => draw(all.filter(({ name }) => name.includes(values().q))))();
+        });`,
+        '<input type="search" name="q">',
+      );
+
 /** Only the rows in view exist. */
 export const virtualList: Handler = () =>
   app(`${OWN_INDEX}

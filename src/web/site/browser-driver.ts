@@ -35,8 +35,9 @@ export class BrowserDriver implements Driver {
     const sighting = await this.tab.submit(query);
     const step = this.firstStep(sighting, query);
     if (step) return step;
-    // What is on show belongs to an earlier query. A freshly loaded page has no cache to answer from.
-    if (wasFresh) throw new NotSent('The page does not send these values.');
+    // What is on show belongs to an earlier query. Only a page that has sent one can have answered from a cache.
+    const narrowsOwnCopy = !this.source.sendsQueries && Object.keys(query).length > 0;
+    if (wasFresh || narrowsOwnCopy) throw new NotSent('The page does not send these values.');
     await this.tab.reload();
     return this.submit(query);
   }

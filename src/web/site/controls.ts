@@ -1,4 +1,6 @@
+import type { Element } from 'domhandler';
 import type { Frame } from 'playwright';
+import { siblingOf, typeOf } from '../../forms/elements.js';
 import type { Control } from '../../forms/find.js';
 import type { Option } from '../../forms/model.js';
 import { chooses, tickValue } from '../../forms/options.js';
@@ -34,16 +36,31 @@ export async function setControl(
       return choice && tab.act(() => frame.evaluate(press, choice.handle));
     }
     case 'field':
-      return tab.act(async () => {
-        if (!needsRealKeys(control, value)) return frame.evaluate(setValue, { handle, value });
-        await frame.evaluate(focusField, handle);
-        await tab.page.keyboard.type(value);
-        await tab.page.keyboard.press('Tab');
-        // Other pickers swallow every key, and read the field.
-        if ((await frame.evaluate(valueIn, handle)) === currentValue(control))
-          await frame.evaluate(setValue, { handle, value });
-      });
+      return tab.act(() => fillField(tab, frame, control, value));
   }
+}
+
+async function fillField(tab: Tab, frame: Frame, control: Control, value: string): Promise<void> {
+  const handle = handleOf(control.elements[0]);
+  const store = storeOf(control);
+  const stored = async () => store && frame.evaluate(valueIn, handleOf(store));
+  const before = await stored();
+  if (needsRealKeys(control, value)) {
+    await frame.evaluate(focusField, handle);
+    await tab.page.keyboard.type(value);
+    await tab.page.keyboard.press('Tab');
+    // Other pickers swallow every key, and read the field.
+    if ((await frame.evaluate(valueIn, handle)) === currentValue(control))
+      await frame.evaluate(setValue, { handle, value });
+  } else await frame.evaluate(setValue, { handle, value });
+  if (store && (await stored()) === before) await frame.evaluate(setValue, { handle: handleOf(store), value });
+}
+
+/** A picker may hide the page's own field, and put after it a nameless one that only displays the date. */
+function storeOf({ elements: [element] }: Control): Element | undefined {
+  if (!element || element.attribs.name !== undefined || element.attribs.readonly === undefined) return undefined;
+  const before = siblingOf(element, 'prev');
+  return before?.name === 'input' && typeOf(before) === 'hidden' ? before : undefined;
 }
 
 /** Date pickers and input masks keep a value of their own, which follows keys and ignores a filled field. */

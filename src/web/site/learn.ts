@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { RequestFailed } from '../../errors.js';
 import { linkFilters } from '../../forms/link-filters.js';
 import { type Query, queryKey } from '../../forms/model.js';
 import type { FoundRecord } from '../../results/answer.js';
 import type { Layout } from '../../results/layout.js';
+import { findNext } from '../../results/pager.js';
 import { learnLayout, looksLikeResults, ResultReader, type View } from '../../results/reader.js';
 import { ApiDriver, ApiRecipe } from './api-driver.js';
 import { BrowserDriver } from './browser-driver.js';
@@ -80,19 +82,29 @@ async function recall(room: Classroom, trials: Trials, layout: Layout): Promise<
 }
 
 async function learnAnew(room: Classroom, trials: Trials): Promise<Lesson | undefined> {
-  const small: { example: Example; records: number; since: number }[] = [];
+  const doubtful: { example: Example; records: number; since: number }[] = [];
   for await (const trial of trials) {
     const { example, records } = bestExample(room, trial, trials.made);
     if (records === 0) trials.throwIfBlocked(trial.sighting);
-    else if (records < GOOD_EXAMPLE.records) small.push({ example, records, since: trials.made.length });
-    else {
+    else if (records < GOOD_EXAMPLE.records || mayBeFixture(room, example, trials.made)) {
+      doubtful.push({ example, records, since: trials.made.length });
+    } else {
       const lesson = await study(room, example, trials);
       if (lesson) return lesson;
     }
-    if (small[0] && trials.made.length > small[0].since + GOOD_EXAMPLE.patience) break;
+    if (doubtful[0] && trials.made.length > doubtful[0].since + GOOD_EXAMPLE.patience) break;
   }
-  const [largest] = small.sort((a, b) => b.records - a.records);
+  const [largest] = doubtful.sort((a, b) => b.records - a.records);
   return largest && study(room, largest.example, trials);
+}
+
+/** The untouched page shows the same list, with no pager: it may be all the records, or only help on how to search. */
+function mayBeFixture(room: Classroom, example: Example, made: readonly Trial[]): boolean {
+  if (example.request || room.options.recordsSelector || findNext(example.sighting.page, 1)) return false;
+  const layout = learnLayout({ answer: example, others: othersThan(room, example, made) });
+  if (!layout) return false;
+  const idsIn = (view: View) => recordsIn(room, layout, view, example).map(({ id }) => id);
+  return isDeepStrictEqual(idsIn(example.view), idsIn(htmlOf(room.reading.blank)));
 }
 
 const htmlOf = ({ page }: Pick<Loaded, 'page'>): View => ({ kind: 'html', page });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import * as html from '../../sites/html-fronts.js';
 import * as script from '../../sites/script-fronts.js';
-import { answersTo, expectedNames, learn, namesFor, recordsIn } from './asking.js';
+import { answersTo, expectedNames, learn, namesFor, open, recordsIn } from './asking.js';
 
 const QUERIES = [
   {},
@@ -60,6 +60,28 @@ test('a date picker is given real keys', async () => {
 test('a date field that swallows keys is filled', async () => {
   const { site } = await learn(html.keylessDate, { browserOnly: true });
   expect(await namesFor(site, { since: '2021-09-01' })).toEqual(expectedNames({ since: '2021-09-01' }));
+});
+
+test('a date goes into the hidden field behind a box that only displays it', async () => {
+  const { site } = await learn(html.displayedDate);
+  for (const since of ['2021-09-01', '2021-11-01']) {
+    expect(await namesFor(site, { 'Seen since': since })).toEqual(expectedNames({ since }));
+  }
+  expect(await namesFor(site, { habitat: 'Coast' })).toEqual(expectedNames({ habitat: 'Coast' }));
+});
+
+test('a list that the untouched page shows too gives way to a real answer', async () => {
+  const { opened } = await open(html.helpful);
+  const site = await opened.learn([{}, { q: 'owl' }]);
+  expect(await namesFor(site, { q: 'tern' })).toEqual(expectedNames({ q: 'tern' }));
+});
+
+test('a page that narrows its own copy of the records is not loaded again for each query', async () => {
+  const { site, traffic } = await learn(script.ownCopy);
+  expect(await namesFor(site, {})).toEqual(expectedNames({}));
+  const before = traffic.requests;
+  for (const q of ['owl', 'tern', 'wren']) expect(await answersTo(site, { q })).toMatchObject([{ kind: 'refused' }]);
+  expect(traffic.requests).toBe(before);
 });
 
 test('learning a plain form costs its page, one query and one repeat, and that query is not sent again', async () => {

@@ -26,7 +26,10 @@ export const valueIn = (handle: number): unknown => Reflect.get(window.deeptrawl
 export function focusField(handle: number): void {
   const element = window.deeptrawl.elementOf(handle);
   // Date pickers lock their field against typing, yet mostly read what it holds.
-  element.removeAttribute('readonly');
+  if (element.hasAttribute('readonly')) {
+    element.removeAttribute('readonly');
+    element.addEventListener('blur', () => element.setAttribute('readonly', ''), { once: true });
+  }
   element.focus({ preventScroll: true });
   if (element instanceof HTMLInputElement) element.select();
 }
