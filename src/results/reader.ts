@@ -1,6 +1,7 @@
 import type { Query } from '../forms/model.js';
 import type { Page } from '../page/page.js';
 import type { Count, FoundRecord } from './answer.js';
+import { linkOf } from './identity/address.js';
 import { Identifier } from './identity/identifier.js';
 import type { Layout } from './layout.js';
 import { type Listing, rowReader } from './rows.js';
@@ -42,6 +43,7 @@ export class ResultReader {
 
   read(view: View, query: Query, pageNumber: number): PageReading {
     const listing = this.list(view, query);
+    if (this.isFixture(listing, baseOf(view))) return { records: [], count: {}, says: 'refused' };
     const hit = view.kind === 'html' && pageNumber === 1 && singleHit(view.page, this.layout, listing.rows.length > 0);
     if (hit) {
       if (this.layout.link) this.layout.link.jumps = true;
@@ -57,11 +59,21 @@ export class ResultReader {
     const shown = rows.length;
     const lines = markup ? linesAround(markup.page.root, markup.items) : [];
     if (view.kind === 'html') {
-      const asBlank = this.blankRows !== '' && this.outline(listing) === this.blankRows;
+      const asBlank = this.isAsBlank(listing);
       return { lines: markup ? lines : linesAround(view.page.root, []), shown, asBlank };
     }
     const json = jsonStatus(view.value, list.kind === 'json' ? list.path : (list.within ?? []), shown, view.url);
     return { lines: [...json.lines, ...lines], json, shown };
+  }
+
+  /** The untouched page's rows, without the link that records have, are help or notices in the records' markup. */
+  private isFixture(listing: Listing, base: string): boolean {
+    const { link } = this.layout;
+    return link !== undefined && !listing.rows.some((row) => linkOf(row, link, base)) && this.isAsBlank(listing);
+  }
+
+  private isAsBlank(listing: Listing): boolean {
+    return this.blankRows !== '' && this.outline(listing) === this.blankRows;
   }
 
   private outline({ rows }: Listing): string {

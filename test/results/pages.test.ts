@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { parsePage } from '../../src/page/page.js';
 import { blockReason } from '../../src/results/block.js';
 import { readDetail } from '../../src/results/detail.js';
-import { cards, firms, html } from './site.js';
+import { ResultReader } from '../../src/results/reader.js';
+import { cards, firms, html, readerFor } from './site.js';
 
 const bare = (markup: string) => parsePage(markup, 'https://register.test/');
 
@@ -70,4 +71,14 @@ describe('blocks', () => {
   test('a missing page or a server error is none', () => {
     expect([404, 500].map((status) => blockReason(status, bare('<h1>Sorry</h1>')))).toEqual([undefined, undefined]);
   });
+});
+
+test('help that the untouched page shows in the markup of records is no answer', () => {
+  const hints = ['Words', 'Phrases', 'Wildcards'].map(
+    (topic) => `<div class="firm"><h3>${topic}</h3><p>Type ${topic} in the box</p><span class="town">Tip</span></div>`,
+  );
+  const help = html(`<div class="firms">${hints.join('')}</div>`);
+  const reader = new ResultReader(readerFor(cards).layout, help.page);
+  expect(reader.read(help, {}, 1)).toMatchObject({ records: [], says: 'refused' });
+  expect(reader.read(html(cards(firms.slice(0, 3))), { q: 'oak' }, 1).records).toHaveLength(3);
 });
