@@ -97,11 +97,7 @@ export class Drill implements Digger {
       yield* dimension.split(slice, split, this);
       if (slice.reading && slice.splits.length === 1) cap.noteSize(slice.reading, slice.found);
       if (!this.entry.allows(slice) && !airtight) yield* this.crossCheck(slice, split);
-    } while (
-      slice.splits.length < 2 &&
-      !this.mayBeWhole(slice) &&
-      this.isWorthRereading(leakOf(slice, cap), slice.found)
-    );
+    } while (yield* this.needsSecondSplit(slice));
     const leak = leakOf(slice, cap);
     if (slice.splits.length > 0 && leak === 0) return;
     if (slice.reading && !slice.reading.failure) yield* this.lookAround(slice);
@@ -112,8 +108,11 @@ export class Drill implements Digger {
       (slice.splits.length === 0 || leak >= slice.found * KEYWORD_SHARE);
   }
 
-  private mayBeWhole({ reading }: Slice): boolean {
-    return reading !== undefined && !reading.ended && this.inquiry.cap.value === undefined;
+  /** Records that one input does not offer may be reached by another, or by an answer that proves not to be cut. */
+  private *needsSecondSplit(slice: Slice): Task<boolean> {
+    const { cap } = this.inquiry;
+    if (slice.splits.length > 1 || !this.isWorthRereading(leakOf(slice, cap), slice.found)) return false;
+    return !slice.reading || cap.value !== undefined || (yield* this.isCut(slice));
   }
 
   private isList(name: string): boolean {

@@ -167,18 +167,16 @@ export class Entry {
     }
     const { dimensions, lists, boxes } = this.inputs;
     if (this.ways.length > 1 || boxes.some((box) => box === needed)) return;
-    // A record that lacks this input's value could then be found by another one.
-    for (const other of dimensions
-      .filter((each) => each !== needed && !lists.some((list) => list === each))
-      .slice(0, MOST_ALTERNATIVES)) {
+    const typed = dimensions.filter((each) => each !== needed && !lists.some((list) => list === each));
+    for (const other of typed.slice(0, MOST_ALTERNATIVES)) {
       const [part] = yield* other.parts(opened);
-      const opens = part
-        ? (yield* this.peek({ ...this.base, ...part.values })).rows > 0
-        : this.inquiry.roles.get(other.name)?.role !== 'nothing';
-      if (opens) this.doubt();
+      if (!part) continue;
       // If one that narrows is not enough alone, the input is simply required.
-      if (opens || part) return;
+      if ((yield* this.peek({ ...this.base, ...part.values })).rows === 0) return;
+      break;
     }
+    // A record that lacks this input's value might be found by another one.
+    if (typed.length > 0) this.doubt();
   }
 
   private doubt(): void {

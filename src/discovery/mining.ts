@@ -87,7 +87,6 @@ export class Mining {
       cap: cap.value,
       seeds: this.box.seeds,
       text: form.text,
-      language: form.language,
       fallbackWords: settings.fallbackWords,
       coverage: settings.coverage,
       queryOverhead: settings.queryOverhead,

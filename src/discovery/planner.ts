@@ -52,7 +52,7 @@ class FormPlanner implements Planner {
     return {
       coverage,
       ended: mined ? mined.ended : finished ? 'finished' : undefined,
-      pageSize: cap.longest > 0 ? cap.pageSize : null,
+      pageSize: cap.longest > 0 ? Math.max(cap.pageSize, mined?.pageSize ?? 0) : null,
       cap: mined?.cap ?? cap.value ?? null,
       inputs: inputFindings(campaign),
       templates: templateFindings(campaign),

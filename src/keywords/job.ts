@@ -18,9 +18,8 @@ export interface KeywordJob {
   /** The most records that one query returns, if it is known yet. */
   readonly cap?: number;
   readonly seeds: readonly string[];
-  /** The form page's own text and language tag. */
+  /** The form page's own text. */
   readonly text: string;
-  readonly language: string;
   readonly fallbackWords: readonly string[];
   readonly coverage: number;
   readonly queryOverhead: number;

@@ -93,7 +93,6 @@ export function harvest(site: Site, given: Partial<KeywordJob> = {}, known?: Key
     lists: [],
     seeds: [],
     text: '',
-    language: '',
     fallbackWords: site.items.slice(0, 3).flatMap(({ words }) => words),
     coverage: 0.99,
     queryOverhead: 0,
