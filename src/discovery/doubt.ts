@@ -23,7 +23,8 @@ export function* testDoubt(slice: Slice, whole: Reading, inputs: Inputs, inquiry
   const likely = cap.looksLikeCap(whole.rows);
   const parts = likely || whole.rows < ODD_LIMIT ? yield* narrowerQueries(slice, inputs, inquiry) : [];
   const counted = whole.total !== undefined && !whole.approximate;
-  const thorough = counted && likely && parts.length <= FEW_PARTS;
+  const worded = parts.some(({ values }) => inputs.boxes.some(({ name }) => Object.hasOwn(values, name)));
+  const thorough = counted && likely && !worded && parts.length <= FEW_PARTS;
   const isNew = (answer: Reading): boolean => answer.lastPage.some((key) => !whole.keys.has(key));
   let budget = thorough ? Infinity : Math.max(BUDGET.least, whole.pages * BUDGET.share);
   let answered = 0;
@@ -47,11 +48,7 @@ export function* testDoubt(slice: Slice, whole: Reading, inputs: Inputs, inquiry
 }
 
 /** The parts of the first input that narrows the slice. Lists that the records show need no probe, so they go first. */
-function* narrowerQueries(
-  slice: Slice,
-  { dimensions, lists, boxes }: Inputs,
-  { roles }: Inquiry,
-): Task<readonly Part[]> {
+function* narrowerQueries(slice: Slice, { dimensions, lists, boxes }: Inputs, inquiry: Inquiry): Task<readonly Part[]> {
   const shown = lists
     .filter(({ field }) => field !== undefined)
     .sort((a, b) => a.input.options.length - b.input.options.length);
@@ -59,10 +56,13 @@ function* narrowerQueries(
     const isBox = boxes.some((box) => box === dimension);
     if (!dimension.shape(slice) && !isBox) continue;
     if (!shown.some((list) => list === dimension)) yield* dimension.test(slice);
-    const role = roles.get(dimension.name)?.role;
+    const role = inquiry.roles.get(dimension.name)?.role;
     const parts = role === 'nothing' || role === 'sorts' ? [] : yield* dimension.parts(slice);
     const narrower = parts.filter(({ sampled, unaskable }) => !unaskable && sampled !== slice.sample.length);
-    if (narrower.some(({ sampled }) => sampled !== 0)) return narrower;
+    const probes = narrower.flatMap(({ values }) => inquiry.readingOf({ ...slice.query, ...values }) ?? []);
+    // A list may mean nothing without a box beside it, and then finds nothing.
+    const barren = probes.length > 0 && probes.every(({ rows }) => rows === 0);
+    if (!barren && narrower.some(({ sampled }) => sampled !== 0)) return narrower;
   }
   return [];
 }

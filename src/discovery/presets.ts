@@ -37,7 +37,11 @@ export class Presets {
     if (!named || rows !== sizeOf(largest)) {
       const smaller = input.options.find((option) => sizeOf(option) < sizeOf(largest));
       const other = smaller && (yield* this.inquiry.peek({ ...query, [name]: smaller.value }));
-      const resizes = other && reading && other.isLike(reading) && (named || other.firstPage.length < rows);
+      const resizes =
+        other &&
+        reading &&
+        other.isLike(reading) &&
+        (named || other.firstPage.length < rows || rows <= sizeOf(smaller));
       if (!resizes) {
         this.entry.set(input, openOption(input)?.value ?? input.initial);
         return;

@@ -106,7 +106,11 @@ function assessSplit(slice: Slice, split: Split, cap: Cap, mined: Parameters<typ
   const overlapping = sum(split.parts, (part) => part.found) > found * OVERLAP;
   const parts = overlapping ? { ...added, unseen: { ...added.unseen, low: 0 } } : added;
   const total = cap.statedTotal(reading);
-  if (parts.gaps.length === 0 && total === found) return PROVEN;
+  // Parts of equal round size each look like a cap, but not once they add up to a larger total.
+  const counted = split.parts.every(
+    (part) => part.found < found && (cap.statedTotal(part.reading) ?? 0) === part.found && !part.reading?.failure,
+  );
+  if (total === found && (parts.gaps.length === 0 || counted)) return PROVEN;
   const expected = total ?? slice.atLeast ?? (reading?.approximate ? (reading.total ?? 0) / ESTIMATE_SLACK : 0);
   const settled = parts.gaps.length === 0 && ![...slice.tree()].some(({ stuck }) => stuck);
   const shortfall = expected - found - (settled ? 0 : parts.unseen.high);

@@ -99,3 +99,8 @@ test('does not call a round count complete that it cannot test', () => {
   expect(result.coverage).toMatchObject({ verdict: 'unknown', low: 100 });
   expect(result.gaps).toHaveLength(1);
 });
+
+test('proves parts of equal round size by their sum', () => {
+  const even = database(400).map((record, i) => ({ ...record, grade: `Grade ${i % 4}` }));
+  expect(harvest(simulate(even, [list('grade')])).coverage).toMatchObject({ verdict: 'complete', estimate: 400 });
+});
