@@ -26,6 +26,11 @@ export const endless: Handler = ({ path, params }) => {
   return layout(`${searchForm()}${cards(birds)}<a href="/find?${params.toString()}">Next</a>`);
 };
 
+export const resultsInsideForm: Handler = ({ path, params }) => {
+  const results = path === '/find' ? linkedResults(params).replace(' id="birds"', '') : '';
+  return layout(searchForm().replace('</form>', `${results}</form>`));
+};
+
 export const declaredNext: Handler = ({ path, params }) => {
   if (path !== '/find') return layout(searchForm());
   const { birds, number, more } = pageOf(filtersIn(params), params.get('page'));

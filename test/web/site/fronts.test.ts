@@ -16,6 +16,7 @@ const QUERIES = [
 test.each([
   ['a plain form', 'http', html.plain()],
   ['a last page that repeats', 'http', html.endless],
+  ['results inside their form', 'http', html.resultsInsideForm],
   ['a next page that only the head names', 'http', html.declaredNext],
   ['one-use tokens and formaction', 'http', html.tokens()],
   ['a search kept in sessions that expire', 'http', html.remembered(11)],

@@ -11,7 +11,8 @@ export function takeSnapshot(marks: { handle: string; invisible: string }): Snap
   const OPAQUE = new Set(['script', 'style', 'noscript', 'template', 'iframe']);
   const OPERABLE = 'a,button,input,select,textarea,summary,[role],[onclick],[tabindex]';
   const escape = (text: string) => text.replace(/[&<"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
-  const idOf = (form: HTMLFormElement) => form.getAttribute('id') ?? `form-${probe.handleOf(form)}`;
+  // The colon keeps a made-up id out of learned selectors, which must also fit the page as HTTP brings it.
+  const idOf = (form: HTMLFormElement) => form.getAttribute('id') ?? `:${probe.handleOf(form)}`;
 
   function attributesOf(element: Element): string {
     const values = new Map<string, string>();
