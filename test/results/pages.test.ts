@@ -3,7 +3,7 @@ import { parsePage } from '../../src/page/page.js';
 import { blockReason } from '../../src/results/block.js';
 import { readDetail } from '../../src/results/detail.js';
 import { ResultReader } from '../../src/results/reader.js';
-import { cards, firms, html, readerFor } from './site.js';
+import { cards, each, type Firm, firms, html, readerFor, recordsIn } from './site.js';
 
 const bare = (markup: string) => parsePage(markup, 'https://register.test/');
 
@@ -81,4 +81,16 @@ test('help that the untouched page shows in the markup of records is no answer',
   const reader = new ResultReader(readerFor(cards).layout, help.page);
   expect(reader.read(help, {}, 1)).toMatchObject({ records: [], says: 'refused' });
   expect(reader.read(html(cards(firms.slice(0, 3))), { q: 'oak' }, 1).records).toHaveLength(3);
+});
+
+test('a label may leave its colon outside, and a highlight may be called a keyword', () => {
+  const draw = (rows: readonly Firm[]) =>
+    `<div>${each(
+      rows,
+      ({ code, name, trade, town }) => `<div class="firm"><h3><a href="/firm/${code}">${name}</a></h3>
+        <p><b>Town</b>: <i>${town}</i></p><p>${trade.replace('Repairs', '<b class="keyword">Repairs</b>')}</p></div>`,
+    )}</div>`;
+  const query = { q: 'repairs' };
+  const [first] = recordsIn(readerFor(draw, query), draw(firms.slice(0, 3)), query);
+  expect(first?.fields).toEqual({ title: firms[0]?.name, Town: 'Ayr', description: firms[0]?.trade });
 });

@@ -6,6 +6,9 @@ import { clean, hasWords, mainClass, seenText } from './markup.js';
 
 const EMPHASIS = new Set('b strong em i u font span sub sup abbr code tt q cite nobr bdi wbr'.split(' '));
 const HIGHLIGHT = /highl|hilit|^hl\d?$|^hit$|match|search-?(?:term|word)/i;
+/** Such a class may also mark a record's own keywords, so it counts only on a stressed word of the query. */
+const SEARCH_WORD = /keyword|term|query/i;
+const STRESS = new Set(['b', 'strong', 'em']);
 const SEPARATORS = new Set(' |·•,;/–—-›»');
 /** Beyond this many characters, the text around an element is a sentence and the element one of its words. */
 const SENTENCE = 40;
@@ -29,8 +32,8 @@ export const isMarkedHighlight = (element: Element): boolean =>
 /** Emphasis on one of the query's words. */
 export function emphasisesQuery(element: Element, stems: readonly string[]): boolean {
   const [only] = element.children;
-  if (stems.length === 0 || element.name === 'a' || !isPlain(element) || !only || only.next || !isText(only))
-    return false;
+  if (stems.length === 0 || element.name === 'a' || !only || only.next || !isText(only)) return false;
+  if (!isPlain(element) && !(STRESS.has(element.name) && SEARCH_WORD.test(mainClass(element)))) return false;
   const words = only.data.toLowerCase().trim().split(' ');
   return words.every((word) =>
     stems.some((stem) => (stem.length < STEM && !isUnspaced(stem) ? word === stem : word.startsWith(stem))),

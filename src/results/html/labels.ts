@@ -5,6 +5,7 @@ import { clean, isCell, mainClass, nextElement, seenText } from './markup.js';
 const LONGEST = 40;
 const WHOLE = /^(\p{L}[^:：]{0,39}?)\s?[:：]$/u;
 const LEADING = /^[\s|·•,;–-]{0,200}(\p{L}[^:：\n]{0,39}?)\s?(?:：|:(?![/\d]))\s*/u;
+export const LEADING_COLON = /^\s?(?:：|:(?![/:\d]))/;
 const LABEL_CLASS = /(?:^|[-_])(?:label|key|term)$/i;
 const VALUE_CLASS = /(?:^|[-_])(?:value|data|content|items?)$/i;
 
@@ -24,6 +25,13 @@ export function labelIn(element: Element): string | undefined {
   return findElement(element, ({ name }) => name === 'a')
     ? undefined
     : (WHOLE.exec(text)?.[1] ?? (isPlain ? text : undefined));
+}
+
+/** The words of an element whose colon stands just after it. */
+export function wordsBeforeColon(element: Element): string | undefined {
+  const { name, next } = element;
+  if (name === 'a' || !next || !isText(next) || !LEADING_COLON.test(next.data)) return undefined;
+  return WHOLE.exec(`${clean(seenText(element))}:`)?.[1];
 }
 
 function isMarkedAsLabel(element: Element): boolean {

@@ -2,7 +2,7 @@ import { type ChildNode, type Element, isTag, isText } from 'domhandler';
 import { childElements, findElement, INLINE } from '../../page/dom.js';
 import { kindOf } from '../values.js';
 import { continuesText, emphasisesQuery, isMarkedHighlight, isPlain, withoutSeparators } from './inline.js';
-import { labelIn, leadingLabel } from './labels.js';
+import { LEADING_COLON, labelIn, leadingLabel, wordsBeforeColon } from './labels.js';
 import {
   clean,
   hasWords,
@@ -117,7 +117,7 @@ class Walk {
     if (label && this.reading.isLabel(label, rest === '' && next !== null && isTag(next) && !this.isHighlight(next))) {
       this.startLabel(label);
       this.text = rest;
-    } else this.text += text;
+    } else this.text += this.label !== undefined && this.text === '' ? text.replace(LEADING_COLON, '') : text;
   }
 
   /** A colon in a title, or after words on the same line, is punctuation. */
@@ -131,10 +131,17 @@ class Walk {
     if (isCell(element)) this.column += Number(element.attribs.colspan) || 1;
     if (isUnseen(element) && !(isFolded(element) && reading.unfolds?.(element))) return;
     if (isAction(element) || reading.leftOut?.has(element)) return;
-    const label = isHeading(this.parent) ? undefined : labelIn(element);
+    const label = isHeading(this.parent) ? undefined : (labelIn(element) ?? this.labelBeforeColon(element));
     if (element.name === 'br' || element.name === 'hr') this.breakLine();
     else if (label) this.startLabel(label);
     else if (this.label === undefined || !this.addLabelled(element, this.label)) this.addUnlabelled(element, column);
+  }
+
+  /** A title may stand before a colon too, so these words must be known as a label. */
+  private labelBeforeColon(element: Element): string | undefined {
+    const words = wordsBeforeColon(element);
+    const isLabel = words && this.takesLabels() && !this.isHighlight(element) && this.reading.isLabel(words, true);
+    return isLabel ? words : undefined;
   }
 
   private addUnlabelled(element: Element, column: number): void {
