@@ -78,7 +78,7 @@ test('a second process is refused, and Ctrl-C saves and says how to go on', asyn
 });
 
 test.runIf(process.platform === 'linux')('a full disk gets one message, and leaves the store intact', async () => {
-  const site = await serveWarehouse(397);
+  const site = await serveWarehouse(400);
   const out = scratchFolder();
   const args = harvestArguments(site.url, out, '--quiet');
   // A limit on file size stands in for the disk. It is set once the browser runs, which needs large files of its own.
@@ -90,7 +90,7 @@ test.runIf(process.platform === 'linux')('a full disk gets one message, and leav
   expect(await ended).toMatchObject({ code: 1, stderr: expect.stringMatching(/^error: The disk .* is full.*\n$/) });
   site.state.intercept = undefined;
   expect((await runCli(...args)).code).toBe(0);
-  expect(readJson(out, 'report.json')).toMatchObject({ records: 397, coverage: { verdict: 'complete' } });
+  expect(readJson(out, 'report.json')).toMatchObject({ records: 400, coverage: { verdict: 'complete' } });
 });
 
 test('one address that fails stops no other, and secrets are written nowhere', async () => {

@@ -42,7 +42,11 @@ export const declaredNext: Handler = ({ path, params }) => {
 /** An empty action, a disabled fieldset, and a named button that sends the form elsewhere with a one-use token. */
 export function tokens(): Handler {
   const unspent = new Set<string | null>();
-  const token = (value = randomUUID()) => unspent.add(value) && `<input type="hidden" name="token" value="${value}">`;
+  function token() {
+    const value = randomUUID();
+    unspent.add(value);
+    return `<input type="hidden" name="token" value="${value}">`;
+  }
   const form = () => `<form method="post" action="">${token()}${CONTROLS}
     <fieldset disabled><input name="staff" value="1"></fieldset>
     <button name="do" value="find" formaction="/find">Search</button></form>`;
