@@ -3,7 +3,7 @@ import type { Box } from './box.js';
 import { Column } from '../frontier/column.js';
 import type { KeywordKnowledge } from './knowledge.js';
 import type { Choice } from './reading.js';
-import { estimated, LEAST_UNSEEN, unseenRecords } from './size.js';
+import { estimated, unseenRecords } from './size.js';
 
 /** The pages that mining reads at least: before it trusts its estimate, and before it gives up. */
 const LEAST_PAGES = { estimate: 60, givingUp: 600 };
@@ -56,12 +56,9 @@ export class Progress {
     if (total !== undefined && sample.size >= total * job.coverage) return true;
     const allowed = sample.size * (1 / job.coverage - 1);
     const late = this.late(this.finds);
-    const isDry = late <= allowed * LATE_FINDS.givingUp;
-    if (this.pages >= LEAST_PAGES.givingUp && isDry) return true;
+    if (this.pages >= LEAST_PAGES.givingUp && late <= allowed * LATE_FINDS.givingUp) return true;
     if (total !== undefined || this.pages < LEAST_PAGES.estimate || late > allowed * LATE_FINDS.atGoal) return false;
-    // In a small database the goal allows fewer records than any estimate leaves. They are waived once words run dry.
-    const slack = isDry ? LEAST_UNSEEN : 0;
-    return unseenRecords(sample, late) <= allowed + slack || this.unseenSinceBefore() <= allowed * DRIFT;
+    return unseenRecords(sample, late) <= allowed || this.unseenSinceBefore() <= allowed * DRIFT;
   }
 
   /** The share of records that are missing, for the next harvest to start from. */

@@ -38,9 +38,6 @@ export function unseenRecords(sample: Sample, lateFinds: number): number {
   return WEIGHTS.overlap * seen * (chao / seen) ** WEIGHTS.overlapPower * bias + tail;
 }
 
-/** No estimate falls below this many unseen records, however long mining goes on. */
-export const LEAST_UNSEEN = WEIGHTS.hardRecords;
-
 /** The size of the database, if about `unseen` of its records are not in the sample. */
 export function estimated(sample: Sample, unseen: number): Coverage {
   const { size, placed } = sample;

@@ -18,13 +18,6 @@ describe('mining', () => {
     expect(high! / low!).toBeLessThan(1.15);
   });
 
-  it('stops in a small database once words run dry', () => {
-    const alike = itemsOf(400).map((item, i) => ({ ...item, words: [...item.words, wordOf(i % 3)] }));
-    const small = harvest({ items: alike, totals: true });
-    expect(small.share).toBeGreaterThan(0.98);
-    expect(small.requests).toBeLessThan(500);
-  });
-
   it('stops earlier for a lower goal', () => {
     const early = harvest({ items, totals: true }, { coverage: 0.7 });
     expect(early.share).toBeGreaterThan(0.65);
