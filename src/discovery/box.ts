@@ -200,12 +200,22 @@ export class Box implements Dimension {
       const field = this.fieldStarting(answer.sample, prefix);
       const ignored =
         prefix !== slice.query[this.name] && !slice.query[this.name] && slice.reading && answer.isLike(slice.reading);
-      if (field === undefined || ignored) return false;
+      if (field === undefined || ignored || (yield* this.findsWithin(slice, answer.sample, field))) return false;
       const evidence = `"${prefix}" finds only records whose ${field} starts with it`;
       this.inquiry.roles.set(this.name, { role: 'prefix', evidence, field, ...(minLength > 1 && { minLength }) });
       return true;
     }
     return false;
+  }
+
+  /** A keyword that happens to be a source's or an author's name also starts a field in all that it finds. */
+  private *findsWithin(slice: Slice, records: readonly FoundRecord[], field: string): Task<boolean> {
+    const starts = (word: string) =>
+      records.some(({ fields }) => textsOf(fields, field).some((text) => fold(text).startsWith(word)));
+    const [inner] = this.commonWords(records).find(([word]) => !starts(word)) ?? [];
+    if (inner === undefined || looksLikePrefix(this.input)) return false;
+    const { sample } = yield* this.ask(slice, inner);
+    return sample.length > 0 && this.fieldStarting(sample, inner) === undefined;
   }
 
   private fieldStarting(records: readonly FoundRecord[], prefix: string): string | undefined {

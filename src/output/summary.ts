@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Coverage, Gap, PlanSummary, Role } from '../discovery/plan.js';
-import type { Report, SourceReport } from './report.js';
+import type { HarvestAccount, Report, SourceReport } from './report.js';
 import { counted, figure, printable, type Row, table } from './terminal.js';
 
 const LISTED = 3;
@@ -44,7 +44,8 @@ export function sourceRows(source: SourceReport): Row[] {
   if (!harvest) return source.error ? troubleRows(source) : [['Records', 'not reached in this run']];
   const { plan, requests, unconfirmed, skipped } = harvest;
   const met = records - unconfirmed;
-  const fewest = plan.pageSize && met > 0 ? ` (fewest possible: ${figure(Math.ceil(met / plan.pageSize))})` : '';
+  const pages = fewestRequests(harvest, met);
+  const fewest = pages ? ` (fewest possible: ${figure(pages)})` : '';
   const cut = plan.gaps.filter(({ outcome }) => outcome === 'cut' || outcome === 'refused');
   return present([
     ...planRows(plan),
@@ -66,6 +67,12 @@ export function sourceRows(source: SourceReport): Row[] {
     ],
     ...troubleRows(source),
   ]);
+}
+
+/** Undefined where it is not known, or the page holds its records and turns its pages without a request. */
+export function fewestRequests({ plan, requests }: HarvestAccount, records: number): number | undefined {
+  const pages = plan.pageSize ? Math.ceil(records / plan.pageSize) : 0;
+  return pages > 0 && pages <= requests ? pages : undefined;
 }
 
 export function planRows(plan: PlanSummary): Row[] {

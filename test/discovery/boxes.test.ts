@@ -14,6 +14,15 @@ test.each([
   expect(harvest(site)).toMatchObject({ missing: 0, roles: { name: 'prefix' }, coverage: { verdict: 'estimated' } });
 });
 
+test('takes no keyword box for a prefix box because its first word starts a field', () => {
+  const records = database(300).map((record, i) =>
+    i < 30 ? { ...record, title: `論語 ${i}`, text: `${record.text} 論語` } : record,
+  );
+  const result = harvest(simulate(records, [words({ required: true })]), { seeds: { q: ['論語'] } });
+  expect(result.roles).toEqual({ q: 'keywords' });
+  expect(result.missing).toBeLessThan(6);
+});
+
 test('proves a prefix split by the total of the blank query', () => {
   const result = harvest(simulate(database(703), [prefix()], { cap: 200 }));
   expect(result).toMatchObject({ missing: 0, coverage: { verdict: 'complete', basis: 'total' } });

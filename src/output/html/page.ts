@@ -3,6 +3,7 @@ import { changeSample, pageSample, recordSample } from '../../store/samples.js';
 import type { Database } from '../../store/store.js';
 import { VERSION } from '../../version.js';
 import type { SourceReport } from '../report.js';
+import { fewestRequests } from '../summary.js';
 import { crawlSections, failedPagesSection, pageChangesSection, pagesSection } from './crawl.js';
 import { curveSection } from './curve.js';
 import { makeSamplesSearchable } from './in-page.js';
@@ -46,12 +47,12 @@ const tag = ({ tone, label }: Verdict): Markup => html`<span class="tag ${tone}"
 function headlineFigures(report: AnyReport, only?: SourceReport): Markup {
   const { crawl, refresh, records, requests, sources } = report;
   if (only?.harvest && !refresh) {
-    const { plan, mode } = only.harvest;
+    const fewest = fewestRequests(only.harvest, recordsMet(only));
     return tiles([
       ['Records', recordsMet(only)],
       ['Requests', only.harvest.requests],
-      plan.pageSize !== null && ['Fewest possible', Math.ceil(recordsMet(only) / plan.pageSize)],
-      ['Asked through', mode === 'http' ? 'HTTP' : 'browser'],
+      fewest !== undefined && ['Fewest possible', fewest],
+      ['Asked through', only.harvest.mode === 'http' ? 'HTTP' : 'browser'],
     ]);
   }
   return tiles([

@@ -22,7 +22,25 @@ interface Running {
   readonly network: BrowserNetwork;
 }
 
+/** Chromium heeds only its last list of features to disable, so this one repeats those of Playwright's that matter. */
+const UNWANTED_FEATURES = [
+  ...['AvoidUnnecessaryBeforeUnloadCheckSync', 'AvoidCorsURLLoaderRestartOnRedirect', 'DestroyProfileOnBrowserClose'],
+  ...['HttpsUpgrades', 'HttpsFirstBalancedModeAutoEnable', 'PaintHolding', 'ThirdPartyStoragePartitioning'],
+  ...[
+    'AimEnabled',
+    'LensOverlay',
+    'MediaRouter',
+    'NetworkTimeServiceQuerying',
+    'OptimizationHints',
+    'PreconnectToSearch',
+  ],
+  ...['msForceBrowserSignIn', 'msEdgeUpdateLaunchServicesPreferredVersion', 'TcpPortRandomizationWin'],
+  // Even unseen, each window would draw its toolbar and address box as web pages, in processes of their own.
+  ...['InitialWebUI', 'PreloadTopChromeWebUI', 'WebUIOmniboxAimPopup', 'WebUIOmniboxPopup', 'WebUIReloadButton'],
+];
+
 const LAUNCH_ARGUMENTS = [
+  `--disable-features=${UNWANTED_FEATURES.join(',')}`,
   // With these, whatever is not relayed (sockets, the browser's own calls home) has nowhere to go.
   '--host-resolver-rules=MAP * ~NOTFOUND',
   '--no-proxy-server',
