@@ -37,6 +37,8 @@ const UNWANTED_FEATURES = [
   ...['msForceBrowserSignIn', 'msEdgeUpdateLaunchServicesPreferredVersion', 'TcpPortRandomizationWin'],
   // Even unseen, each window would draw its toolbar and address box as web pages, in processes of their own.
   ...['InitialWebUI', 'PreloadTopChromeWebUI', 'WebUIOmniboxAimPopup', 'WebUIOmniboxPopup', 'WebUIReloadButton'],
+  // Two tabs that take turns would have a spare process started, and thrown away, for every page.
+  ...['SpareRendererForSitePerProcess', 'RenderDocument'],
 ];
 
 const LAUNCH_ARGUMENTS = [
