@@ -1,3 +1,4 @@
+import { UsageError } from '../errors.js';
 import { type RefreshOptions, type RefreshSettings, refreshOptions } from '../input/crawl-options.js';
 import { checkOptions } from '../input/options.js';
 import { LISTED, type RefreshAccount } from '../output/crawl-report.js';
@@ -31,6 +32,11 @@ export async function refresh({ signal, onProgress, ...given }: RefreshOptions &
   const settings = checkOptions(refreshOptions, given);
   // What the user once named as a start may again be on a private network, and gets the user's headers.
   const urls = await withStore(settings, ({ db }) => namedAddresses(db));
+  if (Object.keys(settings.headers).length > 0 && new Set(urls.map((url) => new URL(url).host)).size > 1) {
+    throw new UsageError(
+      'This store has several sites, and --header would go to all of them. Use --storage-state, or a store for each site.',
+    );
+  }
   return withRun({ ...settings, urls }, { signal, onProgress }, (run) => refreshOn(run, settings));
 }
 

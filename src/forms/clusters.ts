@@ -24,6 +24,9 @@ const VIEW_STATE = /^__VIEWSTATE$|\.ViewState$/;
 /** The most text that may stand around fields and a button that does not say what it is for. */
 const TEXT_PER_FIELD = 60;
 
+/** Pairing fields with buttons takes time for each pair, so what follows so many buttons is left out. */
+const MOST_BUTTONS = 500;
+
 export const landmarkOf = (element: Element): Element | undefined =>
   closest(element, ({ name, attribs }) => LANDMARKS.has(name) || LANDMARK_ROLES.has(attribs.role ?? ''));
 
@@ -84,6 +87,16 @@ function byAncestor<Item>(items: readonly Item[], elementOf: (item: Item) => Ele
 
 /** Gives each field to the nearest button that may be its own. Fields with none group by the part of the page. */
 function partition(members: readonly Element[], fields: readonly Element[], buttons: readonly Button[]): Cluster[] {
+  const excess = buttons[MOST_BUTTONS];
+  if (excess) {
+    const first = members.slice(0, members.indexOf(excess.element));
+    const kept = new Set(first);
+    return partition(
+      first,
+      fields.filter((field) => kept.has(field)),
+      buttons.slice(0, MOST_BUTTONS),
+    );
+  }
   const fieldsIn = byAncestor(fields, (field) => field);
   const buttonsIn = byAncestor(buttons, ({ element }) => element);
   const homes = new Map(buttons.map((button) => [button, closest(button.element, (level) => fieldsIn.has(level))]));

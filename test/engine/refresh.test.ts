@@ -169,3 +169,11 @@ test('only addresses that the user named count as starts of a refresh', async ()
 test('a refresh needs a store', async () => {
   await expect(refresh({ out: scratchFolder() })).rejects.toThrow(/There is no store/);
 });
+
+test("a refresh sends one site's header to no other site of the store", async () => {
+  const [one, other] = [await library([]), await library([])];
+  const location = { out: scratchFolder() };
+  for (const { site } of [one, other]) await crawled(site, location);
+  await expect(refresh({ ...location, headers: { Authorization: 'secret' } })).rejects.toThrow(/several sites/);
+  expect(other.site.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
+});

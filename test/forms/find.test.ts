@@ -189,3 +189,9 @@ test("a column's sort button is not the button of the filters above it", () => {
   expect(found?.controls).toHaveLength(3);
   expect(found?.submit).toBeUndefined();
 });
+
+test('a search form is found above thousands of other controls', () => {
+  const rows = '<p><input name="qty"><input type="submit" value="Add to cart">'.repeat(3000);
+  const body = webForm(`<div><input name="q"><input type="submit" name="go" value="Search"></div><div>${rows}</div>`);
+  expect(picked(body)).toEqual({ inputs: ['q'], button: 'Search' });
+});
