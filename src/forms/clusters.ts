@@ -87,9 +87,9 @@ function byAncestor<Item>(items: readonly Item[], elementOf: (item: Item) => Ele
 
 /** Gives each field to the nearest button that may be its own. Fields with none group by the part of the page. */
 function partition(members: readonly Element[], fields: readonly Element[], buttons: readonly Button[]): Cluster[] {
-  const excess = buttons[MOST_BUTTONS];
-  if (excess) {
-    const first = members.slice(0, members.indexOf(excess.element));
+  const last = buttons.length > MOST_BUTTONS && buttons[MOST_BUTTONS - 1];
+  if (last) {
+    const first = members.slice(0, members.indexOf(last.element) + 1);
     const kept = new Set(first);
     return partition(
       first,

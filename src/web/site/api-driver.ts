@@ -61,7 +61,11 @@ export class ApiDriver implements Driver {
     const request = this.session && this.recipe.usable ? this.recipe.queries.requestFor(query) : undefined;
     const step = request && (await this.call(request, query, 1));
     if (step && (this.recipe.paging || this.recipe.isWhole(step.records.length))) return step;
-    return this.learnFrom(await this.page.submit(query), query);
+    const inPage = async () => this.learnFrom(await this.page.submit(query), query);
+    if (!step || this.recipe.fullLengths.size === 0) return inPage();
+    // The page shows how to ask for a second page only if one is wanted.
+    if (this.recipe.isShort(step.records.length)) return step;
+    return { ...step, more: 'perhaps', next: async () => (await inPage()).next() };
   }
 
   async resume(query: Query, cursor: string, number: number): Promise<Step | undefined> {
@@ -95,6 +99,7 @@ export class ApiDriver implements Driver {
     if (!recipe.usable) return step;
     if (recipe.paging) return this.continued(step, call, query, 1);
     if (call.count === 0) return step;
+    if (step.more === 'yes') recipe.fullLengths.add(call.count);
     return { ...step, next: async () => this.learnPagingFrom(call, await step.next(), query) };
   }
 

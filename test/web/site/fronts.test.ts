@@ -51,6 +51,22 @@ test.each([
   expect([inBrowser.site.mode, replayed.site.mode]).toEqual(['browser', 'http']);
 });
 
+test('first pages of an API cost one request each, also before its paging is known', async () => {
+  const { site, traffic } = await learn(script.loadMore);
+  const firstPagesOf = async (...words: string[]) => {
+    for (const q of words) {
+      const pages = site.search({ q });
+      await pages.next();
+      await pages.return(undefined);
+    }
+  };
+  await firstPagesOf('e', 'n');
+  const before = traffic.requests;
+  await firstPagesOf('r', 'l', 'owl');
+  expect(traffic.requests).toBe(before + 3);
+  expect(await namesFor(site, { q: 'o' })).toEqual(expectedNames({ q: 'o' }));
+});
+
 test('a date picker is given real keys', async () => {
   const { site } = await learn(html.datePicker);
   const picker = site.form.inputs.find(({ label }) => label === 'Seen since')?.name ?? '';
