@@ -71,7 +71,7 @@ export const layoutSchema = z.object({
   /** Wordings or JSON keys that were seen to give the total. */
   totals: names,
   /** Lines that say "nothing found" beside records too, and so say nothing. */
-  idle: names,
+  idle: names.default([]),
   /** The user's choice of fields that identify a record. */
   key: names.optional(),
   /** The only fields whose change is a change. */
