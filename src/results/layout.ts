@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CUTS } from './html/cuts.js';
 
 const names = z.array(z.string());
 
@@ -27,6 +28,14 @@ const htmlList = z.object({
   copies: z.record(z.string(), names),
   /** Words that stand before a value in the same run of text: "Price" in "Price: 5". */
   labels: names,
+  /** Inline elements among words that are values of their own. `…` stands for words before or after. */
+  standing: names.default([]),
+  /** Place → tag → its steady classes there. Any other class on that tag comes from the data, and is ignored. */
+  varying: z.record(z.string(), z.record(z.string(), names)).default({}),
+  /** Place → how its text is taken apart. */
+  cuts: z.record(z.string(), z.enum(CUTS)).default({}),
+  /** Place → what the link there says in every record, such as "Read more". It is no value. */
+  captions: z.record(z.string(), z.string()).default({}),
   /** Place in the record → field name. */
   fields: z.record(z.string(), z.string()),
   /** The field that the heading of a record's own page stands for. */

@@ -33,7 +33,7 @@ export class ResultReader {
 
   constructor(layout: Layout, blank: Page) {
     this.layout = structuredClone(layout);
-    this.list = rowReader(this.layout.list);
+    this.list = rowReader(this.layout.list, this.layout.link);
     this.identifier = new Identifier(this.layout);
     const listing = this.list({ kind: 'html', page: blank }, {});
     this.blankRows = this.outline(listing);
@@ -54,13 +54,13 @@ export class ResultReader {
   }
 
   private surroundings(view: View, listing: Listing): Surroundings {
-    const { rows, markup } = listing;
+    const { rows, markup, foreign } = listing;
     const { list } = this.layout;
     const shown = rows.length;
     const lines = markup ? linesAround(markup.page.root, markup.items) : [];
     if (view.kind === 'html') {
       const asBlank = this.isAsBlank(listing);
-      return { lines: markup ? lines : linesAround(view.page.root, []), shown, asBlank };
+      return { lines: markup ? lines : linesAround(view.page.root, []), shown, asBlank, foreign };
     }
     const json = jsonStatus(view.value, list.kind === 'json' ? list.path : (list.within ?? []), shown, view.url);
     return { lines: [...json.lines, ...lines], json, shown };

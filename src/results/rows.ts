@@ -1,14 +1,16 @@
 import type { Query } from '../forms/model.js';
 import type { Page } from '../page/page.js';
-import { ListReader } from './html/list.js';
+import { type Listed, ListReader } from './html/list.js';
 import type { Item } from './html/regions.js';
 import { valueAt } from './json/paths.js';
 import { fragmentPage, jsonRows } from './json/rows.js';
-import type { Layout } from './layout.js';
+import { leadsToRecord } from './identity/address.js';
+import type { Layout, LinkRule } from './layout.js';
 import type { Row, View } from './view.js';
 
 export interface Listing {
   readonly rows: readonly Row[];
+  readonly foreign?: Listed['foreign'];
   /** The markup that the rows came from, and their nodes in it. */
   readonly markup?: { readonly page: Page; readonly items: readonly Item[] };
 }
@@ -21,14 +23,14 @@ export function markupOf(view: View, within?: readonly string[]): Page | undefin
 }
 
 /** Reads the rows of any view that `list` describes. */
-export function rowReader(list: Layout['list']): (view: View, query: Query) => Listing {
+export function rowReader(list: Layout['list'], link?: LinkRule): (view: View, query: Query) => Listing {
   if (list.kind === 'json')
     return (view) => ({ rows: view.kind === 'json' ? jsonRows(view.value, list, view.url) : [] });
-  const reader = new ListReader(list);
+  const reader = new ListReader(list, link?.path ? (href, base) => leadsToRecord(href, base, link) : undefined);
   return (view, query) => {
     const page = markupOf(view, list.within);
     if (!page) return { rows: [] };
-    const { rows, items } = reader.read(page, query);
-    return { rows, markup: { page, items } };
+    const { items, ...listed } = reader.read(page, query);
+    return { ...listed, markup: { page, items } };
   };
 }

@@ -13,6 +13,13 @@ const cells = (firm: Firm): string => `<td>${firm.name}</td><td>${firm.town}</td
 const columns = (firm: Firm) => ({ Name: firm.name, Town: firm.town, Fee: firm.fee });
 const titled = (firm: Firm) => ({ title: firm.name, description: firm.trade });
 
+const priced = (firm: Firm) => ({ ...titled(firm), price: firm.fee, date: firm.since });
+const link = (firm: Firm): string => `<a href="/firm/${firm.code}">${firm.name}</a>`;
+const entries =
+  (body: (firm: Firm) => string): Draw =>
+  (rows) =>
+    `<ul class="out">${each(rows, (firm) => `<li><h3>${link(firm)}</h3>${body(firm)}`)}</ul>`;
+
 const SKINS: Record<string, [Draw, (firm: Firm) => object]> = {
   cards: [cards, (firm) => ({ ...titled(firm), town: firm.town })],
   'a table with a pager row': [
@@ -109,6 +116,81 @@ const SKINS: Record<string, [Draw, (firm: Firm) => object]> = {
       `<div>${each(rows, (firm) => `<section><h4><button>${firm.name}</button></h4><span>${firm.since}</span><div style="display: none">${firm.trade}</div><p hidden>Saved</p></section>`)}</div>`,
     (firm) => ({ ...titled(firm), date: firm.since }),
   ],
+  'a grid without rows': [
+    (rows) =>
+      `<div><div>Name</div><div>Town</div><div>Fee</div>${each(rows, (firm) => cells(firm).replaceAll('td>', 'div>'))}</div>`,
+    columns,
+  ],
+  'a table within each row': [
+    (rows) =>
+      `<table>${each(rows, (firm) => `<tr><td><table><tr><td>${link(firm)}<td>${firm.fee}<tr><td colspan="2">${firm.trade}<tr><td>Town:<td>${firm.town}</table>`)}</table>`,
+    (firm) => ({ ...titled(firm), price: firm.fee, Town: firm.town }),
+  ],
+  'a hidden row under each row': [
+    (rows) =>
+      `<table><tr><th>Name<th>Town<th>Fee${each(rows, (firm) => `<tr>${cells(firm)}<tr hidden><td colspan="3">${firm.trade}`)}</table>`,
+    (firm) => ({ ...columns(firm), description: firm.trade }),
+  ],
+  'two columns with names of their own': [
+    (rows) => {
+      const half = Math.ceil(rows.length / 2);
+      return `<div><div class="left">${cards(rows.slice(0, half))}</div><div class="right">${cards(rows.slice(half))}</div></div>`;
+    },
+    (firm) => ({ ...titled(firm), town: firm.town }),
+  ],
+  'entries of two kinds': [
+    (rows) =>
+      `<div>${each(rows, (firm) =>
+        firm.town < 'C'
+          ? `<div class="premium"><section><h3>${link(firm)}</h3><blockquote>${firm.trade}</blockquote></section></div>`
+          : `<div class="basic">${link(firm)}<p>${firm.trade}</p></div>`,
+      )}</div>`,
+    titled,
+  ],
+  'a first record outside the container of the rest': [
+    (rows) =>
+      cards(rows)
+        .replace(/<\/span><\/div>/, '$&<div class="more">')
+        .concat('</div>'),
+    (firm) => ({ ...titled(firm), town: firm.town }),
+  ],
+  'classes that come from the data': [
+    (rows) =>
+      `<ul>${each(rows, (firm) => `<li><h3>${link(firm)}</h3><p>${firm.trade}</p><span class="${firm.town}">${firm.town}</span>`)}</ul>`,
+    (firm) => ({ ...titled(firm), text: firm.town }),
+  ],
+  'unlabelled lines': [
+    (rows) =>
+      `<div>${each(rows, (firm) => `<p>${link(firm)}<br>${firm.trade}<br>${firm.fee}<br>${firm.since}</p>`)}</div>`,
+    priced,
+  ],
+  'preformatted lines': [
+    (rows) => `<pre>${each(rows, (firm) => `${link(firm)}\n  ${firm.trade}\n  ${firm.fee}\n  ${firm.since}\n`)}</pre>`,
+    priced,
+  ],
+  'values between bars': [entries((firm) => `<p>${firm.trade} | ${firm.fee} | ${firm.since}</p>`), priced],
+  'values between dashes': [entries((firm) => `<p>${firm.trade} – ${firm.fee} – ${firm.since}</p>`), priced],
+  'values in brackets and quotation marks': [
+    entries((firm) => `<p>“${firm.trade}”</p><div>(${firm.fee})</div><time>[${firm.since}]</time>`),
+    priced,
+  ],
+  'values within a sentence': [
+    entries((firm) => `<p><span>${firm.trade}</span>, at <b>${firm.fee}</b> as of <i>${firm.since}</i>.</p>`),
+    (firm) => ({ ...priced(firm), text: 'at', 'text 2': 'as of' }),
+  ],
+  'several labels in one text': [
+    entries((firm) => `<p>${firm.trade}</p><div>Town: ${firm.town}, Fee: ${firm.fee}</div>`),
+    (firm) => ({ ...titled(firm), Town: firm.town, Fee: firm.fee }),
+  ],
+  'numbered titles, and a link that says the same in each': [
+    (rows) =>
+      `<div>${each(rows, (firm, i) => `<div><h3>${i + 1}. ${firm.name}</h3><p>${firm.trade}</p><a href="/firm/${firm.code}">Read more</a></div>`)}</div>`,
+    titled,
+  ],
+  'a shortened text with a tooltip': [
+    entries((firm) => `<p title="${firm.trade}">${firm.trade.slice(0, 20)}…</p>`),
+    titled,
+  ],
 };
 
 describe.each(Object.entries(SKINS))('%s', (_, [draw, fieldsOf]) => {
@@ -138,11 +220,6 @@ describe.each(Object.entries(SKINS))('%s', (_, [draw, fieldsOf]) => {
 });
 
 describe('values', () => {
-  const entries =
-    (body: (firm: Firm) => string): Draw =>
-    (rows) =>
-      `<ul class="out">${each(rows, (firm) => `<li><h3><a href="/firm/${firm.code}">${firm.name}</a></h3>${body(firm)}`)}</ul>`;
-
   test.each(['<mark>$&</mark>', '<b>$&</b>', '<em>$&</em>', '<span class="highlight">$&</span>'])(
     'highlights like %s are joined',
     (mark) => {
@@ -153,6 +230,51 @@ describe('values', () => {
       );
     },
   );
+
+  test('a value that equals the query is not taken for a highlight', () => {
+    const draw = entries((firm) => `<p><span>${firm.trade}</span><span>${firm.town}</span><b>${firm.fee}</b></p>`);
+    const inAyr = firms.filter(({ town }) => town === 'Ayr');
+    expect(recordsIn(readerFor(draw), draw(inAyr), { town: 'Ayr' }).map(({ fields }) => fields)).toEqual(
+      inAyr.map((firm) => ({ ...titled(firm), text: 'Ayr', price: firm.fee })),
+    );
+  });
+
+  test('a cell that spans rows belongs to each', () => {
+    const byTown = (rows: readonly Firm[]) => rows.toSorted((a, b) => a.town.localeCompare(b.town));
+    const draw: Draw = (rows) =>
+      `<table><tr><th>Town<th>Name<th>Fee${each(byTown(rows), (firm) => {
+        const group = rows.filter(({ town }) => town === firm.town);
+        return `<tr>${group[0] === firm ? `<td rowspan="${group.length}">${firm.town}` : ''}<td>${firm.name}<td>${firm.fee}`;
+      })}</table>`;
+    expect(recordsIn(readerFor(draw), draw(firms)).map(({ fields }) => fields)).toEqual(byTown(firms).map(columns));
+  });
+
+  test('a record in markup that the sample did not have is read by its link', () => {
+    const draw = entries(
+      (firm) => `<p>${firm.trade}</p><b>${firm.fee}</b><time>${firm.since}</time><hr><address>${firm.town}</address>`,
+    );
+    const closed = `<li class="closed"><del>${link(firms[9]!)}</del><div>${firms[9]!.trade}</div>`;
+    const advert = '<li><div><a href="/offers">Offers</a></div><div>This week only</div>';
+    const page = draw(firms.slice(0, 3)).replace('</ul>', `${closed}${advert}</ul>`);
+    expect(recordsIn(readerFor(draw), page).map(({ fields }) => fields.title)).toEqual(
+      [0, 1, 2, 9].map((i) => firms[i]!.name),
+    );
+  });
+
+  test('what only resembles records is not read under "no results"', () => {
+    const offers = '<ul class="out"><li><h3><a href="/offers/1">Vouchers</a></h3><p>This week only</p></ul>';
+    expect(recordsIn(readerFor(entries((firm) => `<p>${firm.trade}</p>`)), `<p>No results.</p>${offers}`)).toEqual([]);
+  });
+
+  test('a position in the links is no part of an id, in whatever order they are listed', () => {
+    const draw: Draw = (rows) =>
+      cards(rows.toReversed(), (firm) => `/firm/${firm.code}?n=${2 * rows.indexOf(firm) + 1}`);
+    const reader = readerFor(draw);
+    const ids = [firms.slice(0, 8), firms.slice(4, 12)].flatMap((rows) =>
+      recordsIn(reader, draw(rows)).map(({ id }) => id),
+    );
+    expect(new Set(ids).size).toBe(12);
+  });
 
   test('a missing part leaves the others where they are', () => {
     const draw = entries(

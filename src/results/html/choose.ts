@@ -3,10 +3,12 @@ import type { Query } from '../../forms/model.js';
 import { closest, contains } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import { findNext } from '../pager.js';
+import { claimsIn } from '../status/claims.js';
 import { linesAround } from '../status/lines.js';
 import { isJustAbove, NEAR, StatusReader } from '../status/status.js';
 import { best, share, sum, weigh } from '../tally.js';
 import { stemsOf } from './inline.js';
+import { withLeaders } from './leaders.js';
 import { loneRegion } from './lone.js';
 import { measure } from './measure.js';
 import { type Ranked, rankRegions } from './rank.js';
@@ -31,6 +33,8 @@ const WEIGHTS = {
   counted: 1.5,
   /** The total is its number of items. */
   exact: 1.5,
+  /** A range beside it, such as "21–40 of 300", spans its number of items. */
+  spanned: 2,
   /** The page says that it has one record, so these are that record's parts. */
   single: -8,
   /** It fills most of the element that also holds the pager. */
@@ -68,6 +72,7 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): R
       passing: share(items.slice(0, SAMPLED), isPassing),
       counted: Number(count.total !== undefined),
       exact: Number(count.total === items.length),
+      spanned: Number(near.some(({ text }) => spans(text, items.length))),
       single: Number(count.total === undefined && status.read({ lines: near, shown: 1 }, query, 1).count.total === 1),
       paged: pager ? shareBeside(region, pager) : 0,
       echoing: share(items.slice(0, SAMPLED), (item) =>
@@ -93,8 +98,14 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): R
   const region = winner && winner.score >= LEAST_SCORE ? winner.region : undefined;
   const isNew = (item: Item): boolean => !isStanding(item) && !isPassing(item);
   const lone = region && standing(region) < 0.9 ? undefined : loneRegion(page, isNew, others.length > 0);
-  return lone ?? (region && withoutIntruders(region, repeat ? isPassing : isSponsored));
+  if (lone || !region) return lone;
+  const isCounted = (items: number): boolean => winner?.near.some(({ text }) => spans(text, items)) ?? false;
+  const isRecord = (item: Item): boolean => isNew(item) && !isSponsored(item);
+  return withLeaders(withoutIntruders(region, repeat ? isPassing : isSponsored), isRecord, isCounted);
 }
+
+const spans = (line: string, shown: number): boolean =>
+  claimsIn(line.toLowerCase(), shown).totals.some(({ reason }) => reason === 'fittingRange');
 
 /** How much of the smallest element around both the region and `pager` is the region; 0 if that is under half. */
 function shareBeside({ items }: Region, pager: Element): number {

@@ -2,7 +2,7 @@ import { type Element, isTag, isText } from 'domhandler';
 import type { Query } from '../../forms/model.js';
 import { INLINE } from '../../page/dom.js';
 import { isUnspaced, runsOf } from '../../page/words.js';
-import { clean, hasWords, mainClass, seenText } from './markup.js';
+import { clean, hasWords, mainClass, nextElement, previousElement, seenText } from './markup.js';
 
 const EMPHASIS = new Set('b strong em i u font span sub sup abbr code tt q cite nobr bdi wbr'.split(' '));
 const HIGHLIGHT = /highl|hilit|^hl\d?$|^hit$|match|search-?(?:term|word)/i;
@@ -40,11 +40,24 @@ export function emphasisesQuery(element: Element, stems: readonly string[]): boo
   );
 }
 
+/** The text between `element` and whatever follows it. */
+export const textAfter = ({ next }: Element): string => (next && isText(next) ? next.data : '');
+
+/** Whether a plain element shares a word or a number with the text beside it, as the 5 in $5.99 does. */
+export const isGlued = (element: Element, before: string): boolean =>
+  isPlain(element) && (/[\p{L}\p{N}\p{Sc}]$/u.test(before) || /^(?:[\p{L}\p{N}]|[.,]\d)/u.test(textAfter(element)));
+
+/** Whether `element` is one of several stressed words in a row. A row of spans is rather one of values. */
+export const hasStressedNeighbour = (element: Element, stems: readonly string[]): boolean =>
+  element.name !== 'span' &&
+  [previousElement(element), nextElement(element)].some(
+    (other) => other?.name === element.name && emphasisesQuery(other, stems),
+  );
+
 /** Whether `element` carries on the text `before` it, and is no value of its own. */
 export function continuesText(element: Element, before: string): boolean {
   if (!INLINE.has(element.name)) return false;
-  const { next } = element;
-  const after = next && isText(next) ? next.data : '';
+  const after = textAfter(element);
   const isEmphasis =
     element.name !== 'a' && isPlain(element) && !element.children.some((child) => isTag(child) && child.name === 'a');
   const isMidWord = /^[\p{L}\p{N}]/u.test(after) && /\S$/.test(seenText(element));

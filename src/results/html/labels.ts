@@ -6,6 +6,8 @@ const LONGEST = 40;
 const WHOLE = /^(\p{L}[^:：]{0,39}?)\s?[:：]$/u;
 const LEADING = /^[\s|·•,;–-]{0,200}(\p{L}[^:：\n]{0,39}?)\s?(?:：|:(?![/\d]))\s*/u;
 export const LEADING_COLON = /^\s?(?:：|:(?![/:\d]))/;
+/** Where a further label may begin within a line. */
+export const NEXT_LABEL = /(?<=[|·•;,])(?=\s+\p{L}[^:：|·•;,]{0,39}[:：])/u;
 const LABEL_CLASS = /(?:^|[-_])(?:label|key|term)$/i;
 const VALUE_CLASS = /(?:^|[-_])(?:value|data|content|items?)$/i;
 

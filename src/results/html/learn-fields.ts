@@ -4,20 +4,27 @@ import { findElements } from '../../page/dom.js';
 import type { HtmlList } from '../layout.js';
 import { best, frequent, groupBy, sum, tally } from '../tally.js';
 import { freeName, kindOf } from '../values.js';
+import { cutFor } from './cuts.js';
 import { stemsOf } from './inline.js';
-import { leadingLabel } from './labels.js';
-import { readingOf } from './list.js';
+import { leadingLabel, NEXT_LABEL } from './labels.js';
+import { standingSettings, varyingClasses, linkCaptions } from './learn-structure.js';
+import { dataIn, readingOf } from './list.js';
 import { clean, isFolded, seenText, stepOf } from './markup.js';
-import { headingRow, nameOf, titleLikeness } from './naming.js';
-import { type Part, partsOf, plainReading } from './parts.js';
+import { type Naming, nameOf, titleLikeness } from './naming.js';
+import { headingRow } from './table.js';
+import { type Part, partsOf, plainReading, type Reading } from './parts.js';
 import type { Item, Region } from './regions.js';
 
 /** A part, and the first element of its record. */
 type Owned = Part & { readonly start: Element };
+type Table = Pick<Naming, 'headings' | 'span'>;
 type Places = ReadonlyMap<string, readonly Owned[]>;
 
+/** How deep varying classes and cuts may lie within each other. */
+const NESTING = 2;
+
 /** A list that reads `region`'s items into named fields. It has no selector yet. */
-export function learnFields({ items, span }: Region, query: Query, headings?: Element): HtmlList {
+export function learnFields({ items, span }: Region, query: Query, table: Table = {}): HtmlList {
   const follows = [...new Set(items.flatMap((item) => item.slice(1).filter(isTag).map(stepOf)))];
   const list: HtmlList = {
     kind: 'html',
@@ -31,17 +38,29 @@ export function learnFields({ items, span }: Region, query: Query, headings?: El
     labels: [],
     lists: [],
     copies: {},
+    standing: [],
+    varying: {},
+    cuts: {},
+    captions: {},
     fields: {},
   };
   // Each step changes how the records are read, so the next one reads them again.
-  const places = (): Places => {
-    const reading = { ...readingOf(list), stems: stemsOf(query) };
-    const parts = items.flatMap((item) => partsOf(item, reading).values.map((part) => ({ ...part, start: item[0] })));
-    return groupBy(parts, ({ place }) => place.path);
-  };
+  const reading = (): Reading => ({ ...readingOf(list), stems: stemsOf(query) });
+  const records = (known = reading()): Owned[][] =>
+    items.map((item) => dataIn(partsOf(item, known).values).map((part) => ({ ...part, start: item[0] })));
+  const places = (): Places => groupBy(records().flat(), ({ place }) => place.path);
+  for (let depth = 0; depth < NESTING; depth++)
+    Object.assign(list.varying, varyingClasses(records().map((parts) => parts.map(({ place }) => place.path))));
+  list.standing = standingSettings(items, reading());
   list.labels = [...new Set([...lonelyLabels(items, query), ...sharedLabels(places())])];
+  for (let depth = 0; depth < NESTING; depth++)
+    for (const [path, parts] of places()) {
+      const cut = Object.hasOwn(list.cuts, path) ? undefined : cutFor(parts);
+      if (cut) list.cuts[path] = cut;
+    }
   Object.assign(list, repetitions(places()));
-  return { ...list, ...fieldNames(places(), items.length, headings) };
+  list.captions = linkCaptions(records());
+  return { ...list, ...fieldNames(places(), items.length, table) };
 }
 
 /** Hidden blocks whose text differs from record to record: details that a click would open. */
@@ -68,20 +87,18 @@ function lonelyLabels(items: readonly Item[], query: Query): string[] {
 /** A colon can be part of a value, so words before one are a label only where every value in that place has some. */
 function sharedLabels(places: Places): string[] {
   return [...places.values()].flatMap((parts) => {
-    const lines = parts.map(({ value, element }) =>
-      [value, ...linesIn(element)].flatMap((line) => leadingLabel(line)?.[0] ?? []),
-    );
-    const labels = lines.flatMap((found) => [...new Set(found)]);
-    return lines.every(({ length }) => length > 0) ? frequent(labels, Math.max(3, parts.length / 5)) : [];
+    const labelsIn = (texts: readonly string[]): string[] => [
+      ...new Set(texts.flatMap((text) => leadingLabel(text)?.[0] ?? [])),
+    ];
+    const leading = parts.map(({ value, lines = [value] }) => labelsIn(lines));
+    const inner = parts.flatMap(({ value }) => labelsIn(value.split(NEXT_LABEL).slice(1)));
+    if (leading.some(({ length }) => length === 0)) return [];
+    return [
+      ...frequent(leading.flat(), Math.max(3, parts.length / 5)),
+      ...frequent(inner, Math.max(3, parts.length / 2)),
+    ];
   });
 }
-
-/** The texts that follow a line break in `element`. */
-const linesIn = ({ children }: Element): string[] =>
-  children
-    .filter(({ prev }) => prev && isTag(prev) && prev.name === 'br')
-    .filter((node) => !isTag(node))
-    .map(seenText);
 
 /** Repeated list items, links and properties are one field. Other repeated elements are as many fields. */
 function repetitions(places: Places): Pick<HtmlList, 'lists' | 'copies'> {
@@ -115,31 +132,38 @@ function repetitions(places: Places): Pick<HtmlList, 'lists' | 'copies'> {
 const usualKind = (parts: readonly Part[]): string =>
   best(tally(parts.map(({ value }) => kindOf(value) ?? 'text')), ([, count]) => count)?.[0] ?? 'text';
 
-function fieldNames(places: Places, records: number, headings?: Element): Pick<HtmlList, 'fields' | 'title'> {
-  const usual = [...places.values()].filter((parts) => parts.length > records / 2);
+function fieldNames(places: Places, records: number, table: Table): Pick<HtmlList, 'fields' | 'title'> {
+  const all = [...places.values()];
+  const usual = all.filter((parts) => parts.length >= records / 2);
+  // Records of two kinds have the same field in two places.
+  const completes = (a: readonly Owned[], b: readonly Owned[]): boolean =>
+    a.length + b.length === records && new Set([...a, ...b].map(({ start }) => start)).size === records;
+  const title = titleAmong(usual);
+  const titles = title ? [title, titleAmong(all.filter((parts) => completes(parts, title))) ?? title] : [];
+  const names = new Map<readonly Owned[], string>();
+  // Usual fields choose their names first.
+  for (const parts of new Set([...titles, ...usual, ...all])) {
+    const [first, ...rest] = parts;
+    if (!first) continue;
+    const { start } = first;
+    const headings = table.headings ?? headingRow(start);
+    const name = nameOf([first, ...rest], { ...table, start, headings, isTitle: titles.includes(parts) });
+    const isTaken = (wanted: string): boolean =>
+      [...names].some(([other, taken]) => taken === wanted && !completes(parts, other));
+    names.set(parts, freeName(name, isTaken));
+  }
+  const fields = Object.fromEntries([...names].map(([[first], name]) => [first?.place.path ?? '', name]));
+  return { fields, ...(title && { title: names.get(title) }) };
+}
+
+function titleAmong(places: readonly (readonly Owned[])[]): readonly Owned[] | undefined {
   const variety = (parts: readonly Owned[]): number => new Set(parts.map(({ value }) => value)).size / parts.length;
   const likeness = (parts: readonly Owned[]): number =>
     Math.round(sum(parts, (part) => titleLikeness(part, part.start)) / parts.length);
   // A link that reads "Details" in every record names none of them.
-  const varying = usual.filter((parts) => parts.length < 3 || variety(parts) > 1 / parts.length);
-  const title = best(
+  const varying = places.filter((parts) => parts.length < 3 || variety(parts) > 1 / parts.length);
+  return best(
     varying.filter((parts) => likeness(parts) > 0),
     (parts) => likeness(parts) * (variety(parts) > 0.5 ? 1 : 0.3),
   );
-  const names = new Map<string, string>();
-  // Usual fields choose their names first.
-  for (const [first, ...rest] of new Set([...(title ? [title] : []), ...usual, ...places.values()])) {
-    if (!first) continue;
-    const { start, place } = first;
-    const name = nameOf([first, ...rest], {
-      start,
-      headings: headings ?? headingRow(start),
-      isTitle: title?.[0] === first,
-    });
-    names.set(
-      place.path,
-      freeName(name, (taken) => [...names.values()].includes(taken)),
-    );
-  }
-  return { fields: Object.fromEntries(names), ...(title?.[0] && { title: names.get(title[0].place.path) }) };
 }

@@ -1,4 +1,4 @@
-import type { Element } from 'domhandler';
+import { type Element, isTag } from 'domhandler';
 
 import type { Query } from '../../forms/model.js';
 import { childElements, findElement } from '../../page/dom.js';
@@ -9,10 +9,10 @@ import { learnFields } from './learn-fields.js';
 import { stemsOf } from './inline.js';
 import { isPager, readingOf } from './list.js';
 import { matcherOf } from './matcher.js';
-import { clean, hasWords, isCell, previousElement, seenText } from './markup.js';
-import { headingRow } from './naming.js';
+import { clean, hasWords, isCell, isFolded, previousElement, seenText, stepOf } from './markup.js';
+import { headingRow } from './table.js';
 import { partsOf, plainReading } from './parts.js';
-import type { Region } from './regions.js';
+import { itemFrom, type Region } from './regions.js';
 import { exclusion, selectorFor } from './selector.js';
 
 /** The region that the user's selector names. */
@@ -24,22 +24,32 @@ export function selectRegion(page: Page, selector: string): Region | undefined {
 /** A description of `found` that finds the records on the site's other result pages too. */
 export function learnList(page: Page, found: Region, query: Query, chosen?: string): HtmlList {
   if (chosen) return { ...learnFields(found, query), selector: chosen };
-  const headings = plainHeadings(found.items.map(([start]) => start));
-  const region = {
+  const grid = gridOf(found);
+  const headings = grid ? undefined : plainHeadings(found.items.map(([start]) => start));
+  const region = withFoldedRows({
     ...found,
     items: found.items.filter(([start]) => start !== headings && !isPager(start, partsOf([start], plainReading()))),
-  };
-  const { intruders = [] } = region;
+  });
+  const { intruders = [], leaders = 0 } = region;
   const starts = region.items.map(([start]) => start);
-  const list = learnFields(region, query, headings);
+  const list = learnFields(
+    region,
+    query,
+    grid?.headings ? { headings: grid.headings, span: region.span } : { headings },
+  );
   const reading = { ...readingOf(list), stems: stemsOf(query) };
   const placesIn = (element: Element): string[] => [
     ...new Set(partsOf([element], reading).values.map(({ place }) => place.path)),
   ];
 
-  const selector = selectorFor(starts, page) + exclusion(starts, intruders);
+  const selector = [
+    ...(leaders > 0 ? [selectorFor(starts.slice(0, leaders), page)] : []),
+    selectorFor(starts.slice(leaders), page) + (grid?.selector ?? exclusion(starts, intruders)),
+  ].join(', ');
   const places = starts.flatMap(placesIn);
-  const shape = frequent(places, starts.length * 0.8);
+  const usual = frequent(places, starts.length * 0.8);
+  // Records of several kinds may have no place in common.
+  const shape = usual.length > 0 ? usual : frequent(places, starts.length * 0.3);
   const fit = (element: Element): number => placesIn(element).filter((place) => shape.includes(place)).length;
   const weakest = starts.reduce((least, start) => Math.min(least, fit(start)), Infinity);
   const own = new Set(starts);
@@ -53,6 +63,27 @@ export function learnList(page: Page, found: Region, query: Query, chosen?: stri
   const advert = frequent(intruders.flatMap(placesIn), intruders.length).find((place) => !places.includes(place));
   const skip = headings ? [clean(seenText(headings))] : [];
   return { ...list, selector, shape, least, skip, ...(advert !== undefined && { advert }) };
+}
+
+/** Where only counting tells a record's first cell from its others: the end of a selector, and the first heading. */
+function gridOf({ items, span }: Region): { selector: string; headings?: Element } | undefined {
+  const [start, ...rest] = items[0] ?? [];
+  if (!start?.parent) return undefined;
+  const markupOf = (cell: Element): string =>
+    `${stepOf(cell)} ${partsOf([cell], plainReading())
+      .values.map(({ place }) => place.path)
+      .join()}`;
+  if (!rest.some((node) => isTag(node) && markupOf(node) === markupOf(start))) return undefined;
+  const cells = childElements(start.parent);
+  const first = cells.indexOf(start);
+  if (!items.every(([each], i) => cells[first + i * span] === each)) return undefined;
+  return { selector: `:nth-child(${span}n+${first + 1})`, ...(first === span && { headings: cells[0] }) };
+}
+
+/** Where each record is followed by a hidden element that a click opens, that element belongs to it. */
+function withFoldedRows(region: Region): Region {
+  const items = region.items.map(([start]) => itemFrom(start, 2, (next) => !isFolded(next)));
+  return region.span === 1 && items.every((item) => item.slice(1).some(isTag)) ? { ...region, items, span: 2 } : region;
 }
 
 /** A first row of ordinary cells that names the columns: it is styled apart, or has words where the rest have numbers. */

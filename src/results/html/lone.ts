@@ -3,7 +3,7 @@ import { childElements, closest, findElements } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import { isUnseen } from './markup.js';
 import { measure } from './measure.js';
-import { headingRow } from './naming.js';
+import { headingRow } from './table.js';
 import { partsOf, plainReading } from './parts.js';
 import type { Item, Region } from './regions.js';
 import { isAround } from './surroundings.js';

@@ -1,5 +1,5 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
-import { INLINE, UNSEEN } from '../../page/dom.js';
+import { findElement, INLINE, UNSEEN } from '../../page/dom.js';
 
 /** Classes that tell an element's state or number, and so differ between records of one list. */
 const STATE =
@@ -72,6 +72,19 @@ export function hrefOf({ name, attribs }: Element): string | undefined {
   if (href && !/^\s*(?:#(?![/!].)|javascript:|mailto:|tel:|$)/i.test(href)) return href;
   const script = attribs.onclick ?? href;
   return script && SCRIPTED_LINK.exec(script)?.[1];
+}
+
+/** The address of the first link that `element` is or holds. */
+export function linkIn(element: Element): string | undefined {
+  const link = hrefOf(element) ? element : findElement(element, (inner) => hrefOf(inner) !== undefined);
+  return link && hrefOf(link);
+}
+
+/** What that address shares with its like, as /firm/12 and /firm/57 do: all but the last segment and the values. */
+export function linkFormIn(element: Element): string | undefined {
+  const [path = '', parameters = ''] = linkIn(element)?.split('?') ?? [];
+  const form = `${path.split('/').filter(Boolean).slice(0, -1).join('/')}?${parameters.replace(/=[^&]*/g, '')}`;
+  return form === '?' ? undefined : form;
 }
 
 export function nextElement(node: AnyNode): Element | undefined {

@@ -1,9 +1,11 @@
 import type { Element } from 'domhandler';
 import { childElements, closest, parentElement } from '../../page/dom.js';
-import { best, median, share } from '../tally.js';
+import { median, share } from '../tally.js';
 import { kindOf } from '../values.js';
-import { clean, isCell, isHeading, isStyling, lastingClasses, mainClass, previousElement, seenText } from './markup.js';
+import { clean, isCell, isHeading, isStyling, lastingClasses, mainClass, seenText } from './markup.js';
+import { PIECE } from './cuts.js';
 import type { Part } from './parts.js';
+import { columnOf } from './table.js';
 
 const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
 
@@ -23,30 +25,20 @@ const FILLER =
   only offscreen hidden nowrap align inline center upper lower grey gray muted light dark big tiny caption header footer`);
 const LONG_TEXT = 30;
 
-function columnOf(cell: Element): number {
-  let column = 0;
-  for (let at = previousElement(cell); at; at = previousElement(at)) column += Number(at.attribs.colspan) || 1;
-  return column;
+/** In a grid without rows, the heading that stands `span` cells before the first record's. */
+function gridHeading(element: Element, { start, headings, span = 0 }: Naming): string | undefined {
+  const cells = headings?.parent === start.parent && start.parent ? childElements(start.parent) : [];
+  const cell = closest(element, ({ parent }) => parent === start.parent);
+  const heading = cell && cells[cells.indexOf(cell) % span];
+  return heading && clean(seenText(heading));
 }
 
-/** The row of heading cells of the table that `row` is in. */
-export function headingRow(row: Element): Element | undefined {
-  const table = closest(row, ({ name }) => name === 'table');
-  const sections = table ? childElements(table) : [];
-  const head = sections.find(({ name }) => name === 'thead');
-  const body = sections.find(({ name }) => name === 'tbody');
-  const rows = head ? childElements(head) : (body ? childElements(body) : []).slice(0, 3);
-  const filled = (candidate: Element): number =>
-    childElements(candidate).filter((cell) => (head ?? cell.name === 'th') && clean(seenText(cell))).length;
-  const heading = best(rows, filled);
-  return heading && filled(heading) > 1 ? heading : undefined;
-}
-
-function columnHeading(element: Element, start: Element, headings: Element | undefined): string | undefined {
+function columnHeading(element: Element, { start, headings }: Naming): string | undefined {
   const cell = closest(element, (candidate) => candidate.parent === start);
+  if (cell?.attribs['data-label']) return cell.attribs['data-label'];
   if (!cell || !(isCell(cell) || (headings && headings.name !== 'tr'))) return undefined;
   const heading = headings && childElements(headings).findLast((other) => columnOf(other) <= columnOf(cell));
-  const text = cell.attribs['data-label'] ?? (heading && clean(seenText(heading)));
+  const text = heading && clean(seenText(heading));
   return text?.slice(0, 80).replace(/[\s:▲▼△▽↑↓⇅↕]{1,6}$/, '');
 }
 
@@ -77,6 +69,8 @@ function classWords(element: Element): string | undefined {
 /** `element` and the wrappers around it that hold nothing else, or nothing but the list that it is in. */
 function holdersOf({ element, place }: Part, start: Element): Element[] {
   const holders: Element[] = [];
+  // A class says nothing of one piece of a text, or where it comes from the data.
+  if (place.path.includes(PIECE) || place.path.includes('*')) return holders;
   for (let at: Element | undefined = element; at && at !== start && holders.length < 3; at = parentElement(at)) {
     holders.push(at);
     if (!place.inList && at.parent && childElements(at.parent).length > 1) break;
@@ -87,17 +81,20 @@ function holdersOf({ element, place }: Part, start: Element): Element[] {
 export interface Naming {
   /** The first element of the record that the first part comes from. */
   readonly start: Element;
-  readonly headings: Element | undefined;
+  readonly headings?: Element;
+  /** Set in a grid without rows, whose `headings` is then its first cell. */
+  readonly span?: number;
   readonly isTitle: boolean;
 }
 
 /** The name that a person would give to the field whose values are `parts`. */
-export function nameOf(parts: readonly [Part, ...Part[]], { start, headings, isTitle }: Naming): string {
+export function nameOf(parts: readonly [Part, ...Part[]], naming: Naming): string {
+  const { start, span, isTitle } = naming;
   const [first] = parts;
   const { place, element } = first;
   if (place.label) return place.label;
   if (element.name === 'img') return 'image';
-  const stated = columnHeading(element, start, headings) || /\[([^\]]+)\]$/.exec(place.path)?.[1];
+  const stated = (span ? gridHeading : columnHeading)(element, naming) || /\[([^\]]+)\]$/.exec(place.path)?.[1];
   if (stated) return stated;
   if (isTitle) return 'title';
   const holders = holdersOf(first, start);

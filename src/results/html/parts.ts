@@ -1,8 +1,16 @@
 import { type ChildNode, type Element, isTag, isText } from 'domhandler';
-import { childElements, findElement, INLINE } from '../../page/dom.js';
-import { kindOf } from '../values.js';
-import { continuesText, emphasisesQuery, isMarkedHighlight, isPlain, withoutSeparators } from './inline.js';
-import { LEADING_COLON, labelIn, leadingLabel, wordsBeforeColon } from './labels.js';
+import { childElements, findElement, INLINE, parentElement } from '../../page/dom.js';
+import {
+  continuesText,
+  emphasisesQuery,
+  hasStressedNeighbour,
+  isGlued,
+  isMarkedHighlight,
+  isPlain,
+  textAfter,
+  withoutSeparators,
+} from './inline.js';
+import { LEADING_COLON, labelIn, leadingLabel, NEXT_LABEL, wordsBeforeColon } from './labels.js';
 import {
   clean,
   hasWords,
@@ -15,12 +23,15 @@ import {
   seenText,
   stepOf,
 } from './markup.js';
-import { Place } from './place.js';
+import { copyFor, Place } from './place.js';
+import { filledRow } from './table.js';
 
 /** One value of a record. */
 export interface Part {
   readonly place: Place;
   readonly value: string;
+  /** Where it runs over several. */
+  readonly lines?: readonly string[];
   readonly element: Element;
 }
 
@@ -39,11 +50,15 @@ export interface Reading {
   readonly isLabel: (words: string, alone: boolean) => boolean;
   /** How the query's words begin. Emphasis on such a word is a highlight, not structure. */
   readonly stems: readonly string[];
+  /** Whether an inline element among words is a value of its own. `setting` names its place and its neighbours. */
+  readonly standsAlone?: (setting: string, element: Element, echoesQuery: boolean) => boolean;
   /** Whether a block that is hidden until it is opened holds data. */
   readonly unfolds?: (element: Element) => boolean;
   readonly leftOut?: ReadonlySet<Element>;
 }
 
+/** Stands for a line break in gathered text. It is white space, so tidying removes it. */
+const BREAK = '\u2028';
 const DOCUMENT =
   /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|txt|xml|epub|zip)(?:$|[?#&])|[/=](?:download|attachment|get_?file|pdf)\b/i;
 
@@ -62,10 +77,22 @@ function readElement(element: Element, place: Place, reading: Reading, parts: Pa
   noteLink(element, place, parts);
   const { name, attribs, children } = element;
   const [only] = children;
-  const isPlainText = only && !only.next && isText(only) && !hasColon(only.data);
-  const value = isPlainText ? clean(only.data) : name === 'img' ? imageOf(element) : name === 'meta' && attribs.content;
+  const isPlainText =
+    only && !only.next && isText(only) && name !== 'pre' && (!hasColon(only.data) || attribs.title !== undefined);
+  const value = isPlainText
+    ? uncut(clean(only.data), element)
+    : name === 'img'
+      ? imageOf(element)
+      : name === 'meta' && attribs.content;
   if (value) parts.values.push({ place, value, element });
-  else if (only && !isPlainText) new Walk(element, place, reading, parts).read(children);
+  else if (only && !isPlainText) new Walk(element, place, reading, parts).read(filledRow(element) ?? children);
+}
+
+/** A text that ends in an ellipsis is often whole in a tooltip. */
+function uncut(text: string, element: Element): string {
+  if (!text.endsWith('…') && !text.endsWith('...')) return text;
+  const whole = clean(element.attribs.title ?? parentElement(element)?.attribs.title ?? '');
+  return whole !== '' && whole.startsWith(text.replace(/ ?(?:…|\.{3})$/, '')) ? whole : text;
 }
 
 function noteLink(element: Element, { path }: Place, { links, files }: Parts): void {
@@ -96,6 +123,8 @@ class Walk {
   private divided = false;
   private column = 1;
   private copies: Map<Place, number> | undefined;
+  /** How many elements have stood alone in each setting. */
+  private settings: Map<string, number> | undefined;
 
   constructor(
     private readonly parent: Element,
@@ -106,17 +135,27 @@ class Walk {
 
   read(nodes: readonly ChildNode[]): void {
     for (const node of nodes) {
-      if (isText(node)) this.addText(node.data, node);
-      else if (isTag(node)) this.addElement(node);
+      if (isTag(node)) this.addElement(node);
+      else if (isText(node) && parentElement(node)?.name === 'pre') this.addLines(node.data.split('\n'));
+      else if (isText(node)) this.addText(node.data, node.next);
     }
     this.flush();
   }
 
-  private addText(text: string, { next }: ChildNode): void {
+  private addLines(lines: readonly string[]): void {
+    for (const [i, line] of lines.entries()) {
+      if (i > 0) this.breakLine();
+      this.addText(line, null);
+    }
+  }
+
+  private addText(text: string, next: ChildNode | null): void {
     const [label, rest = ''] = (hasColon(text) && this.takesLabels() && leadingLabel(text)) || [];
     if (label && this.reading.isLabel(label, rest === '' && next !== null && isTag(next) && !this.isHighlight(next))) {
       this.startLabel(label);
-      this.text = rest;
+      const [value = '', ...further] = rest.split(NEXT_LABEL);
+      this.text = value;
+      for (const [i, part] of further.entries()) this.addText(part, i === further.length - 1 ? next : null);
     } else this.text += this.label !== undefined && this.text === '' ? text.replace(LEADING_COLON, '') : text;
   }
 
@@ -145,10 +184,7 @@ class Walk {
   }
 
   private addUnlabelled(element: Element, column: number): void {
-    const isWoven =
-      INLINE.has(element.name) &&
-      (this.isHighlight(element) || continuesText(element, this.text.slice(this.lineStart)));
-    if (isWoven) {
+    if (INLINE.has(element.name) && this.isWoven(element)) {
       this.text += seenText(element);
       noteLink(element, this.place, this.parts);
       return;
@@ -158,9 +194,31 @@ class Walk {
     readElement(element, this.placeOf(element, column), this.reading, this.parts);
   }
 
+  /** Whether an inline element is a part of the text around it. */
+  private isWoven(element: Element): boolean {
+    const [before, after] = [this.text.slice(this.lineStart), textAfter(element)];
+    const isAmongText = before.trim() !== '' || after.trim() !== '';
+    if (isMarkedHighlight(element)) return true;
+    // A value that stands by itself equals the query whenever a list selects by it.
+    if (!isAmongText && this.text.trim() === '')
+      return this.isHighlight(element) && hasStressedNeighbour(element, this.reading.stems);
+    if (isAmongText && !isGlued(element, before) && this.standsAlone(element, before, after)) return false;
+    return (isAmongText && this.isHighlight(element)) || continuesText(element, before);
+  }
+
+  private standsAlone(element: Element, before: string, after: string): boolean {
+    const { standsAlone, stems } = this.reading;
+    const { path } = this.place.child(stepOf(element));
+    const setting = `${hasWords(before) ? '… ' : ''}${path}${hasWords(after) ? ' …' : ''}`;
+    const nth = (this.settings?.get(setting) ?? 0) + 1;
+    if (!standsAlone?.(`${setting} #${nth}`, element, emphasisesQuery(element, stems))) return false;
+    (this.settings ??= new Map()).set(setting, nth);
+    return true;
+  }
+
   private breakLine(): void {
     if (this.label !== undefined && hasWords(this.text)) this.flush();
-    else this.lineStart = (this.text += ' ').length;
+    else this.lineStart = (this.text += BREAK).length;
   }
 
   private startLabel(label: string): void {
@@ -194,11 +252,17 @@ class Walk {
   private placeOf(element: Element, column: number): Place {
     if (isCell(element)) return this.place.child(`${element.name}:${column}${this.column - column > 1 ? '+' : ''}`);
     const { itemprop } = element.attribs;
-    const first = this.place.child(itemprop ? `[${itemprop}]` : stepOf(element));
+    const first = this.place.child(itemprop ? `[${itemprop}]` : this.stepTo(element));
     if (!first.known.repeats && !first.known.kinds && this.standsForParent(element)) return this.nextPiece();
     const copy = this.copyNumber(element, first);
     (this.copies ??= new Map()).set(first, copy);
     return first.copy(copy);
+  }
+
+  private stepTo(element: Element): string {
+    const step = stepOf(element);
+    const steady = this.place.known.varying?.[element.name];
+    return steady && step !== element.name && !steady.includes(step) ? `${element.name}.*` : step;
   }
 
   private standsForParent(element: Element): boolean {
@@ -215,16 +279,13 @@ class Walk {
     return isPlain(element) && !startsRun && hasWords(seenText(element));
   }
 
-  /** Where a record has fewer copies than usual, the kinds of their values show which are missing. */
   private copyNumber(element: Element, first: Place): number {
     const next = (this.copies?.get(first) ?? 0) + 1;
     const { kinds } = first.known;
     if (!kinds || !element.parent) return next;
     const siblings = childElements(element.parent).filter((sibling) => stepOf(sibling) === stepOf(element));
-    const latest = kinds.length - (siblings.length - siblings.indexOf(element)) + 1;
-    if (latest <= next) return next;
-    const found = kinds.indexOf(kindOf(clean(seenText(element))) ?? 'text', next - 1) + 1;
-    return found >= next && found <= latest ? found : next;
+    const left = siblings.length - siblings.indexOf(element);
+    return next + left > kinds.length ? next : copyFor(clean(seenText(element)), next, left, kinds);
   }
 
   private nextPiece(): Place {
@@ -245,6 +306,7 @@ class Walk {
     const value = inner.includes(trimmed) ? inner : trimmed;
     if (value === '' || (this.divided && label === undefined && !hasWords(value))) return;
     const place = label === undefined ? this.nextPiece() : this.reading.root.child(`${label}:`);
-    this.parts.values.push({ place, value, element: this.parent });
+    const lines = text.includes(BREAK) ? text.split(BREAK).map(clean).map(withoutSeparators).filter(hasWords) : [];
+    this.parts.values.push({ place, value, element: this.parent, ...(lines.length > 1 && { lines }) });
   }
 }

@@ -1,3 +1,6 @@
+import { kindOf } from '../values.js';
+import type { Cut } from './cuts.js';
+
 /** What has been learned about a place. */
 export interface Known {
   /** The field that its values go to. */
@@ -6,6 +9,21 @@ export interface Known {
   readonly repeats?: boolean;
   /** The element here has a fixed number of copies, whose values are of these kinds. */
   readonly kinds?: readonly string[];
+  /** How the text here is taken apart. */
+  readonly cut?: Cut;
+  /** What the link here says in every record. */
+  readonly caption?: string;
+  /** Tag → the steps that are steady, where any other class on that tag comes from the data. */
+  readonly varying?: Readonly<Record<string, readonly string[]>>;
+}
+
+/**
+ * The number of the copy that holds `value`: `next`, unless only `left` copies remain of the usual `kinds`. The value's
+ * own kind then shows which are missing.
+ */
+export function copyFor(value: string, next: number, left: number, kinds: readonly string[] = []): number {
+  const found = kinds.indexOf(kindOf(value) ?? 'text', next - 1) + 1;
+  return found >= next && found <= kinds.length - left + 1 ? found : next;
 }
 
 /**

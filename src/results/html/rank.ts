@@ -1,11 +1,12 @@
-import { type Element, isText, type ParentNode } from 'domhandler';
+import { type Element, isTag, isText, type ParentNode } from 'domhandler';
 import { INLINE, parentElement } from '../../page/dom.js';
 import { frequent, groupBy, median, share, sum, weigh } from '../tally.js';
+import { cycleOf } from './cycles.js';
 import { labelIn } from './labels.js';
-import { hasWords, previousElement } from './markup.js';
+import { hasWords, linkFormIn, linkIn, previousElement } from './markup.js';
 import { type Measure, measure } from './measure.js';
-import { headingRow } from './naming.js';
-import { findRegions, type Region } from './regions.js';
+import { headingRow } from './table.js';
+import { findRegions, type Item, type Region } from './regions.js';
 import { likeness, shapeOf } from './shape.js';
 import { isLandmark, isNamedAround, nameWords } from './surroundings.js';
 
@@ -46,10 +47,14 @@ const WEIGHTS = {
   bare: -2.5,
   /** Items with a label each, all different: the fields of one record. */
   labelled: -8,
+  /** The items take turns in what they hold, and so are the parts of records. */
+  cyclic: -3,
   /** Inline elements within sentences. */
   inProse: -4,
   /** The item is a row or a section that holds several records. */
   holdsList: -3,
+  /** Among an item's siblings is one that links to another record. */
+  swallows: -4,
   /** The item is a part of a larger one that repeats as often. */
   partOfItem: -2,
 };
@@ -107,6 +112,8 @@ function contentFeatures({ items }: Region, measures: readonly Measure[]) {
     alike: median(shapes.slice(1).map((shape, i) => likeness(shape, shapes[i] ?? shape))),
     section: share(measures, ({ links, headings }) => headings > 4 || links.length > 20),
     bare: share(measures, ({ runs, links, length }) => runs.length < 2 && links.length === 0 && length < 80),
+    cyclic: Number((cycleOf(items.map(([start]) => start))?.variety ?? 0) > 0.5),
+    swallows: share(items.slice(0, SAMPLED), swallowsRecord),
     few: 1 / (items.length - 1),
     onlyLinks: share(
       measures,
@@ -119,6 +126,17 @@ function contentFeatures({ items }: Region, measures: readonly Measure[]) {
     ),
   };
 }
+
+const swallowsRecord = ([start, ...rest]: Item): boolean =>
+  rest.some(
+    (node) =>
+      isTag(node) &&
+      node.name === start.name &&
+      !INLINE.has(node.name) &&
+      linkFormIn(node) !== undefined &&
+      linkFormIn(node) === linkFormIn(start) &&
+      linkIn(node) !== linkIn(start),
+  );
 
 function placeFeatures({ items }: Measured) {
   const starts = items.slice(0, SAMPLED).map(([start]) => start);
@@ -182,4 +200,4 @@ const usualLength = ({ measures }: Measured): number => sum(measures, ({ length 
 
 /** Like items that each have several parts, and so are not themselves the parts of one record. */
 const looksLikeList = ({ content }: Measured): boolean =>
-  content.alike > 0.75 && content.parts >= Math.log(content.ownLink > 0.8 ? 2 : 3);
+  !content.cyclic && content.alike > 0.75 && content.parts >= Math.log(content.ownLink > 0.8 ? 2 : 3);

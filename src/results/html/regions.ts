@@ -1,8 +1,20 @@
 import { type ChildNode, type Element, isTag, type ParentNode } from 'domhandler';
 import { childElements } from '../../page/dom.js';
 import { groupBy, median, share } from '../tally.js';
-import { headingRow } from './naming.js';
-import { hasWords, isCell, isUnseen, mainClass, previousElement, seenText, stepOf } from './markup.js';
+import { headingRow } from './table.js';
+import {
+  hasWords,
+  linkFormIn,
+  linkIn,
+  isCell,
+  isUnseen,
+  mainClass,
+  previousElement,
+  seenText,
+  stepOf,
+} from './markup.js';
+import { cycleOf } from './cycles.js';
+import { isMarkedHighlight } from './inline.js';
 import { leadingLabel } from './labels.js';
 import { likeness, type Shape, shapeOf } from './shape.js';
 
@@ -16,6 +28,8 @@ export interface Region {
   readonly span: number;
   /** Elements among the items that look like them and are not records. */
   readonly intruders?: readonly Element[];
+  /** How many of the first items stand outside the container of the rest. */
+  readonly leaders?: number;
 }
 
 /** Records with optional parts are only roughly alike. The rows of one record may be nearly so. */
@@ -33,11 +47,27 @@ export function findRegions(root: ParentNode): Region[] {
     const children = parents.flatMap(childElements).filter((child) => !isUnseen(child) && hasWords(seenText(child)));
     for (const sameTag of groupBy(children, ({ name }) => name).values()) {
       if (sameTag.length > 1 && !isColumn(sameTag[0])) regions.push(...regionsAmong(sameTag));
-      for (const kin of groupBy(sameTag, stepOf).values()) visit(kin);
+      for (const kin of groupBy(sameTag, kinOf).values()) visit(kin);
     }
+    const [only, second] = parents;
+    if (only && !second) regions.push(...cyclicRegion(childElements(only)));
   };
   visit([root]);
   return regions;
+}
+
+/** Columns called "left" and "right", or "column1" and "column2", are of one kind. */
+function kinOf(element: Element): string {
+  const main = mainClass(element);
+  return /^(?:left|right)$|^col/.test(main) ? 'col' : main.replace(/left|right|\d/gi, '');
+}
+
+/** A grid without rows: the cells of all records are siblings, and may look the same. */
+function cyclicRegion(cells: readonly Element[]): Region[] {
+  const cycle = cells.some(isCell) ? undefined : cycleOf(cells);
+  if (!cycle) return [];
+  const starts = cells.filter((_, i) => i % cycle.length === 0).slice(Number(cycle.headed));
+  return [{ items: starts.map((start) => itemFrom(start, cycle.length, () => false)), span: cycle.length }];
 }
 
 /** Cells under column headings are fields. */
@@ -47,8 +77,8 @@ const isColumn = (element?: Element): boolean =>
 function regionsAmong(elements: readonly Element[]): Region[] {
   const shapes = new Map(elements.map((element) => [element, shapeOf(element)]));
   const clusters = clustersOf(elements, shapes, ALIKE.loosely);
-  // Records of several kinds share little but their class.
-  const classes = [...groupBy(elements.filter(mainClass), stepOf).values()];
+  // Records of several kinds share little but their class, or the form of their link.
+  const classes = [...groupBy(elements.filter(mainClass), stepOf).values(), ...linkedAlike(elements)];
   const mixed = classes.filter(
     (members) => members.length > 2 && !clusters.some((cluster) => members.every((member) => cluster.includes(member))),
   );
@@ -70,6 +100,12 @@ function regionsAmong(elements: readonly Element[]): Region[] {
     ]),
     ...strands.flatMap((members) => withSiblings(members, 1)),
   ];
+}
+
+/** Siblings that each lead to another page of one form. */
+function linkedAlike(elements: readonly Element[]): Element[][] {
+  const siblings = elements.filter((element) => element.parent === elements[0]?.parent && linkFormIn(element));
+  return [...groupBy(siblings, linkFormIn).values()].filter((run) => new Set(run.map(linkIn)).size === run.length);
 }
 
 function clustersOf(elements: readonly Element[], shapes: ReadonlyMap<Element, Shape>, least: number): Element[][] {
@@ -132,7 +168,7 @@ export function itemFrom(start: Element, span: number, endsBefore: (element: Ele
   const item: [Element, ...ChildNode[]] = [start];
   let elements = 1;
   for (let node = start.next; node && span > 1; node = node.next) {
-    if (isTag(node) && (++elements > span || endsBefore(node))) break;
+    if (isTag(node) && !isMarkedHighlight(node) && (++elements > span || endsBefore(node))) break;
     item.push(node);
   }
   return item;

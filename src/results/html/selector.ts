@@ -28,6 +28,7 @@ function commonStep(elements: readonly Element[]): string {
 const refinements = (elements: readonly Element[]): string[] =>
   sharedBy(elements, (element) => [
     ...lastingClasses(element).map((name) => `.${name}`),
+    ...(element.attribs.class === undefined ? [':not([class])'] : []),
     ...LOOKS.flatMap((name) =>
       /^[\w %]+$/.test(element.attribs[name] ?? '') ? `[${name}="${element.attribs[name] ?? ''}"]` : [],
     ),

@@ -1,5 +1,6 @@
 import { type Element, isTag } from 'domhandler';
 import { isCell, isUnseen, stepOf } from './markup.js';
+import { filledRow } from './table.js';
 
 /** The kinds of element inside an element. */
 export type Shape = ReadonlySet<string>;
@@ -13,7 +14,7 @@ export function shapeOf(root: Element): Shape {
   const shape = new Set([stepOf(root), `<${root.name}`]);
   const visit = (parent: Element, depth: number): void => {
     let cells = 0;
-    for (const child of parent.children) {
+    for (const child of filledRow(parent) ?? parent.children) {
       if (!isTag(child) || isUnseen(child) || PASSING.has(child.name) || shape.size >= LARGEST) continue;
       if (isCell(child)) shape.add(`${depth} ${child.name}:${++cells}${child.attribs.colspan ?? ''}`);
       else shape.add(`${depth} ${child.name}`).add(`${parent.name} ${stepOf(child)}`);

@@ -35,6 +35,11 @@ export function isRecordAddress(url: URL, { path, parameters = [] }: LinkRule): 
   );
 }
 
+export function leadsToRecord(href: string, base: string, rule: LinkRule): boolean {
+  const url = webAddress(href, base);
+  return url !== undefined && isRecordAddress(url, rule);
+}
+
 /** `url` without the parameters that `isDropped` names. A fragment stays only as a single-page application's route. */
 export const addressWithout = (url: URL, isDropped: (parameter: string) => boolean): string =>
   canonicalUrl(url, isDropped) + (/^#[/!]./.test(url.hash) ? url.hash : '');

@@ -13,6 +13,8 @@ export interface LearnedLink {
   readonly identifies: boolean;
 }
 
+/** The share of positions that may be missing from a list, where its paths name the records anyway. */
+const GAPS = 0.6;
 const POSITION = /^(?:\w*(?:pos|position|rank|index|idx|offset)|row|rownum|hit|start|i)$/i;
 const SEARCH_WORDS = /^(?:q|s|k|kw|hl|\w*(?:query|search|term|keyword|highlight|words)\w*)$/i;
 const ACTION =
@@ -25,12 +27,14 @@ export function learnLink(samples: Samples, titlePlace?: string, drawn?: LinkRul
   const { rows, url } = samples;
   const places = [...new Set(rows.flatMap(({ links }) => [...links.keys()]))];
   const candidates = places.flatMap((from, order) => {
-    const link = describe(samples, { from });
+    // An optional part may move the link to another place, where the form of its path still tells it.
+    const link = describe(samples, { from, path: describe(samples, { from }).rule.path });
     const hrefs = rows.flatMap(({ links }) => links.get(from) ?? []);
-    const own = new Set(hrefs).size / rows.length;
+    const own = distinctness(rows, (row) => linkOf(row, link.rule, samples.base)?.href ?? '');
     const score =
       4 * own +
       2 * Number(link.identifies) +
+      1.5 * Number(new Set(hrefs).size === hrefs.length) +
       Number(titlePlace?.startsWith(from) === true || OWN_ADDRESS.test(from)) -
       // A link back to the search narrows it to an author or a tag.
       1.5 * Number(URL.parse(hrefs[0] ?? '', url)?.pathname === URL.parse(url)?.pathname) -
@@ -53,7 +57,7 @@ function describe(samples: Samples, source: LinkRule): LearnedLink {
   const names = [...new Set(urls.flatMap((url) => parametersOf(url).map(([name]) => name)))];
   const varies = (name: string): boolean => new Set(linked.rows.map(parameter(name))).size > 1;
   const path = pathForm(linked, urls, urlOf);
-  const numbering = names.filter((name) => numbersRows(linked, parameter(name)));
+  const numbering = names.filter((name) => numbersRows(linked, parameter(name), path?.includes('*') ? GAPS : 0));
   const moving = names.filter((name) => differsBetweenViews(linked, parameter(name)));
   // Records in the order of their ids also count 1, 2, 3. So a number is a position only if something else tells them apart.
   const isNamedOtherwise =
@@ -72,7 +76,7 @@ function describe(samples: Samples, source: LinkRule): LearnedLink {
     (path !== undefined || lasting.length > 0) &&
     lasting.every((name) => linked.rows.every(parameter(name)));
   const parameters = lasting.filter((name) => urls.length === 1 || varies(name));
-  const rule: LinkRule = { ...source, ...(isUniform && { parameters }), ...(path !== undefined && { path }) };
+  const rule: LinkRule = { ...source, ...(isUniform && { parameters }), path };
   const home = URL.parse(samples.url);
   if (home && !path?.includes('~') && isRecordAddress(home, rule)) delete rule.path;
   const key: Aspect = (row) => {

@@ -58,10 +58,14 @@ export const differsBetweenViews = ({ twins }: Samples, aspect: Aspect): boolean
     ([row, twin]) => aspect(row) !== aspect(twin),
   ) > 0.5;
 
-/** Whether `aspect` numbers the rows of a first page: 1, 2, 3, or "pos_0", "pos_1". */
-export function numbersRows({ rows }: Samples, aspect: Aspect): boolean {
+/**
+ * Whether `aspect` numbers the rows of a first page: 1, 2, 3, or "pos_0", "pos_1". Groups and columns show them in
+ * another order. `gaps` is the share of the numbers that adverts may have taken.
+ */
+export function numbersRows({ rows }: Samples, aspect: Aspect, gaps = 0): boolean {
   const parts = rows.map((row) => /^(.{0,30}?)(\d{1,5})(\D{0,2})$/.exec(aspect(row)));
-  const [first] = parts;
-  if (!first || rows.length < 2 || Number(first[2]) > 1) return false;
-  return parts.every((part, i) => part !== null && part[1] === first[1] && Number(part[2]) === Number(first[2]) + i);
+  const numbers = new Set(parts.flatMap((part) => (part && part[1] === parts[0]?.[1] ? Number(part[2]) : [])));
+  const places = rows.length / (1 - gaps);
+  const last = numbers.has(0) ? places - 1 : places;
+  return rows.length > 1 && numbers.size === rows.length && [...numbers].every((number) => number <= last);
 }

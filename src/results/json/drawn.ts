@@ -1,7 +1,7 @@
 import { childElements, findElements, textOf } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import { hrefOf } from '../html/markup.js';
-import { headingRow } from '../html/naming.js';
+import { headingRow } from '../html/table.js';
 import { asAddressPart, webAddress } from '../identity/address.js';
 import { distinctness, fieldNames } from '../identity/samples.js';
 import type { LinkRule } from '../layout.js';

@@ -17,6 +17,8 @@ export interface Surroundings {
   readonly shown: number;
   /** They are those that the untouched form page lists, so what that page says holds here too. */
   readonly asBlank?: boolean;
+  /** They only resemble the records that were learned. */
+  readonly foreign?: boolean;
 }
 
 /** In lines from the records. */
@@ -45,8 +47,9 @@ export class StatusReader {
     if (shown > 0) {
       // A style sheet may hide such words on every page, so a total or a later page overrules them.
       if (pageNumber > 1 || count.total !== undefined) return { count };
-      const above = this.news(lines.filter(isJustAbove), query);
-      return offersSuggestions(above) ? { count: {}, ...messageIn(above), says: 'nothing-found' } : { count };
+      const above = this.news(lines.filter(around.foreign ? ({ offset }) => offset < 0 : isJustAbove), query);
+      const areOffers = around.foreign ? above.some(saysNothing) : offersSuggestions(above);
+      return areOffers ? { count: {}, ...messageIn(above), says: 'nothing-found' } : { count };
     }
     const news = this.news(lines, query);
     const message = messageIn(news);
