@@ -169,6 +169,12 @@ const SKINS: Record<string, [Draw, (firm: Firm) => object]> = {
     priced,
   ],
   'values between bars': [entries((firm) => `<p>${firm.trade} | ${firm.fee} | ${firm.since}</p>`), priced],
+  'values between bars of their own': [
+    entries(
+      (firm) => `<p><i>${firm.trade}</i><span>|</span><b>${firm.fee}</b><span>|</span><time>${firm.since}</time></p>`,
+    ),
+    priced,
+  ],
   'values between dashes': [entries((firm) => `<p>${firm.trade} – ${firm.fee} – ${firm.since}</p>`), priced],
   'values in brackets and quotation marks': [
     entries((firm) => `<p>“${firm.trade}”</p><div>(${firm.fee})</div><time>[${firm.since}]</time>`),
@@ -264,6 +270,13 @@ describe('values', () => {
   test('what only resembles records is not read under "no results"', () => {
     const offers = '<ul class="out"><li><h3><a href="/offers/1">Vouchers</a></h3><p>This week only</p></ul>';
     expect(recordsIn(readerFor(entries((firm) => `<p>${firm.trade}</p>`)), `<p>No results.</p>${offers}`)).toEqual([]);
+  });
+
+  test('a longer list that is on offer is not the answer', () => {
+    const page = `${cards(firms.slice(0, 3))}<section><h2>You may also like</h2>${cards(firms.slice(10, 16)).replaceAll('"firm', '"tip')}</section>`;
+    expect(findRecords(html(page).page).map(({ fields }) => fields.title)).toEqual(
+      firms.slice(0, 3).map(({ name }) => name),
+    );
   });
 
   test('a position in the links is no part of an id, in whatever order they are listed', () => {

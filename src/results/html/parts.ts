@@ -84,9 +84,13 @@ function readElement(element: Element, place: Place, reading: Reading, parts: Pa
     : name === 'img'
       ? imageOf(element)
       : name === 'meta' && attribs.content;
-  if (value) parts.values.push({ place, value, element });
+  if (value && !isPunctuation(element, value)) parts.values.push({ place, value, element });
   else if (only && !isPlainText) new Walk(element, place, reading, parts).read(filledRow(element) ?? children);
 }
+
+/** A bar or a comma in an element of its own. A dash in a cell is that cell's value. */
+const isPunctuation = ({ name, parent }: Element, text: string): boolean =>
+  text.length === 1 && INLINE.has(name) && parent?.children.length !== 1 && withoutSeparators(text) === '';
 
 /** A text that ends in an ellipsis is often whole in a tooltip. */
 function uncut(text: string, element: Element): string {

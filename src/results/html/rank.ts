@@ -1,14 +1,15 @@
 import { type Element, isTag, isText, type ParentNode } from 'domhandler';
-import { INLINE, parentElement } from '../../page/dom.js';
+import { findElement, INLINE, parentElement } from '../../page/dom.js';
 import { frequent, groupBy, median, share, sum, weigh } from '../tally.js';
 import { cycleOf } from './cycles.js';
+import { isMarkedHighlight } from './inline.js';
 import { labelIn } from './labels.js';
 import { hasWords, linkFormIn, linkIn, previousElement } from './markup.js';
 import { type Measure, measure } from './measure.js';
 import { headingRow } from './table.js';
 import { findRegions, type Item, type Region } from './regions.js';
 import { likeness, shapeOf } from './shape.js';
-import { isLandmark, isNamedAround, nameWords } from './surroundings.js';
+import { isLandmark, isNamedAround, isOffered, nameWords } from './surroundings.js';
 
 export interface Ranked extends Region {
   readonly features: Features;
@@ -25,6 +26,8 @@ const WEIGHTS = {
   parts: 0.8,
   ownLink: 1.5,
   heading: 0.7,
+  /** Holds words that are marked as the query's. */
+  highlighted: 1.5,
   image: 0.3,
   priceOrDate: 0.5,
   /** Rows under column headings. */
@@ -39,6 +42,8 @@ const WEIGHTS = {
   inLandmark: -3,
   inSideBar: -2,
   namedAround: -1.5,
+  /** Under a heading such as "You may also like". */
+  offered: -2.5,
   /** Many links or several headings in an item, which is then rather a part of the page. */
   section: -2.5,
   /** Two things are alike by chance more often than five. */
@@ -107,6 +112,9 @@ function contentFeatures({ items }: Region, measures: readonly Measure[]) {
     parts: Math.log(Math.min(10, median(measures.map(({ runs }) => runs.length))) || 1),
     ownLink: share(measures, ({ links }) => links.some(({ href }) => !sharedLinks.has(href))),
     heading: share(measures, ({ headings }) => headings > 0),
+    highlighted: share(items.slice(0, SAMPLED), (item) =>
+      item.some((node) => isTag(node) && findElement(node, isMarkedHighlight)),
+    ),
     image: share(measures, ({ images }) => images > 0),
     priceOrDate: share(measures, ({ facts }) => facts > 0),
     alike: median(shapes.slice(1).map((shape, i) => likeness(shape, shapes[i] ?? shape))),
@@ -163,6 +171,7 @@ function placeFeatures({ items }: Measured) {
       ({ name, prev }) => INLINE.has(name) && prev !== null && isText(prev) && hasWords(prev.data),
     ),
     inLandmark: within(Infinity, isLandmark),
+    offered: Number(first !== undefined && isOffered(first)),
     inSideBar: within(3, ({ name }) => name === 'aside'),
     namedAround: within(7, isNamedAround),
   };
@@ -199,5 +208,8 @@ function nestingOf(regions: readonly Measured[]): (region: Measured) => Pick<Fea
 const usualLength = ({ measures }: Measured): number => sum(measures, ({ length }) => length) / measures.length;
 
 /** Like items that each have several parts, and so are not themselves the parts of one record. */
-const looksLikeList = ({ content }: Measured): boolean =>
-  !content.cyclic && content.alike > 0.75 && content.parts >= Math.log(content.ownLink > 0.8 ? 2 : 3);
+const looksLikeList = ({ content, items }: Measured): boolean =>
+  !items.every(([start]) => isMarkedHighlight(start)) &&
+  !content.cyclic &&
+  content.alike > 0.75 &&
+  content.parts >= Math.log(content.ownLink > 0.8 ? 2 : 3);

@@ -1,6 +1,10 @@
 import type { Element } from 'domhandler';
-import { closest, findElement } from '../../page/dom.js';
+import { closest, findElement, parentElement } from '../../page/dom.js';
+import { SUGGESTION } from '../status/words.js';
+import { clean, isHeading, previousElement, seenText } from './markup.js';
 
+/** A carousel wraps its items many times. */
+const HEADING_REACH = 6;
 const TAGS = new Set(['nav', 'aside']);
 const ROLES = /^(?:navigation|banner|contentinfo|complementary|menu|menubar|dialog|tablist)$/;
 const WORDS = new Set(
@@ -27,6 +31,24 @@ export function isLandmark(element: Element): boolean {
 }
 
 export const isNamedAround = (element: Element): boolean => nameWords(element).some((word) => WORDS.has(word));
+
+const OFFER = new RegExp(`${SUGGESTION}|\\b(?:also|related|recently|featured|sponsored)\\b`, 'u');
+
+/** Whether the heading over the list that begins with `first` offers it, as "Customers also viewed" does. */
+export function isOffered(first: Element): boolean {
+  let holder: Element | undefined = first;
+  for (let level = 0; holder && level < HEADING_REACH; level++, holder = parentElement(holder))
+    for (let other = previousElement(holder); other; other = previousElement(other)) {
+      const text = clean(seenText(other));
+      if (text)
+        return (
+          (isHeading(other) || findElement(other, isHeading) !== undefined) &&
+          text.length < 60 &&
+          OFFER.test(text.toLowerCase())
+        );
+    }
+  return false;
+}
 
 /** Whether `element` is a menu, a side bar or the like. A wrapper called "with-sidebar" has the main heading in it. */
 export const isAround = (element: Element): boolean =>
