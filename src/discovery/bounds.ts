@@ -77,6 +77,12 @@ export class Bounds {
     return records.flatMap(({ fields }) => this.stepOf(fields) ?? []);
   }
 
+  /** Where most sites' records lie. */
+  likelySpan(today: string): Span {
+    const { scale } = this;
+    return scale.kind === 'date' ? [dayOf(today) - 40 * 365, dayOf(today)] : [0, scale.stepOf(1e6)];
+  }
+
   /** Spans that should hold every record, the widest first. Sites refuse bounds that they find absurd. */
   wideSpans(today: string, signed: boolean): Span[] {
     const { scale } = this;

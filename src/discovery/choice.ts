@@ -83,15 +83,38 @@ export class Chooser {
     const tested = new Set<Dimension>();
     for (;;) {
       const chosen = this.usable(slice).find(({ dimension }) => dimension.name === preferred) ?? this.cheapest(slice);
-      if (!chosen || tested.has(chosen.dimension)) return chosen?.dimension;
-      tested.add(chosen.dimension);
-      yield* chosen.dimension.test(slice.sample.length > 0 ? slice : yield* this.entry.sample());
+      if (!chosen) return undefined;
+      const { dimension } = chosen;
+      const assumed = dimension.name === preferred ? [] : this.assumedBy(dimension, slice);
+      const untested = [dimension, ...assumed].find((each) => !tested.has(each));
+      if (!untested) return dimension;
+      tested.add(untested);
+      yield* untested.test(slice.sample.length > 0 ? slice : yield* this.entry.sample());
     }
   }
 
+  /** The lists that `chosen` counts on for its cut parts, though nothing shows yet that they select. */
+  private assumedBy(chosen: Dimension, slice: Slice): List[] {
+    const { roles } = this.inquiry;
+    const assumed = this.inputs.lists.filter(
+      (list) =>
+        list !== chosen &&
+        !roles.has(list.name) &&
+        list.field === undefined &&
+        list.input.dependsOn === undefined &&
+        list.shape(slice),
+    );
+    const matters = assumed.length > 0 && this.cheapest(slice, undefined, assumed)?.dimension !== chosen;
+    return matters ? assumed.sort((a, b) => a.input.options.length - b.input.options.length) : [];
+  }
+
   /** The split with the fewest estimated requests. */
-  cheapest(slice: Slice, size = this.sizeOf(slice)): { dimension: Dimension; cost: number } | undefined {
-    const all = this.candidates(slice);
+  cheapest(
+    slice: Slice,
+    size = this.sizeOf(slice),
+    without: readonly Dimension[] = [],
+  ): { dimension: Dimension; cost: number } | undefined {
+    const all = this.candidates(slice).filter(({ dimension }) => !without.includes(dimension));
     const usable = new Set(this.usable(slice).map(({ dimension }) => dimension));
     const costs = splitCosts(
       size,

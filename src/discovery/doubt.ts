@@ -22,6 +22,8 @@ export function* testDoubt(slice: Slice, whole: Reading, inputs: Inputs, inquiry
   if (cap.endingOf(whole) !== 'doubtful') return;
   const likely = cap.looksLikeCap(whole.rows);
   const parts = likely || whole.rows < ODD_LIMIT ? yield* narrowerQueries(slice, inputs, inquiry) : [];
+  const probed = parts.flatMap(({ values }) => inquiry.readingOf({ ...slice.query, ...values }) ?? []);
+  if (probed.some((answer) => answer.exceeds(whole.keys))) return void (cap.value = whole.rows);
   const counted = whole.total !== undefined && !whole.approximate;
   const worded = parts.some(({ values }) => inputs.boxes.some(({ name }) => Object.hasOwn(values, name)));
   const thorough = counted && likely && !worded && parts.length <= FEW_PARTS;

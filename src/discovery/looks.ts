@@ -84,12 +84,13 @@ export function largestPageSize(input: Input): Option | undefined {
 }
 
 const LOWER = anyOf({
-  stems: 'from|min|start|begin|after|since|desde|debut|début|dall?(?![a-z])|起|开始|から',
-  words: 'low|lower|lo|gte?|von|ab|de|du|da|van|od|от|с|з|від|从',
+  stems:
+    'from|min|start|begin|after|since|desde|debut|début|dall?(?![a-z])|alka|kezd|başlang|από|من|起|开始|から|시작|부터',
+  words: 'low|lower|lo|gte?|von|ab|de|du|da|van|od|från|fra|nuo|dari|từ|от|с|з|від|从',
 });
 const UPPER = anyOf({
-  stems: 'max|until|before|hasta|jusqu|至|结束|まで',
-  words: 'to|end|till|high|upper|hi|lte?|and|bis|à|au|al?|até|fin|tot|do|до|по|到',
+  stems: 'max|until|before|hasta|jusqu|asti|vége|bitiş|sampai|hingga|έως|μέχρι|إلى|至|结束|まで|종료|까지',
+  words: 'to|end|till|high|upper|hi|lte?|and|bis|à|au|al?|até|fin|tot|do|til|iki|până|đến|до|по|到',
 });
 
 /** What makes two neighbouring inputs the bounds of a range. */

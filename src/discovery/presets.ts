@@ -40,8 +40,10 @@ export class Presets {
       const resizes =
         other &&
         reading &&
-        other.isLike(reading) &&
-        (named || other.firstPage.length < rows || rows <= sizeOf(smaller));
+        (other.isLike(reading)
+          ? named || other.firstPage.length < rows || rows <= sizeOf(smaller)
+          : // A page that groups its records shows the same ones in another order.
+            !other.ended && other.rows === sizeOf(smaller) && other.rows < rows && !other.exceeds(reading.keys));
       if (!resizes) {
         this.entry.set(input, openOption(input)?.value ?? input.initial);
         return;

@@ -28,6 +28,8 @@ const REMEMBERED_FILL = 0.9;
 /** Pieces lost to overflows, ends and probes, for each range that is split. */
 const SPARE_PIECES = 2;
 
+const BLIND_PROBES = 8;
+
 /** A pair of inputs that bound a number or a date. */
 export class Range implements Dimension {
   readonly name: string;
@@ -95,7 +97,8 @@ export class Range implements Dimension {
     const steps = bounds?.stepsOf(slice.sample).sort((a, b) => a - b) ?? [];
     const [low, high] = this.spanOf(slice);
     const middle = steps[steps.length >> 1];
-    if (!bounds || middle === undefined) return [];
+    if (!bounds) return [];
+    if (middle === undefined) return bounds.gauge ? [] : yield* this.blindHalves(slice, bounds);
     const halves: Span[] = [
       [Math.max(low, middle - bounds.reach), middle - 1],
       [middle, Math.min(high, middle + bounds.reach - 1)],
@@ -147,6 +150,24 @@ export class Range implements Dimension {
   pinpoint(fields: Fields): Query | undefined {
     const step = this.bounds?.stepOf(fields);
     return step === undefined ? undefined : this.bounds?.covering([step, step]);
+  }
+
+  /** Where no field shows the values: bisects until a cut leaves records on both sides. */
+  private *blindHalves(slice: Slice, bounds: Bounds): Task<Part[]> {
+    const { reading, query } = slice;
+    const [least, most] = this.spanOf(slice);
+    const likely = bounds.likelySpan(this.inquiry.settings.today);
+    let [low, high] = [Math.max(least, likely[0]), Math.min(most, likely[1])];
+    for (let probes = 0; reading && bounds.maxWidth === Infinity && low < high && probes < BLIND_PROBES; probes++) {
+      const cut = bounds.scale.middle(low, high);
+      const halves = [bounds.covering([least, cut]), bounds.covering([cut + 1, most])];
+      const lower = yield* this.inquiry.peek({ ...query, ...halves[0] });
+      if (lower.failure) break;
+      if (lower.rows === 0) low = cut + 1;
+      else if (lower.isLike(reading)) high = cut;
+      else return halves.map((values) => ({ values, share: 0.5 }));
+    }
+    return [];
   }
 
   private *calibrate(slice: Slice): Task {

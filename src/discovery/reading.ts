@@ -31,8 +31,11 @@ export class Reading {
     this.pages = page.number;
     this.ended = !page.more || repeats === keys.length;
     this.cutNotice ||= page.cutNotice === true;
-    // Some sites answer a page past the end with the last one again.
-    if (page.number > 1 && repeats === keys.length) return;
+    if (page.number > 1 && repeats === keys.length) {
+      // Some sites answer a page past the end with the last or the first. Any other means that the pager led astray.
+      if (keys.some((key) => !this.firstPage.includes(key) && !this.lastPage.includes(key))) this.repeats += repeats;
+      return;
+    }
     if (page.number === 1) this.firstPage = keys;
     this.lastPage = keys;
     if (page.total !== undefined) [this.total, this.approximate] = [page.total, page.approximate === true];
@@ -64,13 +67,13 @@ export class Reading {
     return this.keys.keys().some((key) => !keys.has(key));
   }
 
-  /** Whether both begin with the same records in the same order, and count the same. */
+  /** Whether both begin with the same records in the same order, and count the same where both count. */
   isLike(other: Reading): boolean {
     const shared = Math.min(this.firstPage.length, other.firstPage.length);
     const endsSooner = (a: Reading, b: Reading): boolean => a.ended && a.pages === 1 && a.rows < b.rows;
     return (
       shared > 0 &&
-      this.total === other.total &&
+      (this.total ?? other.total) === (other.total ?? this.total) &&
       !endsSooner(this, other) &&
       !endsSooner(other, this) &&
       this.firstPage.slice(0, shared).every((key, i) => key === other.firstPage[i])

@@ -54,6 +54,12 @@ export class Scale {
   warp(step: number): number {
     return this.kind === 'date' ? step : Math.asinh(step);
   }
+
+  /** The step halfway between two others in that measure. */
+  middle(low: number, high: number): number {
+    const halfway = (this.warp(low) + this.warp(high)) / 2;
+    return Math.max(low, Math.min(high - 1, Math.floor(this.kind === 'date' ? halfway : Math.sinh(halfway))));
+  }
 }
 
 export const dayOf = (iso: string): number => Math.floor(Date.parse(iso.slice(0, 10)) / DAY_MS);

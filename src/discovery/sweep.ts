@@ -87,7 +87,7 @@ export class Sweep {
       { length: count - 1 },
       (_, i) => this.steps[Math.floor(((i + 1) * this.steps.length) / count)],
     );
-    const fallback = known.at(-1) ?? this.bounds.anchor ?? this.middle(low, high);
+    const fallback = known.at(-1) ?? this.bounds.anchor ?? this.bounds.scale.middle(...this.likelyPart([low, high]));
     const starts = [...new Set(quantiles.map((step) => Math.max(low + 1, Math.min(high, step ?? fallback))))];
     const lanes = starts.map(
       (cursor, i): Lane => ({ sign: 1, cursor, end: (starts[i + 1] ?? high + 1) - 1, emptyPieces: 0 }),
@@ -137,14 +137,16 @@ export class Sweep {
     const target = pieceSize(this.inquiry);
     if (target === Infinity) return lane.end;
     if (overflow?.start === cursor) {
-      const { steps, end, size } = overflow;
+      const { steps, size } = overflow;
+      const end = this.likelyEnd(lane, overflow.end);
       const share = Math.min(target / size, 0.75);
       const quantile = steps[Math.floor(steps.length * share)];
       const fits = (last: number): boolean => this.width(cursor, last) <= this.width(cursor, end) * share;
       return Math.max(cursor, Math.min(end - 1, quantile === undefined ? lastWhere(cursor, end, fits) : quantile - 1));
     }
     const within = overflow && overflow.end >= cursor ? overflow : undefined;
-    if (within?.steps.length === 0 && emptyPieces > 0) return this.middle(cursor, within.end);
+    if (within?.steps.length === 0 && emptyPieces > 0)
+      return this.bounds.scale.middle(cursor, this.likelyEnd(lane, within.end));
     const crowded = within && countIn(within.steps, cursor, within.end) > target * within.rate();
     const { steps, rate } = crowded ? within : guide;
     const ahead = countIn(steps, cursor, lane.end);
@@ -163,6 +165,16 @@ export class Sweep {
     });
   }
 
+  /** Spans reach centuries ahead to be safe, but records are looked for where they are likely. */
+  private likelyPart([low, high]: Span): Span {
+    const [least, most] = this.bounds.likelySpan(this.inquiry.settings.today);
+    return high <= least || low >= most ? [low, high] : [Math.max(low, least), Math.min(high, most)];
+  }
+
+  private likelyEnd({ sign, cursor }: Lane, end: number): number {
+    return sign > 0 ? this.likelyPart([cursor, end])[1] : -this.likelyPart([-end, -cursor])[0];
+  }
+
   private densityOf(steps: readonly number[]): number | undefined {
     const [first, last] = [steps[0], steps.at(-1)];
     return first === undefined || last === undefined ? undefined : steps.length / this.width(first, last);
@@ -170,10 +182,6 @@ export class Sweep {
 
   private width(low: number, high: number): number {
     return this.bounds.scale.warp(high + 0.5) - this.bounds.scale.warp(low - 0.5);
-  }
-
-  private middle(low: number, high: number): number {
-    return lastWhere(low, high, (last) => this.width(low, last) <= this.width(low, high) / 2);
   }
 }
 

@@ -1,7 +1,7 @@
 import { compile } from 'css-select';
 import type { AnyNode, Element } from 'domhandler';
 import { messageOf, UsageError } from '../errors.js';
-import { closest, contains, findElement, findElements, parentElement, textOf } from '../page/dom.js';
+import { childElements, closest, contains, findElement, findElements, parentElement, textOf } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import { classify, type Verdict } from './classify.js';
 import { type Cluster, clustersOfForm, landmarkOf, looseClusters } from './clusters.js';
@@ -42,6 +42,7 @@ const RANK = {
 } as const;
 
 const LEAST_DOUBTFUL_SCORE = -1.5;
+const FILTERING = ['a range of dates', 'a list offers "any"'];
 const LONGEST_TEXT = 20_000;
 
 /** Every `<form>` in order, then the groups of controls that have none. */
@@ -119,14 +120,27 @@ const isSearch = ({ score }: Verdict): boolean => score > 0;
 
 /**
  * A form in the page's content may be worth a try though none of its words is known:
- * if it is sent by GET, which changes nothing, or merely says "Submit" under a heading that speaks of a search.
+ * if it is sent by GET, which changes nothing, or if the words above it speak of a search and either its button merely
+ * says "Submit" or its inputs are those of a filter.
  */
 function isWorthTrying(page: Page, candidate: Candidate): boolean {
-  const { score, form, button, container } = candidate;
+  const { score, reasons, form, button, container } = candidate;
   if (isSearch(candidate)) return true;
-  if (!form || !button || score < LEAST_DOUBTFUL_SCORE || landmarkOf(container)) return false;
-  const announces = (element: Element): boolean => element.name === 'h1' && SEARCH.test(textOf(element).toLowerCase());
-  return isSentByGet(candidate) || (button.purpose === 'proceed' && findElement(page.root, announces) !== undefined);
+  if (!button || score < LEAST_DOUBTFUL_SCORE || landmarkOf(container)) return false;
+  if (isSentByGet(candidate)) return true;
+  const looksHarmless = (form && button.purpose === 'proceed') || reasons.some((reason) => FILTERING.includes(reason));
+  const introduction = [...findElements(page.root, ({ name }) => name === 'h1'), ...textAbove(container)];
+  return looksHarmless && introduction.some((element) => SEARCH.test(textOf(element).toLowerCase()));
+}
+
+/** The nearest heading or paragraph before `container`. */
+function textAbove(container: Element): Element[] {
+  for (let level: Element | undefined = container; level; level = parentElement(level)) {
+    const siblings = level.parent ? childElements(level.parent) : [];
+    const before = siblings.slice(0, siblings.indexOf(level)).findLast((sibling) => textOf(sibling) !== '');
+    if (before) return /^(?:h[1-6]|p|legend)$/.test(before.name) ? [before] : [];
+  }
+  return [];
 }
 
 function outranks(page: Page, one: Candidate, other: Candidate): boolean {

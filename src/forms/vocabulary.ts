@@ -13,7 +13,8 @@ export const SEARCH = anyOf({
     szukaj|hled|hľad|keres|pretra|поиск|найти|искать|пошук|знайти|шукати|търс|αναζήτ|poisk|搜索|搜尋|查询|查詢|检索
     檢索|查找|検索|검색|조회|بحث|جستجو|חיפוש|חפש|खोज|ค้นหา|tìm kiếm|[a-z]finder|locator|such(?:begriff|wort|form)
     sorgula|abfrage|interroger|tra cứu|meklē|ieško|išči|traži|претра|ძებნა|照会|查阅|查看结果`,
-  words: 'find|finder|finden|cerca|trova|sök|søk|søg|hae|haku|etsi|ara|arama|cari|caută|cauta|otsi|consultar?',
+  words:
+    'find|finder|finden|cerca|trova|sök|søk|søg|hae|haku|etsi|ara|arama|cari|caută|cauta|otsi|tìm|tafuta|kërko|leita|hanapin|axtar|izlash|іздеу|consultar?',
 });
 
 export const FILTER = anyOf({
@@ -33,7 +34,7 @@ export const CONTINUE = anyOf({
 });
 
 /** Captions that submit without saying what. */
-export const PROCEED = anyOf({ stems: '确定|提交|確定', words: 'go|ok|submit|los|ir|valider|vai' });
+export const PROCEED = anyOf({ stems: '确定|提交|確定', words: 'go|ok|submit|los|ir|valider|lancer|vai' });
 
 /** Names that programmers give to a keyword box. */
 export const QUERY_NAME = anyOf({
@@ -44,9 +45,9 @@ export const QUERY_NAME = anyOf({
 /** The first option of a list that filters, unlike the "please choose" of an order. */
 export const ANY = anyOf({
   stems:
-    'beliebig|indiff[eé]ren|cualquier|qualquer|qualsiasi|wszystk|dowoln|všechn|любо|люба|全部|不限|所有|すべて|全て|指定な|전체|الكل',
+    'beliebig|indiff[eé]ren|cualquier|qualquer|qualsiasi|wszystk|dowoln|všechn|любо|люба|全部|不限|所有|すべて|全て|指定な|전체|الكل|همه|הכל|ทั้งหมด|सभी',
   words:
-    'any|all|both|either|every(?:thing|where)?|anywhere|no preference|alle[sn]?|egal|tous|toutes?|tout|tod[oa]s?|tutt[ie]|alla|kaikki|tümü|semua|все|всі|усі|όλα',
+    'any|all|both|either|every(?:thing|where)?|anywhere|no preference|alle[sn]?|egal|tous|toutes?|tout|tod[oa]s?|tutt[ie]|alla|kaikki|tümü|semua|tất cả|mind(?:en|egy)?|összes|toate|vše|všetky|svi|sve|visi|kõik|zote|все|всички|всі|усі|όλα',
 });
 
 /** Names of boxes that lead somewhere, and search nothing. */

@@ -46,7 +46,7 @@ export function estimated(sample: Sample, unseen: number): Coverage {
   const doubt = Math.max(1, (2.5 * unseen) / placed) ** 0.5;
   const isolated = (placed * ISOLATED.share + ISOLATED.records) * (placed / (placed + unseen)) ** 4;
   // A count no greater than that of the isolated records may as well be none.
-  const fewest = ((unseen / SPREAD.fewer) * unseen) / Math.hypot(unseen, isolated) / doubt;
+  const fewest = Math.max(0, ((unseen / SPREAD.fewer) * unseen) / Math.hypot(unseen, isolated) / doubt - isolated / 10);
   const most = unseen * doubt * (SPREAD.more + SPREAD.moreBehindCuts * uncaughtShare(sample) ** 2) + isolated;
   return {
     verdict: 'estimated',

@@ -28,6 +28,8 @@ const htmlList = z.object({
   copies: z.record(z.string(), names),
   /** Words that stand before a value in the same run of text: "Price" in "Price: 5". */
   labels: names,
+  /** Elements that label the next value without a colon: a tag with its class, and the words. */
+  bareLabels: names.default([]),
   /** Inline elements among words that are values of their own. `…` stands for words before or after. */
   standing: names.default([]),
   /** Place → tag → its steady classes there. Any other class on that tag comes from the data, and is ignored. */

@@ -15,6 +15,8 @@ export interface Candidate {
   readonly numbered: boolean;
   /** Its address names the page after this one. */
   readonly addressed: boolean;
+  /** So, in a query whose pages are being counted. Its caption may then be in any language. */
+  readonly expected: boolean;
   /** Other steps of a pager stand beside it. */
   readonly accompanied: boolean;
   readonly here: string;
@@ -64,7 +66,7 @@ const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts:
   ['among steps', 1, ({ numbered, accompanied }) => accompanied && !numbered],
   ['named last', -3, ({ names, step }) => isSign(step) && /\blast\b/.test(names) && !NEXT_NAME.test(names)],
   ['double arrow past the next number', -3, (facts) => facts.step === 'far' && agreesWithNumbers(facts) === false],
-  ['says something else', -1.5, ({ step, text }) => step === undefined && /\p{L}/u.test(text)],
+  ['says something else', -1.5, ({ step, text, expected }) => step === undefined && !expected && /\p{L}/u.test(text)],
   ['more of something else', -4, (facts) => facts.step === 'more' && expandsSomethingElse(facts)],
   ['in another widget', -5, ({ context, target }) => OTHER_WIDGET.test(context) && pageNamedIn(target) === undefined],
   ['in a record', -6, inRecord],

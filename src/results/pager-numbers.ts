@@ -96,10 +96,14 @@ function currentOf({ steps, numbers }: Run, page: Page): Token | undefined {
 /** In each row of page numbers, the step after the current page. */
 export function numberedSteps(tokens: readonly Token[], page: Page, pageNumber?: number): Set<Token> {
   const runs = runsOf(tokens);
-  const shown = runs.flatMap((run) => {
+  const marked = runs.flatMap((run) => {
     const current = currentOf(run, page);
-    return current ? [run.steps[run.steps.indexOf(current) + 1]] : [];
+    const place = current && run.steps.indexOf(current);
+    return place === undefined ? [] : { number: run.numbers[place], next: run.steps[place + 1] };
   });
+  // A record that ends in a number makes a row with the pager's first dots, which lead back.
+  const own = marked.filter(({ number }) => number === pageNumber);
+  const shown = (own.length > 0 ? own : marked).map(({ next }) => next);
   if (shown.length > 0 && shown.length <= MOST_PAGERS) return new Set(shown.filter(isOffered));
   if (pageNumber === undefined) return new Set();
   // A forum's threads have rows of numbers too, which lead to another part of the site.

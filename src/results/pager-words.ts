@@ -1,4 +1,5 @@
 // The word lists are model-labelled.
+import { westernDigits } from './status/numbers.js';
 
 /** What a caption says about where it leads. `far` is a double arrow, which means "next" or "last" by site. */
 export type Step = 'next' | 'arrow' | 'far' | 'more' | 'older' | 'gap' | 'back' | 'last' | 'number';
@@ -35,7 +36,9 @@ const MORE =
   (?:cargar|ver|mostrar|carregar) (?:más|mais)(?: \\p{L}+)?|(?:carica|mostra) (?:altr[io]|di più)|meer (?:laden|tonen|resultaten)
   (?:toon|laad) meer|(?:pokaż|załaduj) więcej|visa fler|vis flere|näytä lisää|(?:načíst|zobrazit) další(?: \\p{L}+)?|daha fazla(?: \\p{L}+)?
   (?:показать|загрузить) (?:ещ[её]|больше)(?: \\d+)?(?: \\p{L}+)?|показати (?:ще|більше)|(?:加载|显示|查看|載入)更多|もっと見る|さらに(?:表示|読み込む)
-  더 ?보기|(?:عرض|تحميل) المزيد|xem thêm`);
+  더 ?보기|(?:عرض|تحميل) المزيد|xem thêm|(?:(?:δείτε|φόρτωση|εμφάνιση) )?περισσ[οό]τ[εέ]ρ(?:α|ων)|továbbiak(?: \\p{L}+)?|(?:mutass )?többet
+  (?:încarcă|vezi|arată) mai multe?|(?:učitaj|prikaži) (?:više|još|več)|(?:muat|tampilkan|lihat) (?:lebih banyak|lainnya)|lataa lisää
+  (?:vis|indlæs|last) (?:mer|mere|flere)|rodyti daugiau|rādīt vairāk|näita rohkem|(?:покажи|зареди) още|(?:הצג|טען) עוד|ดูเพิ่มเติม|نمایش بیشتر`);
 
 const phrase = (core: string): string => `(?:${FILLER} )*${core}(?: ${FILLER})*`;
 
@@ -60,18 +63,9 @@ const NUMBER = new RegExp(
 );
 const LONGEST_CAPTION = 40;
 
-/** Where the digits begin in Arabic, Persian, Devanagari, Bengali, Thai and full-width type. */
-const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50, 0xff10];
-const OTHER_DIGIT = /[٠-٩۰-۹०-९০-৯๐-๙０-９]/g;
-
-function westernDigit(digit: string): string {
-  const code = digit.charCodeAt(0);
-  return `${code - (ZEROS.findLast((zero) => zero <= code) ?? 0)}`;
-}
-
 /** The page that a caption names, or the first and last record of a range such as `11–20`. */
 export function numbersIn(caption: string): { from: number; to: number } | undefined {
-  const [, from, to = from] = NUMBER.exec(caption.replace(OTHER_DIGIT, westernDigit)) ?? [];
+  const [, from, to = from] = NUMBER.exec(westernDigits(caption)) ?? [];
   const valueOf = (digits: string): number => Number(digits.replace(/\D/g, ''));
   return from === undefined || to === undefined ? undefined : { from: valueOf(from), to: valueOf(to) };
 }

@@ -27,7 +27,8 @@ export function findNext(page: Page, pageNumber?: number): Element | undefined {
     const { element, text, step, pressable } = token;
     if (!pressable || step === 'back' || step === 'last') return;
     const numbered = numberedTokens.has(token);
-    const addressed = step !== 'number' && namesNextPage(tokens, place, page);
+    const expected = step !== 'number' && pageNumber !== undefined && asksForPage(element, pageNumber + 1, page);
+    const addressed = expected || (step !== 'number' && namesNextPage(tokens, place, page));
     if (!numbered && !addressed && !mayLeadOn(token)) return;
     const target = targetOf(element, page);
     const companions = neighboursOf(tokens, place).filter(isStep);
@@ -39,6 +40,7 @@ export function findNext(page: Page, pageNumber?: number): Element | undefined {
       step,
       numbered,
       addressed,
+      expected,
       accompanied,
       here,
       target,
@@ -77,6 +79,13 @@ function mayLeadOn({ element, text, step }: Token): boolean {
   if (hasNextRelation(element)) return true;
   if (step !== undefined) return step !== 'number' && step !== 'gap';
   return NEXT_NAME.test(/\p{L}/u.test(text) ? (element.attribs.class ?? '') : namesOf(element));
+}
+
+/** Whether its address is this list's with `number` for the page, or it is a button that sends that number. */
+function asksForPage(element: Element, number: number, page: Page): boolean {
+  const { href, name = '', value = '' } = element.attribs;
+  if (!isAddress(href)) return isSubmitter(element) && pageNamedIn(`?${name}=${value}`) === number;
+  return pageNamedIn(href) === number && sameList(page.url, targetOf(element, page) ?? '');
 }
 
 /** Its address holds this page's number plus one, or two more than that of the link beside it, which leads back. */

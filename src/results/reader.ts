@@ -7,7 +7,7 @@ import type { Layout } from './layout.js';
 import { type Listing, rowReader } from './rows.js';
 import { singleHit } from './single-hit.js';
 import { jsonStatus } from './status/json-status.js';
-import { linesAround } from './status/lines.js';
+import { EDGE, linesAround } from './status/lines.js';
 import { StatusReader, type Surroundings } from './status/status.js';
 import type { Message } from './status/verdict.js';
 import { printOf } from './values.js';
@@ -57,7 +57,11 @@ export class ResultReader {
     const { rows, markup, foreign } = listing;
     const { list } = this.layout;
     const shown = rows.length;
-    const lines = markup ? linesAround(markup.page.root, markup.items) : [];
+    // A page may list its records a second time, for narrow screens.
+    const values = new Set(rows.flatMap(({ fields }) => Object.values(fields)));
+    const lines = markup
+      ? linesAround(markup.page.root, markup.items).filter(({ text }) => !values.has(text.replaceAll(EDGE, '')))
+      : [];
     if (view.kind === 'html') {
       const asBlank = this.isAsBlank(listing);
       return { lines: markup ? lines : linesAround(view.page.root, []), shown, asBlank, foreign };

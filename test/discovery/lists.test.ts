@@ -24,6 +24,13 @@ test('does not take a list of sizes that selects for the page size', () => {
   expect(harvest(simulate(widths, [list('width', { blank: null })], { pageSize: 20 })).missing).toBe(0);
 });
 
+test('does not count on a list that has not shown that it selects', () => {
+  const widgets = [list('grade'), list('category'), decoy('view', ['a', 'b', 'c', 'd', 'e', 'f'])];
+  const rules = { cap: 150, pageSize: 50, hidden: ['grade'] };
+  const requestsWith = (some) => harvest(simulate(database(1003), some, rules)).requests;
+  expect(requestsWith(widgets)).toBeLessThanOrEqual(requestsWith(widgets.slice(0, 2)) + 3);
+});
+
 test('splits only under cut answers, and leaves them after their first page', () => {
   const site = simulate(records, facets, { cap: 100, notice: true });
   const result = harvest(site);

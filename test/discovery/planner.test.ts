@@ -91,6 +91,12 @@ test('stops asking a site that keeps blocking', () => {
   expect(result.gaps.map(({ outcome }) => outcome)).toContain('blocked');
 });
 
+test('does not take a page that the pager led back to for the end', () => {
+  const site = simulate(database(333), [], { totals: 'none' });
+  const open = (ask) => (page) => ({ ...site.open(ask)(page === 8 ? 5 : page), number: page });
+  expect(harvest({ ...site, open }).coverage.verdict).not.toBe('complete');
+});
+
 test('gets around an order that shifts between pages', () => {
   const site = simulate(database(83), [list('category')], { totals: 'none' });
   const steady = site.open.bind(site);

@@ -38,6 +38,12 @@ test.each([
   expect(result.requests).toBeLessThan(121 * 1.8);
 });
 
+test.each([3, 4, 7])('finds a silent cap with a range that no field shows (database %i)', (seed) => {
+  const rules = { cap: 300, pageSize: 30, totals: 'none', hidden: ['listed', 'price'] };
+  const site = simulate(database(1500, seed, { days: 3650 }), [range('day', 'yyyy-mm-dd', { kind: 'date' })], rules);
+  expect(harvest(site)).toMatchObject({ missing: 0, cap: 300 });
+});
+
 test.each([[[]], [['listed']]])('walks a range whose width is limited (hidden: %j)', (hidden) => {
   const widget = range('day', 'yyyy-mm-dd', { kind: 'date', required: true, maxWidth: 31 });
   const result = harvest(simulate(records, [widget], { cap: 100, hidden }));

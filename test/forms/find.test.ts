@@ -17,7 +17,7 @@ describe('a search form', () => {
   test.each([
     ['a keyword box', '<form><input name="q"></form>'],
     ['a posted form with opaque names', '<form method="post"><input name="f1"><button>Search</button></form>'],
-    ['lists in an unknown language', `<form>${LISTS}<button>Tafuta</button></form>`],
+    ['lists in an unknown language', `<form>${LISTS}<button>Wiita</button></form>`],
     ['posted lists that offer "any"', `<form method="post">${LISTS}<button>Submit</button></form>`],
     [
       'a picture for a button',
@@ -25,7 +25,7 @@ describe('a search form', () => {
     ],
     [
       'a posted range of dates in an unknown language',
-      '<form method="post" action="/results"><input name="a" placeholder="gg.aa.yyyy"><input name="b" placeholder="gg.aa.yyyy"><button>Tafuta</button></form>',
+      '<form method="post" action="/results"><input name="a" placeholder="gg.aa.yyyy"><input name="b" placeholder="gg.aa.yyyy"><button>Wiita</button></form>',
     ],
     ['a search of a register', '<form method="post"><input name="f"><button>Search the register</button></form>'],
     ['a search of subscribers', '<form><input name="s"><button>Search subscribers</button></form>'],
@@ -56,9 +56,16 @@ describe('a search form', () => {
   });
 
   test('is worth a try without a known word only if it is sent by GET', () => {
-    const form = (method: string) => `<form method="${method}"><input name="neno"><button>Tafuta</button></form>`;
-    expect(picked(form('get'))).toEqual({ inputs: ['neno'], button: 'Tafuta' });
+    const form = (method: string) => `<form method="${method}"><input name="neno"><button>Wiita</button></form>`;
+    expect(picked(form('get'))).toEqual({ inputs: ['neno'], button: 'Wiita' });
     expect(pickSearchForm(pageWith(form('post')))).toBeUndefined();
+  });
+
+  test('may be posted with an unknown caption if it takes a range of dates under words that speak of a search', () => {
+    const form =
+      '<form method="post"><input type="date" name="a"><input type="date" name="b"><button>Wiita</button></form>';
+    expect(picked(`<p>Find a licence by its date.</p>${form}`).inputs).toEqual(['a', 'b']);
+    expect(pickSearchForm(pageWith(`<p>Your stay with us.</p>${form}`))).toBeUndefined();
   });
 
   test("may be posted with no word of its own where the page's heading speaks of a search", () => {
@@ -112,7 +119,7 @@ describe('its button', () => {
     ['<button type="button" aria-expanded="false">Search options</button><button>Go</button>', 'Go'],
     ['<a href="javascript:send()">Search</a>', 'Search'],
     ['<img src="b.gif" alt="Search" onclick="send()">', 'Search'],
-    ['<input name="r"><input type="button" value="Tafuta">', 'Tafuta'],
+    ['<input name="r"><input type="button" value="Wiita">', 'Wiita'],
     ['<button>»</button>', '»'],
     ['<button>Clear</button>', undefined],
   ])('of %s is %s', (buttons, expected) => {

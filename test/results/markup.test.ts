@@ -184,6 +184,10 @@ const SKINS: Record<string, [Draw, (firm: Firm) => object]> = {
     entries((firm) => `<p><span>${firm.trade}</span>, at <b>${firm.fee}</b> as of <i>${firm.since}</i>.</p>`),
     (firm) => ({ ...priced(firm), text: 'at', 'text 2': 'as of' }),
   ],
+  'labels without a colon': [
+    entries((firm) => `<p>${firm.trade}</p><div><b>Town</b> ${firm.town}<br><b>Fee</b> ${firm.fee}</div>`),
+    (firm) => ({ ...titled(firm), Town: firm.town, Fee: firm.fee }),
+  ],
   'several labels in one text': [
     entries((firm) => `<p>${firm.trade}</p><div>Town: ${firm.town}, Fee: ${firm.fee}</div>`),
     (firm) => ({ ...titled(firm), Town: firm.town, Fee: firm.fee }),

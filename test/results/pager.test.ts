@@ -17,6 +17,17 @@ test.each([
   expect(caption(next(`<div><button>${text}</button></div>`))).toBe(text);
 });
 
+test('a caption in any language leads on if it asks for the next page of this list', () => {
+  expect(caption(next(link('Mbele', '/find?q=a&page=2'), 1, '/find?q=a'))).toBe('Mbele');
+  expect(caption(next('<form method="post"><button name="page" value="2">Mbele</button></form>', 1))).toBe('Mbele');
+  expect(next(link('Habari', '/news?page=2'), 1, '/find?q=a')).toBeUndefined();
+});
+
+test('a record that ends in a number does not make the dots that lead back a next step', () => {
+  const pager = `<div>${link('...', '?n=5')} ${link(6, '?n=6')} <span>7</span> ${link(8, '?n=8')}</div>`;
+  expect(caption(next(`<div><p><span>x11</span></p>${pager}</div>`, 7))).toBe('8');
+});
+
 describe('the next page', () => {
   test.each([
     ['a relation', link('Mbele', '/b', 'id="x" rel="next" class="next"')],

@@ -18,6 +18,9 @@ test.each([
   '<a href="?p=1">1</a> <span>2</span> 1234 items',
   'Search results (1234)',
   '1.234 Treffer',
+  'Βρέθηκαν 1.234 εγγραφές',
+  'عرض ١ إلى ١٠ من ١٬٢٣٤',
+  'Matokeo 1 hadi 10 kati ya 1234',
   'Ergebnisse 1 bis 10 von insgesamt 1’234',
   '1&nbsp;234 résultats',
   'Mostrando 1 a 10 de 1.234 registros',
@@ -149,10 +152,10 @@ describe('a page without records', () => {
 
   test('what the form always says is no refusal', () => {
     const hint = '<p>Enter at least 3 characters.</p>';
-    expect(fresh(html(hint)).read(html(`${hint}<p>Ei tuloksia</p>`), {}, 1)).toEqual({
+    expect(fresh(html(hint)).read(html(`${hint}<p>Hakuna matokeo</p>`), {}, 1)).toEqual({
       records: [],
       count: {},
-      notice: 'Ei tuloksia',
+      notice: 'Hakuna matokeo',
     });
   });
 });

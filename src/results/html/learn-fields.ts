@@ -7,7 +7,7 @@ import { freeName, kindOf } from '../values.js';
 import { cutFor } from './cuts.js';
 import { stemsOf } from './inline.js';
 import { leadingLabel, NEXT_LABEL } from './labels.js';
-import { standingSettings, varyingClasses, linkCaptions } from './learn-structure.js';
+import { bareLabels, standingSettings, varyingClasses, linkCaptions } from './learn-structure.js';
 import { dataIn, readingOf } from './list.js';
 import { clean, isFolded, seenText, stepOf } from './markup.js';
 import { type Naming, nameOf, titleLikeness } from './naming.js';
@@ -36,6 +36,7 @@ export function learnFields({ items, span }: Region, query: Query, table: Table 
     skip: [],
     folded: foldedData(items),
     labels: [],
+    bareLabels: [],
     lists: [],
     copies: {},
     standing: [],
@@ -53,6 +54,7 @@ export function learnFields({ items, span }: Region, query: Query, table: Table 
     Object.assign(list.varying, varyingClasses(records().map((parts) => parts.map(({ place }) => place.path))));
   list.standing = standingSettings(items, reading());
   list.labels = [...new Set([...lonelyLabels(items, query), ...sharedLabels(places())])];
+  list.bareLabels = bareLabels(records());
   for (let depth = 0; depth < NESTING; depth++)
     for (const [path, parts] of places()) {
       const cut = Object.hasOwn(list.cuts, path) ? undefined : cutFor(parts);

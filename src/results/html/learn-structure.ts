@@ -3,7 +3,7 @@ import type { HtmlList } from '../layout.js';
 import { frequent, groupBy, tally } from '../tally.js';
 import { kindOf } from '../values.js';
 import { isPlain } from './inline.js';
-import { clean, hrefOf, seenText } from './markup.js';
+import { clean, hrefOf, seenText, stepOf } from './markup.js';
 import { type Part, partsOf, type Reading } from './parts.js';
 import type { Item } from './regions.js';
 
@@ -60,9 +60,31 @@ export function varyingClasses(paths: readonly (readonly string[])[]): HtmlList[
 export function linkCaptions(records: readonly (readonly Part[])[]): HtmlList['captions'] {
   if (records.length < FEWEST || records.some(({ length }) => length < 2)) return {};
   const captions = [...groupBy(records.flat(), ({ value }) => value).values()].filter(
-    (parts) => new Set(parts.flatMap(({ element }) => hrefOf(element) ?? [])).size === records.length,
+    (parts) =>
+      new Set(parts.flatMap(({ element, value }) => (clean(seenText(element)) === value && hrefOf(element)) || []))
+        .size === records.length,
   );
   return Object.fromEntries(captions.flat().map(({ place, value }) => [place.path, value]));
+}
+
+/** Elements of one kind that say the same in every record, each before a value that does not: labels without a colon. */
+export function bareLabels(records: readonly (readonly Part[])[]): string[] {
+  const always = new Set(
+    frequent(
+      records.flatMap((parts) => [...new Set(parts.map(({ value }) => value))]),
+      records.length,
+    ),
+  );
+  const [sample = []] = records.length < FEWEST ? [] : records;
+  const leading = sample.filter(({ element, value, place }, i) => {
+    const next = sample[i + 1];
+    const isWhole = element.name !== 'a' && !place.label && clean(seenText(element)) === value;
+    return isWhole && always.has(value) && /^\p{L}.{0,39}$/u.test(value) && next && !always.has(next.value);
+  });
+  const kinds = groupBy(leading, ({ element }) => stepOf(element));
+  return [...kinds].flatMap(([step, labels]) =>
+    labels.length > 1 ? labels.map(({ value }) => `${step} ${value}`) : [],
+  );
 }
 
 /** A place and those around it. */

@@ -21,7 +21,7 @@ const OVERFLOW = 'other';
 const FILES = 'files';
 
 export function readingOf(list: HtmlList): Reading {
-  const { fields, lists, copies, cuts, captions, varying, labels, standing, folded } = list;
+  const { fields, lists, copies, cuts, captions, varying, labels, bareLabels, standing, folded } = list;
   const at = <T>(table: Readonly<Record<string, T>>, path: string): T | undefined =>
     Object.hasOwn(table, path) ? table[path] : undefined;
   return {
@@ -35,6 +35,9 @@ export function readingOf(list: HtmlList): Reading {
     })),
     standsAlone: (setting) => standing.includes(setting),
     isLabel: (words) => labels.includes(words),
+    ...(bareLabels.length > 0 && {
+      isBareLabel: (element, words) => bareLabels.includes(`${stepOf(element)} ${words}`),
+    }),
     unfolds: (element) => folded.includes(stepOf(element)),
     stems: [],
   };
@@ -99,8 +102,11 @@ export class ListReader {
         span,
         (element) => starts.has(element) || (isLast && !follows.includes(stepOf(element))),
       );
+      const whole = item.length > 1 ? partsOf(item, reading) : parts;
+      // Where records are a heading and its siblings, a heading with neither them nor a link is the page's own.
+      if (span > 1 && this.isRecordLink && whole.values.length < 2 && whole.links.size === 0) continue;
       items.push(item);
-      rows.push(this.rowOf(item.length > 1 ? partsOf(item, reading) : parts, start, base));
+      rows.push(this.rowOf(whole, start, base));
     }
     const isFamiliar = ({ fields, links }: Row): boolean =>
       (span === 1 || Object.keys(fields).length > 1) &&

@@ -15,10 +15,22 @@ export interface Measure {
   facts: number;
   /** Tick boxes, radio buttons and text boxes. */
   controls: number;
+  /** Text boxes and lists. */
+  boxes: number;
 }
 
 export function measure(item: readonly ChildNode[]): Measure {
-  const found: Measure = { runs: [], links: [], length: 0, linked: 0, headings: 0, images: 0, facts: 0, controls: 0 };
+  const found: Measure = {
+    runs: [],
+    links: [],
+    length: 0,
+    linked: 0,
+    headings: 0,
+    images: 0,
+    facts: 0,
+    controls: 0,
+    boxes: 0,
+  };
   const addText = (text: string, inLink: boolean): void => {
     found.runs.push(text);
     found.length += text.length;
@@ -27,6 +39,11 @@ export function measure(item: readonly ChildNode[]): Measure {
   };
   const addElement = (element: Element, inLink: boolean): void => {
     if (element.name === 'input' && /^(?:checkbox|radio|text|)$/.test(element.attribs.type ?? '')) found.controls++;
+    if (
+      element.name === 'select' ||
+      (element.name === 'input' && /^(?:text|search|)$/.test(element.attribs.type ?? ''))
+    )
+      found.boxes++;
     if (isUnseen(element)) return;
     if (isHeading(element)) found.headings++;
     if (element.name === 'img') found.images++;

@@ -48,6 +48,7 @@ export interface Reading {
   readonly root: Place;
   /** Whether words before a colon are a label. `alone`: an element follows, and not more of the same text. */
   readonly isLabel: (words: string, alone: boolean) => boolean;
+  readonly isBareLabel?: (element: Element, words: string) => boolean;
   /** How the query's words begin. Emphasis on such a word is a highlight, not structure. */
   readonly stems: readonly string[];
   /** Whether an inline element among words is a value of its own. `setting` names its place and its neighbours. */
@@ -155,12 +156,17 @@ class Walk {
 
   private addText(text: string, next: ChildNode | null): void {
     const [label, rest = ''] = (hasColon(text) && this.takesLabels() && leadingLabel(text)) || [];
-    if (label && this.reading.isLabel(label, rest === '' && next !== null && isTag(next) && !this.isHighlight(next))) {
+    if (label && this.reading.isLabel(label, rest === '' && next !== null && isTag(next) && !this.beginsText(next))) {
       this.startLabel(label);
       const [value = '', ...further] = rest.split(NEXT_LABEL);
       this.text = value;
       for (const [i, part] of further.entries()) this.addText(part, i === further.length - 1 ? next : null);
     } else this.text += this.label !== undefined && this.text === '' ? text.replace(LEADING_COLON, '') : text;
+  }
+
+  /** Whether `element` is the first word of a text, stressed because it was asked for. */
+  private beginsText(element: Element): boolean {
+    return isMarkedHighlight(element) || (this.isHighlight(element) && hasWords(textAfter(element)));
   }
 
   /** A colon in a title, or after words on the same line, is punctuation. */
@@ -174,7 +180,9 @@ class Walk {
     if (isCell(element)) this.column += Number(element.attribs.colspan) || 1;
     if (isUnseen(element) && !(isFolded(element) && reading.unfolds?.(element))) return;
     if (isAction(element) || reading.leftOut?.has(element)) return;
-    const label = isHeading(this.parent) ? undefined : (labelIn(element) ?? this.labelBeforeColon(element));
+    const label = isHeading(this.parent)
+      ? undefined
+      : (labelIn(element) ?? this.labelBeforeColon(element) ?? this.bareLabel(element));
     if (element.name === 'br' || element.name === 'hr') this.breakLine();
     else if (label) this.startLabel(label);
     else if (this.label === undefined || !this.addLabelled(element, this.label)) this.addUnlabelled(element, column);
@@ -185,6 +193,12 @@ class Walk {
     const words = wordsBeforeColon(element);
     const isLabel = words && this.takesLabels() && !this.isHighlight(element) && this.reading.isLabel(words, true);
     return isLabel ? words : undefined;
+  }
+
+  private bareLabel(element: Element): string | undefined {
+    const { isBareLabel } = this.reading;
+    const words = isBareLabel && element.next && clean(seenText(element));
+    return words && isBareLabel(element, words) ? words : undefined;
   }
 
   private addUnlabelled(element: Element, column: number): void {

@@ -60,6 +60,8 @@ const WEIGHTS = {
   holdsList: -3,
   /** Among an item's siblings is one that links to another record. */
   swallows: -4,
+  /** A text box in one item alone: the search form is among them. */
+  holdsForm: -5,
   /** The item is a part of a larger one that repeats as often. */
   partOfItem: -2,
 };
@@ -122,6 +124,7 @@ function contentFeatures({ items }: Region, measures: readonly Measure[]) {
     bare: share(measures, ({ runs, links, length }) => runs.length < 2 && links.length === 0 && length < 80),
     cyclic: Number((cycleOf(items.map(([start]) => start))?.variety ?? 0) > 0.5),
     swallows: share(items.slice(0, SAMPLED), swallowsRecord),
+    holdsForm: Number(measures.filter(({ boxes }) => boxes > 0).length === 1),
     few: 1 / (items.length - 1),
     onlyLinks: share(
       measures,

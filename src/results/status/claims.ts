@@ -65,6 +65,7 @@ const after = {
 };
 const saysShown = pattern(SHOWN);
 const saysTooMany = pattern(TOO_MANY);
+const namesPages = pattern(PAGE);
 const REACH = 60;
 
 export interface Claims {
@@ -80,8 +81,8 @@ export function claimsIn(line: string, shown: number): Claims {
   if (saysTooMany.test(line)) claims.tooMany = true;
   const numbers = [...line.matchAll(NUMBER)];
   const range = RANGE.exec(line);
-  const fits = range !== null && Number(range[2]) - Number(range[1]) + 1 === shown;
-  for (const { 0: digits, index } of numbers) {
+  const fits = range ? Number(range[2]) - Number(range[1]) + 1 === shown : spansPage(line, numbers, shown);
+  for (const { 0: digits, index } of fits && !range ? numbers.slice(2) : numbers) {
     const total = Number(digits);
     const left = line.slice(Math.max(0, index - REACH), index);
     const right = line.slice(index + digits.length, index + digits.length + REACH);
@@ -99,6 +100,12 @@ export function claimsIn(line: string, shown: number): Claims {
     }
   }
   return claims;
+}
+
+/** In any language: the first and the last record of this page, and then a greater number. */
+function spansPage(line: string, numbers: readonly RegExpExecArray[], shown: number): boolean {
+  const [from = 0, to = 0, total = 0] = numbers.map(([digits]) => Number(digits));
+  return numbers.length === 3 && to - from + 1 === shown && total > to && !namesPages.test(line);
 }
 
 function reasonFor(

@@ -1,8 +1,8 @@
 // Model-labelled wording in English, German, French, Spanish, Portuguese, Italian, Dutch, Polish, Czech, the
-// Scandinavian languages, Russian, Ukrainian, Chinese and Japanese. Entries are parts of patterns, in lower case;
-// `_` is a space, `*` the rest of a word, and `…` a gap of a few words.
+// Scandinavian languages, Russian, Ukrainian, Chinese and Japanese, and the words for counts in some twenty more.
+// Entries are parts of patterns, in lower case; `_` is a space, `*` the rest of a word, and `…` a gap of a few words.
 
-const SPACED_LETTER = '[a-zà-žа-яёіїє]';
+const SPACED_LETTER = '[a-zà-žșțạ-ỹά-ώа-яёіїє]';
 
 /** A pattern for any of the entries. Where words have spaces between them, it matches whole words only. */
 function anyOf(entries: string): string {
@@ -21,17 +21,21 @@ export const THINGS =
   (?:such)?ergebnis* treffer* eintr[aä]g* datens[aä]tz* artikel* produkt* résultats? réponses? enregistrements? éléments?
   produits? articles? resultados? registros? productos? produtos? coincidencias? elementos? itens risultat[io] elementi prodotti
   resultat* treffers wynik* rekord* pozycj* výsled* záznam* träff* treff результат* запис* документ* товар* совпадени* позици*
+  tulos* hakutulo* tulok* osuma* találat* sonuç* kayıt* rezultat* rezultāt* înregistrăr* zapis* įraš* tulemus* vaste* hasil rekod
+  kết_quả bản_ghi αποτ[εέ]λ[εέ]σμα* εγγραφ* резултат* نتيجة نتائج نتیجه نتایج תוצאות परिणाम รายการ ผลลัพธ์ 건 결과
   объект* элемент* 条 條 项 項 笔 筆 篇 件 个 個 结果 結果 记录 記錄 数据`);
 
 export const FOUND =
   anyOf(`found returned matched yielded gefunden* ergab trouvée?s? encontrad[oa]s? encontraron trovat[ieoa]
-  gevonden znalezion[oe] nalezeno hittades найден* нашл[ои]сь знайдено 找到 检索到 搜索到 查询到 命中 該当`);
+  gevonden znalezion[oe] nalezeno hittades найден* нашл[ои]сь знайдено
+  löytyi bulundu bulunamadı găsit* pronađen* najden* nájden* rasta atrast[ia] leiti fundet funnet ditemukan tìm_thấy βρέθηκ* намерен* พบ 找到 检索到 搜索到 查询到 命中 該当`);
 
 export const IN_ALL = anyOf(`total* insgesamt gesamt anzahl totaal razem łącznie celkem всего итого всього
+  yhteensä összesen toplam ukupno skupaj kokku kopā iš_viso tổng_(?:số|cộng) σύνολο общо إجمالي ทั้งหมด 총
   共有? 共计 总计 总数 總數 总共 合计 全`);
 
-export const TO = `(?:[-–—~～至到〜]|${anyOf('to through thru bis à au a al até tot t/m do až till til по до')})`;
-export const OF = `(?:/|${anyOf('of out_of from von aus sur de di su van z ze av af из з із')})`;
+export const TO = `(?:[-–—~～至到〜]|${anyOf('to through thru bis à au a al até tot t/m do až till til hingga sampai đến έως ως по до إلى تا עד ถึง')})`;
+export const OF = `(?:/|${anyOf('of out_of from von aus sur de di su van z ze av af din od iš dari trong trên από из з із от من از מתוך จาก')})`;
 
 export const ABOUT = `(?:[~≈>]|${anyOf(`about approx* around roughly estimated over more_than at_least etwa ungefähr ca circa rund über
   mehr_als environ plus_de aproximadamente cerca_de unos más_de mais_de oltre più_di ongeveer meer_dan około ponad přibližně
@@ -39,7 +43,7 @@ export const ABOUT = `(?:[~≈>]|${anyOf(`about approx* around roughly estimated
 export const OR_MORE = `(?:\\+|${anyOf('or_more oder_mehr ou_plus o_más и_более 多 余 餘 件?以上 条以上')})`;
 
 export const PAGE = anyOf(
-  'pages? seiten? páginas? pagin[ae] pagina.s stron* stran* sid[ae] sidor страниц* стр сторін* 页 頁 ページ',
+  'pages? seiten? páginas? pagin[ae] pagina.s stron* stran* sid[ae] sidor страниц* стр сторін* sivu* oldal* sayfa* halaman trang σελίδ* صفحة صفحه עמוד หน้า 페이지 页 頁 ページ',
 );
 
 /** Before a number: it is a part of the answer, or a setting. */
@@ -76,17 +80,19 @@ export const FILTERED_FROM = anyOf(
 
 const NONE =
   anyOf(`no zero 0 keine?n? aucune? pas_de ningún ninguna? sin no_hay nenhuma? sem nessuna? geen brak žádn* inga ingen
-  нет немає`);
+  нет немає ei nincs niciun nema nėra nav tidak_ada không_có δεν няма لا אין`);
 
 export const NOTHING = `(?:(?<![\\d.,])${NONE} (?:[^ .\\d]+ ){0,2}(?:${THINGS}|${FOUND}|${anyOf('data matching daten données datos данных')})|${anyOf(`nothing…(?:found|match*|to_(?:show|display))
   (?:not|n.t)_(?:find|match|return|yield|produce) (?:didn|couldn|doesn|can).t_(?:find|match|return) unable_to_find (?:was|were)_not_found
   nichts_gefunden rien_trouvé no_se_(?:han?_)?encontr* não_(?:foram|foi)_encontrad* non_ha_prodotto niets_gevonden nie_znaleziono
   nic_nenalezeno ничего_не не_найден[оы] не_дал_результат* (?:записи|результаты|данные)_отсутствуют не_знайдено 没有?找到 沒有?找到 未找到 找不到
+  ei_löytynyt bulunamadı nu_(?:s-a|au_fost|a_fost)…găsit* nije_pronađen* nerasta tidak_ditemukan không_tìm_thấy لم_يتم_العثور لا_توجد
+  یافت_نشد לא_נמצאו ไม่พบ 결과가_없
   未查询?到 未检索到 查无 查無 暂无(?:数据|记录|结果|相关) 无(?:结果|记录|相关|匹配|符合) 没有(?:相关|符合|匹配|记录|数据|结果|查询到|搜索到) 見つかりません 該当…ありません`)})`;
 
 export const SUGGESTION =
   anyOf(`m(?:ight|ay)_(?:also_)?(?:like|be_interested) instead popular similar recommend* suggest* best_?sell* trending
-  stattdessen empfehl* beliebt* ähnlich* pourriez_aimer similaires populaires recomend* sugerencias consigliat* aanbevolen polecam*
+  stattdessen empfehl* beliebt* ähnlich* pourriez_aimer similaires populaires découvrir tipps suosittel* ajánl* öner* προτάσ* gợi_ý recomend* sugerencias consigliat* aanbevolen polecam*
   рекоменд* советуем похожие популярн* может_понравиться 猜你喜欢 推荐 推薦 热门 おすすめ`);
 
 /** The site names a rule that the query broke. */
