@@ -121,6 +121,30 @@ const SKINS: Record<string, [Draw, (firm: Firm) => object]> = {
       `<div><div>Name</div><div>Town</div><div>Fee</div>${each(rows, (firm) => cells(firm).replaceAll('td>', 'div>'))}</div>`,
     columns,
   ],
+  'plain headings that come again': [
+    (rows) =>
+      `<table>${inThrees(rows)
+        .map(
+          (group) => `<tr><td><b>Name</b><td><b>Town</b><td><b>Fee</b>${each(group, (firm) => `<tr>${cells(firm)}`)}`,
+        )
+        .join('')}</table>`,
+    columns,
+  ],
+  'paragraphs with a rule after each record': [
+    (rows) =>
+      `<div>${each(rows, (firm) => `<p>${firm.name}</p><p>${firm.trade}</p>${firm.town === 'Ayr' ? `<p>${firm.fee}</p>` : ''}<hr>`)}</div>`,
+    (firm) => ({ text: firm.name, description: firm.trade, ...(firm.town === 'Ayr' && { price: firm.fee }) }),
+  ],
+  'two tables for each record': [
+    (rows) =>
+      `<div>${each(rows, (firm) => `<table width="90%"><tr><td>${link(firm)}</table><table width="80%"><tr><td>${firm.trade}<td>${firm.fee}<td>${firm.since}</table>`)}</div>`,
+    priced,
+  ],
+  'values in boxes that cannot be edited': [
+    (rows) =>
+      `<table><tr><th>Name<th>Town<th>Fee${each(rows, (firm) => `<tr><td>${firm.name}<td><input readonly value="${firm.town}"><td>${firm.fee}`)}</table>`,
+    columns,
+  ],
   'a table within each row': [
     (rows) =>
       `<table>${each(rows, (firm) => `<tr><td><table><tr><td>${link(firm)}<td>${firm.fee}<tr><td colspan="2">${firm.trade}<tr><td>Town:<td>${firm.town}</table>`)}</table>`,

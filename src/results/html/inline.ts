@@ -9,7 +9,9 @@ const HIGHLIGHT = /highl|hilit|^hl\d?$|^hit$|match|search-?(?:term|word)/i;
 /** Such a class may also mark a record's own keywords, so it counts only on a stressed word of the query. */
 const SEARCH_WORD = /keyword|term|query/i;
 const STRESS = new Set(['b', 'strong', 'em']);
-const SEPARATORS = new Set(' |·•,;/–—-›»');
+const SEPARATORS = ' |·•,;/–—-›»';
+/** A bracket at the wrong end belongs to the neighbouring value. */
+const [LEADING, TRAILING] = [new Set(`${SEPARATORS})]`), new Set(`${SEPARATORS}([`)];
 /** Beyond this many characters, the text around an element is a sentence and the element one of its words. */
 const SENTENCE = 40;
 /** Enough of a word to know it in another form. */
@@ -47,6 +49,10 @@ export const textAfter = ({ next }: Element): string => (next && isText(next) ? 
 export const isGlued = (element: Element, before: string): boolean =>
   isPlain(element) && (/[\p{L}\p{N}\p{Sc}]$/u.test(before) || /^(?:[\p{L}\p{N}]|[.,]\d)/u.test(textAfter(element)));
 
+/** Whether `element` is a place where a word may break, or a part of that word. */
+export const sharesWord = (element: Element): boolean =>
+  isPlain(element) && [element, element.prev, element.next].some((node) => node && isTag(node) && node.name === 'wbr');
+
 /** Whether `element` is one of several stressed words in a row. A row of spans is rather one of values. */
 export const hasStressedNeighbour = (element: Element, stems: readonly string[]): boolean =>
   element.name !== 'span' &&
@@ -71,7 +77,7 @@ export function continuesText(element: Element, before: string): boolean {
 export function withoutSeparators(text: string): string {
   let [start, end] = [0, text.length];
   // A dash that touches a digit is a sign.
-  while (start < end && SEPARATORS.has(text.charAt(start)) && !/^-\d/.test(text.slice(start, start + 2))) start++;
-  while (end > start && SEPARATORS.has(text.charAt(end - 1))) end--;
+  while (start < end && LEADING.has(text.charAt(start)) && !/^-\d/.test(text.slice(start, start + 2))) start++;
+  while (end > start && TRAILING.has(text.charAt(end - 1))) end--;
   return text.slice(start, end);
 }

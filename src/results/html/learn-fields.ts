@@ -9,7 +9,7 @@ import { stemsOf } from './inline.js';
 import { leadingLabel, NEXT_LABEL } from './labels.js';
 import { bareLabels, standingSettings, varyingClasses, linkCaptions } from './learn-structure.js';
 import { dataIn, readingOf } from './list.js';
-import { clean, isFolded, seenText, stepOf } from './markup.js';
+import { clean, isFolded, linkFormIn, seenText, stepOf } from './markup.js';
 import { type Naming, nameOf, titleLikeness } from './naming.js';
 import { headingRow } from './table.js';
 import { type Part, partsOf, plainReading, type Reading } from './parts.js';
@@ -123,13 +123,18 @@ function repetitions(places: Places): Pick<HtmlList, 'lists' | 'copies'> {
     const most = counts.reduce((a, b) => Math.max(a, b), 0);
     const full = records.filter((_, i) => counts[i] === most).flat();
     const kinds = Array.from({ length: most }, (_, i) => usualKind(full.filter(({ copy }) => copy === i + 1)));
-    const isUniform = new Set(inside.map(({ rest }) => rest)).size === 1 && new Set(kinds).size === 1;
+    const isUniform =
+      new Set(inside.map(({ rest }) => rest)).size === 1 && new Set(kinds).size === 1 && !startsApart(full);
     const isEnumeration = /(?:^| )(?:li|a)(?:\.[\w-]+)?$|\]$/.test(stem) || new Set(counts).size > 2;
     if (isUniform && isEnumeration) lists.push(stem);
     else copies[stem] = kinds;
   }
   return { lists, copies };
 }
+
+/** Whether the first copy links to another kind of page than the second, as a title before its tags does. */
+const startsApart = ([first, second]: readonly Part[]): boolean =>
+  first !== undefined && second !== undefined && linkFormIn(first.element) !== linkFormIn(second.element);
 
 const usualKind = (parts: readonly Part[]): string =>
   best(tally(parts.map(({ value }) => kindOf(value) ?? 'text')), ([, count]) => count)?.[0] ?? 'text';

@@ -12,8 +12,8 @@ import { matcherOf } from './matcher.js';
 import { clean, hasWords, isCell, isFolded, previousElement, seenText, stepOf } from './markup.js';
 import { headingRow } from './table.js';
 import { partsOf, plainReading } from './parts.js';
-import { itemFrom, type Region } from './regions.js';
-import { exclusion, selectorFor } from './selector.js';
+import { type Item, itemFrom, type Region } from './regions.js';
+import { distinction, exclusion, selectorFor } from './selector.js';
 
 /** The region that the user's selector names. */
 export function selectRegion(page: Page, selector: string): Region | undefined {
@@ -26,10 +26,10 @@ export function learnList(page: Page, found: Region, query: Query, chosen?: stri
   if (chosen) return { ...learnFields(found, query), selector: chosen };
   const grid = gridOf(found);
   const headings = grid ? undefined : plainHeadings(found.items.map(([start]) => start));
-  const region = withFoldedRows({
-    ...found,
-    items: found.items.filter(([start]) => start !== headings && !isPager(start, partsOf([start], plainReading()))),
-  });
+  const skip = headings ? [clean(seenText(headings))] : [];
+  const isRecord = ([start]: Item): boolean =>
+    !skip.includes(clean(seenText(start))) && !isPager(start, partsOf([start], plainReading()));
+  const region = withFoldedRows({ ...found, items: found.items.filter(isRecord) });
   const { intruders = [], leaders = 0 } = region;
   const starts = region.items.map(([start]) => start);
   const list = learnFields(
@@ -42,16 +42,20 @@ export function learnList(page: Page, found: Region, query: Query, chosen?: stri
     ...new Set(partsOf([element], reading).values.map(({ place }) => place.path)),
   ];
 
-  const selector = [
-    ...(leaders > 0 ? [selectorFor(starts.slice(0, leaders), page)] : []),
-    selectorFor(starts.slice(leaders), page) + (grid?.selector ?? exclusion(starts, intruders)),
-  ].join(', ');
   const places = starts.flatMap(placesIn);
   const usual = frequent(places, starts.length * 0.8);
   // Records of several kinds may have no place in common.
   const shape = usual.length > 0 ? usual : frequent(places, starts.length * 0.3);
   const fit = (element: Element): number => placesIn(element).filter((place) => shape.includes(place)).length;
   const weakest = starts.reduce((least, start) => Math.min(least, fit(start)), Infinity);
+  const path = selectorFor(starts.slice(leaders), page);
+  const matched = new Set(matcherOf(path)(page.root));
+  const followers = region.items.flatMap((item) => item.slice(1).filter(isTag));
+  const lookalikes = followers.filter((other) => matched.has(other) && fit(other) >= weakest);
+  const selector = [
+    ...(leaders > 0 ? [selectorFor(starts.slice(0, leaders), page)] : []),
+    path + (grid?.selector ?? exclusion(starts, intruders) + distinction(starts, lookalikes, page)),
+  ].join(', ');
   const own = new Set(starts);
   const strangers = matcherOf(selector)(page.root).filter((element) => !own.has(element));
   // As lenient as the strangers allow: a record that is left out is lost without a trace.
@@ -61,14 +65,13 @@ export function learnList(page: Page, found: Region, query: Query, chosen?: stri
     needed.reduce((a, b) => Math.max(a, b), Math.ceil(shape.length / 3)),
   );
   const advert = frequent(intruders.flatMap(placesIn), intruders.length).find((place) => !places.includes(place));
-  const skip = headings ? [clean(seenText(headings))] : [];
   return { ...list, selector, shape, least, skip, ...(advert !== undefined && { advert }) };
 }
 
 /** Where only counting tells a record's first cell from its others: the end of a selector, and the first heading. */
 function gridOf({ items, span }: Region): { selector: string; headings?: Element } | undefined {
   const [start, ...rest] = items[0] ?? [];
-  if (!start?.parent) return undefined;
+  if (!start?.parent || rest.some((node) => isTag(node) && node.name === 'hr')) return undefined;
   const markupOf = (cell: Element): string =>
     `${stepOf(cell)} ${partsOf([cell], plainReading())
       .values.map(({ place }) => place.path)
@@ -113,5 +116,12 @@ function plainHeadings(starts: readonly Element[]): Element | undefined {
     return isTable ? standsOut(isBold) || standsOut(isNamed) || overNumbers : standsOut(isMarked);
   };
   const above = previousElement(first);
-  return isHeadings(above, starts) ? above : isHeadings(first, starts.slice(1)) ? first : undefined;
+  return isHeadings(above, starts)
+    ? above
+    : isHeadings(
+          first,
+          starts.filter((row) => seenText(row) !== seenText(first)),
+        )
+      ? first
+      : undefined;
 }

@@ -7,6 +7,7 @@ import {
   isGlued,
   isMarkedHighlight,
   isPlain,
+  sharesWord,
   textAfter,
   withoutSeparators,
 } from './inline.js';
@@ -178,6 +179,8 @@ class Walk {
   private addElement(element: Element): void {
     const { column, reading } = this;
     if (isCell(element)) this.column += Number(element.attribs.colspan) || 1;
+    if (element.name === 'input' && element.attribs.readonly !== undefined)
+      this.text += ` ${element.attribs.value ?? ''} `;
     if (isUnseen(element) && !(isFolded(element) && reading.unfolds?.(element))) return;
     if (isAction(element) || reading.leftOut?.has(element)) return;
     const label = isHeading(this.parent)
@@ -216,7 +219,7 @@ class Walk {
   private isWoven(element: Element): boolean {
     const [before, after] = [this.text.slice(this.lineStart), textAfter(element)];
     const isAmongText = before.trim() !== '' || after.trim() !== '';
-    if (isMarkedHighlight(element)) return true;
+    if (isMarkedHighlight(element) || sharesWord(element)) return true;
     // A value that stands by itself equals the query whenever a list selects by it.
     if (!isAmongText && this.text.trim() === '')
       return this.isHighlight(element) && hasStressedNeighbour(element, this.reading.stems);

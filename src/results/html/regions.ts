@@ -50,7 +50,7 @@ export function findRegions(root: ParentNode): Region[] {
       for (const kin of groupBy(sameTag, kinOf).values()) visit(kin);
     }
     const [only, second] = parents;
-    if (only && !second) regions.push(...cyclicRegion(childElements(only)));
+    if (only && !second) regions.push(...cyclicRegion(childElements(only)), ...ruledRegion(childElements(only)));
   };
   visit([root]);
   return regions;
@@ -68,6 +68,18 @@ function cyclicRegion(cells: readonly Element[]): Region[] {
   if (!cycle) return [];
   const starts = cells.filter((_, i) => i % cycle.length === 0).slice(Number(cycle.headed));
   return [{ items: starts.map((start) => itemFrom(start, cycle.length, () => false)), span: cycle.length }];
+}
+
+/** Records of loose siblings with a rule after each. */
+function ruledRegion(siblings: readonly Element[]): Region[] {
+  const isRule = (element?: Element): boolean => element?.name === 'hr';
+  const last = siblings.findLastIndex(isRule);
+  const starts = siblings
+    .slice(0, Math.max(0, last))
+    .filter((element, i) => !isRule(element) && (i === 0 || isRule(siblings[i - 1])));
+  const items = starts.map((start) => itemFrom(start, WIDEST_SPAN, isRule));
+  const isAlike = starts.length > 2 && new Set(starts.map(stepOf)).size === 1;
+  return isAlike ? [{ items, span: items.reduce((most, item) => Math.max(most, item.filter(isTag).length), 1) }] : [];
 }
 
 /** Cells under column headings are fields. */

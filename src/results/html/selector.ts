@@ -2,7 +2,7 @@ import type { Element } from 'domhandler';
 import { parentElement } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import { frequent } from '../tally.js';
-import { isStyling, lastingClasses } from './markup.js';
+import { isStyling, lastingClasses, previousElement, stepOf } from './markup.js';
 import { matcherOf } from './matcher.js';
 
 /** What tells one layout table from another where there are no classes. */
@@ -65,4 +65,21 @@ export function exclusion(starts: readonly Element[], intruders: readonly Elemen
   const own = new Set(starts.flatMap(lastingClasses));
   const mark = sharedBy(intruders, lastingClasses).find((name) => !own.has(name));
   return mark ? `:not(.${mark})` : '';
+}
+
+/**
+ * The end of a selector that tells records' first elements from the `followers` that belong to them: what stands
+ * before them, an attribute, or a link.
+ */
+export function distinction(starts: readonly Element[], followers: readonly Element[], page: Page): string {
+  if (followers.length === 0) return '';
+  const before = new Set(
+    starts.flatMap((start) => previousElement(start) ?? []).map((other) => `${stepOf(other)} + *`),
+  );
+  const tests = [...refinements(starts), `:is(${[':first-child', ...before].join(', ')})`, ':has(a[href])'];
+  const tells = (test: string): boolean => {
+    const matched = new Set(matcherOf(test)(page.root));
+    return starts.every((start) => matched.has(start)) && !followers.some((other) => matched.has(other));
+  };
+  return tests.find(tells) ?? '';
 }
