@@ -7,8 +7,8 @@ import type { Knowledge } from './knowledge.js';
 import { withParents } from './opening.js';
 import { failuresOf, type Outcome, outcomeOf, progressOf } from './outcome.js';
 import type { Ask, Coverage, Planner, PlanSettings, PlanSummary } from './plan.js';
-import { Scheduler } from './tasks.js';
 import { Slice } from './slice.js';
+import { Scheduler } from './tasks.js';
 
 /** Plans the harvest of one form. `known` is what an earlier harvest learned, or a person wrote. */
 export function createPlanner(

@@ -1,8 +1,8 @@
 import type { Page } from '../page/page.js';
 import { chooseRegion } from './html/choose.js';
 import { learnList, selectRegion } from './html/learn-list.js';
-import { findTwins } from './identity/samples.js';
 import { learnIdentity } from './identity/learn-identity.js';
+import { findTwins } from './identity/samples.js';
 import { chooseArray, markupPaths } from './json/choose.js';
 import { drawnLink } from './json/drawn.js';
 import type { HtmlList, Layout } from './layout.js';

@@ -2,9 +2,9 @@ import type { Query } from '../forms/model.js';
 import type { Page } from '../page/page.js';
 import { type Listed, ListReader } from './html/list.js';
 import type { Item } from './html/regions.js';
+import { leadsToRecord } from './identity/address.js';
 import { valueAt } from './json/paths.js';
 import { fragmentPage, jsonRows } from './json/rows.js';
-import { leadsToRecord } from './identity/address.js';
 import type { Layout, LinkRule } from './layout.js';
 import type { Row, View } from './view.js';
 

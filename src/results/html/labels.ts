@@ -11,6 +11,8 @@ export const NEXT_LABEL = /(?<=[|·•;,])(?=\s+\p{L}[^:：|·•;,]{0,39}[:：]
 const LABEL_CLASS = /(?:^|[-_])(?:label|key|term)$/i;
 const VALUE_CLASS = /(?:^|[-_])(?:value|data|content|items?)$/i;
 
+export const hasColon = (text: string): boolean => text.includes(':') || text.includes('：');
+
 /** "Price: 5" as "Price" and "5". */
 export function leadingLabel(text: string): [label: string, rest: string] | undefined {
   const [prefix, label] = LEADING.exec(text) ?? [];

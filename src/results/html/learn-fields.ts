@@ -7,13 +7,13 @@ import { freeName, kindOf } from '../values.js';
 import { cutFor } from './cuts.js';
 import { stemsOf } from './inline.js';
 import { leadingLabel, NEXT_LABEL } from './labels.js';
-import { bareLabels, standingSettings, varyingClasses, linkCaptions } from './learn-structure.js';
+import { bareLabels, linkCaptions, standingSettings, varyingClasses } from './learn-structure.js';
 import { dataIn, readingOf } from './list.js';
 import { clean, isFolded, linkFormIn, seenText, stepOf } from './markup.js';
 import { type Naming, nameOf, titleLikeness } from './naming.js';
-import { headingRow } from './table.js';
 import { type Part, partsOf, plainReading, type Reading } from './parts.js';
 import type { Item, Region } from './regions.js';
+import { headingRow } from './table.js';
 
 /** A part, and the first element of its record. */
 type Owned = Part & { readonly start: Element };

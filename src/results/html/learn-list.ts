@@ -5,15 +5,15 @@ import { childElements, findElement } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import type { HtmlList } from '../layout.js';
 import { frequent, share } from '../tally.js';
-import { learnFields } from './learn-fields.js';
 import { stemsOf } from './inline.js';
+import { learnFields } from './learn-fields.js';
 import { isPager, readingOf } from './list.js';
-import { matcherOf } from './matcher.js';
 import { clean, hasWords, isCell, isFolded, previousElement, seenText, stepOf } from './markup.js';
-import { headingRow } from './table.js';
+import { matcherOf } from './matcher.js';
 import { partsOf, plainReading } from './parts.js';
 import { type Item, itemFrom, type Region } from './regions.js';
 import { distinction, exclusion, selectorFor } from './selector.js';
+import { headingRow } from './table.js';
 
 /** The region that the user's selector names. */
 export function selectRegion(page: Page, selector: string): Region | undefined {

@@ -3,7 +3,7 @@ import type { HtmlList } from '../layout.js';
 import { frequent, groupBy, tally } from '../tally.js';
 import { kindOf } from '../values.js';
 import { isPlain } from './inline.js';
-import { clean, hrefOf, seenText, stepOf } from './markup.js';
+import { clean, seenText, stepOf } from './markup.js';
 import { type Part, partsOf, type Reading } from './parts.js';
 import type { Item } from './regions.js';
 
@@ -56,15 +56,21 @@ export function varyingClasses(paths: readonly (readonly string[])[]): HtmlList[
   return varying;
 }
 
-/** The same words on each record's own link, such as "Read more". Other constant words may be a value that was asked for. */
+/** Model-labelled. Other words may be a name that all the records of one answer share. */
+const CAPTION =
+  /^(?:(?:read|view|see|show|learn|full|more) )*(?:more|view|details?|info(?:rmation)?|open|record|profile|continue reading|mehr|weiterlesen|anzeigen|détails?|voir|lire la suite|en savoir plus|ver(?: más| mais)?|leer más|detalles?|detalhes|dettagli|szczegóły|więcej|подробнее|详情|查看|詳細)\P{L}*$/iu;
+
+/** The same words on each record's own link, such as "Read more". */
 export function linkCaptions(records: readonly (readonly Part[])[]): HtmlList['captions'] {
   if (records.length < FEWEST || records.some(({ length }) => length < 2)) return {};
-  const captions = [...groupBy(records.flat(), ({ value }) => value).values()].filter(
-    (parts) =>
-      new Set(parts.flatMap(({ element, value }) => (clean(seenText(element)) === value && hrefOf(element)) || []))
-        .size === records.length,
+  const captions = records.flat().filter(({ element, value }) => element.name === 'a' && CAPTION.test(value));
+  const everywhere = frequent(
+    captions.map(({ value }) => value),
+    records.length,
   );
-  return Object.fromEntries(captions.flat().map(({ place, value }) => [place.path, value]));
+  return Object.fromEntries(
+    captions.flatMap(({ place, value }) => (everywhere.includes(value) ? [[place.path, value]] : [])),
+  );
 }
 
 /** Elements of one kind that say the same in every record, each before a value that does not: labels without a colon. */

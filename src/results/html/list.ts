@@ -10,10 +10,10 @@ import { stemsOf } from './inline.js';
 import { clean, isUnseen, seenText, stepOf } from './markup.js';
 import { type Matcher, matcherOf } from './matcher.js';
 import { nameOf, titleLikeness } from './naming.js';
-import { headingRow } from './table.js';
 import { type Part, type Parts, partsOf, type Reading } from './parts.js';
 import { Place } from './place.js';
 import { type Item, itemFrom } from './regions.js';
+import { headingRow } from './table.js';
 
 /** Keeps the layout small where markup differs from record to record. Further values go to one last field. */
 const MOST_FIELDS = 200;

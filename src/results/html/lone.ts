@@ -3,10 +3,10 @@ import { childElements, closest, findElements } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import { isUnseen } from './markup.js';
 import { measure } from './measure.js';
-import { headingRow } from './table.js';
 import { partsOf, plainReading } from './parts.js';
 import type { Item, Region } from './regions.js';
 import { isAround } from './surroundings.js';
+import { headingRow } from './table.js';
 
 const FEWEST_LABELS = 3;
 const LARGEST_CARD = 1500;

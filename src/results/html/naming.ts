@@ -2,8 +2,8 @@ import type { Element } from 'domhandler';
 import { childElements, closest, parentElement } from '../../page/dom.js';
 import { median, share } from '../tally.js';
 import { kindOf } from '../values.js';
-import { clean, isCell, isHeading, isStyling, lastingClasses, mainClass, seenText } from './markup.js';
 import { PIECE } from './cuts.js';
+import { clean, isCell, isHeading, isStyling, lastingClasses, mainClass, seenText } from './markup.js';
 import type { Part } from './parts.js';
 import { columnOf } from './table.js';
 

@@ -1,30 +1,20 @@
 import { type ChildNode, type Element, isTag, isText } from 'domhandler';
-import { childElements, findElement, INLINE, parentElement } from '../../page/dom.js';
+import { findElement, INLINE, parentElement } from '../../page/dom.js';
 import {
   continuesText,
   emphasisesQuery,
   hasStressedNeighbour,
   isGlued,
   isMarkedHighlight,
-  isPlain,
   sharesWord,
   textAfter,
   withoutSeparators,
 } from './inline.js';
-import { LEADING_COLON, labelIn, leadingLabel, NEXT_LABEL, wordsBeforeColon } from './labels.js';
-import {
-  clean,
-  hasWords,
-  hrefOf,
-  isCell,
-  isFolded,
-  isHeading,
-  isUnseen,
-  nextElement,
-  seenText,
-  stepOf,
-} from './markup.js';
-import { copyFor, Place } from './place.js';
+import { hasColon, LEADING_COLON, labelIn, leadingLabel, NEXT_LABEL, wordsBeforeColon } from './labels.js';
+import { leafValue, lockedValue } from './leaf.js';
+import { clean, hasWords, hrefOf, isCell, isFolded, isHeading, isUnseen, seenText, stepOf } from './markup.js';
+import { Place } from './place.js';
+import { Placer } from './placer.js';
 import { filledRow } from './table.js';
 
 /** One value of a record. */
@@ -77,28 +67,9 @@ export function partsOf([first, ...rest]: readonly [Element, ...ChildNode[]], re
 
 function readElement(element: Element, place: Place, reading: Reading, parts: Parts): void {
   noteLink(element, place, parts);
-  const { name, attribs, children } = element;
-  const [only] = children;
-  const isPlainText =
-    only && !only.next && isText(only) && name !== 'pre' && (!hasColon(only.data) || attribs.title !== undefined);
-  const value = isPlainText
-    ? uncut(clean(only.data), element)
-    : name === 'img'
-      ? imageOf(element)
-      : name === 'meta' && attribs.content;
-  if (value && !isPunctuation(element, value)) parts.values.push({ place, value, element });
-  else if (only && !isPlainText) new Walk(element, place, reading, parts).read(filledRow(element) ?? children);
-}
-
-/** A bar or a comma in an element of its own. A dash in a cell is that cell's value. */
-const isPunctuation = ({ name, parent }: Element, text: string): boolean =>
-  text.length === 1 && INLINE.has(name) && parent?.children.length !== 1 && withoutSeparators(text) === '';
-
-/** A text that ends in an ellipsis is often whole in a tooltip. */
-function uncut(text: string, element: Element): string {
-  if (!text.endsWith('…') && !text.endsWith('...')) return text;
-  const whole = clean(element.attribs.title ?? parentElement(element)?.attribs.title ?? '');
-  return whole !== '' && whole.startsWith(text.replace(/ ?(?:…|\.{3})$/, '')) ? whole : text;
+  const value = leafValue(element);
+  if (value === undefined) new Walk(element, place, reading, parts).read(filledRow(element) ?? element.children);
+  else if (value !== '') parts.values.push({ place, value, element });
 }
 
 function noteLink(element: Element, { path }: Place, { links, files }: Parts): void {
@@ -107,11 +78,6 @@ function noteLink(element: Element, { path }: Place, { links, files }: Parts): v
   if (!links.has(path)) links.set(path, href);
   if (DOCUMENT.test(href) || element.attribs.download !== undefined) files.push(href);
 }
-
-const hasColon = (text: string): boolean => text.includes(':') || text.includes('：');
-
-const imageOf = ({ attribs }: Element): string | undefined =>
-  [attribs['data-src'], attribs['data-original'], attribs.src].find((source) => source && !source.startsWith('data:'));
 
 /** A button is an action, unless it is the heading that opens the record. */
 const isAction = ({ name, attribs, parent }: Element): boolean =>
@@ -124,11 +90,8 @@ class Walk {
   private label: string | undefined;
   /** The element that gave the pending label its value. */
   private valueElement: Element | undefined;
-  /** Unnamed runs and elements so far. The first takes the parent's place, so a link or bold type changes nothing. */
-  private pieces = 0;
   private divided = false;
-  private column = 1;
-  private copies: Map<Place, number> | undefined;
+  private readonly placer: Placer;
   /** How many elements have stood alone in each setting. */
   private settings: Map<string, number> | undefined;
 
@@ -137,7 +100,9 @@ class Walk {
     private readonly place: Place,
     private readonly reading: Reading,
     private readonly parts: Parts,
-  ) {}
+  ) {
+    this.placer = new Placer(parent, place);
+  }
 
   read(nodes: readonly ChildNode[]): void {
     for (const node of nodes) {
@@ -177,10 +142,10 @@ class Walk {
   }
 
   private addElement(element: Element): void {
-    const { column, reading } = this;
-    if (isCell(element)) this.column += Number(element.attribs.colspan) || 1;
-    if (element.name === 'input' && element.attribs.readonly !== undefined)
-      this.text += ` ${element.attribs.value ?? ''} `;
+    const { reading } = this;
+    if (isCell(element)) this.placer.passCell(element);
+    const locked = lockedValue(element);
+    if (locked) this.text += ` ${locked} `;
     if (isUnseen(element) && !(isFolded(element) && reading.unfolds?.(element))) return;
     if (isAction(element) || reading.leftOut?.has(element)) return;
     const label = isHeading(this.parent)
@@ -188,7 +153,7 @@ class Walk {
       : (labelIn(element) ?? this.labelBeforeColon(element) ?? this.bareLabel(element));
     if (element.name === 'br' || element.name === 'hr') this.breakLine();
     else if (label) this.startLabel(label);
-    else if (this.label === undefined || !this.addLabelled(element, this.label)) this.addUnlabelled(element, column);
+    else if (this.label === undefined || !this.addLabelled(element, this.label)) this.addUnlabelled(element);
   }
 
   /** A title may stand before a colon too, so these words must be known as a label. */
@@ -204,7 +169,7 @@ class Walk {
     return words && isBareLabel(element, words) ? words : undefined;
   }
 
-  private addUnlabelled(element: Element, column: number): void {
+  private addUnlabelled(element: Element): void {
     if (INLINE.has(element.name) && this.isWoven(element)) {
       this.text += seenText(element);
       noteLink(element, this.place, this.parts);
@@ -212,7 +177,7 @@ class Walk {
     }
     this.divided = true;
     this.flush();
-    readElement(element, this.placeOf(element, column), this.reading, this.parts);
+    readElement(element, this.placer.placeOf(element), this.reading, this.parts);
   }
 
   /** Whether an inline element is a part of the text around it. */
@@ -265,52 +230,9 @@ class Walk {
 
   private isHighlight(element: Element): boolean {
     if (isMarkedHighlight(element)) return true;
-    // Where text is known to follow a title in bold, a title that equals the query is still a title.
-    const leads = this.pieces === 0 && !hasWords(this.text) && this.place.child('text').known.field !== undefined;
+    // A title in bold that equals the query is still a title.
+    const leads = this.placer.awaitsTitle && !hasWords(this.text);
     return !leads && emphasisesQuery(element, this.reading.stems);
-  }
-
-  private placeOf(element: Element, column: number): Place {
-    if (isCell(element)) return this.place.child(`${element.name}:${column}${this.column - column > 1 ? '+' : ''}`);
-    const { itemprop } = element.attribs;
-    const first = this.place.child(itemprop ? `[${itemprop}]` : this.stepTo(element));
-    if (!first.known.repeats && !first.known.kinds && this.standsForParent(element)) return this.nextPiece();
-    const copy = this.copyNumber(element, first);
-    (this.copies ??= new Map()).set(first, copy);
-    return first.copy(copy);
-  }
-
-  private stepTo(element: Element): string {
-    const step = stepOf(element);
-    const steady = this.place.known.varying?.[element.name];
-    return steady && step !== element.name && !steady.includes(step) ? `${element.name}.*` : step;
-  }
-
-  private standsForParent(element: Element): boolean {
-    if (this.pieces > 0 || !INLINE.has(element.name)) return false;
-    if (
-      isCell(this.parent) &&
-      this.parent.children.every((child) => child === element || (isText(child) && !child.data.trim()))
-    )
-      return true;
-    const next = nextElement(element);
-    const startsRun =
-      this.place.known.field === undefined &&
-      (this.copies?.has(this.place.child(element.name)) || (next?.name === element.name && isPlain(next)));
-    return isPlain(element) && !startsRun && hasWords(seenText(element));
-  }
-
-  private copyNumber(element: Element, first: Place): number {
-    const next = (this.copies?.get(first) ?? 0) + 1;
-    const { kinds } = first.known;
-    if (!kinds || !element.parent) return next;
-    const siblings = childElements(element.parent).filter((sibling) => stepOf(sibling) === stepOf(element));
-    const left = siblings.length - siblings.indexOf(element);
-    return next + left > kinds.length ? next : copyFor(clean(seenText(element)), next, left, kinds);
-  }
-
-  private nextPiece(): Place {
-    return ++this.pieces === 1 ? this.place : this.place.child('text').copy(this.pieces - 1);
   }
 
   /** Ends the current run of text. */
@@ -326,7 +248,7 @@ class Walk {
     const inner = valueElement && trimmed !== all ? clean(seenText(valueElement)) : '';
     const value = inner.includes(trimmed) ? inner : trimmed;
     if (value === '' || (this.divided && label === undefined && !hasWords(value))) return;
-    const place = label === undefined ? this.nextPiece() : this.reading.root.child(`${label}:`);
+    const place = label === undefined ? this.placer.nextPiece() : this.reading.root.child(`${label}:`);
     const lines = text.includes(BREAK) ? text.split(BREAK).map(clean).map(withoutSeparators).filter(hasWords) : [];
     this.parts.values.push({ place, value, element: this.parent, ...(lines.length > 1 && { lines }) });
   }

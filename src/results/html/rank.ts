@@ -6,10 +6,10 @@ import { isMarkedHighlight } from './inline.js';
 import { labelIn } from './labels.js';
 import { hasWords, linkFormIn, linkIn, previousElement } from './markup.js';
 import { type Measure, measure } from './measure.js';
-import { headingRow } from './table.js';
 import { findRegions, type Item, type Region } from './regions.js';
 import { likeness, shapeOf } from './shape.js';
 import { isLandmark, isNamedAround, isOffered, nameWords } from './surroundings.js';
+import { headingRow } from './table.js';
 
 export interface Ranked extends Region {
   readonly features: Features;

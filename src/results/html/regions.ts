@@ -1,22 +1,22 @@
 import { type ChildNode, type Element, isTag, type ParentNode } from 'domhandler';
 import { childElements } from '../../page/dom.js';
 import { groupBy, median, share } from '../tally.js';
-import { headingRow } from './table.js';
+import { cycleOf } from './cycles.js';
+import { isMarkedHighlight } from './inline.js';
+import { leadingLabel } from './labels.js';
 import {
   hasWords,
-  linkFormIn,
-  linkIn,
   isCell,
   isUnseen,
+  linkFormIn,
+  linkIn,
   mainClass,
   previousElement,
   seenText,
   stepOf,
 } from './markup.js';
-import { cycleOf } from './cycles.js';
-import { isMarkedHighlight } from './inline.js';
-import { leadingLabel } from './labels.js';
 import { likeness, type Shape, shapeOf } from './shape.js';
+import { headingRow } from './table.js';
 
 /** The sibling nodes that make up one record. */
 export type Item = readonly [Element, ...ChildNode[]];

@@ -1,6 +1,6 @@
 import type { Json } from '../answer.js';
 import { type Located, valueAt, valuesIn } from '../json/paths.js';
-import { isMarkup, fragmentPage } from '../json/rows.js';
+import { fragmentPage, isMarkup } from '../json/rows.js';
 import { isList, isObject } from '../values.js';
 import type { Claim, Claims } from './claims.js';
 import { type Line, linesAround } from './lines.js';
