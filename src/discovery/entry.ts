@@ -165,8 +165,13 @@ export class Entry {
       list.confirm(answer, value, 'it alone is enough for an answer');
       this.ways = [...this.ways, [list.name]];
     }
-    const { dimensions, lists, boxes } = this.inputs;
+    const { dimensions, lists, boxes, checkboxes } = this.inputs;
     if (this.ways.length > 1 || boxes.some((box) => box === needed)) return;
+    // Where a tick alone is enough, it may find records that lack this input's value.
+    for (const { name, initial, options } of checkboxes.slice(0, MOST_ALTERNATIVES)) {
+      const other = options.find(({ value }) => value !== (this.base[name] ?? initial))?.value ?? '';
+      if ((yield* this.peek({ ...this.base, [name]: other })).rows > 0) this.doubt();
+    }
     const typed = dimensions.filter((each) => each !== needed && !lists.some((list) => list === each));
     for (const other of typed.slice(0, MOST_ALTERNATIVES)) {
       const [part] = yield* other.parts(opened);

@@ -23,8 +23,9 @@ export class Presets {
   *widen(): Task {
     const { lists, checkboxes } = this.inputs;
     for (const list of lists) yield* this.checkPageSize(list);
-    for (const input of checkboxes) yield* this.variants.compare(input);
+    // Lists go first: under one that selects, a checkbox is seen only at work on a part.
     for (const list of lists) if (this.isPreset(list)) yield* this.checkPreset(list);
+    for (const input of checkboxes) yield* this.variants.compare(input);
   }
 
   private *checkPageSize({ input, name }: List): Task {

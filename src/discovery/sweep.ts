@@ -113,7 +113,8 @@ export class Sweep {
       const result = yield* this.read(sign > 0 ? [cursor, end] : [-end, -cursor]);
       if ('cut' in result) {
         const shown = this.bounds.stepsOf(result.cut.sample);
-        const size = this.inquiry.cap.statedTotal(result.cut) ?? 2 * pieceSize(this.inquiry);
+        const size =
+          this.inquiry.cap.statedTotal(result.cut) ?? 2 * Math.min(pieceSize(this.inquiry), this.inquiry.cap.longest);
         const steps = isOrdered(shown) ? [] : mirrored(shown);
         lane.overflow = { start: cursor, end, size, steps, rate: () => steps.length / size };
         continue;
@@ -135,7 +136,6 @@ export class Sweep {
   private pieceEnd(lane: Lane, guide: Guide): number {
     const { cursor, overflow, density, emptyPieces } = lane;
     const target = pieceSize(this.inquiry);
-    if (target === Infinity) return lane.end;
     if (overflow?.start === cursor) {
       const { steps, size } = overflow;
       const end = this.likelyEnd(lane, overflow.end);
@@ -144,6 +144,7 @@ export class Sweep {
       const fits = (last: number): boolean => this.width(cursor, last) <= this.width(cursor, end) * share;
       return Math.max(cursor, Math.min(end - 1, quantile === undefined ? lastWhere(cursor, end, fits) : quantile - 1));
     }
+    if (target === Infinity) return lane.end;
     const within = overflow && overflow.end >= cursor ? overflow : undefined;
     if (within?.steps.length === 0 && emptyPieces > 0)
       return this.bounds.scale.middle(cursor, this.likelyEnd(lane, within.end));

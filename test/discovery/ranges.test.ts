@@ -44,6 +44,19 @@ test.each([3, 4, 7])('finds a silent cap with a range that no field shows (datab
   expect(harvest(site)).toMatchObject({ missing: 0, cap: 300 });
 });
 
+test('makes a piece smaller that seems cut before any cap is known', () => {
+  const widgets = [
+    list('grade', { blank: null }),
+    range('day', 'yyyy-mm-dd', { kind: 'date', required: true, maxWidth: 31 }),
+  ];
+  const site = simulate(database(214, 765, { days: 20 }), widgets, { totals: 'rounded' });
+  const open = (ask) => (page) => ({
+    ...site.open(ask)(page),
+    ...(site.search(ask.query)?.length > 60 && { total: 500 }),
+  });
+  expect(harvest({ ...site, open })).toMatchObject({ missing: 0, ended: 'finished' });
+});
+
 test.each([[[]], [['listed']]])('walks a range whose width is limited (hidden: %j)', (hidden) => {
   const widget = range('day', 'yyyy-mm-dd', { kind: 'date', required: true, maxWidth: 31 });
   const result = harvest(simulate(records, [widget], { cap: 100, hidden }));

@@ -90,6 +90,12 @@ function siteFor(plan: Plan) {
 const looksWhole = ({ totals, notice, size, cap }: Plan): boolean =>
   !notice && totals !== 'exact' && totals !== 'none' && size > cap && size < cap * 1.1;
 
+test('a range is not taken to hold everything where a tick alone opens the form too', () => {
+  const records = database(51, 42).map((record, i) => ({ ...record, price: i < 20 ? null : record.price }));
+  const widgets = [range('price', '0', { kind: 'number' }), checkbox('box', { ticked: live })];
+  expect(harvest(simulate(records, widgets, { needsFilter: true })).coverage.verdict).not.toBe('complete');
+});
+
 test('complete is never false, on a first harvest or a repeated one over data that has moved', () => {
   let completes = 0;
   fc.assert(
