@@ -1,4 +1,4 @@
-const PURE = '^src/(page|forms|results|discovery|keywords|frontier|refresh)/';
+const PURE = '^src/(page|forms|extract|text|recipe|discovery|keywords|frontier|refresh)/';
 const PURE_PACKAGES = 'parse5[^/]*|domhandler|css-select|iconv-lite|natural|tldts|zod';
 
 /** Each library with side effects is used from one place, so that it can be replaced there. */
@@ -21,7 +21,9 @@ module.exports = {
       name: 'pure-folders-stay-pure',
       severity: 'error',
       from: { path: PURE },
-      to: { pathNot: [PURE, '^src/errors\\.ts$', '^(node:)?crypto$', `node_modules/(${PURE_PACKAGES})/`] },
+      to: {
+        pathNot: [PURE, '^src/(errors|collections)\\.ts$', '^(node:)?crypto$', `node_modules/(${PURE_PACKAGES})/`],
+      },
     },
     {
       name: 'parts-meet-in-the-engine',

@@ -1,5 +1,5 @@
 import type { Input, Query } from '../forms/model.js';
-import type { Fields } from '../results/answer.js';
+import type { Fields } from '../extract/answer.js';
 import { textsOf } from './fields.js';
 import type { Measure } from './measure.js';
 import { dayOf, type Scale } from './scale.js';

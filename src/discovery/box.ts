@@ -1,8 +1,8 @@
 import type { Input, Query } from '../forms/model.js';
 import { openingWords } from '../keywords/opening.js';
-import { wordsOf } from '../page/words.js';
-import type { Fields, FoundRecord } from '../results/answer.js';
-import { share, sum, tally } from '../results/tally.js';
+import { wordsOf } from '../text/words.js';
+import type { Fields, FoundRecord } from '../extract/answer.js';
+import { share, sum, tally } from '../collections.js';
 import { Alphabet } from './alphabet.js';
 import { readingCost } from './cost.js';
 import { coverParts, type Digger, type Dimension, type Part, type Shape } from './dimension.js';

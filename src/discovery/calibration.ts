@@ -1,7 +1,7 @@
 import { splitIdentifiers } from '../forms/elements.js';
-import { runsOf } from '../page/words.js';
-import { median } from '../results/tally.js';
-import { kindOf } from '../results/values.js';
+import { runsOf } from '../text/words.js';
+import { median } from '../collections.js';
+import { kindOf } from '../extract/values.js';
 import { Bounds, type Gauge, type Pair, type Span } from './bounds.js';
 import { columnsOf } from './fields.js';
 import type { Inquiry } from './inquiry.js';

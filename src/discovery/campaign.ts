@@ -1,5 +1,5 @@
 import type { Query } from '../forms/model.js';
-import { best } from '../results/tally.js';
+import { best } from '../collections.js';
 import { Chooser } from './choice.js';
 import { Drill } from './drill.js';
 import { Entry } from './entry.js';

@@ -1,4 +1,4 @@
-import type { ResultPage } from '../results/answer.js';
+import type { ResultPage } from '../extract/answer.js';
 import type { Reading } from './reading.js';
 
 /**

@@ -1,5 +1,5 @@
 import { queryKey } from '../forms/model.js';
-import { best, sum } from '../results/tally.js';
+import { best, sum } from '../collections.js';
 import { splitCosts } from './cost.js';
 import type { Digger, Dimension, Shape } from './dimension.js';
 import type { Entry } from './entry.js';

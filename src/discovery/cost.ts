@@ -1,4 +1,4 @@
-import { sum } from '../results/tally.js';
+import { sum } from '../collections.js';
 import type { Shape } from './dimension.js';
 import type { Inquiry } from './inquiry.js';
 

@@ -1,5 +1,5 @@
 import type { Query } from '../forms/model.js';
-import type { Fields } from '../results/answer.js';
+import type { Fields } from '../extract/answer.js';
 import type { Inquiry } from './inquiry.js';
 import type { Slice, Split } from './slice.js';
 import { inLanes, type Task } from './tasks.js';

@@ -1,4 +1,4 @@
-import { sum } from '../results/tally.js';
+import { sum } from '../collections.js';
 import type { Part } from './dimension.js';
 import type { Inputs } from './inputs.js';
 import type { Inquiry } from './inquiry.js';

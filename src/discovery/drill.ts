@@ -1,5 +1,5 @@
 import type { Input, Query } from '../forms/model.js';
-import { sum } from '../results/tally.js';
+import { sum } from '../collections.js';
 import type { Chooser } from './choice.js';
 import { type Digger, lacking } from './dimension.js';
 import { testDoubt } from './doubt.js';

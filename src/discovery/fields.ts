@@ -1,6 +1,6 @@
-import type { Fields, Json } from '../results/answer.js';
-import { best, share } from '../results/tally.js';
-import { isList, isObject } from '../results/values.js';
+import type { Fields, Json } from '../extract/answer.js';
+import { best, share } from '../collections.js';
+import { isList, isObject } from '../extract/values.js';
 
 /** A record's texts by field. A nested field's name is its path, joined by dots. */
 export function textsByField(fields: Fields): Map<string, string[]> {

@@ -1,4 +1,4 @@
-import { groupBy, sum } from '../results/tally.js';
+import { groupBy, sum } from '../collections.js';
 import type { Campaign } from './campaign.js';
 import { readingCost } from './cost.js';
 import type { InputKnowledge, Knowledge } from './knowledge.js';

@@ -1,5 +1,5 @@
 import { type Input, type Option, type Query, queryKey, type SearchForm } from '../forms/model.js';
-import type { Answer, FoundRecord, NoAnswer } from '../results/answer.js';
+import type { Answer, FoundRecord, NoAnswer } from '../extract/answer.js';
 import { Cap } from './cap.js';
 import { KeySet, keyOf } from './keys.js';
 import type { InputKnowledge, Knowledge } from './knowledge.js';

@@ -1,6 +1,6 @@
 import { FIRST_OFFERED, type Input, type Option, type Query } from '../forms/model.js';
-import type { Fields, FoundRecord } from '../results/answer.js';
-import { sum, tally } from '../results/tally.js';
+import type { Fields, FoundRecord } from '../extract/answer.js';
+import { sum, tally } from '../collections.js';
 import { coverParts, type Digger, type Dimension, type Part, type Shape } from './dimension.js';
 import { fieldWhere, textsOf } from './fields.js';
 import type { Inquiry } from './inquiry.js';

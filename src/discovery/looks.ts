@@ -3,8 +3,8 @@
 import { splitIdentifiers } from '../forms/elements.js';
 import type { Input, Option } from '../forms/model.js';
 import { ANY, anyOf } from '../forms/vocabulary.js';
-import { runsOf } from '../page/words.js';
-import { best } from '../results/tally.js';
+import { runsOf } from '../text/words.js';
+import { best } from '../collections.js';
 import { shownDateFormats } from './scale.js';
 
 const CHOOSE = anyOf({

@@ -1,7 +1,7 @@
 import type { Query } from '../forms/model.js';
 import type { KeywordJob } from '../keywords/job.js';
 import { KeywordPlanner } from '../keywords/planner.js';
-import type { Answer, Fields, FoundRecord } from '../results/answer.js';
+import type { Answer, Fields, FoundRecord } from '../extract/answer.js';
 import type { Box } from './box.js';
 import type { Inputs } from './inputs.js';
 import type { Inquiry } from './inquiry.js';

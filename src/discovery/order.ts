@@ -1,4 +1,4 @@
-import type { FoundRecord } from '../results/answer.js';
+import type { FoundRecord } from '../extract/answer.js';
 import { columnsOf } from './fields.js';
 import { measureOf } from './measure.js';
 

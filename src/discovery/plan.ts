@@ -1,5 +1,5 @@
 import type { Query } from '../forms/model.js';
-import type { Answer, Fields, OptionsAnswer, Outcome } from '../results/answer.js';
+import type { Answer, Fields, OptionsAnswer, Outcome } from '../extract/answer.js';
 
 export type Ask =
   /** `fromPage` above 1 goes on with a query that was left earlier. */

@@ -1,5 +1,5 @@
 import type { Query, SearchForm } from '../forms/model.js';
-import type { Answer, Fields, OptionsAnswer } from '../results/answer.js';
+import type { Answer, Fields, OptionsAnswer } from '../extract/answer.js';
 import { Campaign } from './campaign.js';
 import { expectedPages, inputFindings, knowledgeOf, templateFindings } from './findings.js';
 import { Inquiry } from './inquiry.js';

@@ -1,5 +1,5 @@
 import type { Query } from '../forms/model.js';
-import type { Fields } from '../results/answer.js';
+import type { Fields } from '../extract/answer.js';
 import { Bounds, type Pair, type Span } from './bounds.js';
 import { blindScales, Calibration } from './calibration.js';
 import { readingCost } from './cost.js';

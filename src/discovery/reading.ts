@@ -1,5 +1,5 @@
 import type { Query } from '../forms/model.js';
-import type { FoundRecord, NoAnswer, ResultPage } from '../results/answer.js';
+import type { FoundRecord, NoAnswer, ResultPage } from '../extract/answer.js';
 import { KeySet } from './keys.js';
 import { Turns } from './tasks.js';
 

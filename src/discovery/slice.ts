@@ -1,5 +1,5 @@
 import type { Query } from '../forms/model.js';
-import type { FoundRecord, NoAnswer } from '../results/answer.js';
+import type { FoundRecord, NoAnswer } from '../extract/answer.js';
 import { KeySet } from './keys.js';
 import type { SplitKnowledge } from './knowledge.js';
 import type { Reading } from './reading.js';

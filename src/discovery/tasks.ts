@@ -1,5 +1,5 @@
 import { queryKey } from '../forms/model.js';
-import type { Answer, OptionsAnswer } from '../results/answer.js';
+import type { Answer, OptionsAnswer } from '../extract/answer.js';
 import type { Ask } from './plan.js';
 
 /** A piece of the plan, written as straight-line code that yields whenever it has to wait. */

@@ -1,5 +1,5 @@
-import type { NoAnswer } from '../results/answer.js';
-import { sum } from '../results/tally.js';
+import type { NoAnswer } from '../extract/answer.js';
+import { sum } from '../collections.js';
 import { type Cap, type Ending, ESTIMATE_SLACK } from './cap.js';
 import type { Coverage, Gap } from './plan.js';
 import type { Slice, Split } from './slice.js';

@@ -3,9 +3,9 @@ import { pathToFileURL } from 'node:url';
 import { findForms } from '../forms/find.js';
 import { readUserFile } from '../input/files.js';
 import { type Page, parsePage } from '../page/page.js';
-import type { FoundRecord } from '../results/answer.js';
-import { findNext } from '../results/pager.js';
-import { findRecords } from '../results/single-page.js';
+import type { FoundRecord } from '../extract/answer.js';
+import { findNext } from '../extract/pager/find.js';
+import { findRecords } from '../extract/single-page.js';
 
 /** What one page shows, with no request sent. */
 export interface PageFindings {

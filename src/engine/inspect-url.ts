@@ -2,7 +2,7 @@ import type { PlanSummary } from '../discovery/plan.js';
 import { createPlanner } from '../discovery/planner.js';
 import { DeeptrawlError, RunStopped, UsageError } from '../errors.js';
 import type { FormOptions } from '../input/options.js';
-import type { FoundRecord } from '../results/answer.js';
+import type { FoundRecord } from '../extract/answer.js';
 import type { OpenedForm } from '../web/site/open.js';
 import { learnSource, openSource } from './harvest/source.js';
 import { inspectPage, type PageFindings } from './inspect-file.js';

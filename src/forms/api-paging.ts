@@ -1,5 +1,5 @@
 import { resolveUrl } from '../page/page.js';
-import type { Json } from '../results/answer.js';
+import type { Json } from '../extract/answer.js';
 import { changedSlots, keyOf, type Path, type Slot, slotsIn, slotsOf, spell, valueAt, withSlots } from './api-slots.js';
 import type { Submission } from './model.js';
 

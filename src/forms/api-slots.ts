@@ -1,4 +1,4 @@
-import type { Json } from '../results/answer.js';
+import type { Json } from '../extract/answer.js';
 import type { Submission } from './model.js';
 
 /** The way to one value inside JSON or a request. A step that names a codec opens a string that holds more values. */

@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { findElement } from '../page/dom.js';
-import { isStepCaption } from '../results/pager-words.js';
+import { isStepCaption } from '../extract/pager/captions.js';
 import {
   captionOf,
   identifiersOf,

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
 import { findElements, parentElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
-import { isStepCaption } from '../results/pager-words.js';
+import { isStepCaption } from '../extract/pager/captions.js';
 import { captionOf, isAddress, isLink, proseOf, sortsColumn, splitIdentifiers } from './elements.js';
 import { formCharset, parametersOf, withEncodedQuery } from './encoding.js';
 import { headingBefore } from './labels.js';

@@ -11,9 +11,10 @@ export interface Input {
   /**
    * `list` covers selects, radio groups, checkbox groups, comboboxes and filter links, and takes one value a query.
    * A lone `checkbox` has two options: '' for unticked, and its value.
+   * A `place` is the point that a locator searches around, as `latitude,longitude` in degrees.
    */
-  readonly kind: 'text' | 'number' | 'date' | 'list' | 'checkbox';
-  /** What the input holds when it is left alone. */
+  readonly kind: 'text' | 'number' | 'date' | 'list' | 'checkbox' | 'place';
+  /** What the input holds when it is left alone. Where a list does not offer this value, it may mean any or one. */
   readonly initial: string;
   /** Everything on offer, "any" and "please choose" included. A dependent list's are those of the untouched form. */
   readonly options: readonly Option[];
@@ -28,6 +29,8 @@ export interface Input {
   readonly step?: string;
   readonly minLength?: number;
   readonly maxLength?: number;
+  /** For a `place`: the fields in which records give their latitude and longitude. */
+  readonly coordinates?: readonly [latitude: string, longitude: string];
 }
 
 export interface SearchForm {

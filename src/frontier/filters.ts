@@ -1,5 +1,5 @@
 import type { Link } from '../page/links.js';
-import { runsOf } from '../page/words.js';
+import { runsOf } from '../text/words.js';
 import type { Context } from './gist.js';
 import { Recent } from './recent.js';
 

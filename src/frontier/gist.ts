@@ -1,6 +1,6 @@
 import { parametersOf } from '../page/canonical.js';
 import { LONGEST_FORMULA, type Section } from '../page/content.js';
-import { isUnspaced, runsOf } from '../page/words.js';
+import { isUnspaced, runsOf } from '../text/words.js';
 import { replaceDates } from './dates.js';
 import { Recent } from './recent.js';
 import { shapeOf } from './shape.js';

@@ -2,7 +2,7 @@ import type { Content } from '../page/content.js';
 import type { Link } from '../page/links.js';
 import { hashText, type Signature, SignatureIndex, signatureOf, wideHash } from '../page/signature.js';
 import { TITLE_SLOT } from '../page/volatile.js';
-import { runsOf } from '../page/words.js';
+import { runsOf } from '../text/words.js';
 import { Filters } from './filters.js';
 import { Gists } from './gist.js';
 import { Recent } from './recent.js';

@@ -2,7 +2,7 @@ import type { PlanSettings } from '../discovery/plan.js';
 import { UsageError } from '../errors.js';
 import type { Input, SearchForm } from '../forms/model.js';
 import { QUERY_NAME, SEARCH } from '../forms/vocabulary.js';
-import { runsOf } from '../page/words.js';
+import { runsOf } from '../text/words.js';
 import type { SeedTable } from './seeds.js';
 import type { Row } from './seeds-rows.js';
 

@@ -1,5 +1,5 @@
-import { runsOf } from '../page/words.js';
-import type { FoundRecord, ResultPage } from '../results/answer.js';
+import { runsOf } from '../text/words.js';
+import type { FoundRecord, ResultPage } from '../extract/answer.js';
 import { Asked } from './asked.js';
 import { forEachHolder, holds } from './holders.js';
 import type { KeywordJob } from './job.js';

@@ -1,4 +1,4 @@
-import { isUnspaced } from '../page/words.js';
+import { isUnspaced } from '../text/words.js';
 import { forEachHolder } from './holders.js';
 import type { Matching } from './matching.js';
 import { type Choice, isSplit } from './reading.js';

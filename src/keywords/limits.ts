@@ -1,4 +1,4 @@
-import type { ResultPage } from '../results/answer.js';
+import type { ResultPage } from '../extract/answer.js';
 import type { Reading } from './reading.js';
 
 /** The share of an answer's size that known records must be absent by before a cut explains it better than chance. */

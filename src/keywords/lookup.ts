@@ -1,5 +1,5 @@
 import type { Query } from '../forms/model.js';
-import type { Fields } from '../results/answer.js';
+import type { Fields } from '../extract/answer.js';
 import type { Box } from './box.js';
 import { passagesOf } from './terms.js';
 

@@ -1,5 +1,5 @@
 import type { Input } from '../forms/model.js';
-import { isUnspaced } from '../page/words.js';
+import { isUnspaced } from '../text/words.js';
 import type { KeywordKnowledge } from './knowledge.js';
 import { isCommonWord } from './terms.js';
 

@@ -1,4 +1,4 @@
-import { isUnspaced, wordsOf } from '../page/words.js';
+import { isUnspaced, wordsOf } from '../text/words.js';
 import type { KeywordJob } from './job.js';
 import { isCommonWord } from './terms.js';
 

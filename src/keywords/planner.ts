@@ -1,6 +1,6 @@
 import type { Ask, Coverage, Gap } from '../discovery/plan.js';
 import { type Query, queryKey } from '../forms/model.js';
-import type { Answer, Fields, FoundRecord, NoAnswer, ResultPage } from '../results/answer.js';
+import type { Answer, Fields, FoundRecord, NoAnswer, ResultPage } from '../extract/answer.js';
 import { Box } from './box.js';
 import { type Findings, keywordFindings, templateFindings } from './findings.js';
 import { LazyHeap } from './heap.js';

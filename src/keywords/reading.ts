@@ -1,5 +1,5 @@
 import type { Query } from '../forms/model.js';
-import type { Outcome, ResultPage } from '../results/answer.js';
+import type { Outcome, ResultPage } from '../extract/answer.js';
 
 /** Forecasts are calibrated apart for words that should fit under the cap, words that should not, and splits. */
 export type Kind = 'word' | 'wide' | 'split';

@@ -1,5 +1,5 @@
 import type { Input, Query } from '../forms/model.js';
-import type { Fields, FoundRecord } from '../results/answer.js';
+import type { Fields, FoundRecord } from '../extract/answer.js';
 import { Column } from '../frontier/column.js';
 import { TermIndex } from './term-index.js';
 import { passagesOf, textsIn } from './terms.js';

@@ -1,4 +1,4 @@
-import { isUnspaced } from '../page/words.js';
+import { isUnspaced } from '../text/words.js';
 import { Column } from '../frontier/column.js';
 import type { TermIndex } from './term-index.js';
 

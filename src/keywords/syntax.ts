@@ -1,5 +1,5 @@
-import { isUnspaced } from '../page/words.js';
-import type { FoundRecord } from '../results/answer.js';
+import { isUnspaced } from '../text/words.js';
+import type { FoundRecord } from '../extract/answer.js';
 import type { KeywordKnowledge } from './knowledge.js';
 import type { Matching } from './matching.js';
 import type { Choice } from './reading.js';

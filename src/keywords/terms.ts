@@ -1,7 +1,7 @@
 import { PorterStemmer, PorterStemmerRu } from 'natural/lib/natural/stemmers/index.js';
 import { stopwords } from 'natural/lib/natural/util/index.js';
-import { isUnspaced, runsOf, wordsOf } from '../page/words.js';
-import type { Fields, Json } from '../results/answer.js';
+import { isUnspaced, runsOf, wordsOf } from '../text/words.js';
+import type { Fields, Json } from '../extract/answer.js';
 
 /** What a typed word finds: itself, its other forms, the words that start with it, or any text that contains it. */
 export const MATCHES = ['words', 'stems', 'prefixes', 'substrings'] as const;

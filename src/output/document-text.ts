@@ -1,4 +1,4 @@
-import type { Json } from '../results/answer.js';
+import type { Json } from '../extract/answer.js';
 import type { StoredDocument } from '../store/documents.js';
 
 const LONGEST_TITLE = 200;

@@ -1,4 +1,4 @@
-import { wordsOf } from '../page/words.js';
+import { wordsOf } from '../text/words.js';
 
 /** Users look at this many results, and at each less than at the one before. */
 const FIRST_RESULTS = 10;

@@ -1,4 +1,4 @@
-import type { Fields } from '../results/answer.js';
+import type { Fields } from '../extract/answer.js';
 import { BATCH, inBatches } from './batches.js';
 import { fromJson } from './json.js';
 import type { Schema } from './schema.js';

@@ -1,4 +1,4 @@
-import type { Fields } from '../results/answer.js';
+import type { Fields } from '../extract/answer.js';
 import { BATCH, inBatches } from './batches.js';
 import { PAGE_BATCH } from './crawl/pages.js';
 import { fieldsOf, withSource } from './records.js';

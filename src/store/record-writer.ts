@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Query } from '../forms/model.js';
-import type { Fields, FoundRecord } from '../results/answer.js';
+import type { Fields, FoundRecord } from '../extract/answer.js';
 import { chunks } from './batches.js';
 import { dropChanges, type NewChange, saveChanges } from './changes.js';
 import { updateHarvest } from './harvests.js';

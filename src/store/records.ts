@@ -1,6 +1,6 @@
 import type { Selectable } from 'kysely';
 import { type Query, queryKey } from '../forms/model.js';
-import type { Fields } from '../results/answer.js';
+import type { Fields } from '../extract/answer.js';
 import { BATCH, inBatches } from './batches.js';
 import type { HarvestRow } from './harvests.js';
 import { fromJson } from './json.js';

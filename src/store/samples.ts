@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Fields } from '../results/answer.js';
+import type { Fields } from '../extract/answer.js';
 import { type Change, type ChangeCounts, countChanges, firstChanges } from './changes.js';
 import { fromJson } from './json.js';
 import { fieldsOf, type HarvestedRecord } from './records.js';

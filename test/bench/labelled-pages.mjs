@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { findForms } from '../../dist/forms/find.js';
 import { parsePage } from '../../dist/page/page.js';
-import { findNext } from '../../dist/results/pager.js';
+import { findNext } from '../../dist/extract/pager/find.js';
 import { readJsonLines } from './corpus.mjs';
 
 const siteOf = (url) => new URL(url).hostname.replace(/^www\./, '');

@@ -3,8 +3,8 @@
 import { parseArgs } from 'node:util';
 import { parsePage } from '../../dist/page/page.js';
 import { hashText } from '../../dist/page/signature.js';
-import { leavesOf } from '../../dist/results/json/paths.js';
-import { findRecords } from '../../dist/results/single-page.js';
+import { leavesOf } from '../../dist/extract/json/paths.js';
+import { findRecords } from '../../dist/extract/single-page.js';
 import { readJsonLines } from './corpus.mjs';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { misses: { type: 'boolean' } } });

@@ -6,7 +6,7 @@ import { linkFilters } from '../../src/forms/link-filters.js';
 import { findConsentChoice, findTermsAcceptance } from '../../src/forms/obstacles.js';
 import { buildSubmission, submissionFor } from '../../src/forms/submission.js';
 import { findElements } from '../../src/page/dom.js';
-import { findNext } from '../../src/results/pager.js';
+import { findNext } from '../../src/extract/pager/find.js';
 import { caption, list, pageWith, webForm } from './pages.js';
 
 const words = (text: string) => fc.constantFrom(...text.split('|'));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { keywordKnowledgeSchema } from '../../src/keywords/knowledge.js';
-import type { Answer } from '../../src/results/answer.js';
+import type { Answer } from '../../src/extract/answer.js';
 import { fieldsOf, harvest, idleList, itemsOf, matchesOf, SHELVES, shelfList, wordOf } from './site.js';
 
 const items = itemsOf(1000);

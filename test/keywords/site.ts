@@ -3,7 +3,7 @@ import type { Input, Query } from '../../src/forms/model.js';
 import type { KeywordJob } from '../../src/keywords/job.js';
 import type { KeywordKnowledge } from '../../src/keywords/knowledge.js';
 import { KeywordPlanner } from '../../src/keywords/planner.js';
-import type { Answer } from '../../src/results/answer.js';
+import type { Answer } from '../../src/extract/answer.js';
 
 export interface Item {
   id: string;

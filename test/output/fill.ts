@@ -1,7 +1,7 @@
 // Puts records and pages into a store without a site.
 import { isDeepStrictEqual } from 'node:util';
 import { vi } from 'vitest';
-import type { Fields } from '../../src/results/answer.js';
+import type { Fields } from '../../src/extract/answer.js';
 import { setImportances } from '../../src/store/crawl/importance.js';
 import { addPage, dropPage } from '../../src/store/crawl/pages.js';
 import { saveSource, startHarvest, updateHarvest } from '../../src/store/harvests.js';

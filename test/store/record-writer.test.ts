@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { FoundRecord } from '../../src/results/answer.js';
+import type { FoundRecord } from '../../src/extract/answer.js';
 import { forgetChanges, readChanges } from '../../src/store/changes.js';
 import { saveSource, startHarvest, updateHarvest } from '../../src/store/harvests.js';
 import { RecordWriter } from '../../src/store/record-writer.js';

@@ -8,7 +8,7 @@ import { lengthOf } from '../../page/content.js';
 import { decodeBody } from '../../page/decode.js';
 import { readSitemap } from '../../page/sitemap.js';
 import { type PageView, viewOf } from '../../page/view.js';
-import { blockReason } from '../../results/block.js';
+import { blockReason } from '../../extract/block.js';
 import { TryFailed } from '../../web/failures.js';
 import { LIMITS } from '../../web/limits.js';
 import { pageOf } from '../../web/site/views.js';

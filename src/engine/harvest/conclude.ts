@@ -1,8 +1,8 @@
 import type { PlanSummary } from '../../discovery/plan.js';
 import type { RunStopped } from '../../errors.js';
 import { type SourceReport, UNKNOWN } from '../../output/report.js';
-import type { NoAnswer } from '../../results/answer.js';
-import { volatileParts } from '../../results/layout.js';
+import type { NoAnswer } from '../../extract/answer.js';
+import { volatileParts } from '../../extract/layout.js';
 import { dropAnswers } from '../../store/answers.js';
 import { countChanges, forgetChanges } from '../../store/changes.js';
 import { updateHarvest } from '../../store/harvests.js';

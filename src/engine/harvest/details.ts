@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Page } from '../../page/page.js';
-import type { Fields } from '../../results/answer.js';
-import { readDetail } from '../../results/detail.js';
+import type { Fields } from '../../extract/answer.js';
+import { readDetail } from '../../extract/detail.js';
 import type { Reply } from '../../web/traffic.js';
 import { fetchOwn, isHtml, pageIn, valuesShown } from './own-pages.js';
 import type { Pass } from './pass.js';

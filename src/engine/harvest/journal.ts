@@ -1,5 +1,5 @@
 import type { Ask, Planner } from '../../discovery/plan.js';
-import type { Answer, OptionsAnswer } from '../../results/answer.js';
+import type { Answer, OptionsAnswer } from '../../extract/answer.js';
 import { type AnswerRow, answerAt, readAnswers, setAside, spareAnswers } from '../../store/answers.js';
 import { fromJson } from '../../store/json.js';
 import { queryJson } from '../../store/records.js';

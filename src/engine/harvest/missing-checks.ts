@@ -5,7 +5,7 @@ import { isUnsafeLink } from '../../forms/safety.js';
 import type { Task } from '../../frontier/work.js';
 import { textOf } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
-import type { Fields } from '../../results/answer.js';
+import type { Fields } from '../../extract/answer.js';
 import { fromJson } from '../../store/json.js';
 import { firstRecords, type RecordRow, recordsToCheck } from '../../store/records.js';
 import { fetchOwn, isGone, isHtml, pageIn, textsIn, valuesShown } from './own-pages.js';

@@ -1,9 +1,9 @@
 import { PageSkipped, RequestFailed, SiteBlocked } from '../../errors.js';
 import type { FormOptions } from '../../input/options.js';
 import type { Failure } from '../../output/report.js';
-import type { NoAnswer } from '../../results/answer.js';
-import { sameContent } from '../../results/compare.js';
-import type { Layout } from '../../results/layout.js';
+import type { NoAnswer } from '../../extract/answer.js';
+import { sameContent } from '../../extract/compare.js';
+import type { Layout } from '../../extract/layout.js';
 import { type HarvestRow, updateHarvest } from '../../store/harvests.js';
 import { RecordWriter } from '../../store/record-writer.js';
 import type { Database } from '../../store/store.js';

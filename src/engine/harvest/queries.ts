@@ -2,7 +2,7 @@ import type { Planner } from '../../discovery/plan.js';
 import { type Query, queryKey } from '../../forms/model.js';
 import type { Lane, Task } from '../../frontier/work.js';
 import { hashText } from '../../page/signature.js';
-import type { NoAnswer, ResultPage } from '../../results/answer.js';
+import type { NoAnswer, ResultPage } from '../../extract/answer.js';
 import { appendAnswer } from '../../store/answers.js';
 import { countRecords } from '../../store/records.js';
 import { saveSliceVisit } from '../../store/slices.js';

@@ -1,4 +1,4 @@
-import type { Fields } from '../../results/answer.js';
+import type { Fields } from '../../extract/answer.js';
 import { countChanges, firstChanges } from '../../store/changes.js';
 import { fromJson } from '../../store/json.js';
 import { countRecords, firstRecords, type PassRow, readRecords } from '../../store/records.js';

@@ -2,7 +2,7 @@ import { isUnsafeLink } from '../../forms/safety.js';
 import type { Lane, Task } from '../../frontier/work.js';
 import { looksLikeFile } from '../../page/canonical.js';
 import { readLinks } from '../../page/links.js';
-import type { Fields } from '../../results/answer.js';
+import type { Fields } from '../../extract/answer.js';
 import { fromJson } from '../../store/json.js';
 import { type RecordRow, readRecords } from '../../store/records.js';
 import type { Reply } from '../../web/traffic.js';

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Fields, Json } from '../../results/answer.js';
+import type { Fields, Json } from '../../extract/answer.js';
 import { flatText } from '../document-text.js';
 
 /** Without it, Excel reads the file in the system's code page. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Fields, Json } from '../../results/answer.js';
+import type { Fields, Json } from '../../extract/answer.js';
 import type { ChangeSample, RecordSample } from '../../store/samples.js';
 import { flatText } from '../document-text.js';
 import { counted, fieldsText, figure } from '../terminal.js';

@@ -1,5 +1,5 @@
-import { runsOf } from '../../page/words.js';
-import type { Fields } from '../../results/answer.js';
+import { runsOf } from '../../text/words.js';
+import type { Fields } from '../../extract/answer.js';
 import { documentsNumbered, type StoredDocument } from '../../store/documents.js';
 import { follow } from '../../store/followers.js';
 import { bestMatches, type IndexEntry, logSearch, updateIndex } from '../../store/full-text.js';

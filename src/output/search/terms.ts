@@ -1,5 +1,5 @@
 import { stemOf } from '../../keywords/terms.js';
-import { isUnspaced, runsOf, wordsOf } from '../../page/words.js';
+import { isUnspaced, runsOf, wordsOf } from '../../text/words.js';
 
 /** Longer words are told apart by their beginnings. */
 const LONGEST_WORD = 64;

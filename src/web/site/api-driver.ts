@@ -4,7 +4,7 @@ import { announcesNext, type ApiCall, learnPaging, nextRequest, type Paging } fr
 import { ApiQueries } from '../../forms/api-queries.js';
 import { parseJson, valueAt } from '../../forms/api-slots.js';
 import type { Option, Query, Submission } from '../../forms/model.js';
-import type { ResultReader } from '../../results/reader.js';
+import type { ResultReader } from '../../extract/reader.js';
 import { headersWhere } from '../request-headers.js';
 import type { Traffic } from '../traffic.js';
 import type { BrowserDriver } from './browser-driver.js';

@@ -1,7 +1,7 @@
 import { DeeptrawlError } from '../../errors.js';
 import type { Option, Query } from '../../forms/model.js';
-import { findNext } from '../../results/pager.js';
-import type { ResultReader, View } from '../../results/reader.js';
+import { findNext } from '../../extract/pager/find.js';
+import type { ResultReader, View } from '../../extract/reader.js';
 import { type Driver, idsOf, NotSent, SessionLost, type Step } from './driver.js';
 import { type FormTab, type Sighting, wasSent } from './form-tab.js';
 import { endpointOf, jsonViewOf } from './views.js';

@@ -1,6 +1,6 @@
 import { RequestFailed } from '../../errors.js';
 import type { Option, Query, Submission } from '../../forms/model.js';
-import type { PageReading, View } from '../../results/reader.js';
+import type { PageReading, View } from '../../extract/reader.js';
 
 /** One page of an answer as a driver got it. It can go on only until its driver is given other work. */
 export interface Step extends PageReading {

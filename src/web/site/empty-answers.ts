@@ -1,7 +1,7 @@
 import { SiteBlocked } from '../../errors.js';
 import type { Query } from '../../forms/model.js';
-import type { NoAnswer } from '../../results/answer.js';
-import { blockReason } from '../../results/block.js';
+import type { NoAnswer } from '../../extract/answer.js';
+import { blockReason } from '../../extract/block.js';
 import { NeedsBrowser, SessionLost, type Step } from './driver.js';
 
 /** Who got the page: a session of any age, a new one over HTTP, or a new one in the browser. */

@@ -1,6 +1,6 @@
 import { DeeptrawlError, PageSkipped, SiteBlocked } from '../../errors.js';
-import type { NoAnswer } from '../../results/answer.js';
-import { blockReason } from '../../results/block.js';
+import type { NoAnswer } from '../../extract/answer.js';
+import { blockReason } from '../../extract/block.js';
 import { TryFailed } from '../failures.js';
 import type { Traffic } from '../traffic.js';
 import { type Driver, NeedsBrowser, NotSent } from './driver.js';

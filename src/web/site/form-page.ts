@@ -5,7 +5,7 @@ import { type FoundForm, findForms, pickSearchForm } from '../../forms/find.js';
 import { findConsentChoice, findTermsAcceptance } from '../../forms/obstacles.js';
 import { SNAPSHOT_MARKS } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
-import { blockReason } from '../../results/block.js';
+import { blockReason } from '../../extract/block.js';
 import { press } from '../browser/in-page/gestures.js';
 import type { Effects } from '../browser/relay.js';
 import type { Tab } from '../browser/tab.js';

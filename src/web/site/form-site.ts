@@ -1,5 +1,5 @@
 import type { Query, SearchForm } from '../../forms/model.js';
-import type { Answer, NoAnswer, OptionsAnswer } from '../../results/answer.js';
+import type { Answer, NoAnswer, OptionsAnswer } from '../../extract/answer.js';
 
 /** Where to take up a query that was left or interrupted. */
 export interface Bookmark {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { layoutSchema } from '../../results/layout.js';
+import { layoutSchema } from '../../extract/layout.js';
 
 /** What was learned about reading a site's answers. */
 export const siteKnowledgeSchema = z.object({

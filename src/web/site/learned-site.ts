@@ -1,7 +1,7 @@
 import type { CookieJar } from 'tough-cookie';
 import { type Query, queryKey, type SearchForm } from '../../forms/model.js';
-import type { Answer, NoAnswer, OptionsAnswer, ResultPage } from '../../results/answer.js';
-import type { ResultReader } from '../../results/reader.js';
+import type { Answer, NoAnswer, OptionsAnswer, ResultPage } from '../../extract/answer.js';
+import type { ResultReader } from '../../extract/reader.js';
 import type { Traffic } from '../traffic.js';
 import type { ApiRecipe } from './api-driver.js';
 import { SessionLost, type Step } from './driver.js';

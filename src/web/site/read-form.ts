@@ -72,7 +72,7 @@ async function tryInput(
 export function trialValue({ kind, initial }: Input, options: readonly Option[]): string | undefined {
   if (kind === 'list' || kind === 'checkbox')
     return options.find(({ value }) => value !== initial && value !== '')?.value;
-  return { text: '01/02/2020', date: '2020-02-01', number: '1' }[kind];
+  return { text: '01/02/2020', date: '2020-02-01', number: '1', place: undefined }[kind];
 }
 
 /** The options that each of `lists` shows now. */

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Query, Submission } from '../../forms/model.js';
 import { submissionFor } from '../../forms/submission.js';
-import { Furniture } from '../../page/furniture.js';
+import { Boilerplate } from '../../page/boilerplate.js';
 import { type Page, parsePage } from '../../page/page.js';
-import { findNext } from '../../results/pager.js';
-import { type PageReading, ResultReader } from '../../results/reader.js';
+import { findNext } from '../../extract/pager/find.js';
+import { type PageReading, ResultReader } from '../../extract/reader.js';
 import type { Loaded } from './views.js';
 
 interface Content extends PageReading {
@@ -13,12 +13,12 @@ interface Content extends PageReading {
   readonly onward?: Submission;
 }
 
-/** Learning the furniture costs several parses, which a short harvest would not win back. */
+/** Learning the boilerplate costs several parses, which a short harvest would not win back. */
 const PAGES_BEFORE_SKIMMING = 12;
 
-/** Reads the result pages that come over HTTP. Once it knows the site's furniture, it parses only the rest. */
+/** Reads the result pages that come over HTTP. Once it knows the site's boilerplate, it parses only the rest. */
 export class ResultPages {
-  private furniture?: Furniture;
+  private boilerplate?: Boilerplate;
   private firstList?: string;
   private pagesRead = 0;
 
@@ -29,8 +29,8 @@ export class ResultPages {
 
   /** Undefined if the page has to be read whole: the reason why it lists no records may be anywhere in it. */
   skim({ html, url, charset }: Loaded, query: Query, number: number): (Content & { page: Page }) | undefined {
-    if (!this.furniture) return undefined;
-    const page = parsePage(this.furniture.removeFrom(html), url, charset);
+    if (!this.boilerplate) return undefined;
+    const page = parsePage(this.boilerplate.removeFrom(html), url, charset);
     const content = contentOf(this.reader, page, query, number);
     return content.records.length > 1 || content.says === 'nothing-found' ? { ...content, page } : undefined;
   }
@@ -40,17 +40,17 @@ export class ResultPages {
     if (content.records.length > 1) this.firstList ??= loaded.html;
     // Only a page with a pager can show that a piece does not hold the pager.
     if (++this.pagesRead > PAGES_BEFORE_SKIMMING && content.onward && this.firstList) {
-      this.furniture ??= this.learnFurniture(loaded, this.firstList, query, number);
+      this.boilerplate ??= this.learnBoilerplate(loaded, this.firstList, query, number);
     }
     return { ...content, page: loaded.page };
   }
 
-  private learnFurniture({ html, url, charset }: Loaded, other: string, query: Query, number: number): Furniture {
+  private learnBoilerplate({ html, url, charset }: Loaded, other: string, query: Query, number: number): Boilerplate {
     // A reader learns from what it reads, so each trial gets one of its own.
     const trial = (markup: string) =>
       contentOf(new ResultReader(this.reader.layout, this.blank), parsePage(markup, url, charset), query, number);
     const whole = trial(html);
-    return Furniture.sharedBy(html, other, (lighter) => isDeepStrictEqual(trial(lighter), whole));
+    return Boilerplate.sharedBy(html, other, (lighter) => isDeepStrictEqual(trial(lighter), whole));
   }
 }
 

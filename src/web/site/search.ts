@@ -1,5 +1,5 @@
 import type { Query } from '../../forms/model.js';
-import type { Answer, FoundRecord } from '../../results/answer.js';
+import type { Answer, FoundRecord } from '../../extract/answer.js';
 import { type Driver, idsOf, NeedsBrowser, type Step } from './driver.js';
 import type { EmptyAnswers, Witness } from './empty-answers.js';
 import type { Errand } from './errand.js';

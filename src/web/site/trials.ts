@@ -1,7 +1,7 @@
 import { DeeptrawlError, RequestFailed, SiteBlocked } from '../../errors.js';
 import { FIRST_OFFERED, type Query, queryKey, type Submission } from '../../forms/model.js';
-import { blockReason } from '../../results/block.js';
-import type { View } from '../../results/reader.js';
+import { blockReason } from '../../extract/block.js';
+import type { View } from '../../extract/reader.js';
 import { type FormTab, parentsFirst, type Sighting } from './form-tab.js';
 import { trialValue } from './read-form.js';
 import { jsonViewOf } from './views.js';

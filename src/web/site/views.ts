@@ -2,7 +2,7 @@ import { parseJson } from '../../forms/api-slots.js';
 import type { Query, Submission } from '../../forms/model.js';
 import { decodeBody } from '../../page/decode.js';
 import { type Page, parsePage } from '../../page/page.js';
-import type { View } from '../../results/reader.js';
+import type { View } from '../../extract/reader.js';
 import type { Reply } from '../traffic.js';
 
 export type JsonView = Extract<View, { kind: 'json' }>;

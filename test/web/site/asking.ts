@@ -1,6 +1,6 @@
 import { afterAll, onTestFinished } from 'vitest';
 import type { Query } from '../../../src/forms/model.js';
-import type { Answer } from '../../../src/results/answer.js';
+import type { Answer } from '../../../src/extract/answer.js';
 import { LazyBrowser } from '../../../src/web/browser/browser.js';
 import { openTraffic } from '../../../src/web/open-traffic.js';
 import { type LearnedSite, openForm } from '../../../src/web/site/open.js';

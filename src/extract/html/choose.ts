@@ -1,0 +1,132 @@
+import type { Element } from 'domhandler';
+import type { Query } from '../../forms/model.js';
+import { closest, contains } from '../../page/dom.js';
+import type { Page } from '../../page/page.js';
+import { findNext } from '../pager/find.js';
+import { claimsIn } from '../status/claims.js';
+import { linesAround } from '../status/lines.js';
+import { isJustAbove, NEAR, StatusReader } from '../status/status.js';
+import { best, share, sum, weigh } from '../../collections.js';
+import { stemsOf } from './inline.js';
+import { withLeaders } from './leaders.js';
+import { loneRegion } from './lone.js';
+import { measure } from './measure.js';
+import { type Ranked, rankRegions } from './rank.js';
+import { type Item, type Region, textOfItem } from './regions.js';
+
+/** What a page is compared with. */
+export interface Contrast {
+  readonly query: Query;
+  /** Pages that do not answer the query, the untouched form page first. */
+  readonly others: readonly Page[];
+  /** The answer once more. */
+  readonly repeat?: Page;
+}
+
+/** What other views and the page's own words add to a region's looks. */
+const WEIGHTS = {
+  /** Its items are on every other page too. */
+  standing: -3,
+  /** Its items are gone when the query is repeated. */
+  passing: -6,
+  /** A total stands beside it. */
+  counted: 1.5,
+  /** The total is its number of items. */
+  exact: 1.5,
+  /** A range beside it, such as "21–40 of 300", spans its number of items. */
+  spanned: 2,
+  /** The page says that it has one record, so these are that record's parts. */
+  single: -8,
+  /** It fills most of the element that also holds the pager. */
+  paged: 2,
+  /** Its items have the query's words. */
+  echoing: 2,
+};
+/** Below this, the best region is a menu or a few teasers. */
+const LEAST_SCORE = 6.5;
+const FINALISTS = 10;
+const SAMPLED = 20;
+const SPONSORED = /^(?:sponsored(?: \w+)?|advertisement|ad|anzeige|gesponsert|sponsorisé|patrocinado|реклама|广告)$/iu;
+
+type Runs = ReadonlySet<string>;
+const runsOn = ({ root }: Page): Runs => new Set(measure(root.children).runs);
+
+/** The region of `page` that answers its query. */
+export function chooseRegion(page: Page, { query, others, repeat }: Contrast): Region | undefined {
+  const status = new StatusReader(others[0] ? linesAround(others[0].root, []).map(({ text }) => text) : [], []);
+  const elsewhere = others.map(runsOn);
+  const again = repeat && runsOn(repeat);
+  const isStanding = (item: Item): boolean =>
+    elsewhere.length > 0 && elsewhere.every((runs) => shareOn(item, runs) > 0.9);
+  const isPassing = (item: Item): boolean => again !== undefined && shareOn(item, again) < 0.5;
+  const standing = ({ items }: Region): number => share(items.slice(0, SAMPLED), isStanding);
+  const stems = stemsOf(query).filter((stem) => !/^\d+$/.test(stem));
+  const pager = findNext(page);
+
+  const judge = (region: Ranked) => {
+    const { items } = region;
+    const near = linesAround(page.root, items).filter(({ offset }) => Math.abs(offset) <= NEAR);
+    const { count } = status.read({ lines: near, shown: items.length, asBlank: true }, query, 1);
+    const features = {
+      standing: standing(region),
+      passing: share(items.slice(0, SAMPLED), isPassing),
+      counted: Number(count.total !== undefined),
+      exact: Number(count.total === items.length),
+      spanned: Number(near.some(({ text }) => spans(text, items.length))),
+      single: Number(count.total === undefined && status.read({ lines: near, shown: 1 }, query, 1).count.total === 1),
+      paged: pager ? shareBeside(region, pager) : 0,
+      echoing: share(items.slice(0, SAMPLED), (item) =>
+        stems.some((stem) => textOfItem(item).toLowerCase().includes(stem)),
+      ),
+    };
+    return { region, near, features, score: region.score + weigh(features, WEIGHTS) };
+  };
+  const ranked = rankRegions(page.root);
+  const finalists = new Set([
+    ...ranked.slice(0, FINALISTS),
+    ...ranked.filter((region) => standing(region) < 0.5).slice(0, FINALISTS),
+  ]);
+  const winner = best([...finalists].map(judge), ({ score }) => score);
+
+  // A page that says "nothing found", and has neither total nor pager, has only suggestions to list.
+  if (others.length > 0 && !winner?.features.counted && !winner?.features.paged) {
+    const isNews = winner !== undefined && winner.features.standing < 0.9;
+    const lines = isNews ? winner.near.filter(isJustAbove) : linesAround(page.root, []);
+    const { says } = status.read({ lines, shown: 0 }, query, 1);
+    if (isNews ? says === 'nothing-found' : says) return undefined;
+  }
+  const region = winner && winner.score >= LEAST_SCORE ? winner.region : undefined;
+  const isNew = (item: Item): boolean => !isStanding(item) && !isPassing(item);
+  const lone = region && standing(region) < 0.9 ? undefined : loneRegion(page, isNew, others.length > 0);
+  if (lone || !region) return lone;
+  const isCounted = (items: number): boolean => winner?.near.some(({ text }) => spans(text, items)) ?? false;
+  const isRecord = (item: Item): boolean => isNew(item) && !isSponsored(item);
+  return withLeaders(withoutIntruders(region, repeat ? isPassing : isSponsored), isRecord, isCounted);
+}
+
+const spans = (line: string, shown: number): boolean =>
+  claimsIn(line.toLowerCase(), shown).totals.some(({ reason }) => reason === 'fittingRange');
+
+/** How much of the smallest element around both the region and `pager` is the region; 0 if that is under half. */
+function shareBeside({ items }: Region, pager: Element): number {
+  const [start] = items[0] ?? [];
+  const around = start && closest(start, (element) => contains(element, pager));
+  const filled = around ? sum(items, (item) => measure(item).length) / measure([around]).length : 0;
+  return filled > 0.5 ? Math.min(1, filled) : 0;
+}
+
+/** The share of an item's text that is also among `runs`. */
+function shareOn(item: Item, runs: Runs): number {
+  const own = measure(item);
+  return sum(own.runs, (run) => (runs.has(run) ? run.length : 0)) / own.length;
+}
+
+/** Adverts between the records look like them, but do not come again. */
+function withoutIntruders({ items, span }: Region, isPassing: (item: Item) => boolean): Region {
+  const intruders = items.filter(isPassing).map(([start]) => start);
+  return intruders.length > items.length / 2
+    ? { items, span }
+    : { items: items.filter(([start]) => !intruders.includes(start)), span, intruders };
+}
+
+const isSponsored = (item: Item): boolean => measure(item).runs.some((run) => SPONSORED.test(run));

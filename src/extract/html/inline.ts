@@ -1,0 +1,83 @@
+import { type Element, isTag, isText } from 'domhandler';
+import type { Query } from '../../forms/model.js';
+import { INLINE } from '../../page/dom.js';
+import { isUnspaced, runsOf } from '../../text/words.js';
+import { clean, hasWords, mainClass, nextElement, previousElement, seenText } from './markup.js';
+
+const EMPHASIS = new Set('b strong em i u font span sub sup abbr code tt q cite nobr bdi wbr'.split(' '));
+const HIGHLIGHT = /highl|hilit|^hl\d?$|^hit$|match|search-?(?:term|word)/i;
+/** Such a class may also mark a record's own keywords, so it counts only on a stressed word of the query. */
+const SEARCH_WORD = /keyword|term|query/i;
+const STRESS = new Set(['b', 'strong', 'em']);
+const SEPARATORS = ' |·•,;/–—-›»';
+/** A bracket at the wrong end belongs to the neighbouring value. */
+const [LEADING, TRAILING] = [new Set(`${SEPARATORS})]`), new Set(`${SEPARATORS}([`)];
+/** Beyond this many characters, the text around an element is a sentence and the element one of its words. */
+const SENTENCE = 40;
+/** Enough of a word to know it in another form. */
+const STEM = 4;
+
+/** How the query's words begin. */
+export const stemsOf = (query: Query): string[] =>
+  Object.values(query)
+    .flatMap(runsOf)
+    .filter((word) => word.length > 1 || isUnspaced(word))
+    .map((word) => word.slice(0, STEM));
+
+/** An inline element with nothing but its tag to say what it is. */
+export const isPlain = (element: Element): boolean =>
+  (EMPHASIS.has(element.name) || element.name === 'a') && !element.attribs.itemprop && !mainClass(element);
+
+export const isMarkedHighlight = (element: Element): boolean =>
+  element.name === 'mark' || (EMPHASIS.has(element.name) && HIGHLIGHT.test(mainClass(element)));
+
+/** Emphasis on one of the query's words. */
+export function emphasisesQuery(element: Element, stems: readonly string[]): boolean {
+  const [only] = element.children;
+  if (stems.length === 0 || element.name === 'a' || !only || only.next || !isText(only)) return false;
+  if (!isPlain(element) && !(STRESS.has(element.name) && SEARCH_WORD.test(mainClass(element)))) return false;
+  const words = only.data.toLowerCase().trim().split(' ');
+  return words.every((word) =>
+    stems.some((stem) => (stem.length < STEM && !isUnspaced(stem) ? word === stem : word.startsWith(stem))),
+  );
+}
+
+/** The text between `element` and whatever follows it. */
+export const textAfter = ({ next }: Element): string => (next && isText(next) ? next.data : '');
+
+/** Whether a plain element shares a word or a number with the text beside it, as the 5 in $5.99 does. */
+export const isGlued = (element: Element, before: string): boolean =>
+  isPlain(element) && (/[\p{L}\p{N}\p{Sc}]$/u.test(before) || /^(?:[\p{L}\p{N}]|[.,]\d)/u.test(textAfter(element)));
+
+/** Whether `element` is a place where a word may break, or a part of that word. */
+export const sharesWord = (element: Element): boolean =>
+  isPlain(element) && [element, element.prev, element.next].some((node) => node && isTag(node) && node.name === 'wbr');
+
+/** Whether `element` is one of several stressed words in a row. A row of spans is rather one of values. */
+export const hasStressedNeighbour = (element: Element, stems: readonly string[]): boolean =>
+  element.name !== 'span' &&
+  [previousElement(element), nextElement(element)].some(
+    (other) => other?.name === element.name && emphasisesQuery(other, stems),
+  );
+
+/** Whether `element` carries on the text `before` it, and is no value of its own. */
+export function continuesText(element: Element, before: string): boolean {
+  if (!INLINE.has(element.name)) return false;
+  const after = textAfter(element);
+  const isEmphasis =
+    element.name !== 'a' && isPlain(element) && !element.children.some((child) => isTag(child) && child.name === 'a');
+  const isMidWord = /^[\p{L}\p{N}]/u.test(after) && /\S$/.test(seenText(element));
+  if (isEmphasis && (isMidWord || withoutSeparators(clean(before)) !== '')) return true;
+  return (
+    hasWords(before) &&
+    ((hasWords(after) && clean(before + after).length > SENTENCE) || clean(before).length > SENTENCE * 2)
+  );
+}
+
+export function withoutSeparators(text: string): string {
+  let [start, end] = [0, text.length];
+  // A dash that touches a digit is a sign.
+  while (start < end && LEADING.has(text.charAt(start)) && !/^-\d/.test(text.slice(start, start + 2))) start++;
+  while (end > start && TRAILING.has(text.charAt(end - 1))) end--;
+  return text.slice(start, end);
+}

@@ -1,0 +1,176 @@
+import { type Element, isTag } from 'domhandler';
+import type { Query } from '../../forms/model.js';
+import { findElements } from '../../page/dom.js';
+import type { HtmlList } from '../layout.js';
+import { best, frequent, groupBy, sum, tally } from '../../collections.js';
+import { freeName, kindOf } from '../values.js';
+import { cutFor } from './cuts.js';
+import { stemsOf } from './inline.js';
+import { leadingLabel, NEXT_LABEL } from './labels.js';
+import { bareLabels, linkCaptions, standingSettings, varyingClasses } from './learn-structure.js';
+import { dataIn, readingOf } from './list.js';
+import { clean, isFolded, linkFormIn, seenText, stepOf } from './markup.js';
+import { type Naming, nameOf, titleLikeness } from './naming.js';
+import { type Part, partsOf, plainReading, type Reading } from './parts.js';
+import type { Item, Region } from './regions.js';
+import { headingRow } from './table.js';
+
+/** A part, and the first element of its record. */
+type Owned = Part & { readonly start: Element };
+type Table = Pick<Naming, 'headings' | 'span'>;
+type Places = ReadonlyMap<string, readonly Owned[]>;
+
+/** How deep varying classes and cuts may lie within each other. */
+const NESTING = 2;
+
+/** A list that reads `region`'s items into named fields. It has no selector yet. */
+export function learnFields({ items, span }: Region, query: Query, table: Table = {}): HtmlList {
+  const follows = [...new Set(items.flatMap((item) => item.slice(1).filter(isTag).map(stepOf)))];
+  const list: HtmlList = {
+    kind: 'html',
+    selector: '',
+    span,
+    follows,
+    shape: [],
+    least: 0,
+    skip: [],
+    folded: foldedData(items),
+    labels: [],
+    bareLabels: [],
+    lists: [],
+    copies: {},
+    standing: [],
+    varying: {},
+    cuts: {},
+    captions: {},
+    fields: {},
+  };
+  // Each step changes how the records are read, so the next one reads them again.
+  const reading = (): Reading => ({ ...readingOf(list), stems: stemsOf(query) });
+  const records = (known = reading()): Owned[][] =>
+    items.map((item) => dataIn(partsOf(item, known).values).map((part) => ({ ...part, start: item[0] })));
+  const places = (): Places => groupBy(records().flat(), ({ place }) => place.path);
+  for (let depth = 0; depth < NESTING; depth++)
+    Object.assign(list.varying, varyingClasses(records().map((parts) => parts.map(({ place }) => place.path))));
+  list.standing = standingSettings(items, reading());
+  list.labels = [...new Set([...lonelyLabels(items, query), ...sharedLabels(places())])];
+  list.bareLabels = bareLabels(records());
+  for (let depth = 0; depth < NESTING; depth++)
+    for (const [path, parts] of places()) {
+      const cut = Object.hasOwn(list.cuts, path) ? undefined : cutFor(parts);
+      if (cut) list.cuts[path] = cut;
+    }
+  Object.assign(list, repetitions(places()));
+  list.captions = linkCaptions(records());
+  return { ...list, ...fieldNames(places(), items.length, table) };
+}
+
+/** Hidden blocks whose text differs from record to record: details that a click would open. */
+function foldedData(items: readonly Item[]): string[] {
+  const blocks = items.flatMap((item) =>
+    item.filter(isTag).flatMap((element) => [element, ...findElements(element)].filter(isFolded)),
+  );
+  const varies = (group: readonly Element[]): boolean =>
+    new Set(group.map(({ children }) => clean(children.map(seenText).join('')))).size > Math.max(1, items.length / 2);
+  return [...groupBy(blocks, stepOf)].flatMap(([step, group]) => (varies(group) ? step : []));
+}
+
+/** Words before a colon and an element, in a good share of the records. */
+function lonelyLabels(items: readonly Item[], query: Query): string[] {
+  const labels = items.flatMap((item) => {
+    const seen = new Set<string>();
+    const isLabel = (words: string, alone: boolean): boolean => alone && Boolean(seen.add(words));
+    partsOf(item, { ...plainReading(), isLabel, stems: stemsOf(query) });
+    return [...seen];
+  });
+  return frequent(labels, Math.min(items.length, Math.max(2, items.length / 4)));
+}
+
+/** A colon can be part of a value, so words before one are a label only where every value in that place has some. */
+function sharedLabels(places: Places): string[] {
+  return [...places.values()].flatMap((parts) => {
+    const labelsIn = (texts: readonly string[]): string[] => [
+      ...new Set(texts.flatMap((text) => leadingLabel(text)?.[0] ?? [])),
+    ];
+    const leading = parts.map(({ value, lines = [value] }) => labelsIn(lines));
+    const inner = parts.flatMap(({ value }) => labelsIn(value.split(NEXT_LABEL).slice(1)));
+    if (leading.some(({ length }) => length === 0)) return [];
+    return [
+      ...frequent(leading.flat(), Math.max(3, parts.length / 5)),
+      ...frequent(inner, Math.max(3, parts.length / 2)),
+    ];
+  });
+}
+
+/** Repeated list items, links and properties are one field. Other repeated elements are as many fields. */
+function repetitions(places: Places): Pick<HtmlList, 'lists' | 'copies'> {
+  const paths = [...places.keys()];
+  const stems = new Set(
+    paths.flatMap((path) =>
+      [...path.matchAll(/(?<!(?:^| )(?:t[dh]|text)):\d+(?= |$)/g)].map(({ index }) => path.slice(0, index)),
+    ),
+  );
+  const lists: string[] = [];
+  const copies: Record<string, string[]> = {};
+  for (const stem of stems) {
+    const inside = paths.flatMap((path) => {
+      const [, copy = '1', rest] =
+        (path.startsWith(stem) && /^(?::(\d+))?((?: > .*)?)$/.exec(path.slice(stem.length))) || [];
+      return rest === undefined ? [] : (places.get(path) ?? []).map((part) => ({ ...part, copy: Number(copy), rest }));
+    });
+    const records = [...groupBy(inside, ({ start }) => start).values()];
+    const counts = records.map((parts) => parts.at(-1)?.copy ?? 0);
+    const most = counts.reduce((a, b) => Math.max(a, b), 0);
+    const full = records.filter((_, i) => counts[i] === most).flat();
+    const kinds = Array.from({ length: most }, (_, i) => usualKind(full.filter(({ copy }) => copy === i + 1)));
+    const isUniform =
+      new Set(inside.map(({ rest }) => rest)).size === 1 && new Set(kinds).size === 1 && !startsApart(full);
+    const isEnumeration = /(?:^| )(?:li|a)(?:\.[\w-]+)?$|\]$/.test(stem) || new Set(counts).size > 2;
+    if (isUniform && isEnumeration) lists.push(stem);
+    else copies[stem] = kinds;
+  }
+  return { lists, copies };
+}
+
+/** Whether the first copy links to another kind of page than the second, as a title before its tags does. */
+const startsApart = ([first, second]: readonly Part[]): boolean =>
+  first !== undefined && second !== undefined && linkFormIn(first.element) !== linkFormIn(second.element);
+
+const usualKind = (parts: readonly Part[]): string =>
+  best(tally(parts.map(({ value }) => kindOf(value) ?? 'text')), ([, count]) => count)?.[0] ?? 'text';
+
+function fieldNames(places: Places, records: number, table: Table): Pick<HtmlList, 'fields' | 'title'> {
+  const all = [...places.values()];
+  const usual = all.filter((parts) => parts.length >= records / 2);
+  // Records of two kinds have the same field in two places.
+  const completes = (a: readonly Owned[], b: readonly Owned[]): boolean =>
+    a.length + b.length === records && new Set([...a, ...b].map(({ start }) => start)).size === records;
+  const title = titleAmong(usual);
+  const titles = title ? [title, titleAmong(all.filter((parts) => completes(parts, title))) ?? title] : [];
+  const names = new Map<readonly Owned[], string>();
+  // Usual fields choose their names first.
+  for (const parts of new Set([...titles, ...usual, ...all])) {
+    const [first, ...rest] = parts;
+    if (!first) continue;
+    const { start } = first;
+    const headings = table.headings ?? headingRow(start);
+    const name = nameOf([first, ...rest], { ...table, start, headings, isTitle: titles.includes(parts) });
+    const isTaken = (wanted: string): boolean =>
+      [...names].some(([other, taken]) => taken === wanted && !completes(parts, other));
+    names.set(parts, freeName(name, isTaken));
+  }
+  const fields = Object.fromEntries([...names].map(([[first], name]) => [first?.place.path ?? '', name]));
+  return { fields, ...(title && { title: names.get(title) }) };
+}
+
+function titleAmong(places: readonly (readonly Owned[])[]): readonly Owned[] | undefined {
+  const variety = (parts: readonly Owned[]): number => new Set(parts.map(({ value }) => value)).size / parts.length;
+  const likeness = (parts: readonly Owned[]): number =>
+    Math.round(sum(parts, (part) => titleLikeness(part, part.start)) / parts.length);
+  // A link that reads "Details" in every record names none of them.
+  const varying = places.filter((parts) => parts.length < 3 || variety(parts) > 1 / parts.length);
+  return best(
+    varying.filter((parts) => likeness(parts) > 0),
+    (parts) => likeness(parts) * (variety(parts) > 0.5 ? 1 : 0.3),
+  );
+}

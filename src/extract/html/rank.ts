@@ -1,0 +1,218 @@
+import { type Element, isTag, isText, type ParentNode } from 'domhandler';
+import { findElement, INLINE, parentElement } from '../../page/dom.js';
+import { frequent, groupBy, median, share, sum, weigh } from '../../collections.js';
+import { cycleOf } from './cycles.js';
+import { isMarkedHighlight } from './inline.js';
+import { labelIn } from './labels.js';
+import { hasWords, linkFormIn, linkIn, previousElement } from './markup.js';
+import { type Measure, measure } from './measure.js';
+import { findRegions, type Item, type Region } from './regions.js';
+import { likeness, shapeOf } from './shape.js';
+import { isLandmark, isNamedAround, isOffered, nameWords } from './surroundings.js';
+import { headingRow } from './table.js';
+
+export interface Ranked extends Region {
+  readonly features: Features;
+  readonly score: number;
+}
+
+/** What makes a region a page's records. Sizes are logarithms; the rest are shares of the items. */
+const WEIGHTS = {
+  /** Distinct items. */
+  count: 1.6,
+  /** Text in an item that the others lack. */
+  ownText: 1.2,
+  /** Separate runs of text in an item. */
+  parts: 0.8,
+  ownLink: 1.5,
+  heading: 0.7,
+  /** Holds words that are marked as the query's. */
+  highlighted: 1.5,
+  image: 0.3,
+  priceOrDate: 0.5,
+  /** Rows under column headings. */
+  tabular: 1.5,
+  alike: 1.5,
+  /** Called a result, a product or the like, or inside something that is. */
+  named: 1.5,
+  /** Nothing but links, as in a menu. */
+  onlyLinks: -2,
+  /** A short label with a tick box or a count. */
+  facet: -2,
+  inLandmark: -3,
+  inSideBar: -2,
+  namedAround: -1.5,
+  /** Under a heading such as "You may also like". */
+  offered: -2.5,
+  /** Many links or several headings in an item, which is then rather a part of the page. */
+  section: -2.5,
+  /** Two things are alike by chance more often than five. */
+  few: -3,
+  /** One unlinked value, such as a cell. */
+  bare: -2.5,
+  /** Items with a label each, all different: the fields of one record. */
+  labelled: -8,
+  /** The items take turns in what they hold, and so are the parts of records. */
+  cyclic: -3,
+  /** Inline elements within sentences. */
+  inProse: -4,
+  /** The item is a row or a section that holds several records. */
+  holdsList: -3,
+  /** Among an item's siblings is one that links to another record. */
+  swallows: -4,
+  /** A text box in one item alone: the search form is among them. */
+  holdsForm: -5,
+  /** The item is a part of a larger one that repeats as often. */
+  partOfItem: -2,
+};
+type Features = Record<keyof typeof WEIGHTS, number>;
+
+const RECORD_WORDS = /^(?:search)?(?:results?|hits?|products?|records?|listings?)$/;
+/** The items that are measured. */
+const SAMPLED = 60;
+
+/** The page's regions, the likeliest to be its records first. */
+export function rankRegions(root: ParentNode): Ranked[] {
+  const regions = findRegions(root).map((region) => {
+    const measures = region.items.slice(0, SAMPLED).map(measure);
+    return { ...region, measures, content: contentFeatures(region, measures) };
+  });
+  const nesting = nestingOf(regions);
+  const ranked = regions.map((region) => {
+    const features = { ...region.content, ...placeFeatures(region), ...nesting(region) };
+    return { ...region, features, score: weigh(features, WEIGHTS) };
+  });
+  return ranked.sort((a, b) => b.score - a.score);
+}
+
+interface Measured extends Region {
+  readonly measures: readonly Measure[];
+  readonly content: ReturnType<typeof contentFeatures>;
+}
+
+function contentFeatures({ items }: Region, measures: readonly Measure[]) {
+  const most = Math.max(2, measures.length * 0.6);
+  const commonRuns = new Set(
+    frequent(
+      measures.flatMap(({ runs }) => [...new Set(runs)]),
+      most,
+    ),
+  );
+  const sharedLinks = new Set(
+    frequent(
+      measures.flatMap(({ links }) => [...new Set(links.map(({ href }) => href))]),
+      2,
+    ),
+  );
+  const distinct = new Set(measures.map(({ runs }) => runs.join())).size / measures.length;
+  const shapes = items.slice(0, SAMPLED).map(([start]) => shapeOf(start));
+  return {
+    count: Math.log(Math.min(items.length * distinct, 50)),
+    ownText: Math.log(
+      1 + Math.min(300, median(measures.map(({ runs }) => sum(runs, (run) => (commonRuns.has(run) ? 0 : run.length))))),
+    ),
+    parts: Math.log(Math.min(10, median(measures.map(({ runs }) => runs.length))) || 1),
+    ownLink: share(measures, ({ links }) => links.some(({ href }) => !sharedLinks.has(href))),
+    heading: share(measures, ({ headings }) => headings > 0),
+    highlighted: share(items.slice(0, SAMPLED), (item) =>
+      item.some((node) => isTag(node) && findElement(node, isMarkedHighlight)),
+    ),
+    image: share(measures, ({ images }) => images > 0),
+    priceOrDate: share(measures, ({ facts }) => facts > 0),
+    alike: median(shapes.slice(1).map((shape, i) => likeness(shape, shapes[i] ?? shape))),
+    section: share(measures, ({ links, headings }) => headings > 4 || links.length > 20),
+    bare: share(measures, ({ runs, links, length }) => runs.length < 2 && links.length === 0 && length < 80),
+    cyclic: Number((cycleOf(items.map(([start]) => start))?.variety ?? 0) > 0.5),
+    swallows: share(items.slice(0, SAMPLED), swallowsRecord),
+    holdsForm: Number(measures.filter(({ boxes }) => boxes > 0).length === 1),
+    few: 1 / (items.length - 1),
+    onlyLinks: share(
+      measures,
+      ({ length, linked, links, runs }) => linked > length * 0.9 && links.length * 2 > runs.length,
+    ),
+    facet: share(
+      measures,
+      ({ runs, length, controls }) =>
+        runs.length <= 2 && length < 50 && (controls > 0 || /(?:^|\()\d[\d,. ]*\)?$/.test(runs.at(-1) ?? '')),
+    ),
+  };
+}
+
+const swallowsRecord = ([start, ...rest]: Item): boolean =>
+  rest.some(
+    (node) =>
+      isTag(node) &&
+      node.name === start.name &&
+      !INLINE.has(node.name) &&
+      linkFormIn(node) !== undefined &&
+      linkFormIn(node) === linkFormIn(start) &&
+      linkIn(node) !== linkIn(start),
+  );
+
+function placeFeatures({ items }: Measured) {
+  const starts = items.slice(0, SAMPLED).map(([start]) => start);
+  const within = (levels: number, test: (element: Element) => boolean): number =>
+    share(starts.slice(0, 5), (start) => {
+      let element: Element | undefined = start;
+      for (
+        let level = 0;
+        element && element.name !== 'body' && level < levels;
+        level++, element = parentElement(element)
+      )
+        if (test(element)) return true;
+      return false;
+    });
+  const [first] = starts;
+  return {
+    tabular: Number(first?.name === 'tr' && headingRow(first) !== undefined),
+    named: within(4, (element) => nameWords(element).some((word) => RECORD_WORDS.test(word))),
+    labelled:
+      new Set(starts.flatMap((start) => inlineLabel(start) ?? inlineLabel(previousElement(start)) ?? [])).size /
+      starts.length,
+    inProse: share(
+      starts,
+      ({ name, prev }) => INLINE.has(name) && prev !== null && isText(prev) && hasWords(prev.data),
+    ),
+    inLandmark: within(Infinity, isLandmark),
+    offered: Number(first !== undefined && isOffered(first)),
+    inSideBar: within(3, ({ name }) => name === 'aside'),
+    namedAround: within(7, isNamedAround),
+  };
+}
+
+const inlineLabel = (element?: Element): string | undefined =>
+  element && INLINE.has(element.name) ? labelIn(element) : undefined;
+
+/** How each region stands to those inside and around it. */
+function nestingOf(regions: readonly Measured[]): (region: Measured) => Pick<Features, 'holdsList' | 'partOfItem'> {
+  const owners = groupBy(
+    regions.flatMap((region) => region.items.flat().map((node) => ({ node, region }))),
+    ({ node }) => node,
+  );
+  const holders = new Set<Measured>();
+  const parts = new Set<Measured>();
+  for (const inner of regions) {
+    const middle = inner.items[inner.items.length >> 1]?.[0];
+    const isList = looksLikeList(inner);
+    for (let element = middle; element; element = parentElement(element)) {
+      for (const { region: outer } of owners.get(element) ?? []) {
+        const times = inner.items.length / outer.items.length;
+        const covered = (usualLength(inner) * times) / usualLength(outer);
+        if (times >= 1.5 && covered > 0.6 && isList) holders.add(outer);
+        const isInside = element !== middle || (outer.span > inner.span && times < 1.2);
+        const mostParts = isList ? 1.2 : inner.content.ownLink < 0.8 ? Infinity : 4;
+        if (isInside && times > 0.5 && times < mostParts && outer.content.alike > 0.7) parts.add(inner);
+      }
+    }
+  }
+  return (region) => ({ holdsList: Number(holders.has(region)), partOfItem: Number(parts.has(region)) });
+}
+
+const usualLength = ({ measures }: Measured): number => sum(measures, ({ length }) => length) / measures.length;
+
+/** Like items that each have several parts, and so are not themselves the parts of one record. */
+const looksLikeList = ({ content, items }: Measured): boolean =>
+  !items.every(([start]) => isMarkedHighlight(start)) &&
+  !content.cyclic &&
+  content.alike > 0.75 &&
+  content.parts >= Math.log(content.ownLink > 0.8 ? 2 : 3);

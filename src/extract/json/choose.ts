@@ -1,0 +1,100 @@
+import { textOf } from '../../page/dom.js';
+import type { Page } from '../../page/page.js';
+import type { Json } from '../answer.js';
+import { clean, seenText } from '../html/markup.js';
+import type { JsonList } from '../layout.js';
+import { best, median, share, sum, weigh } from '../../collections.js';
+import { isList, isObject } from '../values.js';
+import type { Row, View } from '../view.js';
+import { drawnColumns } from './drawn.js';
+import { leavesOf, valuesIn } from './paths.js';
+import { fragmentPage, isMarkup, jsonRows, membersOf } from './rows.js';
+
+type JsonView = Extract<View, { kind: 'json' }>;
+
+const BESIDE_RECORDS =
+  /facet|aggregation|bucket|filter|suggest|option|column|menu|breadcrumb|error|trending|recommend|^links$|^ads$/i;
+const SAMPLED = 30;
+/** Shorter values turn up in any page by chance. */
+const TELLING_LENGTH = 3;
+
+const WEIGHTS = { rows: 1, text: 1, fields: 1, beside: -4, moving: -4 };
+
+/** An array of objects or arrays, or an object that holds records under their ids. */
+function holdsRecords(value: Json): boolean {
+  if (isList(value)) return membersOf(value).length > 0;
+  if (!isObject(value)) return false;
+  const keys = Object.keys(value);
+  return keys.length > 1 && keys.every((key) => /\d/.test(key) && isObject(value[key]));
+}
+
+/** A row's texts that are its own, not the whole list's. */
+function ownTexts(rows: readonly Row[]): string[][] {
+  const texts = rows.map(({ fields }) =>
+    leavesOf(fields)
+      .map((text) => clean(text).toLowerCase())
+      .filter((text) => text.length >= TELLING_LENGTH),
+  );
+  return texts.map((own) => own.filter((text) => rows.length === 1 || !texts.every((other) => other.includes(text))));
+}
+
+/** The array that holds the records. With `drawn`, they must be visible there, and not as a list's options. */
+export function chooseArray({ value: root, url }: JsonView, repeat?: View, drawn?: Page): JsonList | undefined {
+  const page = drawn && shownText(drawn);
+  const again = repeat?.kind === 'json' ? JSON.stringify(repeat.value).toLowerCase() : undefined;
+  const candidates = valuesIn(root)
+    .filter(({ value }) => holdsRecords(value))
+    .flatMap(({ path, value }) => {
+      const list: JsonList = { kind: 'json', path: [...path] };
+      const rows = jsonRows(root, list, url);
+      const texts = ownTexts(rows.slice(0, SAMPLED));
+      // A long value may be drawn cut short.
+      const seen = texts
+        .map((own) => own.filter((text) => page?.includes(text.slice(0, 25)) ?? true))
+        .filter((own) => own.some((text) => /\D/.test(text)));
+      // A virtual list draws only its first rows.
+      if (seen.length < Math.min(texts.length / 2, 5) || isBatch(value, rows)) return [];
+      const features: typeof WEIGHTS = {
+        rows: Math.log(rows.length),
+        text: Math.log(median(seen.map((own) => sum(own, (text) => Math.min(text.length, 80))))),
+        fields: Math.log(median(seen.map((own) => own.length))),
+        beside: Number(path.some((key) => BESIDE_RECORDS.test(key))),
+        moving: again
+          ? share(texts, (own) => !own.some((text) => again.includes(JSON.stringify(text).slice(1, -1))))
+          : 0,
+      };
+      const score = weigh(features, WEIGHTS);
+      return features.beside && score < 3 ? [] : [{ list, rows, score, positional: membersOf(value).some(isList) }];
+    });
+  const chosen = best(candidates, ({ score }) => score);
+  const columns = chosen?.positional && drawn ? drawnColumns(chosen.rows, drawn) : undefined;
+  return chosen && { ...chosen.list, ...(columns && { columns }) };
+}
+
+/** Replies to several requests in one array: each member holds a list, and little else. */
+const isBatch = (value: Json, rows: readonly Row[]): boolean =>
+  rows.length <= 3 &&
+  valuesIn(value).some(
+    (inner) =>
+      inner.path.length > 1 &&
+      isList(inner.value) &&
+      membersOf(inner.value).length > rows.length &&
+      leavesOf(inner.value).length > leavesOf(value).length * 0.6,
+  );
+
+const shownText = (drawn: Page): string => clean(drawn.root.children.map(seenText).join('')).toLowerCase();
+
+/** Where a reply holds ready-made markup that the page shows, the longest first. */
+export function markupPaths({ value: root, url }: JsonView, drawn?: Page): string[][] {
+  const page = drawn && shownText(drawn);
+  const found = valuesIn(root).flatMap(({ path, value }) =>
+    typeof value === 'string' && isMarkup(value) ? [{ path, value }] : [],
+  );
+  const isShown = (markup: string): boolean =>
+    share(textOf(fragmentPage(markup, url).root).toLowerCase().split(' '), (word) => page?.includes(word) ?? true) >
+    0.6;
+  return found
+    .filter(({ value }) => isShown(value))
+    .sort((a, b) => b.value.length - a.value.length)
+    .map(({ path }) => [...path]);
+}
