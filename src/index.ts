@@ -9,5 +9,14 @@ export { DeeptrawlError, UsageError } from './errors.js';
 export type { CrawlOptions, RefreshOptions } from './input/crawl-options.js';
 export type { ChangesOptions, HarvestOptions, StoreOptions } from './input/options.js';
 export type { Report, SourceReport } from './output/report.js';
+export {
+  addSchedule,
+  listSchedules,
+  type RunSchedulesOptions,
+  removeSchedule,
+  runSchedules,
+  type ScheduleOptions,
+  type ScheduleStatus,
+} from './schedule/schedules.js';
 export type { Change } from './store/changes.js';
 export type { HarvestedRecord } from './store/records.js';

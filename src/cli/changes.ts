@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { isDeepStrictEqual } from 'node:util';
 import { type Command, InvalidArgumentError } from 'commander';
 import { parseDuration } from '../input/duration.js';
-import { fieldsText, printable, printableJson, valueText } from '../output/terminal.js';
+import { changeText } from '../output/change-text.js';
+import { printable, printableJson } from '../output/terminal.js';
 import type { Change } from '../store/changes.js';
 import { addStoreFlags, example, optionsFrom } from './flags.js';
 
@@ -38,11 +38,7 @@ function since(text: string): Date {
   return new Date(time);
 }
 
-function describe({ change, at, url, id, fields, before }: Change): string {
-  const head = `${at.slice(0, 16).replace('T', ' ')}  ${change.padEnd(7)}  ${url ?? id}`;
-  if (!before) return `${head}  ${fieldsText(fields)}`;
-  const differences = Object.keys({ ...before, ...fields })
-    .filter((name) => !isDeepStrictEqual(before[name], fields[name]))
-    .map((name) => `${name}: ${valueText(before[name])} → ${valueText(fields[name])}`);
-  return `${head}  ${differences.join(' · ')}`;
-}
+const describe = (change: Change): string =>
+  [change.at.slice(0, 16).replace('T', ' '), change.change.padEnd(7), change.url ?? change.id, changeText(change)].join(
+    '  ',
+  );

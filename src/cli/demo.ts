@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import { example } from './flags.js';
-import { runHarvest } from './harvest.js';
+import { example, optionsFrom } from './flags.js';
+import { runAndSummarize } from './run.js';
+import { HARVEST } from './run-commands.js';
 
 export function demoCommand(program: Command): void {
   program
@@ -17,7 +18,8 @@ export function demoCommand(program: Command): void {
       const site = await startDemoSite();
       if (!flags.quiet) console.error(`Harvesting the demo site at ${site.url}`);
       try {
-        await runHarvest([site.url], { ...flags, delay: 0 });
+        const options = await optionsFrom(await HARVEST.schema(), { ...flags, urls: [site.url], delay: 0 });
+        await runAndSummarize(HARVEST, options, flags.quiet);
       } finally {
         await site.close();
       }

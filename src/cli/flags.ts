@@ -24,13 +24,15 @@ export function duration(text: string): number {
 }
 
 /** Commander would repeat a wrong argument in its message, and a header may be a secret. */
-const pairs =
+export const pairs =
   (flag: string, separator: string, shape: string) =>
   (text: string, earlier: Record<string, string> = {}): Record<string, string> => {
     const at = text.indexOf(separator);
     if (at < 1) throw new UsageError(`${flag} must look like ${shape}.`);
     return { ...earlier, [text.slice(0, at).trim()]: text.slice(at + 1).trim() };
   };
+
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
 const extensions = (text: string): string[] =>
   text.split(',').map((type) => type.trim().replace(/^\./, '').toLowerCase());
@@ -93,29 +95,33 @@ export function addHarvestFlags(command: Command): Command {
     .option('--coverage <share>', 'the estimated share at which keyword mining stops (default: 0.99)', number);
 }
 
+export const addRequirementFlags = (command: Command): Command =>
+  command
+    .option('--require <verdict>', 'exit with 4 unless the verdict is this: complete')
+    .option('--min-records <n>', 'exit with 4 if fewer records are found', number);
+
 /** Checks a command's flags as the library's options. */
 export async function optionsFrom<Schema extends z.ZodType>(schema: Schema, flags: object): Promise<z.output<Schema>> {
-  const { checkOptions, OptionError } = await import('../input/options.js');
+  const { checkOptions } = await import('../input/options.js');
   const given = Object.entries(flags)
     .filter(([name]) => !NO_OPTIONS.includes(name))
     .map(([name, value]): [string, unknown] => [OPTION_OF_FLAG.get(name) ?? name, value]);
+  return namingFlags(() => checkOptions(schema, Object.fromEntries(given)));
+}
+
+/** Runs `work`, and rewords an error about a library option so that it names the flag. */
+export async function namingFlags<T>(work: () => T | Promise<T>): Promise<T> {
+  const { OptionError } = await import('../input/options.js');
   try {
-    return checkOptions(schema, Object.fromEntries(given));
+    return await work();
   } catch (error) {
-    if (!(error instanceof OptionError)) throw error;
-    throw new UsageError(`${flagOf(error.option)} ${error.problem}`);
+    throw error instanceof OptionError ? new UsageError(`${flagOf(error.option)} ${error.problem}`) : error;
   }
 }
 
 function flagOf(option: string): string {
   if (option === 'urls') return 'URL';
+  if (option === 'name') return 'The name';
   const flag = [...OPTION_OF_FLAG].find(([, name]) => name === option)?.[0] ?? option;
   return `--${flag.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-}
-
-/** The addresses given as arguments, then those in the file of `--urls`. */
-export async function urlsFrom(given: readonly string[], file?: string): Promise<string[]> {
-  if (!file) return [...given];
-  const { readUrlList } = await import('../input/files.js');
-  return [...given, ...(await readUrlList(file))];
 }

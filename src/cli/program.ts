@@ -3,14 +3,12 @@ import { Command, CommanderError } from 'commander';
 import { DeeptrawlError, messageOf, RunStopped, UsageError } from '../errors.js';
 import { printable } from '../output/terminal.js';
 import { changesCommand } from './changes.js';
-import { crawlCommand } from './crawl.js';
 import { demoCommand } from './demo.js';
 import { EXIT } from './exit.js';
 import { exportCommand } from './export.js';
-import { harvestCommand } from './harvest.js';
 import { inspectCommand } from './inspect.js';
 import { publishCommand } from './publish.js';
-import { refreshCommand } from './refresh.js';
+import { runCommands } from './run.js';
 import { scheduleCommand } from './schedule.js';
 import { searchCommand } from './search.js';
 import { statusCommand } from './status.js';
@@ -18,10 +16,8 @@ import { workerCommand } from './worker.js';
 
 /** Each adds its command, and imports the work behind it only when it runs. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
-  harvestCommand,
+  runCommands,
   inspectCommand,
-  crawlCommand,
-  refreshCommand,
   statusCommand,
   changesCommand,
   searchCommand,

@@ -3,7 +3,7 @@ import { RunStopped, UsageError } from '../errors.js';
 import { orderRows } from '../output/fleet-summary.js';
 import { counted, type Row, table } from '../output/terminal.js';
 import type { Order } from '../schedule/queue/order.js';
-import { EXIT } from './exit.js';
+import { exitCodeOf } from './exit.js';
 import { watched } from './watch.js';
 
 export interface QueueFlags {
@@ -39,14 +39,16 @@ async function waitFor(id: number, order: Order, quiet?: boolean): Promise<void>
     if (error instanceof RunStopped) console.error('The workers go on. Run the same command to wait for them again.');
     throw error;
   });
+  const { unmetRows } = await import('../output/run-summary.js');
   const crawl = 'crawl' in report ? report.crawl : undefined;
   const totals = [crawl && counted(crawl.pages.fresh + crawl.pages.expired, 'page'), counted(report.records, 'record')];
   const rows: Row[] = [
     ...orderRows(status),
     ...(crawl?.failed ?? []).map(({ reason }): Row => ['Failed', reason]),
+    ...unmetRows(report),
     ['Output', `${totals.filter(Boolean).join(' and ')} in ${order.options.out}`],
   ];
   const isPartial = status.errors.length > 0 || Boolean(crawl?.failures);
-  if (!quiet || isPartial) console.error(table(rows));
-  process.exitCode = status.stopped === 'interrupted' ? EXIT.interrupted : isPartial ? EXIT.partial : EXIT.done;
+  if (!quiet || isPartial || report.unmet?.length) console.error(table(rows));
+  process.exitCode = exitCodeOf(report, isPartial);
 }

@@ -1,8 +1,17 @@
 import type { Command } from 'commander';
-import { addStoreFlags, example } from './flags.js';
-import type * as Actions from './schedule-actions.js';
+import type { StoreOptions } from '../input/options.js';
+import { present, printableJson, type Row, table } from '../output/terminal.js';
+import { resultText } from '../schedule/result.js';
+import type * as Schedules from '../schedule/schedules.js';
+import { EXIT } from './exit.js';
+import { addStoreFlags, example, namingFlags, pairs } from './flags.js';
+import { stderrLog, watched } from './watch.js';
 
-const actions = (): Promise<typeof Actions> => import('./schedule-actions.js');
+type Flags = StoreOptions & Partial<Record<'json' | 'once' | 'quiet', boolean>>;
+
+/** Calls the library, and has a wrong option named by its flag. */
+const call = <T>(work: (schedules: typeof Schedules) => Promise<T>): Promise<T> =>
+  namingFlags(async () => work(await import('../schedule/schedules.js')));
 
 export function scheduleCommand(program: Command): void {
   const schedule = program
@@ -26,20 +35,72 @@ export function scheduleCommand(program: Command): void {
     .option('--timezone <zone>', "the pattern's time zone: Europe/Berlin (default: this machine's)")
     .option('--every <time>', 'run now, and then at this interval: 30m, 6h, 7d')
     .option('--webhook <url>', 'post a summary here when something changed or a run failed')
-    .action(async (name: string, words: string[], flags: Actions.AddFlags) =>
-      (await actions()).add(name, words, flags),
-    );
+    .option('--webhook-format <name>', 'json (default), slack or discord')
+    .option(
+      '--header-env <name=variable>',
+      "send a header whose value is in the runner's environment; repeatable",
+      pairs('--header-env', '=', 'Authorization=VARIABLE'),
+    )
+    .action(add);
 
   subcommand('list', 'show each schedule with its last result and its next time')
     .option('--json', 'print a line of JSON for each')
-    .action(async (flags: Actions.Flags) => (await actions()).list(flags));
+    .action(list);
 
   subcommand('remove', 'remove a schedule; what it harvested stays')
     .argument('<name>', 'as in the list')
-    .action(async (name: string, flags: Actions.Flags) => (await actions()).remove(name, flags));
+    .action(async (name: string, flags: Flags) => {
+      await call(({ removeSchedule }) => removeSchedule({ ...flags, name }));
+      console.error(`Removed ${name}.`);
+    });
 
   subcommand('run', 'run the schedules as they fall due')
     .option('--once', 'run what is due now, and end')
     .option('--quiet', 'print only errors')
-    .action(async (flags: Actions.Flags) => (await actions()).run(flags));
+    .action(run);
+}
+
+async function add(name: string, command: string[], flags: Flags): Promise<void> {
+  const { next, timezone } = await call(({ addSchedule }) => addSchedule({ ...flags, name, command }));
+  const runner = `deeptrawl schedule run${flags.out ? ` --out ${flags.out}` : ''}${flags.store ? ' --store …' : ''}`;
+  console.error(`Added ${name}. It is due ${dueText(next, timezone)}.\nTo run it: ${runner}`);
+}
+
+async function list({ json, ...home }: Flags): Promise<void> {
+  const all = await call(({ listSchedules }) => listSchedules(home));
+  if (all.length === 0) console.error('There are no schedules. Add one, or give the --out that it was given.');
+  else console.log(json ? all.map(printableJson).join('\n') : all.map((one) => table(rowsOf(one))).join('\n\n'));
+}
+
+function rowsOf(status: Schedules.ScheduleStatus): Row[] {
+  const { name, command, cron, timezone, every, webhook, next, running, last, problem } = status;
+  return present([
+    ['Schedule', name],
+    ['Command', command],
+    ['When', cron ? `${cron} (${timezone ?? 'local time'})` : every && `every ${every}`],
+    ['Webhook', webhook && `${webhook}${last?.webhook ? ` (last message: ${last.webhook})` : ''}`],
+    ['Last', last ? `${timeText(last.startedAt, timezone)}: ${resultText(last)}` : next && 'never'],
+    ['Next', running ? 'running now' : next && dueText(next, timezone)],
+    ['Problem', problem],
+  ]);
+}
+
+/** Swedish writes dates as ISO 8601 does. */
+const timeText = (time: string, timeZone?: string): string =>
+  new Date(time).toLocaleString('sv', { timeZone, dateStyle: 'short', timeStyle: 'long' });
+
+const dueText = (time = '', timeZone?: string): string =>
+  Date.parse(time) <= Date.now() ? 'now' : timeText(time, timeZone);
+
+function run({ quiet, ...options }: Flags): Promise<void> {
+  const log = stderrLog(quiet);
+  return watched(true, async ({ signal }) => {
+    const wentWell = await call(({ runSchedules }) =>
+      runSchedules({
+        ...{ ...options, signal },
+        onProgress: ({ type, message }) => log(message, type === 'error' ? type : undefined),
+      }),
+    );
+    if (options.once) process.exitCode = signal?.aborted ? EXIT.interrupted : wentWell ? EXIT.done : EXIT.partial;
+  });
 }

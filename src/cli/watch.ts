@@ -1,5 +1,6 @@
 import type { ProgressEvent, RunControls } from '../engine/events.js';
 import { counted, figure, printable } from '../output/terminal.js';
+import type { Log } from '../schedule/log.js';
 import { EXIT } from './exit.js';
 
 const REDRAW_MS = { live: 100, plain: 5000 };
@@ -25,6 +26,14 @@ export async function watched<T>(quiet: boolean | undefined, work: (controls: Ru
     display?.close();
   }
 }
+
+/** Timed lines on stderr, for the commands that run for days. */
+export const stderrLog =
+  (quiet?: boolean): Log =>
+  (message, level) => {
+    const time = new Date().toISOString().replace(/\.\d+/, '');
+    if (level || !quiet) console.error(`${time} ${level ? 'error: ' : ''}${printable(message)}`);
+  };
 
 /** Redraws in place on a terminal. Elsewhere it prints a plain line now and then. */
 async function openDisplay(): Promise<{ show: (event: ProgressEvent) => void; close: () => void }> {

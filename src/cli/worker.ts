@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { duration, example, number, optionsFrom } from './flags.js';
-import { stderrLog } from './log.js';
-import { watched } from './watch.js';
+import { stderrLog, watched } from './watch.js';
 
 export function workerCommand(program: Command): void {
   program

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
+import { atomFeed, FEED_ENTRIES } from '../output/feed.js';
 import { replaceFile, writeLines } from '../output/files.js';
 import { reportHtml } from '../output/html/page.js';
 import { jointCoverage, type Report, type SourceReport, sourceReports, type Stopped } from '../output/report.js';
-import { type Change, readChanges } from '../store/changes.js';
+import { type Change, latestChanges, readChanges } from '../store/changes.js';
 import { readDownloads } from '../store/downloads.js';
 import { currentRecords, recordLine } from '../store/records.js';
+import { unmetRequirements } from './requirements.js';
 import type { Run } from './run.js';
 
 /**
@@ -12,10 +14,11 @@ import type { Run } from './run.js';
  * their form was learned are in no store, and are reported from here.
  */
 export async function writeOutputs<Extra extends { readonly stopped: Stopped }>(
-  { store: { db }, options: { out }, traffic }: Run,
+  { store: { db }, options, traffic }: Run,
   extra: Extra,
   results: readonly SourceReport[] = [],
 ): Promise<Report & Extra> {
+  const { out } = options;
   let records = 0;
   await writeLines(join(out, 'records.jsonl'), currentRecords(db), (row) => {
     records++;
@@ -35,7 +38,11 @@ export async function writeOutputs<Extra extends { readonly stopped: Stopped }>(
   }
   const sources = [...bySource.values()];
   const coverage = jointCoverage(sources.map((source) => source.coverage));
-  const report = { records, requests: traffic.requests, ...extra, coverage, sources };
+  const unmet = await unmetRequirements(db, options, sources, results);
+  const report = { records, requests: traffic.requests, ...extra, coverage, sources, ...(unmet && { unmet }) };
+  if (sources[0]) {
+    await replaceFile(join(out, 'changes.atom'), atomFeed(sources[0].source, await latestChanges(db, FEED_ENTRIES)));
+  }
   await replaceFile(join(out, 'report.json'), `${JSON.stringify(report, null, 2)}\n`);
   await replaceFile(join(out, 'report.html'), await reportHtml(db, report));
   return report;

@@ -101,7 +101,15 @@ export const formOptions = z.strictObject({
   relearn: flag,
 });
 
-export const harvestOptions = runOptions.extend({ ...formOptions.shape, urls: startUrls });
+/** Checks on a run's result. Those that fail are listed in its report as `unmet`. */
+export const requirements = z.strictObject({
+  /** The verdict that each source must have. */
+  require: z.literal('complete', 'must be "complete"').optional(),
+  /** The fewest records that the sources must show together. */
+  minRecords: wholeNumber(1).optional(),
+});
+
+export const harvestOptions = runOptions.extend({ ...formOptions.shape, ...requirements.shape, urls: startUrls });
 
 export const changesOptions = storeOptions.extend({ since: z.date('must be a date').optional() });
 
@@ -126,6 +134,7 @@ export type ChangesOptions = z.input<typeof changesOptions>;
 export type RunOptions = z.output<typeof runOptions>;
 export type HarvestSettings = z.output<typeof harvestOptions>;
 export type FormOptions = z.output<typeof formOptions>;
+export type Requirements = z.output<typeof requirements>;
 export type StoreOptions = z.input<typeof storeOptions>;
 export type HarvestOptions = z.input<typeof harvestOptions>;
 

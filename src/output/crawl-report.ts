@@ -2,7 +2,7 @@ import type { PageClass, Trap, UrlReason } from '../frontier/states.js';
 import type { PolicyName } from '../refresh/policies.js';
 import { countPages, countUrls, firstFailures, largestTraps } from '../store/crawl/census.js';
 import type { Database } from '../store/store.js';
-import type { Failure, SourceReport } from './report.js';
+import type { Failure, Report, SourceReport } from './report.js';
 
 export const LISTED = 20;
 
@@ -41,6 +41,13 @@ export interface RefreshAccount extends Pick<CrawlAccount, 'failures' | 'failed'
   /** The slices that it set out to ask, and what came of them for each form. */
   readonly slices: number;
   readonly sources: readonly SourceReport[];
+}
+
+/** The report of a harvest, a crawl or a refresh. */
+export interface AnyReport extends Report {
+  readonly crawl?: CrawlAccount;
+  readonly pageChanges?: PageChanges;
+  readonly refresh?: RefreshAccount;
 }
 
 export async function crawlAccount(db: Database): Promise<CrawlAccount> {

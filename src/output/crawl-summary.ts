@@ -1,9 +1,6 @@
-import { join } from 'node:path';
 import type { UrlReason } from '../frontier/states.js';
-import type { CrawlAccount, PageChanges, RefreshAccount } from './crawl-report.js';
-import type { Report } from './report.js';
-import { present, some, sourceRows, stoppedRows } from './summary.js';
-import { counted, figure, type Row, table } from './terminal.js';
+import type { CrawlAccount } from './crawl-report.js';
+import { counted, figure, present, type Row, some } from './terminal.js';
 
 export const REASONS: Record<UrlReason, string> = {
   page: 'with something new',
@@ -41,7 +38,7 @@ const byReason = (counts: Partial<Record<UrlReason, number>>): string =>
     .map(([reason, count]) => `${figure(count)} ${REASONS[reason as UrlReason]}`)
     .join(', ');
 
-const failureRows = ({ failures, failed }: Pick<CrawlAccount, 'failures' | 'failed'>): Row[] =>
+export const failureRows = ({ failures, failed }: Pick<CrawlAccount, 'failures' | 'failed'>): Row[] =>
   present([['Failed', failures > 0 && `${figure(failures)}: ${some(failed.map(({ reason }) => reason))}`]]);
 
 export function accountRows(account: CrawlAccount): Row[] {
@@ -55,51 +52,4 @@ export function accountRows(account: CrawlAccount): Row[] {
     ['Traps', traps.length > 0 && `${some(trapTexts)}. --full visits them too`],
     ...failureRows(account),
   ]);
-}
-
-interface PagesReport extends Report {
-  readonly crawl: CrawlAccount;
-  readonly pageChanges?: PageChanges;
-}
-
-const changesText = (counts: Partial<PageChanges>): string =>
-  Object.entries(counts)
-    .map(([change, count]) => `${figure(count)} ${change}`)
-    .join(', ');
-
-/** What a crawl prints at its end. */
-export function crawlSummary(report: PagesReport, out: string): string {
-  const forms = report.sources.map((source) => table([['Source', source.source], ...sourceRows(source)]));
-  const files = ['pages.jsonl', ...(report.records > 0 ? ['records.jsonl'] : [])].map((name) => join(out, name));
-  const changes = report.pageChanges;
-  const isRepeat = changes !== undefined && changes.changed + changes.unchanged + changes.removed > 0;
-  const closing: Row[] = [
-    ...accountRows(report.crawl),
-    ...present([['Changes', isRepeat && changesText(changes)]]),
-    ['Requests', figure(report.requests)],
-    ...stoppedRows(report.stopped),
-    ['Output', files.join(', ')],
-    ['Report', join(out, 'report.html')],
-  ];
-  return [...forms, table(closing)].join('\n\n');
-}
-
-export function refreshSummary(report: PagesReport & { readonly refresh: RefreshAccount }, out: string): string {
-  const { refresh, crawl, pageChanges = {}, requests, stopped } = report;
-  const forms = refresh.sources.map(({ source, changes, error, failures }) => {
-    const outcome = error ?? (changes ? changesText(changes) : 'not reached');
-    return ['Records', `${source}: ${outcome}${failures > 0 && !error ? `; ${figure(failures)} failed` : ''}`] as const;
-  });
-  return table(
-    present([
-      ['Pages', crawl.pages.fresh + crawl.pages.expired > 0 && changesText(pageChanges)],
-      ['Slices', refresh.slices > 0 && figure(refresh.slices)],
-      ...forms,
-      ...failureRows(refresh),
-      ['Requests', `${figure(requests)}, chosen by ${refresh.policy}`],
-      ...stoppedRows(stopped),
-      ['Output', out],
-      ['Report', join(out, 'report.html')],
-    ]),
-  );
 }

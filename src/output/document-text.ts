@@ -1,4 +1,4 @@
-import type { Json } from '../extract/answer.js';
+import type { Fields, Json } from '../extract/answer.js';
 import type { StoredDocument } from '../store/documents.js';
 
 const LONGEST_TITLE = 200;
@@ -18,12 +18,16 @@ function leavesOf(value: Json): string[] {
   return typeof value === 'object' ? Object.values(value).flatMap(leavesOf) : [String(value)];
 }
 
-/** A record's title is its first short value in words, or failing that its first with a letter. */
-export function textOf(document: StoredDocument): { title: string; text: string } {
-  if (document.kind === 'page') return { title: document.title, text: document.text };
-  const values = leavesOf(document.fields).filter((value) => value && !ADDRESS.test(value));
-  const short = values.filter((value) => value.length <= LONGEST_TITLE);
-  const title =
-    short.find((value) => /^\P{N}*\p{L}{2}\P{N}*(\s|$)/u.test(value)) ?? short.find((value) => /\p{L}/u.test(value));
-  return { title: title ?? '', text: values.join('\n') };
+const wordsIn = (fields: Fields): string[] => leavesOf(fields).filter((value) => value && !ADDRESS.test(value));
+
+/** A record's first short value in words, or failing that its first with a letter. */
+export function recordTitle(fields: Fields): string {
+  const short = wordsIn(fields).filter((value) => value.length <= LONGEST_TITLE);
+  const inWords = short.find((value) => /^\P{N}*\p{L}{2}\P{N}*(\s|$)/u.test(value));
+  return inWords ?? short.find((value) => /\p{L}/u.test(value)) ?? '';
 }
+
+export const textOf = (document: StoredDocument): { title: string; text: string } =>
+  document.kind === 'page'
+    ? { title: document.title, text: document.text }
+    : { title: recordTitle(document.fields), text: wordsIn(document.fields).join('\n') };

@@ -7,22 +7,36 @@ import { explainWriteError } from '../store/errors.js';
 export const FILES_FOLDER = 'files';
 const DRAFT = /^\.draft-[\da-f-]{36}$/;
 
-/** A reader finds the old file or the whole new one, whenever the process or the machine stops. */
-export async function replaceFile(path: string, content: string | Buffer | AsyncIterable<string>): Promise<void> {
-  const draft = join(dirname(path), `.draft-${randomUUID()}`);
+interface Draft {
+  readonly mode?: number;
+  /** The writer does not hold the folder's lock, so a run that starts meanwhile must not remove the draft. */
+  readonly unlocked?: boolean;
+}
+
+/** Has `write` fill a draft, which then takes the place of `path`: a reader finds the old file or the whole new one. */
+export async function replaceWith(path: string, write: (draft: string) => Promise<void>, how: Draft = {}) {
+  const draft = join(dirname(path), `.${how.unlocked ? 'part' : 'draft'}-${randomUUID()}`);
   try {
     await mkdir(dirname(path), { recursive: true });
-    const file = await open(draft, 'w');
-    try {
-      await writeFile(file, content);
-      await file.datasync();
-    } finally {
-      await file.close();
-    }
+    await write(draft);
     await rename(draft, path);
   } catch (error) {
     await rm(draft, { force: true }).catch(() => undefined);
     throw explainWriteError(error, path);
+  }
+}
+
+/** The same for given content, which is on the disk before the old file goes. */
+export const replaceFile = (path: string, content: string | Buffer | AsyncIterable<string>, how: Draft = {}) =>
+  replaceWith(path, (draft) => writeSynced(draft, content, how.mode), how);
+
+async function writeSynced(path: string, content: Parameters<typeof writeFile>[1], mode?: number): Promise<void> {
+  const file = await open(path, 'w', mode);
+  try {
+    await writeFile(file, content);
+    await file.datasync();
+  } finally {
+    await file.close();
   }
 }
 

@@ -59,7 +59,12 @@ export interface Report {
   readonly stopped: Stopped;
   readonly coverage: Coverage;
   readonly sources: readonly SourceReport[];
+  /** How the last command fell short of `require` and `minRecords`. Absent if it had neither. */
+  readonly unmet?: readonly string[];
 }
+
+/** Earlier records that are merely kept do not count towards this harvest's coverage. */
+export const recordsMet = ({ records, harvest }: SourceReport): number => records - (harvest?.unconfirmed ?? 0);
 
 export const UNKNOWN: Coverage = { verdict: 'unknown', basis: 'none', estimate: null, low: null, high: null };
 

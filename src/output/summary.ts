@@ -1,9 +1,7 @@
-import { join } from 'node:path';
 import type { Coverage, Gap, PlanSummary, Role } from '../discovery/plan.js';
-import type { HarvestAccount, Report, SourceReport } from './report.js';
-import { counted, figure, printable, type Row, table } from './terminal.js';
+import { type HarvestAccount, recordsMet, type SourceReport } from './report.js';
+import { changesText, counted, figure, joined, present, type Row, some } from './terminal.js';
 
-const LISTED = 3;
 const IDLE_ROLES: readonly Role[] = ['sorts', 'page-size', 'nothing'];
 
 export const ROLES: Readonly<Record<Role, string>> = {
@@ -18,32 +16,11 @@ export const ROLES: Readonly<Record<Role, string>> = {
   untested: 'not tested',
 };
 
-/** What a harvest prints at its end. */
-export function summaryOf({ sources, stopped }: Report, out: string): string {
-  const closing = stoppedRows(stopped);
-  closing.push(['Output', join(out, 'records.jsonl')], ['Report', join(out, 'report.html')]);
-  const [only] = sources;
-  if (only && sources.length === 1) return table([...sourceRows(only), ...closing]);
-  const each = sources.map((source) => table([['Source', source.source], ...sourceRows(source)]));
-  return [...each, table(closing)].join('\n\n');
-}
-
-export function stoppedRows(stopped: Report['stopped']): Row[] {
-  if (stopped !== 'limit' && stopped !== 'interrupted') return [];
-  return [['Stopped', `${stopped === 'limit' ? 'at the limit' : 'on request'}. Run the same command to go on.`]];
-}
-
-/** What is still worth saying under `--quiet`. */
-export const troublesOf = (sources: readonly SourceReport[]): string =>
-  sources
-    .flatMap((source) => troubleRows(source).map(([, text]) => printable(`error: ${source.source}: ${text}`)))
-    .join('\n');
-
 export function sourceRows(source: SourceReport): Row[] {
-  const { harvest, records, changes, coverage } = source;
+  const { harvest, changes, coverage } = source;
   if (!harvest) return source.error ? troubleRows(source) : [['Records', 'not reached in this run']];
   const { plan, requests, unconfirmed, skipped } = harvest;
-  const met = records - unconfirmed;
+  const met = recordsMet(source);
   const pages = fewestRequests(harvest, met);
   const fewest = pages ? ` (fewest possible: ${figure(pages)})` : '';
   const cut = plan.gaps.filter(({ outcome }) => outcome === 'cut' || outcome === 'refused');
@@ -52,11 +29,7 @@ export function sourceRows(source: SourceReport): Row[] {
     ['Records', `${figure(met)} in ${counted(requests, 'request')}${fewest}`],
     ['Coverage', verdictText(coverage, met)],
     ['Unopened', some(cut.map((gap) => gapText(gap, plan)))],
-    [
-      'Changes',
-      changes &&
-        `${figure(changes.added)} added, ${figure(changes.changed)} changed, ${figure(changes.removed)} removed`,
-    ],
+    ['Changes', changes && changesText(changes)],
     [
       'Kept',
       unconfirmed > 0 && `${counted(unconfirmed, 'earlier record')} not met this time, and not shown to be gone`,
@@ -108,7 +81,7 @@ export function verdictText({ verdict, basis, estimate, low, high }: Coverage, r
   return `estimated: ${share} of about ${figure(estimate)} (${figure(low)} to ${figure(high)})`;
 }
 
-function troubleRows({ error, failures, harvest }: SourceReport): Row[] {
+export function troubleRows({ error, failures, harvest }: SourceReport): Row[] {
   if (!harvest) return present([['Failed', error]]);
   const { plan, failed } = harvest;
   const queries = plan.gaps.filter(({ outcome }) => outcome === 'failed' || outcome === 'blocked');
@@ -132,13 +105,3 @@ const gapText = ({ query, reason, hidden }: Gap, plan: PlanSummary): string =>
 
 export const labelOf = ({ inputs }: PlanSummary, name: string): string =>
   inputs.find((input) => input.name === name)?.label || name;
-
-type Text = string | false | 0 | null | undefined;
-
-const joined = (parts: readonly Text[], separator: string): string => parts.filter(Boolean).join(separator);
-
-export const present = (rows: readonly (readonly [string, Text])[]): Row[] =>
-  rows.flatMap(([heading, text]): Row[] => (text ? [[heading, text]] : []));
-
-export const some = (items: readonly string[], separator = '; '): string =>
-  items.slice(0, LISTED).join(separator) + (items.length > LISTED ? ` and ${figure(items.length - LISTED)} more` : '');

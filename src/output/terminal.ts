@@ -1,5 +1,6 @@
-/** Control characters, and the marks that reorder text on screen. */
-const UNPRINTABLE = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+/** Control characters, the marks that reorder text on screen, and the two that XML forbids. */
+const UNPRINTABLE = /[\p{Cc}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
+const LISTED = 3;
 
 /** One line that a terminal shows as it is, whatever a site put into it. */
 export const printable = (text: string): string => text.replace(UNPRINTABLE, ' ');
@@ -20,13 +21,31 @@ export type Row = readonly [heading: string, text: string];
 export const table = (rows: readonly Row[]): string =>
   rows.map(([heading, text]) => `${heading.padEnd(10)} ${printable(text)}`).join('\n');
 
-const VALUE_WIDTH = 60;
+type Text = string | false | 0 | null | undefined;
+
+/** The rows that have something to say. */
+export const present = (rows: readonly (readonly [string, Text])[]): Row[] =>
+  rows.flatMap(([heading, text]): Row[] => (text ? [[heading, text]] : []));
+
+export const joined = (parts: readonly Text[], separator: string): string => parts.filter(Boolean).join(separator);
+
+/** The first few, and how many more there are. */
+export const some = (items: readonly string[], separator = '; '): string =>
+  items.slice(0, LISTED).join(separator) + (items.length > LISTED ? ` and ${figure(items.length - LISTED)} more` : '');
+
+/** 1 added, 0 changed, 2 removed */
+export const changesText = (counts: Readonly<Record<string, number>>): string =>
+  Object.entries(counts)
+    .map(([change, count]) => `${figure(count)} ${change}`)
+    .join(', ');
+
+/** At most `length` UTF-16 units, and never half a character. */
+export const shortened = (text: string, length = 240): string =>
+  text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
 
 /** A field's value, cut short for a glance. */
-export function valueText(value: unknown): string {
-  const text = typeof value === 'string' ? value : JSON.stringify(value ?? null);
-  return text.length > VALUE_WIDTH ? `${text.slice(0, VALUE_WIDTH - 1)}…` : text;
-}
+export const valueText = (value: unknown): string =>
+  shortened(typeof value === 'string' ? value : JSON.stringify(value ?? null), 60);
 
 export const fieldsText = (fields: object): string =>
   Object.entries(fields)

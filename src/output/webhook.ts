@@ -16,25 +16,21 @@ export type Delivery =
 
 export const isWebhookUrl = (url: string): boolean => /^https?:$/.test(URL.parse(url)?.protocol ?? '');
 
-/** Posts `message` as JSON, and tries again after faults that may pass. Its `id` lets a receiver drop repeats. */
-export async function postWebhook(
-  url: string,
-  message: { readonly id: string },
-  signal?: AbortSignal,
-): Promise<Delivery> {
-  let delivery = await post(new URL(url), message, signal);
+/** Posts `body` as JSON, and tries again after faults that may pass. `id` lets a receiver drop repeats. */
+export async function postWebhook(url: string, id: string, body: object, signal?: AbortSignal): Promise<Delivery> {
+  let delivery = await post(new URL(url), id, body, signal);
   for (const usualMs of RETRY_WAITS_MS) {
     if (delivery.state !== 'pending') break;
     const waitMs = Math.max(usualMs, delivery.waitMs ?? 0);
     if (waitMs > LONGEST_WAIT_MS) break;
     await setTimeout(waitMs, undefined, { signal }).catch(() => undefined);
     if (signal?.aborted) break;
-    delivery = await post(new URL(url), message, signal);
+    delivery = await post(new URL(url), id, body, signal);
   }
   return delivery;
 }
 
-async function post(url: URL, message: { readonly id: string }, stop?: AbortSignal): Promise<Delivery> {
+async function post(url: URL, id: string, body: object, stop?: AbortSignal): Promise<Delivery> {
   const login = url.username || url.password ? unescape(`${url.username}:${url.password}`) : undefined;
   const timeout = AbortSignal.timeout(REPLY_TIMEOUT_MS);
   try {
@@ -43,10 +39,10 @@ async function post(url: URL, message: { readonly id: string }, stop?: AbortSign
       headers: {
         'content-type': 'application/json',
         'user-agent': DEFAULT_USER_AGENT,
-        'idempotency-key': message.id,
+        'idempotency-key': id,
         ...(login && { authorization: `Basic ${Buffer.from(login).toString('base64')}` }),
       },
-      body: JSON.stringify(message),
+      body: JSON.stringify(body),
       redirect: 'manual',
       signal: stop ? AbortSignal.any([stop, timeout]) : timeout,
     });

@@ -1,13 +1,14 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { type Adapter, Low } from 'lowdb';
 import { z } from 'zod';
 import { UsageError } from '../errors.js';
+import { readUserFile } from '../input/files.js';
 import { checkOptions, OptionError } from '../input/options.js';
+import { replaceFile } from '../output/files.js';
 import { isWebhookUrl } from '../output/webhook.js';
-import { codeOf, explainWriteError } from '../store/errors.js';
+import { explainWriteError } from '../store/errors.js';
 import { isLocked, tryLock } from '../store/sqlite.js';
 import { type Calendar, calendarOf } from './timing.js';
 
@@ -22,6 +23,9 @@ const definitionSchema = z.strictObject({
   timezone: text.optional(),
   every: text.optional(),
   webhook: text.refine(isWebhookUrl, 'must be an http:// or https:// address').optional(),
+  webhookFormat: z.enum(['json', 'slack', 'discord'], 'must be json, slack or discord').optional(),
+  /** Header name → the environment variable that holds its value. */
+  headerEnv: z.record(z.string(), text.regex(/^[A-Za-z_]\w*$/, 'must name environment variables')).optional(),
   /** As it would be typed after `deeptrawl`. */
   command: z.array(text, 'must be a list of words'),
   /** Where the command's relative paths start. By default, where the runner was started. */
@@ -129,22 +133,14 @@ export class ScheduleFile {
 
 /** Commands and webhooks may hold secrets, and lowdb's own adapter leaves a file readable by all. */
 const privateFile = (path: string): Adapter<Content> => ({
-  async read() {
-    const json = await readFile(path, 'utf8').catch((error: unknown) => {
-      if (codeOf(error) !== 'ENOENT') throw new UsageError(`Cannot read ${path} (${codeOf(error)}).`);
-    });
-    return typeof json === 'string' ? parse(json, path) : null;
-  },
-  async write(content) {
-    await writeFile(`${path}.draft`, `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600, flush: true });
-    await rename(`${path}.draft`, path);
-  },
+  read: async () => (existsSync(path) ? parse((await readUserFile(path)).text, path) : null),
+  write: (content) => replaceFile(path, `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600, unlocked: true }),
 });
 
 function parse(json: string, path: string): Content {
   let value: unknown;
   try {
-    value = JSON.parse(json.replace(/^\uFEFF/, ''));
+    value = JSON.parse(json);
   } catch {
     // The parser's message quotes the file.
     throw new UsageError(`${path} is not valid JSON. Correct it.`);

@@ -1,7 +1,7 @@
-// The process that `forkJob` starts. It does one errand, and stops cleanly if its runner does or dies.
+// The process that `forkJob` starts. It does one job, and stops cleanly if its runner does or dies.
 import type { ProgressEvent } from '../engine/events.js';
 import { messageOf, RunStopped } from '../errors.js';
-import type { Errand, JobMessage } from './job.js';
+import type { JobRequest, JobMessage } from './job.js';
 import { perform } from './perform.js';
 import { failure } from './result.js';
 
@@ -14,12 +14,12 @@ function onProgress(event: ProgressEvent): void {
   if (event.type === 'notice') void send({ notice: event.message });
 }
 
-async function run(errand: Errand): Promise<void> {
-  const findings = await perform(errand, { signal: stop.signal, onProgress }).catch((error: unknown) =>
+async function run(request: JobRequest): Promise<void> {
+  const result = await perform(request, { signal: stop.signal, onProgress }).catch((error: unknown) =>
     error instanceof RunStopped ? null : failure(messageOf(error)),
   );
-  await send({ findings });
+  await send({ result });
   process.exit();
 }
 
-process.once('message', (errand: Errand) => void run(errand));
+process.once('message', (request: JobRequest) => void run(request));

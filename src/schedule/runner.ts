@@ -4,14 +4,15 @@ import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '../errors.js';
 import { siteOf } from '../page/canonical.js';
 import { fromJson } from '../store/json.js';
-import { isFolderLocked } from '../store/open.js';
+import { isFolderLocked, type StoreLocation } from '../store/open.js';
 import { endRun, type History, historyOf, startRun } from '../store/schedules.js';
 import type { Store } from '../store/store.js';
+import { sendAlerts } from './alerts.js';
+import { type Job, jobOf, withEnvHeaders } from './command.js';
 import type { Schedule, ScheduleFile } from './definitions.js';
-import { forkJob, type Job } from './job.js';
+import { forkJob } from './job.js';
 import { type Log, withoutRepeats } from './log.js';
-import { sendResults } from './outbox.js';
-import { type Findings, failure, hasFailed, isNews, type RunResult, resultText } from './result.js';
+import { type JobResult, failure, hasFailed, isNews, type RunResult, resultText } from './result.js';
 
 const TICK_MS = 500;
 const RESEND_MS = 5 * 60_000;
@@ -19,11 +20,11 @@ const RESEND_MS = 5 * 60_000;
 const JOBS_AT_ONCE = 4;
 
 export interface RunnerSettings {
+  /** The folder and the store of a command that names none. */
+  readonly home: StoreLocation;
   readonly file: ScheduleFile;
   /** Where results are kept. */
   readonly store: Store;
-  /** Reads a schedule's command line. */
-  readonly jobOf: (schedule: Schedule) => Promise<Job>;
   readonly log: Log;
   readonly signal?: AbortSignal;
 }
@@ -31,20 +32,20 @@ export interface RunnerSettings {
 export const dueAt = ({ calendar }: Schedule, { last }: History): Date | undefined =>
   calendar(last && new Date(last.started_at));
 
-/** A run that crashed or was interrupted may have found changes that nobody has heard of. */
-function untoldSince({ last, open }: History): string | undefined {
+/** A run that crashed or was interrupted may have found changes that no alert has reported. */
+function unreportedSince({ last, open }: History): string | undefined {
   const result = last && fromJson<RunResult>(last.result);
   return result?.outcome === 'failed' ? result.since : open?.started_at;
 }
 
 /** Runs a folder's schedules. Any number of runners may serve one folder. */
 export class Runner {
+  hadErrors = false;
   readonly #log: Log;
-  #troubled = false;
   #schedules: readonly Schedule[] = [];
   /** Those of the file that have been reported. */
   #problems: readonly string[] = [];
-  readonly #attending = new Map<string, Promise<void>>();
+  readonly #serving = new Map<string, Promise<void>>();
   readonly #resendAt = new Map<string, number>();
   /** For each running job, its folder and its sites. */
   readonly #running = new Set<ReadonlySet<string>>();
@@ -58,20 +59,19 @@ export class Runner {
     const { signal } = this.settings;
     while (!signal?.aborted) {
       await this.#reload();
-      for (const schedule of this.#schedules.filter(({ name }) => !this.#attending.has(name))) {
-        const attended = this.#attend(schedule).finally(() => this.#attending.delete(schedule.name));
-        this.#attending.set(schedule.name, attended);
+      for (const schedule of this.#schedules.filter(({ name }) => !this.#serving.has(name))) {
+        const served = this.#serve(schedule).finally(() => this.#serving.delete(schedule.name));
+        this.#serving.set(schedule.name, served);
       }
       await setTimeout(TICK_MS);
     }
-    await Promise.all(this.#attending.values());
+    await Promise.all(this.#serving.values());
   }
 
-  /** Runs what is due now. Returns whether all went well. */
-  async runOnce(): Promise<boolean> {
+  /** Runs what is due now. */
+  async runOnce(): Promise<void> {
     await this.#reload();
-    await Promise.all(this.#schedules.map((schedule) => this.#attend(schedule)));
-    return !this.#troubled;
+    await Promise.all(this.#schedules.map((schedule) => this.#serve(schedule)));
   }
 
   /** A file that is wrong as a whole may be half edited, so the schedules read before it stay in force. */
@@ -84,12 +84,12 @@ export class Runner {
       },
       (error: unknown) => [messageOf(error)],
     );
-    for (const problem of problems) if (!this.#problems.includes(problem)) this.#complain(problem);
+    for (const problem of problems) if (!this.#problems.includes(problem)) this.#logError(problem);
     this.#problems = problems;
   }
 
-  /** Runs a schedule if it is due, and sends what its webhook is owed. It never rejects. */
-  async #attend(schedule: Schedule): Promise<void> {
+  /** Runs a schedule if it is due, and sends its pending alerts. It never rejects. */
+  async #serve(schedule: Schedule): Promise<void> {
     const { file, store, signal } = this.settings;
     const { name } = schedule;
     let release: (() => void) | undefined;
@@ -100,11 +100,11 @@ export class Runner {
       // Another runner may have run it just before the claim.
       if (await this.#isDue(schedule)) await this.#run(schedule);
       this.#resendAt.set(name, Date.now() + RESEND_MS);
-      const problem = signal?.aborted ? undefined : await sendResults(store, schedule, signal);
-      if (problem) this.#complain(`${name}: ${problem}`);
+      const problem = signal?.aborted ? undefined : await sendAlerts(store, schedule, signal);
+      if (problem) this.#logError(`${name}: ${problem}`);
     } catch (error) {
       // The store is down or the disk is full. The schedule stays due.
-      this.#complain(`${name}: ${messageOf(error)}`);
+      this.#logError(`${name}: ${messageOf(error)}`);
     } finally {
       release?.();
     }
@@ -116,19 +116,19 @@ export class Runner {
   }
 
   async #run(schedule: Schedule): Promise<void> {
-    const { jobOf, log, signal } = this.settings;
-    const job = await jobOf(schedule).catch(messageOf);
+    const { home, log, signal } = this.settings;
+    const job = await (async () => jobOf(withEnvHeaders(schedule), home))().catch(messageOf);
     if (typeof job === 'string') return this.#record(schedule, () => Promise.resolve(failure(job)));
-    const leave = await this.#roomFor(schedule, job);
+    const leave = await this.#waitForTurn(schedule, job);
     if (!leave) return;
     const onNotice = (message: string): void => log(`${schedule.name}: ${message}`);
     await this.#record(schedule, (since) => forkJob({ job, since }, { signal, onNotice })).finally(leave);
   }
 
   /** Waits until no other job has the same folder or site. Undefined if the run is no longer wanted by then. */
-  async #roomFor({ name }: Schedule, job: Job): Promise<(() => void) | undefined> {
+  async #waitForTurn({ name }: Schedule, job: Job): Promise<(() => void) | undefined> {
     const folder = resolve(job.directory, job.options.out);
-    const sites = 'urls' in job.options ? job.options.urls.map((url) => siteOf(new URL(url))) : [];
+    const sites = (job.options.urls ?? []).map((url) => siteOf(new URL(url)));
     const needs = [folder, ...sites];
     for (let waits = 0; !this.settings.signal?.aborted; waits++) {
       if (!this.#schedules.some((schedule) => schedule.name === name)) break;
@@ -144,27 +144,27 @@ export class Runner {
     return undefined;
   }
 
-  async #record(schedule: Schedule, perform: (since: string) => Promise<Findings | undefined>): Promise<void> {
+  async #record(schedule: Schedule, perform: (since: string) => Promise<JobResult | undefined>): Promise<void> {
     const { store, log } = this.settings;
     const { name, webhook } = schedule;
-    const untold = untoldSince(await historyOf(store.db, schedule));
+    const unreported = unreportedSince(await historyOf(store.db, schedule));
     const run = await store.write((tx) => startRun(tx, name));
     log(`${name}: started`);
-    const since = untold ?? run.started_at;
-    const findings = await perform(since);
-    if (!findings) {
+    const since = unreported ?? run.started_at;
+    const found = await perform(since);
+    if (!found) {
       log(`${name}: interrupted. The next runner goes on with it.`);
       return;
     }
     const times = { since, startedAt: run.started_at, finishedAt: new Date().toISOString() };
-    const result: RunResult = { id: randomUUID(), schedule: name, ...times, ...findings };
+    const result: RunResult = { id: randomUUID(), schedule: name, ...times, ...found };
     await store.write((tx) => endRun(tx, run, result, webhook !== undefined && isNews(result)));
-    if (hasFailed(result)) this.#complain(`${name}: ${resultText(result)}`);
+    if (hasFailed(result)) this.#logError(`${name}: ${resultText(result)}`);
     else log(`${name}: ${resultText(result)}`);
   }
 
-  #complain(message: string): void {
-    this.#troubled = true;
+  #logError(message: string): void {
+    this.hadErrors = true;
     this.#log(message, 'error');
   }
 }

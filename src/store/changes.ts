@@ -5,6 +5,7 @@ import type { Schema } from './schema.js';
 import type { Database } from './store.js';
 
 type ChangeRow = Schema['changes'];
+type SourcedChange = ChangeRow & Pick<Change, 'id' | 'source' | 'url'>;
 export type NewChange = Omit<ChangeRow, 'harvest_id'>;
 export type ChangeCounts = Readonly<Record<ChangeRow['change'], number>>;
 
@@ -69,7 +70,7 @@ const changesWithRecords = (db: Database) =>
     .select(['records.id', 'records.url', 'sources.name as source']);
 
 export const changesOf = (db: Database, harvestId: number) =>
-  inBatches<ChangeRow & Pick<Change, 'id' | 'source' | 'url'>>((last) =>
+  inBatches<SourcedChange>((last) =>
     changesWithRecords(db)
       .where('harvest_id', '=', harvestId)
       .where('record_key', '>', last?.record_key ?? 0)
@@ -77,6 +78,17 @@ export const changesOf = (db: Database, harvestId: number) =>
       .limit(BATCH)
       .execute(),
   );
+
+const toChange = ({ change, id, source, url, fields, at, before }: SourcedChange): Change => ({
+  ...{ change, id, source, url, fields: fromJson<Fields>(fields), at },
+  ...(before !== null && { before: fromJson<Fields>(before) }),
+});
+
+/** The last ones of the last harvests, the newest first. */
+export async function latestChanges(db: Database, most: number): Promise<Change[]> {
+  const last = changesWithRecords(db).orderBy('harvest_id', 'desc').orderBy('record_key', 'desc').limit(most);
+  return (await last.execute()).map(toChange).sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
+}
 
 /** Those of each source's latest harvest, or all that were found at or after `since` (ISO 8601 in UTC). */
 export async function* readChanges(db: Database, since?: string): AsyncGenerator<Change[]> {
@@ -89,12 +101,7 @@ export async function* readChanges(db: Database, since?: string): AsyncGenerator
   ).execute();
   for (const harvestId of harvests.map((row) => row.harvest_id).sort((a, b) => a - b)) {
     for await (const rows of changesOf(db, harvestId)) {
-      yield rows
-        .filter(({ at }) => at >= (since ?? ''))
-        .map(({ change, id, source, url, fields, at, before }) => ({
-          ...{ change, id, source, url, fields: fromJson<Fields>(fields), at },
-          ...(before !== null && { before: fromJson<Fields>(before) }),
-        }));
+      yield rows.filter(({ at }) => at >= (since ?? '')).map(toChange);
     }
   }
 }

@@ -5,7 +5,8 @@ import { type Browser, type BrowserContextOptions, chromium } from 'playwright';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { Coverage } from '../../src/discovery/plan.js';
 import { reportHtml } from '../../src/output/html/page.js';
-import { type AnyReport, verdictOf } from '../../src/output/html/verdict.js';
+import type { AnyReport } from '../../src/output/crawl-report.js';
+import { verdictOf } from '../../src/output/html/verdict.js';
 import { type SourceReport, UNKNOWN } from '../../src/output/report.js';
 import { findBrowser } from '../../src/web/browser/find.js';
 import { harvestArguments, runCli } from '../cli/run.js';
@@ -63,14 +64,14 @@ test("a harvest's report leads with the verdict, filters its records and shows t
   const site = await serveWarehouse(60, { cap: 30 });
   const out = scratchFolder();
   await runCli(...harvestArguments(site.url, out));
-  site.state.items[0]!.price = '£1.00';
+  site.state.items[0]!.price = '£1.00 &lt;]]>&amp;';
   const file = join(out, 'report.html');
   expect((await runCli(...harvestArguments(site.url, out))).stderr).toContain(file);
 
   const { page, noise } = await open(file);
   expect(await page.locator('h1').innerText()).toBe('Got all 60 records behind the form.');
   expect(await page.locator('.tree').innerText()).toContain('Depot');
-  expect(await page.locator('del, ins').allInnerTexts()).toEqual(['£10.50', '£1.00']);
+  expect(await page.locator('del, ins').allInnerTexts()).toEqual(['£10.50', '£1.00 <]]>&']);
   await page.getByRole('searchbox').fill('ANVIL brass');
   expect(await page.locator('.sample tbody tr:visible').allInnerTexts()).toEqual([
     expect.stringContaining('Brass anvil'),
@@ -83,6 +84,17 @@ test("a harvest's report leads with the verdict, filters its records and shows t
   await page.emulateMedia({ colorScheme: 'dark' });
   expect(new Set([light, await colours()].flat(2)).size).toBe(4);
   expect(noise).toEqual([]);
+
+  // Chromium's parser stands in for a feed reader's.
+  const entries = await page.evaluate(
+    (xml) =>
+      Array.from(
+        new DOMParser().parseFromString(xml, 'application/xml').querySelectorAll('entry, parsererror'),
+        (one) => ['title', 'content'].map((name) => one.querySelector(name)?.textContent),
+      ),
+    readFileSync(join(out, 'changes.atom'), 'utf8'),
+  );
+  expect(entries).toEqual([['changed: Brass anvil mark 0', 'Price: £10.50 → £1.00 <]]>&']]);
 
   await runCli('refresh', '--out', out, '--delay', '0');
   expect(readFileSync(file, 'utf8')).toContain('<h1>Found no changes.</h1>');

@@ -2,9 +2,9 @@ import type { UrlReason } from '../../frontier/states.js';
 import type { PageSample } from '../../store/samples.js';
 import type { CrawlAccount, PageChanges } from '../crawl-report.js';
 import { REASONS } from '../crawl-summary.js';
-import { counted, figure } from '../terminal.js';
+import { counted, figure, shortened } from '../terminal.js';
 import { type Content, html, link } from './markup.js';
-import { advice, bars, grid, section, shortened, tiles } from './parts.js';
+import { advice, bars, grid, section, tiles } from './parts.js';
 import { searchable } from './records.js';
 import { failureList } from './troubles.js';
 

@@ -23,6 +23,8 @@ export const html = (parts: TemplateStringsArray, ...values: Content[]): Markup 
 /** For the report's own style sheet and script. */
 export const trusted = (source: string): Markup => new Markup(source);
 
+export const isWebAddress = (url: string | null): boolean => /^https?:\/\//i.test(url ?? '');
+
 /** Only a web address becomes a link. */
 export const link = (url: string | null, text: Content = url): Markup =>
-  url && /^https?:\/\//i.test(url) ? html`<a href="${url}" rel="noreferrer">${text}</a>` : html`${text}`;
+  isWebAddress(url) ? html`<a href="${url}" rel="noreferrer">${text}</a>` : html`${text}`;

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { changeSample, pageSample, recordSample } from '../../store/samples.js';
 import type { Database } from '../../store/store.js';
 import { VERSION } from '../../version.js';
-import type { SourceReport } from '../report.js';
+import type { AnyReport } from '../crawl-report.js';
+import { recordsMet, type SourceReport } from '../report.js';
 import { fewestRequests } from '../summary.js';
 import { crawlSections, failedPagesSection, pageChangesSection, pagesSection } from './crawl.js';
 import { curveSection } from './curve.js';
@@ -13,7 +14,7 @@ import { inputsSection, keywordsSection, templatesSection } from './plan.js';
 import { changesSection, recordsSection } from './records.js';
 import { STYLE } from './style.js';
 import { troublesSection } from './troubles.js';
-import { type AnyReport, formsVerdict, pageCount, recordsMet, type Verdict, verdictOf } from './verdict.js';
+import { formsVerdict, pageCount, type Verdict, verdictOf } from './verdict.js';
 
 /** These bound the file's size and the time to write it, however large the store is. */
 const SHOWN = { records: 500, pages: 200, changesOfAKind: 20, formsInDetail: 25, formsListed: 500 };

@@ -1,11 +1,6 @@
 import { figure } from '../terminal.js';
 import { type Content, html, type Markup } from './markup.js';
 
-const LONGEST_TEXT = 240;
-
-export const shortened = (text: string): string =>
-  text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT - 1)}…` : text;
-
 export const section = (heading: string, note: Content, ...content: Content[]): Markup =>
   html`<section><h2>${heading}</h2>${note && html`<p class="note">${note}</p>`}${content}</section>`;
 

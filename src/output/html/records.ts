@@ -1,10 +1,10 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Fields, Json } from '../../extract/answer.js';
 import type { ChangeSample, RecordSample } from '../../store/samples.js';
+import { changedNames } from '../change-text.js';
 import { flatText } from '../document-text.js';
-import { counted, fieldsText, figure } from '../terminal.js';
+import { counted, fieldsText, figure, shortened } from '../terminal.js';
 import { type Content, html, link, type Markup } from './markup.js';
-import { grid, rest, section, shortened, tiles } from './parts.js';
+import { grid, rest, section, tiles } from './parts.js';
 
 const MOST_COLUMNS = 12;
 
@@ -35,8 +35,7 @@ export function recordsSection(sample: readonly RecordSample[], all: number): Co
 }
 
 function differences(before: Fields, after: Fields): Markup[] {
-  return Object.keys({ ...before, ...after })
-    .filter((name) => !isDeepStrictEqual(before[name], after[name]))
+  return changedNames({ before, fields: after })
     .slice(0, MOST_COLUMNS)
     .map((name) => html`<div>${name}: <del>${shown(before[name])}</del> → <ins>${shown(after[name])}</ins></div>`);
 }

@@ -1,9 +1,9 @@
 import type { Gap, PlanSummary } from '../../discovery/plan.js';
 import type { Failure, SourceReport } from '../report.js';
 import { queryText } from '../summary.js';
-import { counted } from '../terminal.js';
+import { counted, shortened } from '../terminal.js';
 import { type Content, html, link } from './markup.js';
-import { advice, grid, rest, section, shortened } from './parts.js';
+import { advice, grid, rest, section } from './parts.js';
 
 const GAPS_SHOWN = 20;
 const TRY_AGAIN = 'Run the same command again: it repeats only what failed. If the site is overloaded, raise --delay.';

@@ -1,14 +1,7 @@
-import type { CrawlAccount, PageChanges, RefreshAccount } from '../crawl-report.js';
-import type { Report, SourceReport, Stopped } from '../report.js';
+import type { AnyReport, CrawlAccount, RefreshAccount } from '../crawl-report.js';
+import { type Report, recordsMet, type SourceReport, type Stopped } from '../report.js';
 import { verdictText } from '../summary.js';
 import { counted, figure } from '../terminal.js';
-
-/** The report of a harvest, a crawl or a refresh. */
-export interface AnyReport extends Report {
-  readonly crawl?: CrawlAccount;
-  readonly pageChanges?: PageChanges;
-  readonly refresh?: RefreshAccount;
-}
 
 export interface Verdict {
   readonly tone: 'good' | 'fair' | 'poor';
@@ -26,9 +19,6 @@ const STOPS: Partial<Record<Stopped, string>> = {
 };
 
 export const pageCount = ({ pages }: CrawlAccount): number => pages.fresh + pages.expired;
-
-/** Earlier records that are merely kept do not count towards this harvest's coverage. */
-export const recordsMet = ({ records, harvest }: SourceReport): number => records - (harvest?.unconfirmed ?? 0);
 
 const changesIn = (sources: readonly SourceReport[]): number =>
   sources.flatMap(({ changes }) => Object.values(changes ?? {})).reduce((sum, count) => sum + count, 0);
@@ -48,6 +38,7 @@ export function verdictOf(report: AnyReport): Verdict {
     formsToo && `${refresh ? 'At the last harvest: ' : ''}${forms.sentence}`,
     !refresh && newsOf(sources),
     !refresh && STOPS[stopped],
+    ...(report.unmet ?? []),
   ];
   return {
     tone: stopped === 'blocked' ? 'poor' : formsToo && tone === 'good' && !refresh ? forms.tone : tone,

@@ -1,0 +1,17 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Change } from '../store/changes.js';
+import { fieldsText, valueText } from './terminal.js';
+
+type Versions = Pick<Change, 'fields' | 'before'>;
+
+/** The names of the fields that differ between a changed record's two versions. */
+export const changedNames = ({ fields, before }: Versions): string[] =>
+  before ? Object.keys({ ...before, ...fields }).filter((name) => !isDeepStrictEqual(before[name], fields[name])) : [];
+
+/** One line: what differs in a changed record, or all of an added or removed one. */
+export function changeText({ fields, before }: Versions): string {
+  if (!before) return fieldsText(fields);
+  return changedNames({ fields, before })
+    .map((name) => `${name}: ${valueText(before[name])} → ${valueText(fields[name])}`)
+    .join(' · ');
+}
