@@ -1,5 +1,5 @@
 import { lookup as systemLookup } from 'node:dns/promises';
-import { isIP } from 'node:net';
+import { isIP, type LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { PageSkipped } from '../errors.js';
 
@@ -57,8 +57,16 @@ export class AddressGuard {
     return check;
   }
 
-  /** The addresses that a socket may connect to. Every new connection asks, so a changed DNS answer is caught. */
-  async resolve(hostname: string): Promise<readonly string[]> {
+  /** A socket's DNS. Every new connection asks, so it connects to what was checked, even if the answer has changed. */
+  readonly lookup: LookupFunction = (hostname, _options, done) => {
+    const withFamily = (address: string) => ({ address, family: isIP(address) });
+    this.resolve(hostname).then(
+      (addresses) => done(null, addresses.map(withFamily)),
+      (error: unknown) => done(error as Error, []),
+    );
+  };
+
+  private async resolve(hostname: string): Promise<readonly string[]> {
     const addresses = await this.addressesOf(hostname);
     const open = addresses.filter(this.isPublic);
     if (open.length === addresses.length || this.startedPrivate.get(hostname) || (await this.isPrivateRun())) {

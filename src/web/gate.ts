@@ -4,14 +4,16 @@ import { RunStopped } from '../errors.js';
 import type { Submission } from '../forms/model.js';
 import { DEFAULT_USER_AGENT } from '../version.js';
 import { AddressGuard, type GuardOptions } from './address-guard.js';
-import { FAILURES, statusFailure, TryFailed } from './failures.js';
+import { FAILURES, networkFailure, statusFailure, TryFailed } from './failures.js';
 import { HttpClient } from './http-client.js';
 import { LIMITS, type Limits } from './limits.js';
 import { backoffMs, HostPace, retryAfterMs, sleep } from './pace.js';
+import { isForwarded } from './proxy.js';
 import { followRedirects, webUrl } from './redirects.js';
 import { RequestHeaders, withoutCredentials } from './request-headers.js';
 import { Robots } from './robots.js';
-import type { Exchange, Reply, SendOptions } from './traffic.js';
+import type { Attempt, Exchange, Reply, SendOptions, Tunnel } from './traffic.js';
+import { openTunnel } from './tunnel.js';
 
 export interface GateOptions extends GuardOptions {
   /** Between the starts of two requests to a host. */
@@ -52,12 +54,15 @@ export class Gate {
   private readonly headers: RequestHeaders;
   private readonly client: HttpClient;
   private readonly robots: Robots;
+  private readonly limits: Limits;
+  private opened?: Promise<Tunnel>;
 
   constructor(private readonly options: GateOptions) {
     this.userAgent = options.userAgent ?? DEFAULT_USER_AGENT;
     this.guard = new AddressGuard(options);
     this.headers = new RequestHeaders(this.userAgent, options.headers ?? {}, options.startUrls);
-    this.client = new HttpClient(this.guard, { ...LIMITS, ...options.limits }, this.stop.signal, options.proxy);
+    this.limits = { ...LIMITS, ...options.limits };
+    this.client = new HttpClient(this.guard);
     this.robots = new Robots((url) => this.fetchRobots(url), [this.userAgent, DEFAULT_USER_AGENT]);
     // Every waiting request listens.
     setMaxListeners(0, this.stop.signal);
@@ -76,10 +81,11 @@ export class Gate {
     const { tries = how.asset ? ASSET_TRIES : Infinity } = how;
     for (let failures = 1; ; failures++) {
       try {
-        return await (how.asset ? pace.unpaced(() => this.tryOnce(hop)) : pace.paced(() => this.tryCounted(hop)));
+        if (how.asset) return await pace.unpaced(() => this.tryOnce(hop));
+        return await pace.paced(() => this.tryCounted(hop), how.mayBeHeld);
       } catch (error) {
         if (!(error instanceof TryFailed)) throw error;
-        if (failures >= Math.min(tries, FAILURES[error.kind].tries)) throw error;
+        if (error.isFinal || failures >= Math.min(tries, FAILURES[error.kind].tries)) throw error;
       }
       this.checkOpen(hop);
       await this.backOff(failures);
@@ -88,6 +94,10 @@ export class Gate {
 
   backOff(failures: number): Promise<void> {
     return sleep(backoffMs(failures, this.options.delayMs), this.stop.signal);
+  }
+
+  tunnel(): Promise<Tunnel> {
+    return (this.opened ??= openTunnel(this.guard, this.stop.signal, this.options.proxy));
   }
 
   async sitemaps(url: string): Promise<string[]> {
@@ -108,16 +118,15 @@ export class Gate {
 
   private readonly onAbort = (): void => void this.close();
 
-  private checkOpen({ asset }: Hop): void {
+  private checkOpen({ asset, isAnswer }: Hop): void {
     this.stop.signal.throwIfAborted();
-    if (!asset && this.sent >= (this.options.maxRequests ?? Infinity)) throw new RunStopped('limit');
+    if ((!asset || isAnswer) && this.sent >= (this.options.maxRequests ?? Infinity)) throw new RunStopped('limit');
   }
 
   private async tryCounted(hop: Hop): Promise<Reply> {
     // Nothing is awaited between the check and the count, so concurrent requests cannot overdraw the budget.
     this.checkOpen(hop);
-    this.sent++;
-    hop.onCounted?.();
+    this.count(hop);
     try {
       const reply = await this.tryOnce(hop);
       hop.pace.recover();
@@ -128,15 +137,22 @@ export class Gate {
     }
   }
 
-  private async tryOnce({ url, request, pace, asset, wantsBody }: Hop): Promise<Reply> {
+  private count({ onCounted }: Hop): void {
+    this.sent++;
+    onCounted?.();
+  }
+
+  private async tryOnce(hop: Hop): Promise<Reply> {
+    const { url, request, pace, asset, wantsBody, isAnswer } = hop;
     const isWanted = (status: number, headers: Reply['headers']): boolean =>
       status < 200 || status > 299 || (wantsBody?.(headers) ?? true);
-    const outgoing = { ...request, headers: this.headers.for(url, request.headers) };
-    const reply = await this.client.request(url, outgoing, (status, headers) => {
+    const reply = await this.transmit(hop, (status, headers) => {
       if (status >= 400) pace.hold(retryAfterMs(headers));
       return isWanted(status, headers);
     });
-    if (!asset && isWanted(reply.status, reply.headers)) {
+    const carriesData = !asset || isAnswer?.(reply);
+    if (asset && carriesData) this.count(hop);
+    if (carriesData && isWanted(reply.status, reply.headers)) {
       await this.options.onExchange?.({
         request: { ...request, headers: withoutCredentials({ ...request.headers, 'user-agent': this.userAgent }) },
         reply: { ...reply, cookies: [] },
@@ -145,6 +161,20 @@ export class Gate {
     const failure = statusFailure(url, reply);
     if (failure) throw failure;
     return reply;
+  }
+
+  private async transmit({ url, request, transport }: Hop, onHead: Attempt['onHead']): Promise<Reply> {
+    const { signal } = this.stop;
+    const { proxy } = this.options;
+    const headers = this.headers.for(url, request.headers);
+    const attempt = { url, request: { ...request, headers }, limits: this.limits, signal, proxy, onHead };
+    const overHttp = (): Promise<Reply> => this.client.request(attempt);
+    try {
+      return await (transport && !isForwarded(url, proxy) ? transport(attempt, overHttp) : overHttp());
+    } catch (error) {
+      signal.throwIfAborted();
+      throw networkFailure(attempt, error);
+    }
   }
 
   private fetchRobots(url: string): Promise<Reply> {

@@ -1,132 +1,95 @@
-import { isIP, type LookupFunction } from 'node:net';
-import { Agent, type Dispatcher, ProxyAgent } from 'undici';
-import { DeeptrawlError, PageSkipped } from '../errors.js';
-import type { Submission } from '../forms/model.js';
+import { Agent, type Dispatcher } from 'undici';
 import type { AddressGuard } from './address-guard.js';
-import { decompress } from './decompress.js';
-import { codeOf, networkFailure, shown, TryFailed } from './failures.js';
-import type { Limits } from './limits.js';
-import type { Reply } from './traffic.js';
-
-type RawHeaders = Record<string, string | string[] | undefined>;
-/** Hears of the status and headers as soon as they arrive, and says whether the body is wanted. */
-type OnHead = (status: number, headers: Reply['headers']) => boolean;
-
-interface RawReply extends Omit<Reply, 'url'> {
-  readonly encoding: string;
-}
+import { ACCEPT_ENCODING, decompress } from './decompress.js';
+import { codeOf, tooLarge, tooSlow } from './failures.js';
+import { LIMITS } from './limits.js';
+import { proxyAgent, proxyFor } from './proxy.js';
+import type { Attempt, Reply } from './traffic.js';
 
 /** These describe the bytes on the wire, which a reply no longer holds. Cookies have a field of their own. */
 const LEFT_OUT = new Set(['content-encoding', 'content-length', 'transfer-encoding', 'set-cookie']);
 
 /** One request and its whole reply, within the limits on size and time. Politeness is the caller's job. */
 export class HttpClient {
-  private readonly dispatcher: Dispatcher;
+  /** By the address of their proxy. The empty one connects directly. */
+  private readonly dispatchers = new Map<string, Dispatcher>();
 
-  constructor(
-    guard: AddressGuard,
-    private readonly limits: Limits,
-    private readonly signal: AbortSignal,
-    proxy?: string,
-  ) {
-    const maxHeaderSize = limits.headerBytes;
-    // Most proxies tunnel to port 443 only, so plain HTTP is forwarded instead.
-    this.dispatcher = proxy
-      ? new ProxyAgent({ uri: proxy, proxyTunnel: false, maxHeaderSize })
-      : new Agent({ connect: { lookup: guardedLookup(guard), autoSelectFamily: true }, maxHeaderSize });
+  constructor({ lookup }: AddressGuard) {
+    this.dispatchers.set(
+      '',
+      new Agent({ connect: { lookup, autoSelectFamily: true }, maxHeaderSize: LIMITS.headerBytes }),
+    );
   }
 
-  async request(url: URL, request: Submission, onHead: OnHead): Promise<Reply> {
+  async request(attempt: Attempt): Promise<Reply> {
+    const { head, encoding, body } = await this.receive(attempt);
     try {
-      const { encoding, body, ...head } = await this.receive(url, request, onHead);
-      return {
-        url: url.href,
-        ...head,
-        body: encoding ? await decompress(body, encoding, this.limits.bodyBytes) : body,
-      };
+      return { ...head, body: encoding ? await decompress(body, encoding, attempt.limits.bodyBytes) : body };
     } catch (error) {
-      this.signal.throwIfAborted();
-      if (error instanceof DeeptrawlError) throw error;
-      if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') throw this.tooLarge(url);
-      if (codeOf(error) === 'UND_ERR_HEADERS_OVERFLOW') {
-        const limit = `${this.limits.headerBytes / 1024} KiB`;
-        throw new PageSkipped('too-large', `The headers of ${shown(url)} are over the limit of ${limit}.`);
-      }
-      throw networkFailure(url, error, this.dispatcher instanceof ProxyAgent);
+      throw codeOf(error) === 'ERR_BUFFER_TOO_LARGE' ? tooLarge(attempt) : error;
     }
   }
 
   /** Ends the requests in flight too. */
-  close(): Promise<void> {
-    return this.dispatcher.destroy();
+  async close(): Promise<void> {
+    await Promise.all([...this.dispatchers.values()].map((dispatcher) => dispatcher.destroy()));
   }
 
-  private receive(url: URL, { method, headers, body }: Submission, onHead: OnHead): Promise<RawReply> {
-    const { bodyBytes, silenceMs, replyMs } = this.limits;
+  private dispatcherFor({ url, proxy }: Attempt): Dispatcher {
+    const address = proxyFor(url, proxy)?.href ?? '';
+    const dispatcher = this.dispatchers.get(address) ?? proxyAgent(new URL(address));
+    this.dispatchers.set(address, dispatcher);
+    return dispatcher;
+  }
+
+  private receive(attempt: Attempt): Promise<ReturnType<typeof headOf> & { body: Buffer }> {
+    const { url, request, limits, onHead } = attempt;
+    const { method, body } = request;
+    const headers = { ...request.headers, 'accept-encoding': ACCEPT_ENCODING };
     const target = { origin: url.origin, path: url.pathname + url.search, method, headers, body };
+    const chunks: Buffer[] = [];
+    let size = 0;
+    let start: ReturnType<typeof headOf>;
     let deadline: NodeJS.Timeout | undefined;
-    return new Promise<RawReply>((resolve, reject) => {
-      const chunks: Buffer[] = [];
-      let size = 0;
-      let head: Omit<RawReply, 'body'>;
-      this.dispatcher.dispatch(
-        { ...target, headersTimeout: silenceMs, bodyTimeout: silenceMs },
+    return new Promise<typeof start & { body: Buffer }>((resolve, reject) => {
+      const end = (): void => resolve({ ...start, body: Buffer.concat(chunks, size) });
+      this.dispatcherFor(attempt).dispatch(
+        { ...target, headersTimeout: limits.silenceMs, bodyTimeout: limits.silenceMs },
         {
           onRequestStart: (controller) => {
             clearTimeout(deadline);
-            deadline = setTimeout(() => controller.abort(this.tooSlow(url)), replyMs);
+            deadline = setTimeout(() => controller.abort(tooSlow(attempt)), limits.replyMs);
           },
           onResponseStart: (controller, status, raw) => {
-            head = readHead(status, raw);
-            if (!onHead(status, head.headers)) {
-              resolve({ ...head, body: Buffer.alloc(0) });
+            const lines = Object.entries(raw).flatMap(([name, values = []]) =>
+              [values].flat().map((value) => [name, value] as const),
+            );
+            start = headOf(url, status, lines);
+            if (!onHead(status, start.head.headers)) {
+              end();
               controller.abort(new Error('The body is not wanted.'));
-            } else if (method !== 'HEAD' && Number(raw['content-length']) > bodyBytes) {
-              controller.abort(this.tooLarge(url));
-            }
+            } else if (method !== 'HEAD' && start.length > limits.bodyBytes) controller.abort(tooLarge(attempt));
           },
           onResponseData: (controller, chunk) => {
             size += chunk.length;
-            if (size > bodyBytes) controller.abort(this.tooLarge(url));
+            if (size > limits.bodyBytes) controller.abort(tooLarge(attempt));
             else chunks.push(chunk);
           },
-          onResponseEnd: () => resolve({ ...head, body: Buffer.concat(chunks, size) }),
+          onResponseEnd: end,
           onResponseError: (_, error) => reject(error),
         },
       );
     }).finally(() => clearTimeout(deadline));
   }
-
-  private tooLarge(url: URL): PageSkipped {
-    return new PageSkipped('too-large', `${shown(url)} is over the limit of ${this.limits.bodyBytes / 2 ** 20} MiB.`);
-  }
-
-  private tooSlow(url: URL): TryFailed {
-    return new TryFailed('endless', `${shown(url)} took over the limit of ${this.limits.replyMs / 1000} s to reply.`);
-  }
 }
 
-function readHead(status: number, raw: RawHeaders): Omit<RawReply, 'body'> {
-  const joined = (value: RawHeaders[string]): string => (Array.isArray(value) ? value.join(', ') : (value ?? ''));
-  const kept = Object.entries(raw).filter(([name]) => !LEFT_OUT.has(name));
-  return {
-    status,
-    headers: Object.fromEntries(kept.map(([name, value]) => [name, joined(value)])),
-    cookies: [raw['set-cookie'] ?? []].flat(),
-    encoding: joined(raw['content-encoding']),
-  };
-}
-
-/** The socket gets its addresses from the guard, so what was checked is what it connects to. */
-function guardedLookup(guard: AddressGuard): LookupFunction {
-  return (hostname, _options, done) => {
-    guard.resolve(hostname).then(
-      (addresses) =>
-        done(
-          null,
-          addresses.map((address) => ({ address, family: isIP(address) })),
-        ),
-      (error: unknown) => done(error instanceof Error ? error : new Error(String(error)), []),
-    );
-  };
+/** A reply without its body, and what its header lines say of the body on the wire. */
+export function headOf(url: URL, status: number, lines: readonly (readonly [string, string])[]) {
+  const all = new Map<string, string[]>();
+  for (const [name, value] of lines) all.set(name.toLowerCase(), [...(all.get(name.toLowerCase()) ?? []), value]);
+  const kept = [...all].filter(([name]) => !LEFT_OUT.has(name));
+  // A Location that is sent twice is one address, not a list.
+  const headers = Object.fromEntries(kept.map(([name, values]) => [name, [...new Set(values)].join(', ')]));
+  const head: Omit<Reply, 'body'> = { url: url.href, status, headers, cookies: all.get('set-cookie') ?? [] };
+  return { head, length: Number(all.get('content-length')?.[0]), encoding: all.get('content-encoding')?.join() };
 }

@@ -36,6 +36,7 @@ export function openTraffic(options: TrafficOptions): OpenTraffic {
       fetch: (request, jar, how) => followRedirects(request, jar, (hop) => gate.send(hop, how, count), how?.follow),
       backOff: (failures) => gate.backOff(failures),
       newJar: () => jarWith(cookies),
+      tunnel: () => gate.tunnel(),
       metered: () => metered(count),
     };
   }

@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { RequestFailed } from '../errors.js';
 import { LIMITS } from './limits.js';
 
@@ -9,6 +10,16 @@ const LONGEST_BACKOFF_MS = 60_000;
 const RECOVERY = 0.25;
 /** As many as a browser asks one host for. */
 const ASSETS_AT_ONCE = 6;
+/** A page's call that takes longer is taken for a long poll, which costs the server nothing. */
+const HELD_OPEN_MS = 2000;
+
+/** What `work` brings, or undefined if that takes over `ms`. */
+export function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const timer = globalThis.setTimeout(() => resolve(undefined), ms);
+    work.finally(() => clearTimeout(timer)).then(resolve, reject);
+  });
+}
 
 /** Throws the signal's own reason, where Node's timers would wrap it. */
 export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
@@ -36,32 +47,13 @@ interface PaceSettings {
   readonly signal: AbortSignal;
 }
 
-/** Lets so many pieces of work run at once, in the order in which they came. */
-class Slots {
-  private readonly waiting: (() => void)[] = [];
-
-  constructor(private free: number) {}
-
-  async run<T>(work: () => Promise<T>): Promise<T> {
-    if (this.free > 0) this.free--;
-    else await new Promise<void>((resolve) => this.waiting.push(resolve));
-    try {
-      return await work();
-    } finally {
-      const next = this.waiting.shift();
-      if (next) next();
-      else this.free++;
-    }
-  }
-}
-
 /** When one host may be asked: how many requests at once, how far apart, and not while it has asked for quiet. */
 export class HostPace {
   crawlDelayMs = 0;
-  private readonly documents: Slots;
-  private readonly assets = new Slots(ASSETS_AT_ONCE);
+  private readonly documents: LimitFunction;
+  private readonly assets = pLimit(ASSETS_AT_ONCE);
   /** Only one request watches the clock, so that a later one cannot take its turn. */
-  private readonly clock = new Slots(1);
+  private readonly clock = pLimit(1);
   private lastStart = -Infinity;
   private heldUntil = -Infinity;
   private strain = 0;
@@ -70,7 +62,7 @@ export class HostPace {
     private readonly host: string,
     private readonly settings: PaceSettings,
   ) {
-    this.documents = new Slots(settings.concurrency);
+    this.documents = pLimit(settings.concurrency);
   }
 
   /** Until the next paced request may start. Not positive if it may start now. */
@@ -78,20 +70,23 @@ export class HostPace {
     return Math.max(this.lastStart + this.gapMs, this.heldUntil) - performance.now();
   }
 
-  /** Runs `request` in its turn. */
-  paced<T>(request: () => Promise<T>): Promise<T> {
-    return this.documents.run(async () => {
-      await this.clock.run(async () => {
+  /** Runs `request` in its turn. One that `mayBeHeld` and stays unanswered makes room for the next. */
+  async paced<T>(request: () => Promise<T>, mayBeHeld = false): Promise<T> {
+    const { reply } = await this.documents(async () => {
+      await this.clock(async () => {
         while (this.waitMs > 0) await this.wait(this.waitMs);
         this.lastStart = performance.now();
       });
-      return request();
+      const reply = request();
+      await (mayBeHeld ? within(HELD_OPEN_MS, reply) : reply);
+      return { reply };
     });
+    return reply;
   }
 
   /** Runs `request` out of turn, as a browser loads a page's scripts, but never during a hold. */
   unpaced<T>(request: () => Promise<T>): Promise<T> {
-    return this.assets.run(async () => {
+    return this.assets(async () => {
       while (this.heldUntil > performance.now()) await this.wait(this.heldUntil - performance.now());
       return request();
     });

@@ -1,7 +1,7 @@
 import type { CookieJar } from 'tough-cookie';
 import { PageSkipped } from '../errors.js';
 import type { Submission } from '../forms/model.js';
-import { shown } from './failures.js';
+import { redirectLoop } from './failures.js';
 import { LIMITS } from './limits.js';
 import { headersWhere, withoutCredentials } from './request-headers.js';
 import type { Reply } from './traffic.js';
@@ -34,7 +34,7 @@ export async function followRedirects(
     if (follow?.(target.href) === false) return reply;
     request = redirected(request, reply, target);
   }
-  throw new PageSkipped('too-many-redirects', `${shown(new URL(first.url))} redirects over ${LIMITS.redirects} times.`);
+  throw redirectLoop(first.url);
 }
 
 function redirected({ method, body, headers }: Submission, { status, url }: Reply, target: URL): Submission {

@@ -1,10 +1,11 @@
-import { ACCEPT_ENCODING } from './decompress.js';
-
 type Headers = Readonly<Record<string, string>>;
+
+/** With any language accepted, a site answers in its own: the same in both modes and on every machine. */
+export const DEFAULT_HEADERS: Headers = { accept: '*/*', 'accept-language': '*' };
 
 /** About one connection, which is ours to manage, not the browser's or the user's. */
 const OF_THE_CONNECTION =
-  /^(:|proxy-|(host|connection|keep-alive|content-length|transfer-encoding|te|upgrade|expect)$)/;
+  /^(:|proxy-|(host|connection|keep-alive|content-length|transfer-encoding|accept-encoding|te|upgrade|expect)$)/;
 /** Known to carry no credential. Any other header may: sites invent their own for tokens. */
 const HARMLESS = /^(accept|accept-language|content-type|origin|referer|user-agent|x-requested-with)$/;
 
@@ -13,6 +14,13 @@ export const headersWhere = (headers: Headers | undefined, keep: (name: string) 
 
 /** The headers that may be archived, or follow a redirect to another origin. */
 export const withoutCredentials = (headers?: Headers): Headers => headersWhere(headers, (name) => HARMLESS.test(name));
+
+/** Headers are kept as HTTP has them: one character an octet. Text outside ASCII goes as UTF-8, as from a browser. */
+export const asOctets = (text: string): string => Buffer.from(text).toString('latin1');
+export const asText = (octets: string): string => Buffer.from(octets, 'latin1').toString();
+
+export const wireHeaders = (headers: Headers): Headers =>
+  Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), asOctets(value)]));
 
 /** What goes on the wire. The user's own headers are added here, last, and only for the origins that they named. */
 export class RequestHeaders {
@@ -24,7 +32,7 @@ export class RequestHeaders {
     given: Headers,
     startUrls: readonly string[],
   ) {
-    this.given = Object.fromEntries(Object.entries(given).map(([name, value]) => [name.toLowerCase(), value]));
+    this.given = wireHeaders(given);
     const named = startUrls.map((url) => new URL(url));
     // A site that was named by its http address may move the run to https, but not the other way round.
     this.origins = new Set(named.flatMap(({ origin, host }) => [origin, `https://${host}`]));
@@ -32,7 +40,7 @@ export class RequestHeaders {
 
   for(url: URL, own: Headers = {}): Headers {
     const given = this.origins.has(url.origin) ? this.given : {};
-    const all = { accept: '*/*', ...own, 'user-agent': this.userAgent, ...given, 'accept-encoding': ACCEPT_ENCODING };
+    const all = { ...DEFAULT_HEADERS, ...own, 'user-agent': this.userAgent, ...given };
     const headers = headersWhere(all, (name) => !OF_THE_CONNECTION.test(name));
     if (given.cookie && own.cookie) headers.cookie = mergeCookies(given.cookie, own.cookie);
     return headers;

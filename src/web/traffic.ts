@@ -1,11 +1,12 @@
 import type { CookieJar } from 'tough-cookie';
 import type { Submission } from '../forms/model.js';
+import type { Limits } from './limits.js';
 
 export interface Reply {
   /** The address that answered: the last one, after redirects. */
   readonly url: string;
   readonly status: number;
-  /** Names in lower case. Repeated headers are joined, and Set-Cookie is in `cookies`. */
+  /** Names in lower case. Repeated headers are joined, and Set-Cookie is in `cookies`, unless the browser took it. */
   readonly headers: Readonly<Record<string, string>>;
   readonly cookies: readonly string[];
   /** Decompressed, so `headers` has no Content-Encoding or Content-Length. */
@@ -17,6 +18,26 @@ export interface Exchange {
   readonly reply: Reply;
 }
 
+/** One try at a request that has passed the gate. */
+export interface Attempt {
+  readonly url: URL;
+  /** With the headers that go on the wire. */
+  readonly request: Submission;
+  readonly limits: Limits;
+  readonly signal: AbortSignal;
+  /** The value of `--proxy`. */
+  readonly proxy?: string;
+  /** Hears of the status and headers as soon as they arrive, and says whether the body is wanted. */
+  readonly onHead: (status: number, headers: Reply['headers']) => boolean;
+}
+
+/** Where a browser must open its connections, so that they reach only what the address guard allows. */
+export interface Tunnel {
+  readonly address: string;
+  /** Why the last connection to this address's host and port failed, if it did. */
+  failureAt(url: URL): Error | undefined;
+}
+
 export interface SendOptions {
   /** A script or a style sheet: not counted, paced, archived or held against robots.txt. */
   readonly asset?: boolean;
@@ -24,6 +45,12 @@ export interface SendOptions {
   readonly tries?: number;
   /** Asked when the headers of a 2xx arrive. If not, the download ends there and the reply's body is empty. */
   readonly wantsBody?: (headers: Reply['headers']) => boolean;
+  /** For an asset that may turn out to carry data. If it does, it is counted and archived after all. */
+  readonly isAnswer?: (reply: Reply) => boolean;
+  /** The server may hold it open, as for a chat. It then gives up its place among the requests in flight. */
+  readonly mayBeHeld?: boolean;
+  /** Makes each try in place of the HTTP client, which it can still fall back on. */
+  readonly transport?: (attempt: Attempt, overHttp: () => Promise<Reply>) => Promise<Reply>;
 }
 
 export interface FetchOptions extends SendOptions {
@@ -46,6 +73,7 @@ export interface Traffic {
   backOff(failures: number): Promise<void>;
   /** A jar with the cookies that the user gave. */
   newJar(): CookieJar;
+  tunnel(): Promise<Tunnel>;
   /** The same traffic with a count of its own, so that each source knows what it cost. */
   metered(): Traffic;
 }

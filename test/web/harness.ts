@@ -1,3 +1,7 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
 import { openTraffic, type TrafficOptions } from '../../src/web/open-traffic.js';
 import { type Handler, serve, type TestSite } from '../sites/server.js';
@@ -29,3 +33,19 @@ export const redirectTo = (location: string, status = 302) => ({ status, headers
 export const never = () => new Promise<undefined>(() => undefined);
 
 export const pathsOf = (site: TestSite) => site.requests.map(({ url }) => url);
+
+/** Serves an empty page, and says `greeting` on every WebSocket. */
+export async function webSocketSite(host: string, port: number, greeting: string) {
+  let connections = 0;
+  const server = createServer((_, response) => response.writeHead(200, { connection: 'close' }).end('<html>'));
+  server.on('connection', () => connections++);
+  server.on('upgrade', ({ headers }, socket) => {
+    const key = `${headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`;
+    const accept = `sec-websocket-accept: ${createHash('sha1').update(key).digest('base64')}`;
+    const head = `HTTP/1.1 101 OK\r\nupgrade: websocket\r\nconnection: upgrade\r\n${accept}\r\n\r\n`;
+    socket.on('error', () => undefined).end(`${head}\x81${String.fromCharCode(greeting.length)}${greeting}`, 'latin1');
+  });
+  await once(server.listen(port, host), 'listening');
+  onTestFinished(() => void server.close());
+  return { url: `http://${host}:${(server.address() as AddressInfo).port}/`, connections: () => connections };
+}

@@ -32,5 +32,5 @@ it('lets the site renew one of the userâ€™s cookies, and leaves the connectionâ€
   const headers = new RequestHeaders('agent', { cookie: 'id=old; theme=dark' }, [url.href]);
   const sent = headers.for(url, { cookie: 'id=new', host: 'other.test', 'content-length': '9', 'user-agent': 'tab' });
   expect(sent).toMatchObject({ cookie: 'theme=dark; id=new', 'user-agent': 'agent' });
-  expect(Object.keys(sent).sort()).toEqual(['accept', 'accept-encoding', 'cookie', 'user-agent']);
+  expect(Object.keys(sent).sort()).toEqual(['accept', 'accept-language', 'cookie', 'user-agent']);
 });

@@ -2,12 +2,14 @@ import { createRequire } from 'node:module';
 import type { Browser, BrowserContextOptions, BrowserType } from 'playwright';
 import { DeeptrawlError, messageOf, RequestFailed } from '../../errors.js';
 import type { Page } from '../../page/page.js';
+import { DEFAULT_USER_AGENT } from '../../version.js';
+import { asOctets } from '../request-headers.js';
 import type { Traffic } from '../traffic.js';
 import { findBrowser } from './find.js';
 import { installProbe } from './in-page/probe.js';
 import { BrowserNetwork } from './network.js';
-import { Relay } from './relay.js';
 import { Tab } from './tab.js';
+import { type TabOptions, TabTraffic } from './tab-traffic.js';
 
 export interface BrowserOptions {
   readonly path?: string;
@@ -39,15 +41,21 @@ const UNWANTED_FEATURES = [
   ...['InitialWebUI', 'PreloadTopChromeWebUI', 'WebUIOmniboxAimPopup', 'WebUIOmniboxPopup', 'WebUIReloadButton'],
   // Two tabs that take turns would have a spare process started, and thrown away, for every page.
   ...['SpareRendererForSitePerProcess', 'RenderDocument'],
+  ...['Prerender2', 'PrefetchUseContentRefactor'],
 ];
+
+const PREFETCH_LIMIT = 'kPrefetchSchedulerTestingActiveSetSizeLimitFor';
 
 const LAUNCH_ARGUMENTS = [
   `--disable-features=${UNWANTED_FEATURES.join(',')}`,
-  // With these, whatever is not relayed (sockets, the browser's own calls home) has nowhere to go.
-  '--host-resolver-rules=MAP * ~NOTFOUND',
+  // What a page's speculation rules fetch is never paused, so they are allowed no fetch at all.
+  `--enable-features=PrefetchSchedulerTesting:${PREFETCH_LIMIT}Base/0/${PREFETCH_LIMIT}Burst/0`,
+  // With these, whatever avoids a tab's tunnel, such as the browser's own calls home, has nowhere to go.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
   '--no-proxy-server',
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--disable-quic',
+  '--disable-auto-reload',
   '--disable-gpu',
   '--blink-settings=imagesEnabled=false',
 ];
@@ -58,7 +66,7 @@ const IDLE_MS = 30_000;
 /** One browser for a run. It starts on first use, and again after a crash or a long rest. */
 export class LazyBrowser {
   private running?: Promise<Running>;
-  private readonly relays = new Set<Relay>();
+  private opened = 0;
   private idle?: NodeJS.Timeout;
 
   constructor(private readonly options: BrowserOptions = {}) {}
@@ -69,29 +77,28 @@ export class LazyBrowser {
   }
 
   /** A tab with cookies of its own, whose requests go through `traffic`. */
-  async openTab(traffic: Traffic): Promise<Tab> {
+  async openTab(traffic: Traffic, options: TabOptions = {}): Promise<Tab> {
     clearTimeout(this.idle);
-    const { browser, network } = await (this.running ??= this.launch());
-    const relay = new Relay(traffic);
-    this.relays.add(relay);
-    const userAgent = network.connect(this.options.userAgent ?? 'deeptrawl', (request, kind) =>
-      relay.respond(request, kind),
-    );
+    const [{ browser, network }, tunnel] = await Promise.all([(this.running ??= this.launch()), traffic.tunnel()]);
+    const userAgent = `${this.options.userAgent ?? DEFAULT_USER_AGENT} tab/${++this.opened}`;
     const release = () => {
-      network.disconnect(userAgent);
-      if (!this.relays.delete(relay) || this.relays.size > 0) return;
+      if (!network.tabs.delete(asOctets(userAgent)) || network.tabs.size > 0) return;
       this.idle = setTimeout(() => void this.close().catch(() => undefined), IDLE_MS).unref();
     };
     try {
       const context = await browser.newContext({
         userAgent,
+        proxy: { server: tunnel.address, bypass: '<-loopback>' },
         storageState: this.options.storageState,
         serviceWorkers: 'block',
         acceptDownloads: false,
         reducedMotion: 'reduce',
       });
+      const requests = new TabTraffic({ network, context, tunnel }, traffic, options);
+      network.tabs.set(asOctets(userAgent), (pause) => void requests.handle(pause));
+      clearTimeout(this.idle);
       await context.addInitScript(installProbe);
-      return new Tab(await context.newPage(), relay, async () => {
+      return new Tab(await context.newPage(), requests.log, async () => {
         release();
         await context.close().catch(() => undefined);
       });
@@ -102,8 +109,8 @@ export class LazyBrowser {
   }
 
   /** The page at `url` once its scripts have run. */
-  async render(url: string, traffic: Traffic): Promise<Page> {
-    const tab = await this.openTab(traffic);
+  async render(url: string, traffic: Traffic, options?: TabOptions): Promise<Page> {
+    const tab = await this.openTab(traffic, options);
     try {
       await tab.goto(url);
       return await tab.snapshot();
@@ -150,6 +157,8 @@ export class LazyBrowser {
     browser.on('disconnected', () => {
       if (this.running === launched) this.running = undefined;
     });
-    return { browser, network: await BrowserNetwork.attach(await browser.newBrowserCDPSession()) };
+    const network = new BrowserNetwork(await browser.newBrowserCDPSession());
+    await network.session.send('Fetch.enable', { handleAuthRequests: true });
+    return { browser, network };
   }
 }

@@ -5,7 +5,7 @@ import { SNAPSHOT_MARKS } from '../../page/dom.js';
 import { type Page, parsePage } from '../../page/page.js';
 import { whenIdle } from './in-page/probe.js';
 import { takeSnapshot } from './in-page/snapshot.js';
-import type { Effects, Relay } from './relay.js';
+import type { Effects, RequestLog } from './request-log.js';
 
 /** How long the page's own scripts may keep it from answering. Time spent on the network is not counted. */
 const PAGE_TIME_MS = 30_000;
@@ -20,7 +20,7 @@ export class Tab {
 
   constructor(
     readonly page: BrowserPage,
-    private readonly relay: Relay,
+    private readonly log: RequestLog,
     readonly close: () => Promise<void>,
   ) {}
 
@@ -35,14 +35,14 @@ export class Tab {
 
   /** Makes a gesture, and waits until the page has done all that follows from it. */
   async act(gesture: () => Promise<unknown>): Promise<Effects> {
-    this.relay.take();
+    this.log.take();
     await this.inTime(
       gesture().catch((error: unknown) => {
         if (!isNavigation(error)) throw error;
       }),
     );
     for (let round = 0; round < SETTLE_ROUNDS; round++) if (await this.quiet()) break;
-    return this.relay.take();
+    return this.log.take();
   }
 
   async snapshot(frame = this.page.mainFrame()): Promise<Page> {
@@ -65,7 +65,7 @@ export class Tab {
     let timer: NodeJS.Timeout | undefined;
     const overdue = new Promise<never>((_, reject) => {
       timer = setInterval(() => {
-        if (!this.relay.busy) reject(new RequestFailed(`${this.page.url()} hung for ${PAGE_TIME_MS / 1000} seconds.`));
+        if (!this.log.busy) reject(new RequestFailed(`${this.page.url()} hung for ${PAGE_TIME_MS / 1000} seconds.`));
       }, PAGE_TIME_MS);
     });
     try {
@@ -79,10 +79,10 @@ export class Tab {
 
   /** One round of waiting. True if nothing began or was left pending during it. */
   private async quiet(): Promise<boolean> {
-    await this.relay.drained();
-    const before = this.relay.started;
+    await this.log.drained();
+    const before = this.log.started;
     const states = await this.inTime(Promise.all(this.page.frames().map((frame) => this.stateOf(frame))));
-    const settled = this.relay.started === before && !states.includes('leaving');
+    const settled = this.log.started === before && !states.includes('leaving');
     if (settled && states.includes('restless')) this.patienceMs = PATIENCE_MS.restless;
     return settled;
   }

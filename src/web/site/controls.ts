@@ -5,7 +5,7 @@ import type { Control } from '../../forms/find.js';
 import type { Option } from '../../forms/model.js';
 import { chooses, tickValue } from '../../forms/options.js';
 import { focusField, press, setTicked, setValue, shownChoices, valueIn } from '../browser/in-page/gestures.js';
-import type { Effects } from '../browser/relay.js';
+import type { Effects } from '../browser/request-log.js';
 import type { Tab } from '../browser/tab.js';
 import { handleOf } from './form-page.js';
 

@@ -7,7 +7,7 @@ import { SNAPSHOT_MARKS } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import { blockReason } from '../../extract/block.js';
 import { press } from '../browser/in-page/gestures.js';
-import type { Effects } from '../browser/relay.js';
+import type { Effects } from '../browser/request-log.js';
 import type { Tab } from '../browser/tab.js';
 
 /** Where a form is and how to get to it. */

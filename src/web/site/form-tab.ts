@@ -7,7 +7,7 @@ import { chooses } from '../../forms/options.js';
 import { type Page, resolveUrl } from '../../page/page.js';
 import type { LazyBrowser } from '../browser/browser.js';
 import { focusField, scrollOn, scrollToStart, submitFormOf } from '../browser/in-page/gestures.js';
-import type { Effects } from '../browser/relay.js';
+import type { Effects } from '../browser/request-log.js';
 import type { Tab } from '../browser/tab.js';
 import type { Traffic } from '../traffic.js';
 import { currentValue, optionsOf, setControl } from './controls.js';
