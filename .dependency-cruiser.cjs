@@ -1,5 +1,5 @@
 const PURE = '^src/(page|forms|extract|text|recipe|discovery|keywords|frontier|refresh)/';
-const PURE_PACKAGES = 'parse5[^/]*|domhandler|css-select|iconv-lite|natural|tldts|zod';
+const PURE_PACKAGES = 'flatqueue|parse5[^/]*|domhandler|css-select|iconv-lite|natural|tldts|zod';
 
 /** Each library with side effects is used from one place, so that it can be replaced there. */
 const confined = (name, packages, home) => ({
