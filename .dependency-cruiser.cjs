@@ -20,7 +20,8 @@ module.exports = {
     {
       name: 'pure-folders-stay-pure',
       severity: 'error',
-      from: { path: PURE },
+      // The lexicon reads its own files, once.
+      from: { path: PURE, pathNot: '^src/text/lexicon\\.ts$' },
       to: {
         pathNot: [PURE, '^src/(errors|collections)\\.ts$', '^(node:)?crypto$', `node_modules/(${PURE_PACKAGES})/`],
       },

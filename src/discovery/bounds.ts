@@ -1,8 +1,9 @@
 import type { Input, Query } from '../forms/model.js';
 import type { Fields } from '../extract/answer.js';
 import { textsOf } from './fields.js';
-import type { Measure } from './measure.js';
-import { dayOf, type Scale } from './scale.js';
+import type { Measure } from '../text/values.js';
+import { dayOf } from '../text/dates.js';
+import type { Scale } from './scale.js';
 
 /** Steps of a scale, both ends included. */
 export type Span = readonly [low: number, high: number];

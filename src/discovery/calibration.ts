@@ -1,12 +1,11 @@
 import { splitIdentifiers } from '../forms/elements.js';
 import { runsOf } from '../text/words.js';
 import { median } from '../collections.js';
-import { kindOf } from '../extract/values.js';
+import { kindOf, measureOf } from '../text/values.js';
 import { Bounds, type Gauge, type Pair, type Span } from './bounds.js';
 import { columnsOf } from './fields.js';
 import type { Inquiry } from './inquiry.js';
 import { looksDated } from './looks.js';
-import { measureOf } from './measure.js';
 import type { Reading } from './reading.js';
 import { dateFormats, numberFormats, Scale } from './scale.js';
 import type { Slice } from './slice.js';

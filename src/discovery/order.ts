@@ -1,6 +1,6 @@
 import type { FoundRecord } from '../extract/answer.js';
 import { columnsOf } from './fields.js';
-import { measureOf } from './measure.js';
+import { measureOf } from '../text/values.js';
 
 /** Fewer values than this are too often in order by chance. */
 const FEWEST_VALUES = 5;

@@ -6,7 +6,7 @@ import { readingCost } from './cost.js';
 import { type Digger, type Dimension, lacking, type Part, type Shape } from './dimension.js';
 import type { Inquiry } from './inquiry.js';
 import type { Reading } from './reading.js';
-import { dayOf } from './scale.js';
+import { dayOf } from '../text/dates.js';
 import type { Slice, Split } from './slice.js';
 import { pieceSize, Sweep } from './sweep.js';
 import { inLanes, type Task, Turns } from './tasks.js';

@@ -1,6 +1,5 @@
 import type { Input } from '../forms/model.js';
-
-const DAY_MS = 86_400_000;
+import { dayOf, firstDatePart, isoOf } from '../text/dates.js';
 
 /** The values that a range input takes, as whole steps: days since 1970, or the last digit that its format has. */
 export class Scale {
@@ -62,10 +61,7 @@ export class Scale {
   }
 }
 
-export const dayOf = (iso: string): number => Math.floor(Date.parse(iso.slice(0, 10)) / DAY_MS);
-export const isoOf = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, 10);
-
-export const writesMonthFirst = (language: string): boolean => /^(?:en(?:-us)?)?$/i.test(language);
+const writesMonthFirst = (language: string): boolean => (firstDatePart(language) ?? 'month') === 'month';
 
 const DAY_FIRST = ['dd.mm.yyyy', 'dd/mm/yyyy', 'yyyy-mm-dd', 'mm/dd/yyyy', 'dd-mm-yyyy', 'yyyy/mm/dd'];
 

@@ -14,7 +14,7 @@ import {
 } from './elements.js';
 import { postBackOf } from './postback.js';
 import { isUnsafeLink } from './safety.js';
-import * as words from './vocabulary.js';
+import { pattern, type Wording, words } from '../text/lexicon.js';
 
 /** What pressing a button would do, as far as its wording tells. `aside` resets, sorts, turns a page or opens something. */
 export type Purpose = 'search' | 'filter' | 'proceed' | 'unknown' | 'harmful' | 'aside';
@@ -33,20 +33,20 @@ const LONGEST_CAPTION = 40;
 const DATE_PICKER = /\bcal\b|calendar|date ?pick/;
 
 /** The first that matches decides: "Clear search" resets, "Save search" writes, "Search the register" searches. */
-const MEANINGS: readonly (readonly [RegExp, Purpose])[] = [
-  [words.ACCOUNT, 'harmful'],
-  [words.ENDS_SOMETHING, 'harmful'],
-  [words.RESET, 'aside'],
-  [words.CHANGE, 'harmful'],
-  [words.SEARCH_FOR, 'search'],
-  [words.MAILING, 'harmful'],
-  [words.SEARCH, 'search'],
-  [words.PURCHASE, 'harmful'],
-  [words.ENROL, 'harmful'],
-  [words.FILTER, 'filter'],
+const MEANINGS: readonly (readonly [Wording, Purpose])[] = [
+  [words.account, 'harmful'],
+  [words.ending, 'harmful'],
+  [words.reset, 'aside'],
+  [words.change, 'harmful'],
+  [pattern`^(?:search|find) (?!and |& |\+ )`, 'search'],
+  [words.mailing, 'harmful'],
+  [words.search, 'search'],
+  [words.purchase, 'harmful'],
+  [words.enrol, 'harmful'],
+  [words.filter, 'filter'],
 ];
 
-const purposeIn = (text: string): Purpose | undefined => MEANINGS.find(([pattern]) => pattern.test(text))?.[1];
+const purposeIn = (text: string): Purpose | undefined => MEANINGS.find(([wording]) => wording.test(text))?.[1];
 
 export function purposeOf(element: Element): Purpose {
   const wording = wordingOf(element);
@@ -62,8 +62,8 @@ export function purposeOf(element: Element): Purpose {
     caption.length > LONGEST_CAPTION
   )
     return 'aside';
-  if (isStepCaption(caption)) return isArrow(caption) && words.SEARCH.test(identifiersOf(element)) ? 'search' : 'aside';
-  return stated ?? purposeByName(element) ?? (words.PROCEED.test(wording) ? 'proceed' : 'unknown');
+  if (isStepCaption(caption)) return isArrow(caption) && words.search.test(identifiersOf(element)) ? 'search' : 'aside';
+  return stated ?? purposeByName(element) ?? (words.proceed.test(wording) ? 'proceed' : 'unknown');
 }
 
 const isArrow = (caption: string): boolean => /^[>»›→]+$/.test(caption);
@@ -75,7 +75,7 @@ function purposeByName(button: Element): Purpose | undefined {
   const purpose = purposeIn(names);
   if (purpose === undefined && DATE_PICKER.test(names)) return 'aside';
   const writes = /save|delete|remove|alert|subscribe/.test(names);
-  return purpose === 'harmful' && words.SEARCH.test(names) && !writes ? 'search' : purpose;
+  return purpose === 'harmful' && words.search.test(names) && !writes ? 'search' : purpose;
 }
 
 /** The buttons among a form's members that could be pressed. */

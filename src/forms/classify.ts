@@ -6,7 +6,8 @@ import { type Facts, factsOf, has, isKeywordBox } from './facts.js';
 import { optionsOf, optionValue } from './options.js';
 import type { Survey } from './survey.js';
 import { vetoOf } from './vetoes.js';
-import * as words from './vocabulary.js';
+import { words } from '../text/lexicon.js';
+import { DESTINATION } from './vocabulary.js';
 
 export interface Verdict {
   /** Log odds that the cluster is a search form. */
@@ -18,10 +19,10 @@ export interface Verdict {
 }
 
 const isSearchFlag = ({ attribs: { type, name = '', value = '' } }: Element): boolean =>
-  type === 'hidden' && words.SEARCH.test(`${name} ${value.length < 20 ? value : ''}`.toLowerCase());
+  type === 'hidden' && words.search.test(`${name} ${value.length < 20 ? value : ''}`.toLowerCase());
 
 const offersAny = (list: Element): boolean =>
-  words.ANY.test(textOf(findElement(list, ({ name }) => name === 'option') ?? list).toLowerCase());
+  words.any.test(textOf(findElement(list, ({ name }) => name === 'option') ?? list).toLowerCase());
 
 const isJumpMenu = (list: Element): boolean =>
   /location|window\.open/.test(list.attribs.onchange ?? '') ||
@@ -48,24 +49,24 @@ const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts:
   ['search button', 3.5, ({ button }) => button?.purpose === 'search'],
   ['filter button', 2, ({ button }) => button?.purpose === 'filter'],
   ['search role', 2.5, ({ form, boxes }) => form?.attribs.role === 'search' || has(boxes, 'search')],
-  ['search in its names', 2, ({ names }) => words.SEARCH.test(names)],
-  ['filter in its names', 1.5, ({ names, action }) => words.FILTER.test(`${names} ${action}`)],
-  ['search around it', 1, ({ surroundings }) => words.SEARCH.test(surroundings)],
-  ['search in its action', 2, ({ action }) => words.SEARCH.test(action)],
-  ['results in its action', 1, ({ action }) => words.RESULTS.test(action)],
+  ['search in its names', 2, ({ names }) => words.search.test(names)],
+  ['filter in its names', 1.5, ({ names, action }) => words.filter.test(`${names} ${action}`)],
+  ['search around it', 1, ({ surroundings }) => words.search.test(surroundings)],
+  ['search in its action', 2, ({ action }) => words.search.test(action)],
+  ['results in its action', 1, ({ action }) => words.results.test(action)],
   ['a range of dates', 1.5, ({ boxes }) => hasDateRange(boxes)],
-  ['search in a box', 2.5, ({ prompts }) => words.SEARCH.test(prompts)],
-  ['search in its text', 1, ({ text }) => words.SEARCH.test(text)],
+  ['search in a box', 2.5, ({ prompts }) => words.search.test(prompts)],
+  ['search in its text', 1, ({ text }) => words.search.test(text)],
   ['keyword box', 2, ({ boxes }) => boxes.some(isKeywordBox)],
   ['sent by GET', 1.5, ({ reads }) => reads],
-  ['facet names', 1, ({ fieldNames }) => fieldNames.some((name) => words.FACET_NAME.test(name))],
+  ['facet names', 1, ({ fieldNames }) => fieldNames.some((name) => words.facet.test(name))],
   [
     'search or filter in a list',
     2,
-    ({ lists }) => lists.map(identifiersOf).some((names) => words.SEARCH.test(names) || words.FILTER.test(names)),
+    ({ lists }) => lists.map(identifiersOf).some((names) => words.search.test(names) || words.filter.test(names)),
   ],
   ['search in a hidden field', 1.5, ({ container }) => findElement(container, isSearchFlag) !== undefined],
-  ['several lists', 2.5, ({ lists }) => lists.filter((list) => !words.PREFERENCE.test(identifiersOf(list))).length > 1],
+  ['several lists', 2.5, ({ lists }) => lists.filter((list) => !words.preference.test(identifiersOf(list))).length > 1],
   ['a list offers "any"', 1, ({ lists }) => lists.some(offersAny)],
   ['one box', 0.5, ({ boxes }) => boxes.length === 1],
   ['no box', -1, ({ boxes }) => boxes.length === 0],
@@ -73,25 +74,25 @@ const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts:
   [
     'only preferences',
     -3,
-    ({ fields }) => fields.every((field) => field.name === 'select' && words.PREFERENCE.test(identifiersOf(field))),
+    ({ fields }) => fields.every((field) => field.name === 'select' && words.preference.test(identifiersOf(field))),
   ],
   ['jump menu', -3, ({ boxes, lists }) => boxes.length === 0 && lists.length > 0 && lists.every(isJumpMenu)],
   ['text area', -4, ({ fields }) => has(fields, 'textarea')],
-  ['e-mail box', -4, ({ boxes, prompts }) => has(boxes, 'email') || words.EMAIL.test(prompts)],
-  ['personal details', -2, ({ boxes, prompts }) => has(boxes, 'tel') || words.PERSONAL.test(prompts)],
-  ['quantity', -2, ({ fieldNames }) => fieldNames.some((name) => words.QUANTITY.test(name))],
-  ['account', -3, ({ names, action, prompts }) => words.ACCOUNT.test(`${names} ${action} ${prompts}`)],
+  ['e-mail box', -4, ({ boxes, prompts }) => has(boxes, 'email') || words.email.test(prompts)],
+  ['personal details', -2, ({ boxes, prompts }) => has(boxes, 'tel') || words.personal.test(prompts)],
+  ['quantity', -2, ({ fieldNames }) => fieldNames.some((name) => words.quantity.test(name))],
+  ['account', -3, ({ names, action, prompts }) => words.account.test(`${names} ${action} ${prompts}`)],
   [
     'enrolment',
     -2,
-    ({ names, action }) => words.ENROL.test(`${names} ${action}`) && !words.SEARCH.test(`${names} ${action}`),
+    ({ names, action }) => words.enrol.test(`${names} ${action}`) && !words.search.test(`${names} ${action}`),
   ],
-  ['mailing list', -3, ({ names, action, text }) => words.MAILING.test(`${names} ${action} ${text}`)],
-  ['message', -2, ({ names, action, prompts }) => words.MESSAGE.test(`${names} ${action} ${prompts}`)],
-  ['purchase', -2, ({ names, action }) => words.PURCHASE.test(`${names} ${action}`)],
-  ['send button', -2, ({ caption }) => words.SEND.test(caption)],
-  ['leads to a further step', -1.5, ({ caption }) => words.CONTINUE.test(caption)],
-  ['asks for a page or an address', -2, ({ fieldNames }) => fieldNames.every((name) => words.DESTINATION.test(name))],
+  ['mailing list', -3, ({ names, action, text }) => words.mailing.test(`${names} ${action} ${text}`)],
+  ['message', -2, ({ names, action, prompts }) => words.message.test(`${names} ${action} ${prompts}`)],
+  ['purchase', -2, ({ names, action }) => words.purchase.test(`${names} ${action}`)],
+  ['send button', -2, ({ caption }) => words.send.test(caption)],
+  ['leads to a further step', -1.5, ({ caption }) => words.continue.opens(caption)],
+  ['asks for a page or an address', -2, ({ fieldNames }) => fieldNames.every((name) => DESTINATION.test(name))],
 ];
 
 export function classify(cluster: Cluster, survey: Survey): Verdict {

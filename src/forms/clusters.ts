@@ -6,7 +6,7 @@ import { isSettable } from './fields.js';
 import { append } from './lists.js';
 import { postBackOf } from './postback.js';
 import type { Survey } from './survey.js';
-import { RESET } from './vocabulary.js';
+import { words } from '../text/lexicon.js';
 
 /** Fields that are filled in together, with the button that sends them. */
 export interface Cluster {
@@ -59,7 +59,7 @@ function onlyButton(members: readonly Element[], fields: readonly Element[]): Bu
   const scripted =
     fields.length > 1 ? members.filter((member) => typeOf(member) === 'button' && captionOf(member)) : [];
   const [only, ...others] = buttonsOf(submitters.length > 0 ? submitters : scripted);
-  if (!only || others.length > 0 || RESET.test(wordingOf(only.element))) return undefined;
+  if (!only || others.length > 0 || words.reset.test(wordingOf(only.element))) return undefined;
   return only.submits || only.purpose === 'unknown' ? only : undefined;
 }
 

@@ -2,45 +2,25 @@ import type { Element } from 'domhandler';
 import { closest, findElement, findElements } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import { identifiersOf, isAddress, proseOf, typeOf, wordingOf } from './elements.js';
-import { ACCEPT, isChoice, isDialog, isNamedForCookies, noticeAround, REFUSE } from './notices.js';
-import { anyOf, MAILING, PURCHASE } from './vocabulary.js';
+import { isChoice, isDialog, isNamedForCookies, noticeAround } from './notices.js';
+import { pattern, words } from '../text/lexicon.js';
 
-// The word lists are model-labelled.
-
-const NECESSARY = anyOf({
-  stems: `necessar|essential|required only|only required|notwendig|essenziell|erforderlich|nécessaire|essentiel|necesari
-    necessári|noodzakelijk|niezbędn|nödvändig|необходим|必要|必須|필수`,
-});
-
-const BEYOND_NECESSARY = anyOf({
-  stems: 'non.?essential|unnecessar|optional',
-  words: 'all|alle|tout|tous|todas|tutti|все',
-});
-
-const DISMISS = anyOf({
-  stems: '^[×✕✖x](?: |$)|schließen|закрыть|关闭|閉じる|닫기',
-  words: 'close|dismiss|fermer|cerrar|chiudi',
-});
-
-const SETTINGS = anyOf({
-  stems: `settings|preferen|manage|customi[sz]e|options|einstellung|anpassen|paramétr|personnalis|configur|personaliz|impostazion
-    instelling|ustawieni|настро|设置|設定|설정`,
-});
+const DISMISS = pattern`^x(?: |$)|${words.dismiss}`;
 
 /** From the least permissive to the most. */
 const CHOICES: readonly ((wording: string, banner: Element) => boolean)[] = [
-  (wording) => REFUSE.test(wording),
-  (wording) => NECESSARY.test(wording) && !BEYOND_NECESSARY.test(wording),
-  (wording) => DISMISS.test(wording) && !ACCEPT.test(wording),
+  (wording) => words.refuse.test(wording),
+  (wording) => words.necessary.test(wording) && !words.optional.test(wording),
+  (wording) => DISMISS.test(wording) && !words.accept.test(wording),
   // Where settings offer less, leaving the banner unanswered grants less too.
-  (wording, banner) => ACCEPT.test(wording) && !findElement(banner, opensSettings),
+  (wording, banner) => words.accept.test(wording) && !findElement(banner, opensSettings),
 ];
 
-const WORDINGS = [REFUSE, NECESSARY, DISMISS, ACCEPT];
+const WORDINGS = [words.refuse, words.necessary, DISMISS, words.accept];
 const LONGEST_BANNER = 2500;
 
 const opensSettings = (element: Element): boolean =>
-  isChoice(element) && !isAddress(element.attribs.href) && SETTINGS.test(wordingOf(element));
+  isChoice(element) && !isAddress(element.attribs.href) && words.settings.test(wordingOf(element));
 
 const takesText = (element: Element): boolean => ['text', 'search', 'password', 'email'].includes(typeOf(element));
 
@@ -66,7 +46,7 @@ export function findConsentChoice(page: Page): Element | undefined {
   const offers = findElements(page.root, isChoice).flatMap((element) => {
     const wording = wordingOf(element);
     // "Reject and subscribe" leads to a till.
-    const free = !MAILING.test(wording) && !PURCHASE.test(wording);
+    const free = !words.mailing.test(wording) && !words.purchase.test(wording);
     const banner = free && WORDINGS.some((pattern) => pattern.test(wording)) && bannerOf(element);
     return banner ? [{ element, wording, banner }] : [];
   });

@@ -15,7 +15,7 @@ import {
   typedValue,
 } from './options.js';
 import type { Survey } from './survey.js';
-import { CHANGE, MAILING, SEARCH } from './vocabulary.js';
+import { words } from '../text/lexicon.js';
 
 /** An input, with the elements that show it. */
 export interface Control {
@@ -58,7 +58,7 @@ export function controlsOf(fields: readonly Element[], survey: Survey): Control[
 /** An extra that has the site keep the search or mail its results. */
 function signsUp({ input, elements }: Control): boolean {
   const label = input.label.toLowerCase();
-  if (input.kind === 'checkbox') return MAILING.test(label) || CHANGE.exec(label)?.index === 0;
+  if (input.kind === 'checkbox') return words.mailing.test(label) || words.change.opens(label);
   return elements.some((element) => typeOf(element) === 'email');
 }
 
@@ -96,8 +96,8 @@ function widgetOf(element: Element): Control['widget'] {
   if (role !== 'combobox') return 'field';
   if ((element.name !== 'input' && element.name !== 'textarea') || readonly !== undefined) return 'combobox';
   // A box that only suggests words has the same role, but takes any text.
-  const words = `${type} ${identifiersOf(element)} ${placeholder} ${spoken}`.toLowerCase();
-  return name !== undefined || SEARCH.test(words) ? 'field' : 'combobox';
+  const wording = `${type} ${identifiersOf(element)} ${placeholder} ${spoken}`.toLowerCase();
+  return name !== undefined || words.search.test(wording) ? 'field' : 'combobox';
 }
 
 function labelOf([first, ...others]: Group, survey: Survey): string {

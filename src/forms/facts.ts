@@ -3,7 +3,8 @@ import { parentElement } from '../page/dom.js';
 import type { Cluster } from './clusters.js';
 import { identifiersOf, isTickable, proseOf, splitIdentifiers, typeOf, wordingOf } from './elements.js';
 import type { Survey } from './survey.js';
-import { QUERY_NAME, SEARCH } from './vocabulary.js';
+import { words } from '../text/lexicon.js';
+import { QUERY_NAME } from './vocabulary.js';
 
 /** What features and vetoes look at. All text is in lower case. */
 export interface Facts extends Cluster {
@@ -61,7 +62,7 @@ function promptOf(box: Element): string {
   const { placeholder = '', title = '', value = '', 'aria-label': spoken = '' } = box.attribs;
   const prompt = `${identifiersOf(box)} ${placeholder} ${title} ${spoken}`.toLowerCase();
   // A value may be a prompt too, but in a keyword box it may as well be the last query, which could be any word.
-  return isKeywordBox(box) || SEARCH.test(prompt)
-    ? `${prompt} ${SEARCH.exec(value.toLowerCase())?.[0] ?? ''}`
+  return isKeywordBox(box) || words.search.test(prompt)
+    ? `${prompt} ${words.search.exec(value.toLowerCase())?.[0] ?? ''}`
     : `${prompt} ${value.toLowerCase()}`;
 }

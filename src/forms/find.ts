@@ -10,7 +10,7 @@ import { isHidden, isTickable } from './elements.js';
 import { isSentByGet } from './facts.js';
 import type { SearchForm } from './model.js';
 import { surveyOf } from './survey.js';
-import { SEARCH } from './vocabulary.js';
+import { words } from '../text/lexicon.js';
 
 export type { Control } from './controls.js';
 
@@ -130,7 +130,7 @@ function isWorthTrying(page: Page, candidate: Candidate): boolean {
   if (isSentByGet(candidate)) return true;
   const looksHarmless = (form && button.purpose === 'proceed') || reasons.some((reason) => FILTERING.includes(reason));
   const introduction = [...findElements(page.root, ({ name }) => name === 'h1'), ...textAbove(container)];
-  return looksHarmless && introduction.some((element) => SEARCH.test(textOf(element).toLowerCase()));
+  return looksHarmless && introduction.some((element) => words.search.test(textOf(element).toLowerCase()));
 }
 
 /** The nearest heading or paragraph before `container`. */

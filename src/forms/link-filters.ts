@@ -8,17 +8,14 @@ import { headingBefore } from './labels.js';
 import { append } from './lists.js';
 import type { Input, Option } from './model.js';
 import { isUnsafeLink } from './safety.js';
-import { anyOf } from './vocabulary.js';
 
 interface FilterLink extends Option {
   readonly element: Element;
 }
 
 /** Parameters that arrange an answer or open one record of it, and so narrow nothing (model-labelled). */
-const ARRANGING = anyOf({
-  stems: 'sort|order|per ?page|page ?size|locale',
-  words: '^id$|page|offset|start|limit|dir|view|layout|display|format|lang|currency|print',
-});
+const ARRANGING =
+  /sort|order|per ?page|page ?size|locale|^id$|(?<![a-z])(?:page|offset|start|limit|dir|view|layout|display|format|lang|currency|print)(?![a-z])/;
 
 const LEVELS_IN_GROUP = 4;
 

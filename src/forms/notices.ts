@@ -1,30 +1,8 @@
-// What consent banners and terms pages have in common. The word lists are model-labelled.
+// What consent banners and terms pages have in common.
 import type { Element } from 'domhandler';
 import { closest } from '../page/dom.js';
 import { captionOf, identifiersOf, isHidden, isPressable, proseOf } from './elements.js';
-import { anyOf } from './vocabulary.js';
-
-const COOKIES = anyOf({
-  stems: 'cookie|gdpr|dsgvo|rgpd|куки|ciasteczk|eväste|çerez|クッキー|쿠키|your privacy',
-  words: 'kakor',
-});
-
-export const TERMS = anyOf({
-  stems: `terms|conditions|disclaimer|agreement|legal notice|bedingungen|haftungsausschluss|términos|condiciones|termos
-    condizioni|voorwaarden|regulamin|услови|соглашени|条款|條款|协议|声明|規約|약관`,
-});
-
-export const REFUSE = anyOf({
-  stems: `reject|declin|refus|disagree|(?:do not|don.t) (?:accept|agree|consent)|without (?:accept|agree)|ablehn|sans accepter
-    rechaz|rejeit|recusar|rifiut|weiger|odrzu|odmítn|avvis|afvis|отклон|отказ|не (?:согла|принима)|拒绝|拒絕|不同意|拒否|同意しない|거부`,
-  words: 'deny|no,? thanks',
-});
-
-export const ACCEPT = anyOf({
-  stems: `accept|agree|acknowledge|understand|akzept|zustimm|stimme zu|einverstanden|verstanden|acept|aceit|accett|akkoord
-    akcept|zgadzam|принять|принимаю|соглас|понятно|同意|接受|承諾|동의`,
-  words: 'allow|got it|ok|okay',
-});
+import { words } from '../text/lexicon.js';
 
 const LONGEST_CAPTION = 60;
 const SHORT_NOTICE = 600;
@@ -38,7 +16,7 @@ export const isDialog = ({ name, attribs }: Element): boolean =>
 
 /** Pages note in their outermost classes that a banner is showing, which makes no banner of them. */
 export const isNamedForCookies = (element: Element): boolean =>
-  element.name !== 'body' && element.name !== 'html' && COOKIES.test(identifiersOf(element));
+  element.name !== 'body' && element.name !== 'html' && words.cookies.test(identifiersOf(element));
 
 export interface Notice {
   readonly element: Element;
@@ -64,9 +42,9 @@ function subjectOf(element: Element): Notice['subject'] | undefined {
 function readSubject(element: Element): Notice['subject'] | undefined {
   if (isNamedForCookies(element)) return 'cookies';
   const text = proseOf(element, TEXT_READ).toLowerCase();
-  if (!TERMS.test(text))
-    return COOKIES.test(text) || /consent/.test(`${text} ${identifiersOf(element)}`) ? 'cookies' : undefined;
+  if (!words.terms.test(text))
+    return words.cookies.test(text) || /consent/.test(`${text} ${identifiersOf(element)}`) ? 'cookies' : undefined;
   const aboutCookies =
-    COOKIES.test(text) && (text.length < SHORT_NOTICE || COOKIES.test(text.slice(0, SHORT_NOTICE / 4)));
+    words.cookies.test(text) && (text.length < SHORT_NOTICE || words.cookies.test(text.slice(0, SHORT_NOTICE / 4)));
   return aboutCookies || closest(element, isNamedForCookies) ? 'cookies' : 'terms';
 }

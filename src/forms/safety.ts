@@ -2,7 +2,7 @@ import type { Element } from 'domhandler';
 import { textOf } from '../page/dom.js';
 import { isTickable, splitIdentifiers, typeOf } from './elements.js';
 import { optionsOf, optionValue, tickValue } from './options.js';
-import { anyOf } from './vocabulary.js';
+import { pattern, words } from '../text/lexicon.js';
 
 // The lists are model-labelled. They hold whole commands, so that a page about deleting things is still read.
 
@@ -24,25 +24,11 @@ const COMMAND_PARAMETER =
   /^(?:action|act|do|op|cmd|command|task|mode|method|event|func|function|route|controller)\d?$/i;
 const STORES = /^(?:cart|basket|bag|wishlist|favou?rites?|compare)$/;
 
-const COMMAND_CAPTION = new RegExp(
-  `^[^\\p{L}]*(?:${
-    anyOf({
-      stems: `(?:log|sign)[ -]?(?:out|off)(?: \\(.*\\))?|abmelden|ausloggen|(?:se )?déconne(?:xion|cter)|cerrar sesión|sair|esci
-        uitloggen|wyloguj(?: się)?|выйти|выход|退出(?:登录)?|注销|登出|ログアウト|로그아웃
-        (?:move to )?trash|(?:delete|remove|cancel)(?: (?:this|my|all|selected|from|account|item|order)(?: \\p{L}+)?)?|löschen|entfernen|supprimer
-        eliminar|borrar|excluir|elimina|verwijderen|usuń|удалить|删除|刪除|削除|삭제
-        unsubscribe|abbestellen|se désabonner|отписаться|退订
-        add to (?:my |shopping )?(?:cart|basket|bag|wish ?list|favou?rites|compare)|buy now|(?:empty|clear) (?:cart|basket)
-        in den warenkorb|ajouter au panier|(?:añadir|agregar) al carrito|adicionar ao carrinho|aggiungi al carrello
-        (?:dodaj )?do koszyka|(?:добавить )?в корзину|加入购物车|加入購物車|カートに入れる|장바구니 담기`,
-    }).source
-  })[^\\p{L}]*$`,
-  'u',
-);
+const COMMAND_CAPTION = pattern`${words.command}|${words.signOut}(?: \(.*\))?`;
 
 /** Whether following a link could change something on the site: log out, delete, add to a cart. */
 export function isUnsafeLink(url: string, text: string): boolean {
-  if (COMMAND_CAPTION.test(text.toLowerCase())) return true;
+  if (COMMAND_CAPTION.is(text)) return true;
   const [, path = '', query = ''] = /^(?:(?:[a-z]+:)?\/\/[^/?#]*)?([^?#]*)\??([^#]*)/i.exec(url) ?? [];
   return commandsInPath(path) || [...new URLSearchParams(query)].some(commandsInParameter);
 }
@@ -58,7 +44,7 @@ export function givesCommand(field: Element): boolean {
   const options = field.name === 'select' ? optionsOf(field) : [];
   return (
     options.length <= MOST_COMMANDS &&
-    options.some((option) => isCommand(optionValue(option)) || COMMAND_CAPTION.test(textOf(option).toLowerCase()))
+    options.some((option) => isCommand(optionValue(option)) || COMMAND_CAPTION.is(textOf(option)))
   );
 }
 

@@ -6,27 +6,13 @@ import { landmarkOf } from './clusters.js';
 import { captionOf, isAddress, isTickable, typeOf } from './elements.js';
 import { pickSearchForm } from './find.js';
 import { choiceLabel } from './labels.js';
-import { ACCEPT, isChoice, isDialog, noticeAround, REFUSE, TERMS } from './notices.js';
+import { isChoice, isDialog, noticeAround } from './notices.js';
 import { isChecked } from './options.js';
 import { surveyOf } from './survey.js';
-import { anyOf, CONTINUE, MAILING, PROCEED } from './vocabulary.js';
+import { words } from '../text/lexicon.js';
 
-// The word lists are model-labelled.
-
-/** A caption that accepts in the visitor's own voice, unlike "Acceptable use" or "We accept cards". */
-const I_ACCEPT = new RegExp(
-  `^(?:yes,? |ja,? |да,? )?(?:i |i have read and |ich |j.|eu |ik |я |我)?(?:${
-    anyOf({
-      stems: '同意|接受|承諾|동의|已阅读',
-      words: `accept|agree|acknowledge|understand|akzeptieren?|zustimmen|stimme zu|einverstanden|accepter?|aceptar|acepto
-        aceitar|aceito|concordo|accett[ao]|(?:ga )?akkoord|akceptuję|zgadzam się|принять|принимаю|соглас(?:ен|на)`,
-    }).source
-  })`,
-);
-
-const HAVE_READ = anyOf({ stems: '(?:have|ve) read|gelesen|j.ai lu|he leído|ho letto|ознакомлен|прочитал|已阅读' });
-
-const leadsOn = (caption: string): boolean => CONTINUE.test(caption) || PROCEED.test(caption) || caption === 'enter';
+const leadsOn = (caption: string): boolean =>
+  words.continue.opens(caption) || words.proceed.test(caption) || caption === 'enter';
 
 const ASKS_FOR_DETAILS = new Set(['text', 'email', 'password', 'tel']);
 
@@ -36,7 +22,11 @@ export function findTermsAcceptance(page: Page): Element[] | undefined {
   const ticks = findElements(page.root, isTickable).filter((tick) => {
     const label = choiceLabel(tick, survey).toLowerCase();
     const required = typeOf(tick) === 'checkbox' && tick.attribs.required !== undefined;
-    return (required || ACCEPT.test(label) || HAVE_READ.test(label)) && !REFUSE.test(label) && !MAILING.test(label);
+    return (
+      (required || words.accept.test(label) || words.haveRead.test(label)) &&
+      !words.refuse.test(label) &&
+      !words.mailing.test(label)
+    );
   });
   // Buttons come before links, since a link beside a checkbox usually leads to the text of the terms.
   const choices = findElements(page.root, isChoice).sort(
@@ -44,7 +34,7 @@ export function findTermsAcceptance(page: Page): Element[] | undefined {
   );
   for (const button of choices) {
     const caption = captionOf(button).toLowerCase();
-    const accepts = I_ACCEPT.test(caption) && !REFUSE.test(caption);
+    const accepts = words.iAccept.opens(caption) && !words.refuse.test(caption);
     if (!accepts && !(ticks.length > 0 && leadsOn(caption) && !leadsAway(button))) continue;
     const own = ticks.filter((tick) => survey.owners.get(tick) === survey.owners.get(button));
     if ((accepts || own.length > 0) && isGate(page, button)) return [...own.filter((tick) => !isChecked(tick)), button];
@@ -69,7 +59,9 @@ const showsFinder = (page: Page): boolean => (pickSearchForm(page)?.controls.len
 
 /** A search form may ask for the terms to be accepted with a tick of its own, and has no button for that. */
 function tickInSearchForm(page: Page, ticks: readonly Element[]): Element[] | undefined {
-  const open = ticks.filter((tick) => !isChecked(tick) && TERMS.test(choiceLabel(tick, surveyOf(page)).toLowerCase()));
+  const open = ticks.filter(
+    (tick) => !isChecked(tick) && words.terms.test(choiceLabel(tick, surveyOf(page)).toLowerCase()),
+  );
   const own = open.length > 0 ? pickSearchForm(page)?.controls.flatMap(({ elements }) => elements) : undefined;
   const asked = open.filter((tick) => own?.includes(tick));
   return asked.length > 0 ? asked : undefined;

@@ -7,7 +7,7 @@ import { type Facts, has } from './facts.js';
 import { postBackOf } from './postback.js';
 import { givesCommand, hidesCommand, isUnsafeLink } from './safety.js';
 import type { Survey } from './survey.js';
-import * as words from './vocabulary.js';
+import { words } from '../text/lexicon.js';
 
 const saysSearch = ({ button }: Facts): boolean => button?.purpose === 'search';
 
@@ -16,9 +16,9 @@ const narrows = (facts: Facts): boolean => saysSearch(facts) || facts.button?.pu
 /** A directory may be searched by e-mail address, and a sequence pasted into a text area, but such forms say so. */
 function writesToSomeone(facts: Facts): boolean {
   const { fields, prompts, reads, names, action } = facts;
-  const named = words.SEARCH.test(`${names} ${action}`) && !words.MAILING.test(`${names} ${action} ${facts.text}`);
+  const named = words.search.test(`${names} ${action}`) && !words.mailing.test(`${names} ${action} ${facts.text}`);
   if (saysSearch(facts) || (reads && (named || narrows(facts)))) return false;
-  return has(fields, 'email', 'tel') || words.EMAIL.test(prompts) || (!reads && !named && has(fields, 'textarea'));
+  return has(fields, 'email', 'tel') || words.email.test(prompts) || (!reads && !named && has(fields, 'textarea'));
 }
 
 /** Without a button of its own a box is sent by Enter, which presses the first button of the whole form. */
@@ -38,11 +38,11 @@ const VETOES: Record<string, (facts: Facts) => boolean> = {
   'hidden command': (facts) => !saysSearch(facts) && facts.members.some(hidesCommand),
   'acts on records': (facts) => !narrows(facts) && findElement(facts.container, givesCommand) !== undefined,
   'makes an edit': (facts) =>
-    !narrows(facts) && (words.EDIT.test(facts.caption) || (!facts.reads && words.COMMIT.test(facts.caption))),
+    !narrows(facts) && (words.edit.test(facts.caption) || (!facts.reads && words.commit.test(facts.caption))),
   'redeems a voucher': (facts) =>
     facts.boxes.length === 1 &&
-    words.VOUCHER.test(facts.prompts) &&
-    !words.SEARCH.test(`${facts.prompts} ${facts.caption}`),
+    words.voucher.test(facts.prompts) &&
+    !words.search.test(`${facts.prompts} ${facts.caption}`),
   'writes to someone': writesToSomeone,
   'Enter presses another button': enterPressesAnother,
 };
@@ -55,7 +55,7 @@ export const vetoOf = (facts: Facts): string | undefined =>
 export function isUnsafeToPress(element: Element, { owners, forms }: Survey): boolean {
   const { target = '', argument = '' } = postBackOf(element) ?? {};
   if (element.name !== 'select' && purposeOf(element) === 'harmful') return true;
-  if (words.CHANGE.test(splitIdentifiers(`${target} ${argument}`))) return true;
+  if (words.change.test(splitIdentifiers(`${target} ${argument}`))) return true;
   const form = owners.get(element);
   if (!form) return false;
   const members = forms.get(form) ?? [];

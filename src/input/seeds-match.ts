@@ -1,7 +1,8 @@
 import type { PlanSettings } from '../discovery/plan.js';
 import { UsageError } from '../errors.js';
 import type { Input, SearchForm } from '../forms/model.js';
-import { QUERY_NAME, SEARCH } from '../forms/vocabulary.js';
+import { QUERY_NAME } from '../forms/vocabulary.js';
+import { words } from '../text/lexicon.js';
 import { runsOf } from '../text/words.js';
 import type { SeedTable } from './seeds.js';
 import type { Row } from './seeds-rows.js';
@@ -9,12 +10,11 @@ import type { Row } from './seeds-rows.js';
 /** How far down a table its header may be, below titles and notes. */
 const HEADER_DEPTH = 10;
 /** Headings that mean the keyword box, whatever the form calls it. Model-labelled. */
-const KEYWORD_HEADING = /^(key ?words?|seeds?|search terms?|ключевые слова|关键词)$/;
 
 /** What makes a text input the likeliest keyword box. */
 const BOX_FEATURES: readonly (readonly [weight: number, test: (input: Input) => boolean])[] = [
   [3, ({ name, label }) => [name, label].some((text) => QUERY_NAME.test(text.toLowerCase()))],
-  [2, ({ name, label, placeholder = '' }) => SEARCH.test(`${name} ${label} ${placeholder}`.toLowerCase())],
+  [2, ({ name, label, placeholder = '' }) => words.search.test(`${name} ${label} ${placeholder}`.toLowerCase())],
   [1, ({ required }) => required],
   [-2, ({ pattern }) => pattern !== undefined],
   [-2, ({ placeholder = '' }) => /\d|yy/i.test(placeholder)],
@@ -78,7 +78,7 @@ function inputsCalled(heading: string, form: SearchForm): Input[] {
   const wanted = plain(heading);
   const called = form.inputs.filter(({ name, label }) => name === heading || (wanted && plain(label) === wanted));
   if (called.length > 0) return called;
-  const box = KEYWORD_HEADING.test(wanted) ? keywordBox(form) : undefined;
+  const box = words.keywords.is(wanted) ? keywordBox(form) : undefined;
   return box ? [box] : form.inputs.filter(({ name }) => wanted && plain(name) === wanted);
 }
 

@@ -10,6 +10,7 @@ import { best, share, sum, weigh } from '../../collections.js';
 import { stemsOf } from './inline.js';
 import { withLeaders } from './leaders.js';
 import { loneRegion } from './lone.js';
+import { words } from '../../text/lexicon.js';
 import { measure } from './measure.js';
 import { type Ranked, rankRegions } from './rank.js';
 import { type Item, type Region, textOfItem } from './regions.js';
@@ -46,7 +47,6 @@ const WEIGHTS = {
 const LEAST_SCORE = 6.5;
 const FINALISTS = 10;
 const SAMPLED = 20;
-const SPONSORED = /^(?:sponsored(?: \w+)?|advertisement|ad|anzeige|gesponsert|sponsorisé|patrocinado|реклама|广告)$/iu;
 
 type Runs = ReadonlySet<string>;
 const runsOn = ({ root }: Page): Runs => new Set(measure(root.children).runs);
@@ -129,4 +129,4 @@ function withoutIntruders({ items, span }: Region, isPassing: (item: Item) => bo
     : { items: items.filter(([start]) => !intruders.includes(start)), span, intruders };
 }
 
-const isSponsored = (item: Item): boolean => measure(item).runs.some((run) => SPONSORED.test(run));
+const isSponsored = (item: Item): boolean => measure(item).runs.some((run) => words.sponsored.is(run));

@@ -1,5 +1,5 @@
 import { share } from '../../collections.js';
-import { kindOf } from '../values.js';
+import { kindOf } from '../../text/values.js';
 import { hasWords, isHeading } from './markup.js';
 import type { Part } from './parts.js';
 import { copyFor } from './place.js';

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
 import { findElement } from '../../page/dom.js';
 import { best, share, tally } from '../../collections.js';
-import { kindOf } from '../values.js';
+import { kindOf } from '../../text/values.js';
 import { clean, isHeading, linkIn, seenText } from './markup.js';
 
 /** Elements that take turns in a fixed order: a link, a text, a price, a link, a text, a price. */

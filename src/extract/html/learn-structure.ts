@@ -1,7 +1,8 @@
 import type { Element } from 'domhandler';
 import type { HtmlList } from '../layout.js';
 import { frequent, groupBy, tally } from '../../collections.js';
-import { kindOf } from '../values.js';
+import { words } from '../../text/lexicon.js';
+import { kindOf } from '../../text/values.js';
 import { isPlain } from './inline.js';
 import { clean, seenText, stepOf } from './markup.js';
 import { type Part, partsOf, type Reading } from './parts.js';
@@ -56,14 +57,10 @@ export function varyingClasses(paths: readonly (readonly string[])[]): HtmlList[
   return varying;
 }
 
-/** Model-labelled. Other words may be a name that all the records of one answer share. */
-const CAPTION =
-  /^(?:(?:read|view|see|show|learn|full|more) )*(?:more|view|details?|info(?:rmation)?|open|record|profile|continue reading|mehr|weiterlesen|anzeigen|détails?|voir|lire la suite|en savoir plus|ver(?: más| mais)?|leer más|detalles?|detalhes|dettagli|szczegóły|więcej|подробнее|详情|查看|詳細)\P{L}*$/iu;
-
 /** The same words on each record's own link, such as "Read more". */
 export function linkCaptions(records: readonly (readonly Part[])[]): HtmlList['captions'] {
   if (records.length < FEWEST || records.some(({ length }) => length < 2)) return {};
-  const captions = records.flat().filter(({ element, value }) => element.name === 'a' && CAPTION.test(value));
+  const captions = records.flat().filter(({ element, value }) => element.name === 'a' && words.details.is(value));
   const everywhere = frequent(
     captions.map(({ value }) => value),
     records.length,

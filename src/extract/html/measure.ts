@@ -1,5 +1,5 @@
 import { type ChildNode, type Element, isTag, isText } from 'domhandler';
-import { kindOf } from '../values.js';
+import { kindOf } from '../../text/values.js';
 import { clean, hasWords, hrefOf, isHeading, isUnseen } from './markup.js';
 
 /** What an item holds. */

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
 import { childElements, closest, parentElement } from '../../page/dom.js';
 import { median, share } from '../../collections.js';
-import { kindOf } from '../values.js';
+import { kindOf } from '../../text/values.js';
 import { PIECE } from './cuts.js';
 import { clean, isCell, isHeading, isStyling, lastingClasses, mainClass, seenText } from './markup.js';
 import type { Part } from './parts.js';

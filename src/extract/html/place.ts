@@ -1,4 +1,4 @@
-import { kindOf } from '../values.js';
+import { kindOf } from '../../text/values.js';
 import type { Cut } from './cuts.js';
 
 /** What has been learned about a place. */

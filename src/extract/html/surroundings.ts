@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { closest, findElement, parentElement } from '../../page/dom.js';
-import { SUGGESTION } from '../status/words.js';
+import { pattern, words } from '../../text/lexicon.js';
 import { clean, isHeading, previousElement, seenText } from './markup.js';
 
 /** A carousel wraps its items many times. */
@@ -32,7 +32,7 @@ export function isLandmark(element: Element): boolean {
 
 export const isNamedAround = (element: Element): boolean => nameWords(element).some((word) => WORDS.has(word));
 
-const OFFER = new RegExp(`${SUGGESTION}|\\b(?:also|related|recently|featured|sponsored)\\b`, 'u');
+const OFFER = pattern`${words.suggestion}|${words.offer}`;
 
 /** Whether the heading over the list that begins with `first` offers it, as "Customers also viewed" does. */
 export function isOffered(first: Element): boolean {
@@ -42,9 +42,7 @@ export function isOffered(first: Element): boolean {
       const text = clean(seenText(other));
       if (text)
         return (
-          (isHeading(other) || findElement(other, isHeading) !== undefined) &&
-          text.length < 60 &&
-          OFFER.test(text.toLowerCase())
+          (isHeading(other) || findElement(other, isHeading) !== undefined) && text.length < 60 && OFFER.test(text)
         );
     }
   return false;

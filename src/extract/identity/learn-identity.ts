@@ -1,6 +1,9 @@
 import type { Layout, LinkRule } from '../layout.js';
 import { best, share } from '../../collections.js';
-import { kindOf, printOf } from '../values.js';
+import { movesWithClock } from '../../text/dates.js';
+import { pattern, words } from '../../text/lexicon.js';
+import { kindOf } from '../../text/values.js';
+import { printOf } from '../values.js';
 import { learnLink } from './learn-link.js';
 import {
   type Aspect,
@@ -13,15 +16,10 @@ import {
 } from './samples.js';
 
 const ID = /^(?:_?id|u?uid|guid|pk|key|objectid|dt_rowid)$/i;
-const CODE_NAME =
-  /(?:^|[ _-])(?:id|no|nr|num|number|nummer|numéro|número|ref|reference|code|sku|isbn|doi|номер|код|артикул)\.?$|[a-z]Id$|编号|编码|代码|番号/iu;
-const SHARED_CODE = /phone|tel\b|fax|zip|post|plz|area|телефон|индекс|电话|邮编/iu;
+const CODE_NAME = pattern`${words.code}\.?$`;
 const CODE = /^[A-Z\d][A-Z\d./_-]{3,39}$/;
-const FROM_QUERY =
-  /^(?:_?score|_?relevan\w*|_?highlight\w*|_formatted|_?ranking\w*|snippets?|matching|matched\w*|cursor|sort|релевантность|相关度)$/iu;
+const FROM_QUERY = pattern`^_?(?:score|highlight\w*|formatted|ranking\w*|snippets?|matching|matched\w*|cursor|sort|${words.relevance}\w*)$`;
 const EXCERPT = /^(?:\.{3}|…)|\S ?(?:\.{3}|…) ?\S.*(?:\.{3}|…)$/;
-const AGE =
-  /\d+ ?\p{L}+\.? (?:ago|назад|temu|geleden|fa)$|(?:^| )(?:vor|il y a|hace|há) \d+ \p{L}+$|\d+ ?(?:分钟|小时|天|个月|年)前$/iu;
 
 const field =
   (name: string): Aspect =>
@@ -65,7 +63,7 @@ function isVolatile(samples: Samples, name: string): boolean {
     differsBetweenViews(samples, field(name)) ||
     (FROM_QUERY.test(name) && (descends || name === 'sort')) ||
     share(values, (value) => value.length < 1000 && EXCERPT.test(value)) > 0.25 ||
-    share(values, (value) => value.length < 50 && AGE.test(value)) > 0.5
+    share(values, (value) => value.length < 50 && movesWithClock(value)) > 0.5
   );
 }
 
@@ -75,12 +73,12 @@ function keyLikeness({ rows, others }: Samples, name: string): number {
   if (ID.test(name)) return 4;
   const values = rows.map(field(name));
   if (
-    SHARED_CODE.test(name) ||
+    words.sharedCode.test(name) ||
     values.some((value) => value.length > 40 || ['date', 'price'].includes(kindOf(value) ?? ''))
   )
     return 0;
   const isCode = (value: string): boolean =>
     CODE.test(value) && !/^\d{1,5}$|^\d+\.\d+$|^\d{3}-\d{3}-\d{4}$/.test(value);
   const hasDigits = share(values, (value) => /\d/.test(value)) > 0.5;
-  return hasDigits ? 2 * Number(CODE_NAME.test(name)) + Number(values.every(isCode)) : 0;
+  return hasDigits ? 2 * Number(CODE_NAME.test(name.replace(/Id$/, ' id'))) + Number(values.every(isCode)) : 0;
 }

@@ -1,21 +1,5 @@
 import { EDGE } from './lines.js';
-import {
-  ABOUT,
-  AT_MOST,
-  ELSEWHERE,
-  FILTERED_FROM,
-  FIRST,
-  FOUND,
-  IN_ALL,
-  OF,
-  OR_MORE,
-  PAGE,
-  SHOWING,
-  SHOWN,
-  THINGS,
-  TO,
-  TOO_MANY,
-} from './words.js';
+import { pattern, words } from '../../text/lexicon.js';
 
 /** Why a number may be the total, and how far that is trusted. A bare number counts only once its behaviour has shown it. */
 export const STRENGTH = { fittingRange: 4, found: 3, partOf: 3, counted: 2, otherRange: 2, inAll: 1, bare: 0 } as const;
@@ -29,43 +13,44 @@ export interface Claim {
   readonly wording: string;
 }
 
-const pattern = (source: string): RegExp => new RegExp(source, 'u');
 const WORDS = '(?:[^\\d\\s¦.,;:|()]+ )';
+const TO = pattern`[-–—~～〜]|${words.through}`;
+const OF = pattern`/|${words.outOf}`;
+const ABOUT = pattern`[~≈>]|${words.about}`;
+const OR_MORE = pattern`\+|${words.orMore}`;
+const ELSEWHERE = pattern`${words.elsewhere}|/ ?${words.page}`;
 
 /** A whole number that is not part of a price, a date, a time or a code. */
 const NUMBER = /(?<![\d$€£¥#a-z]|\d[.,:])\d{1,10}(?![\d%a-z]|[.,:]\d| ?[€₽])/g;
-const RANGE = pattern(`(\\d+) ?[条條件]? ?${TO} ?第? ?(\\d+)`);
+const RANGE = pattern`(\d+) ?[条條件]? ?${TO} ?第? ?(\d+)`;
 
 /** Tests on the text before a number. */
 const before = {
-  rangeOf: pattern(`\\d+ ?${TO} ?\\d+\\)? ?${WORDS}{0,2}\\(?${OF} ?${WORDS}{0,3}[~>]?$`),
-  partOf: pattern(`(\\d+) ${WORDS}{0,2}${OF} ${WORDS}{0,3}[~>]?$`),
-  rangeStart: pattern(`\\d ?[条條件]? ?${TO} ?第? ?$`),
-  page: pattern(`${PAGE}[.:]? ?(?:\\d+ ?${OF} ?)?$`),
-  found: pattern(`${FOUND} ?${WORDS}{0,2}(?:${THINGS}|${ABOUT})? ?[:：]? ?~?$`),
-  named: pattern(`${THINGS} ?(?:[:：(] ?)~?$`),
-  inAll: pattern(`${IN_ALL} ?(?:${OF}|${THINGS})? ?[:：]? ?${ABOUT}? ?$`),
-  showing: pattern(`${SHOWING}[:：]? ?$`),
-  about: pattern(`${ABOUT}\\.? ?$`),
-  atMost: pattern(`${AT_MOST}[.:]? ?$`),
-  filteredFrom: pattern(`${FILTERED_FROM} ?$`),
+  rangeOf: pattern`\d+ ?${TO} ?\d+\)? ?${WORDS}{0,2}\(?${OF} ?${WORDS}{0,3}[~>]?$`,
+  partOf: pattern`(\d+) ${WORDS}{0,2}${OF} ${WORDS}{0,3}[~>]?$`,
+  rangeStart: pattern`\d ?[条條件]? ?${TO} ?第? ?$`,
+  page: pattern`${words.page}[.:]? ?(?:\d+ ?${OF} ?)?$`,
+  found: pattern`${words.found} ?${WORDS}{0,2}(?:${words.records}|${ABOUT})? ?[:：]? ?~?$`,
+  named: pattern`${words.records} ?(?:[:：(] ?)~?$`,
+  inAll: pattern`${words.inAll} ?(?:${OF}|${words.records})? ?[:：]? ?${ABOUT}? ?$`,
+  showing: pattern`${words.showing}[:：]? ?$`,
+  about: pattern`${ABOUT}\.? ?$`,
+  atMost: pattern`${words.atMost}[.:]? ?$`,
+  filteredFrom: pattern`${words.filteredFrom} ?$`,
 };
 
 /** Tests on the text after it. */
 const after = {
-  rangeEnd: pattern(`^ ?[条條件]? ?${TO} ?第? ?\\d`),
-  partOf: pattern(`^ ${WORDS}{0,1}${OF} \\d`),
-  page: pattern(`^ ?${PAGE}`),
-  things: pattern(`^${OR_MORE}? ?${WORDS}{0,2}${THINGS}`),
-  found: pattern(`^${OR_MORE}? ?${WORDS}{0,3}${FOUND}`),
-  elsewhere: pattern(`^ ?${WORDS}{0,2}${ELSEWHERE}|^ ?${THINGS}${ELSEWHERE}`),
-  orMore: pattern(`^ ?${OR_MORE}`),
-  first: pattern(`^ ${FIRST}`),
-  grand: pattern(`^ ${IN_ALL}${EDGE}?\\)`),
+  rangeEnd: pattern`^ ?[条條件]? ?${TO} ?第? ?\d`,
+  partOf: pattern`^ ${WORDS}{0,1}${OF} \d`,
+  page: pattern`^ ?${words.page}`,
+  things: pattern`^${OR_MORE}? ?${WORDS}{0,2}${words.records}`,
+  found: pattern`^${OR_MORE}? ?${WORDS}{0,3}${words.found}`,
+  elsewhere: pattern`^ ?${WORDS}{0,2}${ELSEWHERE}|^ ?${words.records}${ELSEWHERE}`,
+  orMore: pattern`^ ?${OR_MORE}`,
+  first: pattern`^ ${words.firstOnes}`,
+  grand: pattern`^ ${words.inAll}${EDGE}?\)`,
 };
-const saysShown = pattern(SHOWN);
-const saysTooMany = pattern(TOO_MANY);
-const namesPages = pattern(PAGE);
 const REACH = 60;
 
 export interface Claims {
@@ -78,7 +63,7 @@ export interface Claims {
 /** What one line, in lower case, says about the size of an answer whose page lists `shown` records. */
 export function claimsIn(line: string, shown: number): Claims {
   const claims: Claims = { totals: [] };
-  if (saysTooMany.test(line)) claims.tooMany = true;
+  if (words.tooMany.test(line)) claims.tooMany = true;
   const numbers = [...line.matchAll(NUMBER)];
   const range = RANGE.exec(line);
   const fits = range ? Number(range[2]) - Number(range[1]) + 1 === shown : spansPage(line, numbers, shown);
@@ -92,7 +77,7 @@ export function claimsIn(line: string, shown: number): Claims {
     else if (before.atMost.test(left) || after.first.test(right)) {
       // "The first 20 of 345" may be only this page, and its total shows any cut.
       const thisPage = total === shown && after.partOf.test(right);
-      if (!thisPage && total >= shown && (after.things.test(right) || saysShown.test(line))) claims.cap = total;
+      if (!thisPage && total >= shown && (after.things.test(right) || words.shown.test(line))) claims.cap = total;
     } else {
       const reason = reasonFor(left, right, shown, fits, numbers.length);
       const approximate = before.about.test(left) || after.orMore.test(right);
@@ -105,7 +90,7 @@ export function claimsIn(line: string, shown: number): Claims {
 /** In any language: the first and the last record of this page, and then a greater number. */
 function spansPage(line: string, numbers: readonly RegExpExecArray[], shown: number): boolean {
   const [from = 0, to = 0, total = 0] = numbers.map(([digits]) => Number(digits));
-  return numbers.length === 3 && to - from + 1 === shown && total > to && !namesPages.test(line);
+  return numbers.length === 3 && to - from + 1 === shown && total > to && !words.page.test(line);
 }
 
 function reasonFor(

@@ -4,7 +4,7 @@ import { fragmentPage, isMarkup } from '../json/rows.js';
 import { isList, isObject } from '../values.js';
 import type { Claim, Claims } from './claims.js';
 import { type Line, linesAround } from './lines.js';
-import { plainNumbers } from './numbers.js';
+import { plainNumbers } from '../../text/numbers.js';
 
 const THINGS = '(?:count|results?|hits?|items?|records?|elements|rows|entries|match(?:es)?|found|size|docs|products)';
 const TOTAL = new RegExp(

@@ -2,7 +2,7 @@ import { type ChildNode, type Element, isTag, isText, type ParentNode } from 'do
 import { INLINE } from '../../page/dom.js';
 import { clean, isUnseen } from '../html/markup.js';
 import type { Item } from '../html/regions.js';
-import { plainNumbers } from './numbers.js';
+import { plainNumbers } from '../../text/numbers.js';
 
 /** A line of text outside a page's records, with its numbers plain. */
 export interface Line {

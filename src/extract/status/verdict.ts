@@ -1,6 +1,6 @@
 import { clean } from '../html/markup.js';
 import { EDGE, type Line } from './lines.js';
-import { BROKEN_RULE, NOTHING, REQUEST, SUGGESTION, TOO_MANY, TROUBLE } from './words.js';
+import { pattern, type Wording, words } from '../../text/lexicon.js';
 
 /** What a page without records has to say. */
 export interface Message {
@@ -13,17 +13,19 @@ export interface Said extends Line {
   readonly words: string;
 }
 
-const saying = (source: string): ((line: Said) => boolean) => {
-  const pattern = new RegExp(source, 'u');
-  return ({ words }) => pattern.test(words);
-};
+const saying =
+  (wording: Wording) =>
+  (line: Said): boolean =>
+    wording.test(line.words);
 
-export const saysTrouble = saying(TROUBLE);
-export const saysNothing = saying(NOTHING);
-const suggests = saying(SUGGESTION);
-const breaksRule = saying(BROKEN_RULE);
-const saysTooMany = saying(TOO_MANY);
-const asksForInput = saying(REQUEST);
+export const saysTrouble = saying(words.trouble);
+export const saysNothing = saying(
+  pattern`(?<![\d.,])(?:${words.none}|(?<![a-z])0) (?:[^ .\d]+ ){0,2}(?:${words.records}|${words.found}|${words.data})|${words.nothing}`,
+);
+const suggests = saying(words.suggestion);
+const breaksRule = saying(words.brokenRule);
+const saysTooMany = saying(words.tooMany);
+const asksForInput = saying(words.request);
 
 const LONGEST_NOTICE = 300;
 
