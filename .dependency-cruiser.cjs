@@ -1,5 +1,6 @@
 const PURE = '^src/(page|forms|extract|text|recipe|discovery|keywords|frontier|refresh)/';
-const PURE_PACKAGES = 'flatqueue|parse5[^/]*|domhandler|css-select|iconv-lite|natural|tldts|zod';
+const PURE_PACKAGES =
+  'flatqueue|parse5[^/]*|domhandler|css-select|@exodus/bytes|html-encoding-sniffer|htmlparser2|natural|tldts|zod';
 
 /** Each library with side effects is used from one place, so that it can be replaced there. */
 const confined = (name, packages, home) => ({
@@ -23,7 +24,12 @@ module.exports = {
       // The lexicon reads its own files, once.
       from: { path: PURE, pathNot: '^src/text/lexicon\\.ts$' },
       to: {
-        pathNot: [PURE, '^src/(errors|collections)\\.ts$', '^(node:)?crypto$', `node_modules/(${PURE_PACKAGES})/`],
+        pathNot: [
+          PURE,
+          '^src/(errors|collections)\\.ts$',
+          '^(node:)?(crypto|buffer)$',
+          `node_modules/(${PURE_PACKAGES})/`,
+        ],
       },
     },
     {

@@ -20,3 +20,4 @@ export {
 } from './schedule/schedules.js';
 export type { Change } from './store/changes.js';
 export type { HarvestedRecord } from './store/records.js';
+export type { SiteRequest, SiteResponse } from './web/hooks.js';

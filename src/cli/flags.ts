@@ -60,7 +60,7 @@ export function addTrafficFlags(command: Command): Command {
       'send this to the sites named; repeatable',
       pairs('--header', ':', '"Name: value"'),
     )
-    .option('--proxy <url>', 'an HTTP proxy for all requests')
+    .option('--proxy <url>', 'an HTTP proxy for all requests, or env to obey HTTP_PROXY, HTTPS_PROXY and NO_PROXY')
     .option('--storage-state <file>', 'cookies and local storage, as Playwright saves them')
     .option('--browser <path>', 'the Chromium, Chrome or Edge to use')
     .option('--browser-only', 'never switch to plain HTTP')

@@ -20,9 +20,15 @@ export interface CrawlReport extends Report {
  * Follows links from `urls`, harvests the search forms on the way, and writes the output folder. It rejects if none of
  * `urls` could be read. A limit, an abort, a block or failed pages are told in the report.
  */
-export async function crawl({ signal, onProgress, ...given }: CrawlOptions & RunControls): Promise<CrawlReport> {
+export async function crawl({
+  signal,
+  onProgress,
+  onRequest,
+  onResponse,
+  ...given
+}: CrawlOptions & RunControls): Promise<CrawlReport> {
   const settings = checkOptions(crawlOptions, given);
-  return withRun(settings, { signal, onProgress }, async (run) => {
+  return withRun(settings, { signal, onProgress, onRequest, onResponse }, async (run) => {
     await beginCrawl(run.store, settings);
     return concludeCrawl(run, settings, await crawlShare(run, settings));
   });

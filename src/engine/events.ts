@@ -1,4 +1,5 @@
 import type { Coverage } from '../discovery/plan.js';
+import type { TrafficHooks } from '../web/hooks.js';
 
 /** What a run tells its caller as it goes. Text in these events may come from a site. */
 export type ProgressEvent =
@@ -18,7 +19,7 @@ export type ProgressEvent =
   | { readonly type: 'crawl'; readonly pages: number; readonly waiting: number; readonly requests: number };
 
 /** What a caller gives a run besides its options. */
-export interface RunControls {
+export interface RunControls extends TrafficHooks {
   /** Stops the run cleanly. The same call goes on from there. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (event: ProgressEvent) => void;

@@ -7,14 +7,22 @@ import { browserFor } from './web.js';
  * Gets the records behind the search form at each of `urls`, and writes the output folder. It rejects if no form could
  * be harvested at all. A limit, an abort, a block or failed queries are told in the report.
  */
-export async function harvest({ signal, onProgress, ...given }: HarvestOptions & RunControls): Promise<Report> {
+export async function harvest({
+  signal,
+  onProgress,
+  onRequest,
+  onResponse,
+  ...given
+}: HarvestOptions & RunControls): Promise<Report> {
   const settings = checkOptions(harvestOptions, given);
   // Every harvest begins in the browser, which takes about as long to start as the rest of the code takes to load.
   const browser = browserFor(settings);
   browser.start();
   try {
     const [{ withRun }, { harvestRound }] = await Promise.all([import('./run.js'), import('./harvest/round.js')]);
-    return await withRun(settings, { signal, onProgress, browser }, (run) => harvestRound(run, settings));
+    return await withRun(settings, { signal, onProgress, onRequest, onResponse, browser }, (run) =>
+      harvestRound(run, settings),
+    );
   } finally {
     await browser.close();
   }

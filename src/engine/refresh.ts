@@ -28,7 +28,13 @@ export interface RefreshReport extends CrawlReport {
  * Revisits a store's pages and form slices, those most worth it first, until `maxRequests` or `maxTimeMs` is spent or
  * each has been visited once. Then it rewrites the output folder.
  */
-export async function refresh({ signal, onProgress, ...given }: RefreshOptions & RunControls): Promise<RefreshReport> {
+export async function refresh({
+  signal,
+  onProgress,
+  onRequest,
+  onResponse,
+  ...given
+}: RefreshOptions & RunControls): Promise<RefreshReport> {
   const settings = checkOptions(refreshOptions, given);
   // What the user once named as a start may again be on a private network, and gets the user's headers.
   const urls = await withStore(settings, ({ db }) => namedAddresses(db));
@@ -37,7 +43,9 @@ export async function refresh({ signal, onProgress, ...given }: RefreshOptions &
       'This store has several sites, and --header would go to all of them. Use --storage-state, or a store for each site.',
     );
   }
-  return withRun({ ...settings, urls }, { signal, onProgress }, (run) => refreshOn(run, settings));
+  return withRun({ ...settings, urls }, { signal, onProgress, onRequest, onResponse }, (run) =>
+    refreshOn(run, settings),
+  );
 }
 
 async function refreshOn(run: Run, settings: RefreshSettings): Promise<RefreshReport> {

@@ -1,12 +1,16 @@
 import { setMaxListeners } from 'node:events';
-import { RunStopped } from '../errors.js';
+import { DeeptrawlError, messageOf, RunStopped } from '../errors.js';
+import type { Submission } from '../forms/model.js';
 import type { RunOptions } from '../input/options.js';
 import { LazyBrowser } from '../web/browser/browser.js';
+import { changedBy } from '../web/hooks.js';
 import type { OpenTraffic } from '../web/open-traffic.js';
 import type { Exchange } from '../web/traffic.js';
 import type { ProgressEvent, RunControls } from './events.js';
 
 export type WebOptions = RunOptions & { readonly urls: readonly string[] };
+
+type Wrapped<A extends unknown[], R> = (...args: A) => Promise<Awaited<R>>;
 
 /** One run's means of reaching sites. Nothing in it is shared with another run. */
 export interface Web {
@@ -16,6 +20,8 @@ export interface Web {
   /** Its reason is a `RunStopped`. */
   readonly signal: AbortSignal;
   readonly emit: (event: ProgressEvent) => void;
+  /** Wraps a program's hook. If it throws, the run stops as it does on Ctrl-C, and then rejects with the hook's name. */
+  readonly hook: <A extends unknown[], R>(name: string, hook?: (...args: A) => R) => Wrapped<A, R> | undefined;
 }
 
 export interface WebControls extends RunControls {
@@ -32,27 +38,47 @@ export async function withWeb<T>(
   controls: WebControls,
   work: (web: Web) => Promise<T>,
 ): Promise<T> {
-  const { delayMs, concurrency, maxRequests, ignoreRobots, userAgent, headers, proxy, storageState } = options;
   const { openTraffic } = await import('../web/open-traffic.js');
   const stop = new AbortController();
   const { signal } = stop;
   setMaxListeners(0, signal);
-  const traffic = openTraffic({
-    ...{ delayMs, concurrency, maxRequests, ignoreRobots, userAgent, headers, proxy, storageState, signal },
+  const interrupt = (): void => stop.abort(new RunStopped('interrupted'));
+  let hookFailure: DeeptrawlError | undefined;
+  const hook: Web['hook'] = (name, given) =>
+    given &&
+    (async (...args): Promise<Awaited<ReturnType<typeof given>>> => {
+      try {
+        return await given(...args);
+      } catch (cause) {
+        const kept = 'What was read is kept, and the same call goes on from there.';
+        if (!signal.aborted)
+          hookFailure = new DeeptrawlError(`The ${name} hook failed (${messageOf(cause)}). ${kept}`, { cause });
+        interrupt();
+        throw signal.reason;
+      }
+    });
+
+  const { onRequest, onResponse } = controls;
+  const browser = controls.browser ?? browserFor(options);
+  const traffic: OpenTraffic = openTraffic({
+    ...options,
+    signal,
     startUrls: options.urls,
     onExchange: controls.onExchange,
+    onRequest: hook('onRequest', onRequest && ((request: Submission) => changedBy(onRequest, request))),
+    onResponse: hook('onResponse', onResponse),
+    inBrowser: (attempt, overHttp) => browser.fetch(attempt, traffic, overHttp),
   });
-  const browser = controls.browser ?? browserFor(options);
-
-  const interrupt = (): void => stop.abort(new RunStopped('interrupted'));
   if (controls.signal?.aborted) interrupt();
   controls.signal?.addEventListener('abort', interrupt);
   const deadline = options.maxTimeMs && setTimeout(() => stop.abort(new RunStopped('limit')), options.maxTimeMs);
   try {
-    return await work({ options, traffic, browser, signal, emit: (event) => controls.onProgress?.(event) });
+    return await work({ options, traffic, browser, signal, hook, emit: (event) => controls.onProgress?.(event) });
   } finally {
     clearTimeout(deadline);
     controls.signal?.removeEventListener('abort', interrupt);
     await Promise.all([browser.close(), traffic.close()]);
+    // It is the cause of whatever `work` ended with.
+    if (hookFailure) throw hookFailure;
   }
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import iconv from 'iconv-lite';
+import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 
 /** One name and value of a form, as it is sent. `file` marks a file input with no file chosen. */
 export interface Entry {
@@ -8,46 +9,27 @@ export interface Entry {
   readonly file?: boolean;
 }
 
-const UNRESERVED = /^[\w*.-]*$/;
+/** The printable characters that the URL Standard escapes in a form. */
+const ESCAPED_IN_FORMS = ' !"#$%&\'()+,/:;<=>?@[\\]^`{|}~';
 
 /** The first charset in a form's `accept-charset` that exists, else the page's. Forms are never sent in UTF-16. */
 export function formCharset(accepted: string | undefined, ofPage: string): string {
   const charset =
-    accepted
-      ?.split(/[\s,]+/)
-      .map(charsetNamed)
+    (accepted ?? '')
+      .split(/[\s,]+/)
+      .map(normalizeEncoding)
       .find(Boolean) ?? ofPage;
-  return charset.startsWith('utf-16') ? 'utf-8' : charset;
-}
-
-function charsetNamed(label: string): string | undefined {
-  try {
-    const { encoding } = new TextDecoder(label);
-    return iconv.encodingExists(encoding) ? encoding : undefined;
-  } catch {
-    return undefined;
-  }
+  return /^(utf-16|replacement)/.test(charset) ? 'utf-8' : charset;
 }
 
 /** A character that the charset lacks goes as `&#N;`, as it does from a browser. */
-function toBytes(text: string, charset: string): Buffer {
-  if (charset === 'utf-8') return Buffer.from(text);
-  const fits = (character: string): boolean => iconv.decode(iconv.encode(character, charset), charset) === character;
-  const spelled = text.replace(/\P{ASCII}/gu, (one) => (fits(one) ? one : `&#${one.codePointAt(0) ?? 0};`));
-  return iconv.encode(spelled, charset);
-}
+const toBytes = (text: string, charset: string): Buffer =>
+  Buffer.from(percentDecoded(percentEncodeAfterEncoding(charset, text, '%')), 'latin1');
 
 const withCrLf = (text: string): string => text.replace(/\r\n?|\n/g, '\r\n');
 
-const percent = (byte: string): string => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
-
-function escaped(text: string, charset: string): string {
-  if (UNRESERVED.test(text)) return text;
-  return toBytes(withCrLf(text), charset)
-    .toString('latin1')
-    .replace(/[^\w*. -]/g, percent)
-    .replaceAll(' ', '+');
-}
+const escaped = (text: string, charset: string): string =>
+  percentEncodeAfterEncoding(charset, withCrLf(text), ESCAPED_IN_FORMS, true);
 
 export const urlEncoded = (entries: readonly Entry[], charset: string): string =>
   entries.map(({ name, value }) => `${escaped(name, charset)}=${escaped(value, charset)}`).join('&');
@@ -55,7 +37,7 @@ export const urlEncoded = (entries: readonly Entry[], charset: string): string =
 /** `href` with its query in the page's charset, which is how a browser follows a link. */
 export function withEncodedQuery(href: string, charset: string): string {
   if (charset === 'utf-8') return href;
-  const encode = (text: string): string => toBytes(text, charset).toString('latin1').replace(/\W/g, percent);
+  const encode = (text: string): string => escaped(text, formCharset('', charset));
   return href.replace(/\?[^#]*/, (query) => query.replace(/\P{ASCII}+/gu, encode));
 }
 
@@ -66,7 +48,7 @@ export const percentDecoded = (text: string): string =>
 /** An address's parameters. URLSearchParams reads only UTF-8. */
 export function parametersOf({ search }: URL, charset: string): Map<string, string> {
   const decode = (text: string): string =>
-    iconv.decode(Buffer.from(percentDecoded(text.replaceAll('+', ' ')), 'latin1'), charset);
+    new TextDecoder(charset).decode(Buffer.from(percentDecoded(text.replaceAll('+', ' ')), 'latin1'));
   const pairs = search.slice(1).split('&');
   return new Map(pairs.map((pair) => [decode(pair.replace(/=.*/, '')), decode(pair.replace(/^[^=]*=?/, ''))]));
 }
@@ -89,7 +71,7 @@ function multipart(entries: readonly Entry[], charset: string): { type: string; 
   // No value can hold a digest of itself, and the same entries give the same request.
   const boundary = `----${createHash('sha256').update(JSON.stringify(entries)).digest('hex').slice(0, 32)}`;
   const parts = entries.map(({ name, value, file }) => {
-    const disposition = `Content-Disposition: form-data; name="${withCrLf(name).replace(/["\r\n]/g, percent)}"`;
+    const disposition = `Content-Disposition: form-data; name="${withCrLf(name).replace(/["\r\n]/g, encodeURIComponent)}"`;
     const noFile = file ? '; filename=""\r\nContent-Type: application/octet-stream' : '';
     return `--${boundary}\r\n${disposition}${noFile}\r\n\r\n${withCrLf(value)}\r\n`;
   });

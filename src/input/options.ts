@@ -20,6 +20,9 @@ export const flag = z.boolean('must be true or false').default(false);
 const secretUrl = (protocols: RegExp, example: string): z.ZodString =>
   text.refine((url) => URL.canParse(url) && protocols.test(new URL(url).protocol), `must look like ${example}`);
 
+/** `env` obeys HTTP_PROXY, HTTPS_PROXY and NO_PROXY. */
+const proxy = z.literal('env').or(secretUrl(/^https?:$/, 'http://host:port, or be env'));
+
 export const webAddress = text.transform((given, context) => {
   const url = URL.canParse(given) ? new URL(given) : undefined;
   if (url?.username || url?.password) {
@@ -67,7 +70,7 @@ export const runOptions = storeOptions.extend({
       'must have valid header names',
     )
     .default({}),
-  proxy: secretUrl(/^https?:$/, 'http://host:port').optional(),
+  proxy: proxy.optional(),
   /** A file of cookies and local storage, as Playwright saves it. */
   storageState: text.optional(),
   /** The browser's executable. */

@@ -3,6 +3,7 @@ import { unescape } from 'node:querystring';
 import { codeOf } from '../store/errors.js';
 import { DEFAULT_USER_AGENT } from '../version.js';
 import { retryAfterMs } from '../web/pace.js';
+import { fetchThrough, proxyHint } from '../web/proxy.js';
 
 const RETRY_WAITS_MS = [500, 2000, 5000];
 const LONGEST_WAIT_MS = 30_000;
@@ -17,24 +18,30 @@ export type Delivery =
 export const isWebhookUrl = (url: string): boolean => /^https?:$/.test(URL.parse(url)?.protocol ?? '');
 
 /** Posts `body` as JSON, and tries again after faults that may pass. `id` lets a receiver drop repeats. */
-export async function postWebhook(url: string, id: string, body: object, signal?: AbortSignal): Promise<Delivery> {
-  let delivery = await post(new URL(url), id, body, signal);
+export async function postWebhook(
+  url: string,
+  id: string,
+  body: object,
+  signal?: AbortSignal,
+  proxy?: string,
+): Promise<Delivery> {
+  let delivery = await post(new URL(url), id, body, signal, proxy);
   for (const usualMs of RETRY_WAITS_MS) {
     if (delivery.state !== 'pending') break;
     const waitMs = Math.max(usualMs, delivery.waitMs ?? 0);
     if (waitMs > LONGEST_WAIT_MS) break;
     await setTimeout(waitMs, undefined, { signal }).catch(() => undefined);
     if (signal?.aborted) break;
-    delivery = await post(new URL(url), id, body, signal);
+    delivery = await post(new URL(url), id, body, signal, proxy);
   }
   return delivery;
 }
 
-async function post(url: URL, id: string, body: object, stop?: AbortSignal): Promise<Delivery> {
+async function post(url: URL, id: string, body: object, stop?: AbortSignal, proxy?: string): Promise<Delivery> {
   const login = url.username || url.password ? unescape(`${url.username}:${url.password}`) : undefined;
   const timeout = AbortSignal.timeout(REPLY_TIMEOUT_MS);
   try {
-    const reply = await fetch(url.origin + url.pathname + url.search, {
+    const reply = await fetchThrough(proxy, url.origin + url.pathname + url.search, {
       method: 'POST',
       headers: {
         'content-type': 'application/json',
@@ -52,6 +59,7 @@ async function post(url: URL, id: string, body: object, stop?: AbortSignal): Pro
     const waitMs = retryAfterMs(Object.fromEntries(reply.headers));
     return { state: mayPass ? 'pending' : 'refused', reason: `HTTP ${reply.status}`, waitMs };
   } catch (error) {
-    return { state: 'pending', reason: codeOf(error instanceof Error && error.cause) || 'no reply' };
+    const cause = codeOf(error instanceof Error && error.cause) || 'no reply';
+    return { state: 'pending', reason: `${cause}${proxyHint(proxy).replace(/^ (.*)\.$/, '. $1')}` };
   }
 }

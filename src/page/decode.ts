@@ -1,36 +1,45 @@
-import iconv from 'iconv-lite';
+import { isUtf8 } from 'node:buffer';
+import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
+import sniff from 'html-encoding-sniffer';
+import { findElements } from './dom.js';
+import { parsePage } from './page.js';
 
-const BYTE_ORDER_MARKS = [
-  ['utf-8', [0xef, 0xbb, 0xbf]],
-  ['utf-16le', [0xff, 0xfe]],
-  ['utf-16be', [0xfe, 0xff]],
-] as const;
-
-/** Text from a site's bytes. The charset is the first of: byte order mark, header, `<meta>`, valid UTF-8, Latin. */
-export function decodeBody(body: Buffer, contentType = ''): { text: string; charset: string } {
-  const marked = BYTE_ORDER_MARKS.find(([, bytes]) => bytes.every((byte, i) => body[i] === byte))?.[0];
-  const charset = marked ?? known(/charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType)?.[1]) ?? declaredIn(body);
-  if (charset && charset !== 'utf-8') return { text: iconv.decode(body, charset), charset };
-  try {
-    return { text: new TextDecoder('utf-8', { fatal: !charset }).decode(body), charset: 'utf-8' };
-  } catch {
-    return { text: iconv.decode(body, 'windows-1252'), charset: 'windows-1252' };
-  }
+export interface Decoded {
+  readonly text: string;
+  /** The Encoding Standard's name, in lower case. */
+  readonly charset: string;
+  /** Whether the reply named it. If not, a browser may guess another. */
+  readonly declared: boolean;
 }
 
-function declaredIn(body: Buffer): string | undefined {
-  const charset = known(/<meta[^>]+charset\s*=\s*["']?([\w:.-]+)/i.exec(body.toString('latin1', 0, 4096))?.[1]);
-  // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-  return charset?.startsWith('utf-16') ? 'utf-8' : charset;
+/** How far into a page a late declaration is looked for. */
+const HEAD_BYTES = 64 * 1024;
+
+/**
+ * Text from a site's bytes, by the HTML Standard: a byte order mark, the header, or a `<meta>` in the first kilobyte.
+ * Failing those, `browserCharset` is the one in which a browser read the site's pages.
+ */
+export function decodeBody(body: Buffer, contentType = '', browserCharset?: string): Decoded {
+  const transportLayerEncodingLabel = /charset\s*=\s*["']?([\w:.-]+)/i.exec(contentType)?.[1];
+  // JSON declares nothing, whatever markup its strings hold.
+  const isJson = /^\s*[[{]/.test(body.toString('latin1', 0, 64));
+  const early = sniff(isJson ? body.subarray(0, 1) : body, { transportLayerEncodingLabel, defaultEncoding: '' });
+  const declared = normalizeEncoding(early) ?? (isJson || browserCharset ? null : lateDeclaration(body));
+  const ofBrowser = isJson && isUtf8(body) ? null : normalizeEncoding(browserCharset ?? '');
+  const charset = declared ?? ofBrowser ?? (isUtf8(body) ? 'utf-8' : 'windows-1252');
+  return { text: legacyHookDecode(body, charset), charset, declared: declared !== null };
 }
 
-/** The name that browsers give to a charset's label: `latin1` means windows-1252, `gb2312` means GBK. */
-function known(label: string | undefined): string | undefined {
-  if (!label) return undefined;
-  try {
-    const { encoding } = new TextDecoder(label);
-    return iconv.encodingExists(encoding) ? encoding : undefined;
-  } catch {
-    return undefined;
-  }
+/** A browser's parser also heeds a `<meta>` that it meets later, and an XML declaration. */
+function lateDeclaration(body: Buffer): string | null {
+  const head = body.toString('latin1', 0, HEAD_BYTES);
+  const metas = /charset/i.test(head)
+    ? findElements(parsePage(head, 'about:blank').root, ({ name }) => name === 'meta')
+    : [];
+  const xml = { charset: /^<\?xml[^>]*encoding\s*=\s*["']([\w:.-]+)/.exec(head)?.[1] ?? '' };
+  const named = [...metas.map(({ attribs }) => attribs), xml].map((attribs) => {
+    const attributes = Object.entries(attribs).map(([name, value]) => `${name}="${value.replaceAll('"', "'")}"`);
+    return sniff(Buffer.from(`<meta ${attributes.join(' ')}>`), { defaultEncoding: '' });
+  });
+  return normalizeEncoding(named.find(Boolean) ?? '');
 }

@@ -1,24 +1,36 @@
+import { Parser } from 'htmlparser2';
 import { webUrl } from './canonical.js';
 
-const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+/** The elements whose text is an address, in a sitemap, an index and RSS. They are named without the root's prefix. */
+const LOCATION = /^(urlset url loc|sitemapindex sitemap loc|rss channel item link|rdf item link)$/;
 
 export const looksLikeSitemap = ({ pathname }: URL): boolean =>
   /\/[\w-]{0,40}sitemap[\w-]{0,40}\.xml(\.gz)?$/i.test(pathname);
 
-/** The addresses in a sitemap, XML or plain text. In an `index` they are further sitemaps. */
+/** The addresses in a sitemap: XML, RSS, Atom or plain text. In an `index` they are further sitemaps. */
 export function readSitemap(text: string): { index: boolean; urls: URL[] } {
-  const listed = text.trimStart().startsWith('<') ? locations(text) : text.split('\n');
-  return { index: /<(\w+:)?sitemapindex\b/.test(text), urls: listed.flatMap((href) => webUrl(href.trim()) ?? []) };
-}
-
-function locations(xml: string): string[] {
-  // Extensions such as <image:loc> have another prefix than the root element.
-  const prefix = /<(\w+:)?(?:urlset|sitemapindex)\b/.exec(xml)?.[1] ?? '';
-  const location = new RegExp(`<${prefix}loc>(?:\\s*<!\\[CDATA\\[([^<>]*)\\]\\]>|([^<]*))`, 'g');
-  return Array.from(xml.matchAll(location), ([, literal, escaped = '']) => literal ?? unescapeXml(escaped));
-}
-
-const unescapeXml = (text: string): string =>
-  text.replace(/&(?:(amp|lt|gt|quot|apos)|#(\d{1,5}|x[\da-f]{1,4}));/gi, (whole, name?: string, code?: string) =>
-    code ? String.fromCodePoint(Number(`0${code}`)) : (ENTITIES[name ?? ''] ?? whole),
+  const isXml = text.trimStart().startsWith('<');
+  const listed = isXml ? [] : text.split('\n');
+  const open: string[] = [];
+  const path = (): string => (open.length > 4 ? '' : open.join(' '));
+  let [index, prefix, content] = [false, '', ''];
+  const parser = new Parser(
+    {
+      onopentag(name, { href = '', rel = 'alternate' }) {
+        if (open.length === 0) prefix = name.slice(0, name.indexOf(':') + 1);
+        open.push((name.startsWith(prefix) ? name.slice(prefix.length) : name).toLowerCase());
+        content = '';
+        index ||= path() === 'sitemapindex';
+        if (path() === 'feed entry link' && rel === 'alternate') listed.push(href);
+      },
+      ontext: (piece) => (content += piece),
+      onclosetag() {
+        if (LOCATION.test(path())) listed.push(content);
+        open.pop();
+      },
+    },
+    { xmlMode: true },
   );
+  if (isXml) parser.end(text);
+  return { index, urls: listed.flatMap((href) => webUrl(href.trim()) ?? []) };
+}

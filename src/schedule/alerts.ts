@@ -18,10 +18,12 @@ export async function sendAlerts(
   signal?: AbortSignal,
 ): Promise<string | undefined> {
   if (!schedule.webhook) return undefined;
+  // A proxy that is named by its address is for the sites alone.
+  const proxy = /(^| )--proxy[ =]env( |$)/.test(schedule.command.join(' ')) ? 'env' : undefined;
   let problem: string | undefined;
   for (const run of await unsentRuns(store.db, schedule)) {
     const result = fromJson<RunResult>(run.result);
-    const delivery = await postWebhook(schedule.webhook, result.id, bodyOf(schedule, result), signal);
+    const delivery = await postWebhook(schedule.webhook, result.id, bodyOf(schedule, result), signal, proxy);
     if (delivery.state === 'pending' && Date.now() - Date.parse(result.finishedAt) < GIVE_UP_AFTER_MS) {
       return `the webhook failed (${delivery.reason}), and will be sent again`;
     }

@@ -3,28 +3,39 @@ import { Cookie, CookieJar } from 'tough-cookie';
 import { z } from 'zod';
 import { UsageError } from '../errors.js';
 import { codeOf } from './failures.js';
+import { asOctets, asText } from './request-headers.js';
 
-const storageStateSchema = z.object({
-  cookies: z
-    .array(
-      z.object({
-        name: z.string(),
-        value: z.string(),
-        domain: z.string().min(1),
-        path: z.string().default('/'),
-        expires: z.number().default(-1),
-        secure: z.boolean().default(false),
-      }),
-    )
-    .default([]),
+/** Cookie extensions have other words for these than Playwright. */
+const SAME_SITE = new Map<unknown, 'Strict' | 'None'>([
+  ['strict', 'Strict'],
+  ['none', 'None'],
+  ['no_restriction', 'None'],
+]);
+
+const named = z.object({ name: z.string(), value: z.string() });
+const storedCookie = z.looseObject({
+  ...named.shape,
+  domain: z.string().min(1),
+  path: z.string().default('/'),
+  expires: z.number().default(-1),
+  secure: z.boolean().default(false),
+  httpOnly: z.boolean().default(false),
+  sameSite: z
+    .string()
+    .nullish()
+    .transform((given) => SAME_SITE.get(given?.toLowerCase()) ?? 'Lax'),
+});
+const storageState = z.object({
+  cookies: z.array(storedCookie).default([]),
+  origins: z.array(z.looseObject({ origin: z.url(), localStorage: z.array(named).default([]) })).default([]),
 });
 
-type StoredCookie = z.infer<typeof storageStateSchema>['cookies'][number];
+type BrowserCookie = Pick<z.infer<typeof storedCookie>, 'name' | 'value' | 'domain' | 'path' | 'expires' | 'secure'>;
 
-/** The cookies in a file that Playwright saved. */
-export function readStoredCookies(file: string): StoredCookie[] {
+/** A file that Playwright saved, with all that Playwright needs to load it filled in. */
+export function readStorageState(file: string): z.infer<typeof storageState> {
   try {
-    return storageStateSchema.parse(JSON.parse(readFileSync(file, 'utf8'))).cookies;
+    return storageState.parse(JSON.parse(new TextDecoder().decode(readFileSync(file))));
   } catch (error) {
     // The parsers' messages quote the file, which is secret.
     const cause = codeOf(error) ? `cannot be read (${codeOf(error)})` : 'is not a storage state';
@@ -34,21 +45,32 @@ export function readStoredCookies(file: string): StoredCookie[] {
   }
 }
 
-export function jarWith(cookies: readonly StoredCookie[]): CookieJar {
-  // Loose, as browsers are about a cookie without a name.
-  const jar = new CookieJar(undefined, { looseMode: true });
+/** Loose, as browsers are about a cookie without a name. */
+export const jarWith = (cookies: readonly BrowserCookie[]): CookieJar =>
+  addBrowserCookies(new CookieJar(undefined, { looseMode: true }), cookies);
+
+export function addBrowserCookies(jar: CookieJar, cookies: readonly BrowserCookie[]): CookieJar {
   for (const { name, value, domain, path, expires, secure } of cookies) {
     const host = domain.replace(/^\./, '');
     const cookie = new Cookie({
-      key: name,
-      value,
-      path,
-      secure,
+      ...{ key: asOctets(name), value: asOctets(value), path: asOctets(path), secure },
       // Only a leading dot shares a cookie with subdomains.
       domain: host === domain ? null : host,
       expires: expires < 0 ? 'Infinity' : new Date(expires * 1000),
     });
-    jar.setCookieSync(cookie, `https://${host}/`, { ignoreError: true });
+    keepCookie(jar, cookie, `https://${host}/`);
   }
   return jar;
+}
+
+/** tough-cookie unescapes a request's path before it compares, and so a cookie's must be unescaped too. */
+export function keepCookie(jar: CookieJar, given: Cookie | string, url: string): void {
+  const cookie = typeof given === 'string' ? Cookie.parse(given, { loose: true }) : given;
+  if (!cookie) return;
+  try {
+    cookie.path &&= decodeURI(asText(cookie.path));
+  } catch {
+    // It leaves such a path as it is in a request too.
+  }
+  jar.setCookieSync(cookie, url, { ignoreError: true });
 }

@@ -3,7 +3,7 @@ import zlib from 'node:zlib';
 
 export const ACCEPT_ENCODING = 'gzip, deflate, br';
 
-const gunzip = promisify(zlib.gunzip);
+const gunzipStrictly = promisify(zlib.gunzip);
 const inflate = promisify(zlib.inflate);
 const inflateRaw = promisify(zlib.inflateRaw);
 const unbrotli = promisify(zlib.brotliDecompress);
@@ -28,3 +28,15 @@ export async function decompress(body: Buffer, encoding: string, maxOutputLength
 
 /** "deflate" means a zlib stream, but some servers send the bare data. */
 const hasZlibHeader = (body: Buffer): boolean => (body.readUInt8(0) & 0x0f) === 8;
+
+/** Like a browser, this needs the packed data whole, but neither its trailer nor an end right after that. */
+function gunzip(body: Buffer, options: zlib.ZlibOptions): Promise<Buffer> {
+  return gunzipStrictly(body, options).catch((error: unknown) => {
+    if (error instanceof RangeError || body.length < 12 || body.readUInt16BE(0) !== 0x1f8b) throw error;
+    // The header's optional parts (RFC 1952): extra fields, a name, a comment and a checksum.
+    const flags = body.readUInt8(3);
+    let start = flags & 4 ? 12 + body.readUInt16LE(10) : 10;
+    for (const text of [8, 16]) if (flags & text) start = body.indexOf(0, start) + 1;
+    return inflateRaw(body.subarray(start + (flags & 2)), options);
+  });
+}

@@ -1,7 +1,10 @@
 import { STATUS_CODES } from 'node:http';
 import { DeeptrawlError, messageOf, PageSkipped, RequestFailed } from '../errors.js';
+import { blockReason } from '../extract/block.js';
+import { decodeBody } from '../page/decode.js';
+import { parsePage } from '../page/page.js';
 import { LIMITS } from './limits.js';
-import { proxyAdvice } from './proxy.js';
+import { proxyHint } from './proxy.js';
 import type { Attempt, Reply } from './traffic.js';
 
 /**
@@ -15,6 +18,8 @@ export const FAILURES = {
   broken: { tries: 2, strain: 2 },
   absent: { tries: 2, strain: 0 },
   endless: { tries: 1, strain: 2 },
+  /** A CAPTCHA or a block page under the status of a busy server. */
+  blocked: { tries: 1, strain: 0 },
   certificate: { tries: 1, strain: 0 },
   /** A reply or a chain of certificates that a browser may put right, and the HTTP client cannot. */
   'needs-browser': { tries: 1, strain: 0 },
@@ -39,7 +44,8 @@ export class TryFailed extends RequestFailed {
 const BUSY_STATUSES = new Set([429, 502, 503, 504]);
 const TRUST_IT = "If you trust its issuer, name a file with the issuer's certificate in NODE_EXTRA_CA_CERTS.";
 const FOR_THE_OWNER = "Check the address and this machine's clock, or tell the site's owner.";
-const CUT = /ECONNRESET|EPIPE|UND_ERR_SOCKET|LENGTH_MISMATCH|CHUNKED_ENC|Connection_?(Reset|Closed)|HTTP2_PROTOCOL/i;
+const CUT =
+  /ECONNRESET|EPIPE|Invalid EOF|UND_ERR_SOCKET|LENGTH_MISMATCH|CHUNKED_ENC|Connection_?(Reset|Closed)|HTTP2_PROTOCOL/i;
 const DAMAGED = /^(Z_|ERR__ERROR_)|CONTENT_DECODING_FAILED/;
 
 /** The first row that matches an error's code and message, Node's or Chromium's, gives its kind, cause and way out. */
@@ -57,10 +63,15 @@ const NETWORK_ERRORS: readonly (readonly [RegExp, FailureKind, cause: string, ad
   [/(\w*CERT_\w+)/, 'certificate', 'its certificate was refused ($1)', FOR_THE_OWNER],
   [/ERR_SSL_|EPROTO\b/, 'absent', 'no secure connection could be agreed'],
   [/UND_ERR_(HEADERS|BODY)_TIMEOUT|net::(ERR_TIMED_OUT|TimedOut)/, 'stalled', 'the reply stalled'],
+  [
+    /HTTP\/1\.1 protocol \((?!Invalid EOF|Expected HTTP)|bad response/,
+    'needs-browser',
+    'its reply breaks the rules of HTTP',
+    "Tell the site's owner.",
+  ],
   [CUT, 'cut', 'the connection was cut'],
   [DAMAGED, 'cut', 'its compressed body is damaged'],
   [/Expected HTTP\//, 'cut', 'its reply is not HTTP'],
-  [/HTTP\/1\.1 protocol|bad response/, 'needs-browser', 'its reply breaks the rules of HTTP', 'Try --browser-only.'],
   [/^(?:UND_ERR_(?:INVALID_ARG|ABORTED)|ERR_TLS\w+) (.*)/, 'absent', '$1'],
 ];
 
@@ -78,7 +89,8 @@ export function networkFailure({ url, proxy }: Pick<Attempt, 'url' | 'proxy'>, e
   }
   const [pattern = /(.*)/, kind = 'cut', cause = '$1', advice] = NETWORK_ERRORS.find(([row]) => row.test(text)) ?? [];
   const because = cause.replace('$1', () => pattern.exec(text)?.[1] ?? '');
-  const wayOut = advice ?? (kind === 'absent' ? proxyAdvice(proxy) : 'Try again later.');
+  const wayOut =
+    advice ?? (kind === 'absent' ? `Check the address and the network.${proxyHint(proxy)}` : 'Try again later.');
   return new TryFailed(kind, `${shown(url)} does not answer: ${because}. ${wayOut}`);
 }
 
@@ -106,7 +118,20 @@ export const redirectLoop = (url: string): PageSkipped =>
 export function statusFailure(url: URL, reply: Reply): TryFailed | undefined {
   const { status } = reply;
   if (status !== 429 && (status < 500 || status > 599)) return undefined;
+  const block = reply.headers['retry-after'] ? undefined : blockShownIn(reply);
+  // A 429 that only says so in words passes with time.
+  if (block && (status !== 429 || block.includes('CAPTCHA'))) {
+    return new TryFailed('blocked', `${shown(url)}: ${block} Ask the site's owner for access.`, reply);
+  }
   const advice = status === 429 ? 'Try again with a longer --delay.' : 'Try again later.';
   const message = `${shown(url)} answered ${status} ${STATUS_CODES[status] ?? 'Server Error'}. ${advice}`;
   return new TryFailed(BUSY_STATUSES.has(status) ? 'busy' : 'broken', message, reply);
+}
+
+function blockShownIn({ url, headers, body }: Reply): string | undefined {
+  try {
+    return blockReason(200, parsePage(decodeBody(body, headers['content-type']).text, url));
+  } catch {
+    return undefined;
+  }
 }

@@ -5,6 +5,7 @@ import type { Submission } from '../forms/model.js';
 import { DEFAULT_USER_AGENT } from '../version.js';
 import { AddressGuard, type GuardOptions } from './address-guard.js';
 import { FAILURES, networkFailure, statusFailure, TryFailed } from './failures.js';
+import { responseOf, type TrafficHooks } from './hooks.js';
 import { HttpClient } from './http-client.js';
 import { LIMITS, type Limits } from './limits.js';
 import { backoffMs, HostPace, retryAfterMs, sleep } from './pace.js';
@@ -30,6 +31,11 @@ export interface GateOptions extends GuardOptions {
   readonly proxy?: string;
   /** Gets every counted request with its whole reply, without cookies or credentials. */
   readonly onExchange?: (exchange: Exchange) => void | Promise<void>;
+  /** Makes one try in the browser, for requests that allow it. */
+  readonly inBrowser?: SendOptions['transport'];
+  /** What it returns is sent in place of a counted request. */
+  readonly onRequest?: (request: Submission) => Promise<Submission>;
+  readonly onResponse?: TrafficHooks['onResponse'];
   readonly limits?: Partial<Pick<Limits, 'bodyBytes' | 'silenceMs' | 'replyMs'>>;
 }
 
@@ -50,6 +56,8 @@ export class Gate {
   private sent = 0;
   private readonly stop = new AbortController();
   private readonly paces = new Map<string, HostPace>();
+  /** The origins whose replies or certificates only the browser accepts. */
+  private readonly browserOnly = new Set<string>();
   private readonly guard: AddressGuard;
   private readonly headers: RequestHeaders;
   private readonly client: HttpClient;
@@ -72,6 +80,14 @@ export class Gate {
 
   /** `onCounted` is called for each try that counts as a request. */
   async send(request: Submission, how: SendOptions = {}, onCounted?: () => void): Promise<Reply> {
+    const { onRequest } = this.options;
+    if (!onRequest || how.asset) return this.admit(request, how, onCounted);
+    const reply = await this.admit(await onRequest(request), how, onCounted);
+    // Links and cookies still belong to the address that was asked for.
+    return Object.assign(reply, { url: webUrl(request.url).href });
+  }
+
+  private async admit(request: Submission, how: SendOptions, onCounted?: () => void): Promise<Reply> {
     const url = webUrl(request.url);
     const pace = this.paceOf(url);
     const hop = { ...how, url, request, pace, onCounted };
@@ -80,12 +96,15 @@ export class Gate {
     if (!how.asset && !this.options.ignoreRobots) pace.crawlDelayMs = await this.robots.admit(url);
     const { tries = how.asset ? ASSET_TRIES : Infinity } = how;
     for (let failures = 1; ; failures++) {
+      const wasInBrowser = this.browserOnly.has(url.origin);
       try {
         if (how.asset) return await pace.unpaced(() => this.tryOnce(hop));
         return await pace.paced(() => this.tryCounted(hop), how.mayBeHeld);
       } catch (error) {
         if (!(error instanceof TryFailed)) throw error;
-        if (error.isFinal || failures >= Math.min(tries, FAILURES[error.kind].tries)) throw error;
+        if (error.kind === 'needs-browser' && how.orInBrowser && this.options.inBrowser && !wasInBrowser) {
+          this.browserOnly.add(url.origin);
+        } else if (error.isFinal || failures >= Math.min(tries, FAILURES[error.kind].tries)) throw error;
       }
       this.checkOpen(hop);
       await this.backOff(failures);
@@ -158,14 +177,16 @@ export class Gate {
         reply: { ...reply, cookies: [] },
       });
     }
+    if (carriesData) await this.options.onResponse?.(responseOf(reply, request));
     const failure = statusFailure(url, reply);
     if (failure) throw failure;
     return reply;
   }
 
-  private async transmit({ url, request, transport }: Hop, onHead: Attempt['onHead']): Promise<Reply> {
+  private async transmit(hop: Hop, onHead: Attempt['onHead']): Promise<Reply> {
     const { signal } = this.stop;
-    const { proxy } = this.options;
+    const { proxy, inBrowser } = this.options;
+    const { url, request, orInBrowser, transport = orInBrowser && this.browserOnly.has(url.origin) && inBrowser } = hop;
     const headers = this.headers.for(url, request.headers);
     const attempt = { url, request: { ...request, headers }, limits: this.limits, signal, proxy, onHead };
     const overHttp = (): Promise<Reply> => this.client.request(attempt);
@@ -179,7 +200,7 @@ export class Gate {
 
   private fetchRobots(url: string): Promise<Reply> {
     return followRedirects({ method: 'GET', url }, new CookieJar(), (hop) =>
-      this.send(hop, { asset: true, tries: ROBOTS_TRIES }),
+      this.send(hop, { asset: true, tries: ROBOTS_TRIES, orInBrowser: true }),
     );
   }
 

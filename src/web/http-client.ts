@@ -1,18 +1,18 @@
 import { Agent, type Dispatcher } from 'undici';
 import type { AddressGuard } from './address-guard.js';
 import { ACCEPT_ENCODING, decompress } from './decompress.js';
-import { codeOf, tooLarge, tooSlow } from './failures.js';
+import { codeOf, shown, TryFailed, tooLarge, tooSlow } from './failures.js';
 import { LIMITS } from './limits.js';
 import { proxyAgent, proxyFor } from './proxy.js';
+import { headOf } from './request-headers.js';
 import type { Attempt, Reply } from './traffic.js';
-
-/** These describe the bytes on the wire, which a reply no longer holds. Cookies have a field of their own. */
-const LEFT_OUT = new Set(['content-encoding', 'content-length', 'transfer-encoding', 'set-cookie']);
 
 /** One request and its whole reply, within the limits on size and time. Politeness is the caller's job. */
 export class HttpClient {
   /** By the address of their proxy. The empty one connects directly. */
   private readonly dispatchers = new Map<string, Dispatcher>();
+  /** The hosts from which a proxy has brought anything but a 403. */
+  private readonly reached = new Set<string>();
 
   constructor({ lookup }: AddressGuard) {
     this.dispatchers.set(
@@ -23,6 +23,7 @@ export class HttpClient {
 
   async request(attempt: Attempt): Promise<Reply> {
     const { head, encoding, body } = await this.receive(attempt);
+    if (attempt.proxy) this.checkNotRefusedByProxy(attempt, head.status);
     try {
       return { ...head, body: encoding ? await decompress(body, encoding, attempt.limits.bodyBytes) : body };
     } catch (error) {
@@ -33,6 +34,17 @@ export class HttpClient {
   /** Ends the requests in flight too. */
   async close(): Promise<void> {
     await Promise.all([...this.dispatchers.values()].map((dispatcher) => dispatcher.destroy()));
+  }
+
+  /** A proxy refuses a plain HTTP request with a 403 of its own, which looks just like a site's. */
+  private checkNotRefusedByProxy({ url, proxy }: Attempt, status: number): void {
+    if (status !== 403) this.reached.add(url.host);
+    if (this.reached.has(url.host) || url.protocol !== 'http:' || url.pathname === '/robots.txt') return;
+    if (!proxyFor(url, proxy)) return;
+    throw new TryFailed(
+      'absent',
+      `${shown(url)} is refused (403) by the proxy, or by the site behind it. Check --proxy.`,
+    );
   }
 
   private dispatcherFor({ url, proxy }: Attempt): Dispatcher {
@@ -48,7 +60,7 @@ export class HttpClient {
     const headers = { ...request.headers, 'accept-encoding': ACCEPT_ENCODING };
     const target = { origin: url.origin, path: url.pathname + url.search, method, headers, body };
     const chunks: Buffer[] = [];
-    let size = 0;
+    let [size, hasStarted] = [0, false];
     let start: ReturnType<typeof headOf>;
     let deadline: NodeJS.Timeout | undefined;
     return new Promise<typeof start & { body: Buffer }>((resolve, reject) => {
@@ -65,7 +77,9 @@ export class HttpClient {
               [values].flat().map((value) => [name, value] as const),
             );
             start = headOf(url, status, lines);
-            if (!onHead(status, start.head.headers)) {
+            hasStarted = true;
+            // A 304 may give the length of the body that it leaves out, which undici would miss.
+            if (!onHead(status, start.head.headers) || (status === 304 && start.length > 0)) {
               end();
               controller.abort(new Error('The body is not wanted.'));
             } else if (method !== 'HEAD' && start.length > limits.bodyBytes) controller.abort(tooLarge(attempt));
@@ -76,20 +90,13 @@ export class HttpClient {
             else chunks.push(chunk);
           },
           onResponseEnd: end,
-          onResponseError: (_, error) => reject(error),
+          onResponseError: (_, error) => {
+            // undici reports a fault in the headers as a wrong length, once it has read a length.
+            const inHeaders = !hasStarted && codeOf(error).endsWith('LENGTH_MISMATCH');
+            reject(inHeaders ? new Error('bad response') : error);
+          },
         },
       );
     }).finally(() => clearTimeout(deadline));
   }
-}
-
-/** A reply without its body, and what its header lines say of the body on the wire. */
-export function headOf(url: URL, status: number, lines: readonly (readonly [string, string])[]) {
-  const all = new Map<string, string[]>();
-  for (const [name, value] of lines) all.set(name.toLowerCase(), [...(all.get(name.toLowerCase()) ?? []), value]);
-  const kept = [...all].filter(([name]) => !LEFT_OUT.has(name));
-  // A Location that is sent twice is one address, not a list.
-  const headers = Object.fromEntries(kept.map(([name, values]) => [name, [...new Set(values)].join(', ')]));
-  const head: Omit<Reply, 'body'> = { url: url.href, status, headers, cookies: all.get('set-cookie') ?? [] };
-  return { head, length: Number(all.get('content-length')?.[0]), encoding: all.get('content-encoding')?.join() };
 }

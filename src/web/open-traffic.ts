@@ -1,4 +1,4 @@
-import { jarWith, readStoredCookies } from './cookies.js';
+import { jarWith, readStorageState } from './cookies.js';
 import { Gate, type GateOptions } from './gate.js';
 import { followRedirects } from './redirects.js';
 import type { Traffic } from './traffic.js';
@@ -19,7 +19,7 @@ export interface OpenTraffic extends Traffic {
 
 /** The traffic of one run. Runs share nothing, so any number can be open in a process. */
 export function openTraffic(options: TrafficOptions): OpenTraffic {
-  const cookies = options.storageState === undefined ? [] : readStoredCookies(options.storageState);
+  const cookies = options.storageState === undefined ? [] : readStorageState(options.storageState).cookies;
   const gate = new Gate(options);
 
   function metered(countAbove?: () => void): Traffic {

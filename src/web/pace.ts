@@ -32,12 +32,15 @@ export function backoffMs(failures: number, delayMs: number): number {
   return Math.min(wait, LONGEST_BACKOFF_MS) * (1 + Math.random() / 4);
 }
 
+/** The oldest form of an HTTP date ends with the year and names no zone. It is in UTC too. */
+const parseDate = (date: string): number => Date.parse(date.replace(/:\d\d \d{4}$/, '$& GMT'));
+
 /** Retry-After is a number of seconds or a date. A date is held against the server's own clock if it gives one. */
 export function retryAfterMs(headers: Readonly<Record<string, string>>): number {
   const value = headers['retry-after'] ?? '';
-  const now = Date.parse(headers.date ?? '') || Date.now();
+  const now = parseDate(headers.date ?? '') || Date.now();
   // A header that was sent twice arrives as a list.
-  const ms = /^\s*[\d.-]+\s*(,|$)/.test(value) ? Number.parseFloat(value) * 1000 : Date.parse(value) - now;
+  const ms = /^\s*[\d.-]+\s*(,|$)/.test(value) ? Number.parseFloat(value) * 1000 : parseDate(value) - now;
   return ms > 0 ? ms : 0;
 }
 

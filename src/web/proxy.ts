@@ -1,8 +1,12 @@
+import { createRequire } from 'node:module';
 import { unescape } from 'node:querystring';
 import type { Duplex } from 'node:stream';
-import { Client, Pool, ProxyAgent } from 'undici';
+import type * as Undici from 'undici';
 import { UsageError } from '../errors.js';
 import { LIMITS } from './limits.js';
+
+/** Loaded on first use, since the browser's start should not wait for it. */
+const undici = (): typeof Undici => createRequire(import.meta.url)('undici') as typeof Undici;
 
 const variable = (name: string): string => process.env[name.toLowerCase()] || process.env[name] || '';
 
@@ -34,11 +38,11 @@ export const isForwarded = (url: URL, setting?: string): boolean =>
   url.protocol === 'http:' &&
   (proxyFor(url, setting) ?? proxyFor(new URL(`https://${url.host}`), setting)) !== undefined;
 
-/** What to check after a connection has failed. */
-export function proxyAdvice(setting?: string): string {
-  if (setting) return 'Check the address and --proxy.';
+/** For the message of a failed connection: a sentence on the proxy that was used, or that was not. */
+export function proxyHint(setting?: string): string {
+  if (setting) return ' Check --proxy too.';
   const unused = ['HTTPS_PROXY', 'HTTP_PROXY'].find(variable);
-  return `Check the address and the network.${unused ? ` ${unused} is set, but is obeyed only with --proxy env.` : ''}`;
+  return unused ? ` ${unused} is set, but is obeyed only with --proxy env.` : '';
 }
 
 /** undici's own reading of a login needs a password, and fails on a bare `%`. */
@@ -47,16 +51,25 @@ export const proxyLogin = ({ username, password }: URL): Record<string, string> 
     ? { 'proxy-authorization': `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}` }
     : {};
 
-export const proxyAgent = (proxy: URL): ProxyAgent =>
-  new ProxyAgent({
+export const proxyAgent = (proxy: URL): Undici.ProxyAgent =>
+  new (undici().ProxyAgent)({
     uri: proxy.origin,
     headers: proxyLogin(proxy),
     proxyTunnel: false,
-    factory: (origin, options) => new Pool(origin, { ...options, maxHeaderSize: LIMITS.headerBytes }),
+    factory: (origin, options) => new (undici().Pool)(origin, { ...options, maxHeaderSize: LIMITS.headerBytes }),
   });
 
+/** `fetch` under `--proxy`, for services that are no site to be crawled. It leaves no connection open. */
+export async function fetchThrough(setting: string | undefined, url: string, init: Undici.RequestInit) {
+  const proxy = proxyFor(new URL(url), setting);
+  const dispatcher = proxy && proxyAgent(proxy);
+  return undici()
+    .fetch(url, { ...init, dispatcher })
+    .finally(() => void dispatcher?.close());
+}
+
 export async function connectThrough(proxy: URL, host: string, signal: AbortSignal): Promise<Duplex> {
-  const client = new Client(proxy.origin);
+  const client = new (undici().Client)(proxy.origin);
   const { statusCode, socket } = await client
     .connect({ path: host, headers: { host, ...proxyLogin(proxy) }, signal })
     .finally(() => client.close());

@@ -1,12 +1,16 @@
+import { setTimeout } from 'node:timers/promises';
 import type { CookieJar } from 'tough-cookie';
 import { PageSkipped } from '../errors.js';
 import type { Submission } from '../forms/model.js';
+import { keepCookie } from './cookies.js';
 import { redirectLoop } from './failures.js';
 import { LIMITS } from './limits.js';
-import { headersWhere, withoutCredentials } from './request-headers.js';
+import { escapeOctets, headersWhere, withoutCredentials } from './request-headers.js';
 import type { Reply } from './traffic.js';
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+/** A page that moves on later than this is meant to be read, and often moves on only to end a session. */
+const LONGEST_REFRESH_S = 5;
 
 /** Parses an address that is about to be requested. */
 export function webUrl(address: string, base?: string): URL {
@@ -27,19 +31,28 @@ export async function followRedirects(
   for (let hops = 0; hops <= LIMITS.redirects; hops++) {
     const cookie = jar.getCookieStringSync(webUrl(request.url).href);
     const reply = await send(cookie ? { ...request, headers: { ...request.headers, cookie } } : request);
-    for (const header of reply.cookies) jar.setCookieSync(header, reply.url, { ignoreError: true });
-    const { location } = reply.headers;
-    if (!REDIRECTS.has(reply.status) || location === undefined) return reply;
-    const target = webUrl(escapeOctets(location), reply.url);
-    if (follow?.(target.href) === false) return reply;
+    for (const header of reply.cookies) keepCookie(jar, header, reply.url);
+    const { location, seconds } = onwardFrom(reply);
+    const target = location === undefined ? undefined : webUrl(escapeOctets(location), reply.url);
+    if (!target || follow?.(target.href) === false) return reply;
+    if (seconds) await setTimeout(seconds * 1000);
     request = redirected(request, reply, target);
   }
   throw redirectLoop(first.url);
 }
 
+function onwardFrom({ status, headers, url }: Reply): { location?: string; seconds?: number } {
+  if (REDIRECTS.has(status)) return { location: headers.location };
+  const [, seconds, location = ''] =
+    /^\s*([\d.]+)\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)/i.exec(headers.refresh ?? '') ?? [];
+  const leaves = Number(seconds) <= LONGEST_REFRESH_S && (URL.parse(location, url)?.href ?? url) !== url;
+  return leaves ? { location, seconds: Number(seconds) } : {};
+}
+
 function redirected({ method, body, headers }: Submission, { status, url }: Reply, target: URL): Submission {
   const carried = target.origin === new URL(url).origin ? headers : withoutCredentials(headers);
-  const becomesGet = status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST';
+  const becomesGet =
+    status === 301 || status === 302 ? method === 'POST' : status !== 307 && status !== 308 && method !== 'HEAD';
   if (!becomesGet) return { method, url: target.href, headers: carried, body };
   return {
     method: 'GET',
@@ -47,7 +60,3 @@ function redirected({ method, body, headers }: Submission, { status, url }: Repl
     headers: headersWhere(carried, (name) => !/^(content-|origin$)/.test(name)),
   };
 }
-
-/** Header values arrive as one character an octet. Escaping them keeps the server's encoding, whichever it is. */
-const escapeOctets = (location: string): string =>
-  location.replace(/[\x80-\xff]/g, (octet) => `%${octet.charCodeAt(0).toString(16).toUpperCase()}`);

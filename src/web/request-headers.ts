@@ -1,3 +1,5 @@
+import type { Reply } from './traffic.js';
+
 type Headers = Readonly<Record<string, string>>;
 
 /** With any language accepted, a site answers in its own: the same in both modes and on every machine. */
@@ -18,6 +20,10 @@ export const withoutCredentials = (headers?: Headers): Headers => headersWhere(h
 /** Headers are kept as HTTP has them: one character an octet. Text outside ASCII goes as UTF-8, as from a browser. */
 export const asOctets = (text: string): string => Buffer.from(text).toString('latin1');
 export const asText = (octets: string): string => Buffer.from(octets, 'latin1').toString();
+
+/** Escaping an address's octets one by one keeps the server's encoding, whichever it is. */
+export const escapeOctets = (address: string): string =>
+  address.replace(/[\x80-\xff]/g, (octet) => `%${octet.charCodeAt(0).toString(16).toUpperCase()}`);
 
 export const wireHeaders = (headers: Headers): Headers =>
   Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), asOctets(value)]));
@@ -53,4 +59,18 @@ function mergeCookies(given: string, own: string): string {
   const nameOf = (pair: string): string => pair.replace(/=.*/, '');
   const renewed = new Set(pairsIn(own).map(nameOf));
   return [...pairsIn(given).filter((pair) => pair && !renewed.has(nameOf(pair))), own].join('; ');
+}
+
+/** These describe the bytes on the wire, which a reply no longer holds. Cookies have a field of their own. */
+const LEFT_OUT = new Set(['content-encoding', 'content-length', 'transfer-encoding', 'set-cookie']);
+
+/** A reply without its body, and what its header lines say of the body on the wire. */
+export function headOf(url: URL, status: number, lines: readonly (readonly [string, string])[]) {
+  const all = new Map<string, string[]>();
+  for (const [name, value] of lines) all.set(name.toLowerCase(), [...(all.get(name.toLowerCase()) ?? []), value]);
+  const kept = [...all].filter(([name]) => !LEFT_OUT.has(name));
+  // A Location that is sent twice is one address, not a list.
+  const headers = Object.fromEntries(kept.map(([name, values]) => [name, [...new Set(values)].join(', ')]));
+  const head: Omit<Reply, 'body'> = { url: url.href, status, headers, cookies: all.get('set-cookie') ?? [] };
+  return { head, length: Number(all.get('content-length')?.[0]), encoding: all.get('content-encoding')?.join() };
 }

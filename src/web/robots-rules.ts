@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { LIMITS } from './limits.js';
+import { escapeOctets } from './request-headers.js';
 
 interface Parsed {
   isAllowed(url: string, agent: string): boolean | undefined;
@@ -21,15 +22,17 @@ export function parseRobots(origin: string, body: Buffer, agents: readonly strin
   const lines = recordsIn(body);
   const valuesOf = (wanted: string): string[] => lines.filter(([key]) => key === wanted).map(([, value]) => value);
   const named = new Set(valuesOf('user-agent').map(productToken));
-  const agent = agents.map(productToken).find((token) => token && named.has(token)) ?? '*';
-  const parsed = robotsParser(origin, lines.flatMap(normalised).join('\n'));
+  const agent = agents.flatMap(productsIn).find((token) => named.has(token)) ?? '*';
+  // Without a rule, even an empty one, robots-parser would forget the last group.
+  const parsed = robotsParser(origin, [...lines.flatMap(normalised), 'allow:'].join('\n'));
   return {
     allows: ({ pathname, search }) =>
-      pathname === '/robots.txt' || parsed.isAllowed(origin + canonical(pathname + search), agent) === true,
+      pathname === '/robots.txt' ||
+      parsed.isAllowed(origin + canonical(pathname + search).replace(/[*$]/g, escaped), agent) === true,
     crawlDelayMs: Math.max(0, parsed.getCrawlDelay(agent) ?? 0) * 1000,
     sitemaps: valuesOf('sitemap')
       .filter((url) => url && URL.canParse(url, origin))
-      .map((url) => new URL(canonical(url), origin).href),
+      .map((url) => new URL(url, origin).href),
   };
 }
 
@@ -45,25 +48,37 @@ function recordsIn(body: Buffer): Line[] {
   if (body.length > LIMITS.robotsBytes) lines.pop();
   return lines.flatMap((line) => {
     const [, key, value = ''] = /^[ \t]*([\w-]+)[ \t]*:([^#]*)/.exec(line) ?? [];
-    return key ? [[key.toLowerCase(), value.replace(/[\x80-\xff]/g, escaped).trim()] as const] : [];
+    return key ? [[key.toLowerCase(), escapeOctets(value).trim()] as const] : [];
   });
 }
 
 /** robots-parser lets any unknown line end a group's list of agents, and compares paths as they are written. */
 function normalised([key, value]: Line): string[] {
   if (key === 'user-agent') return [`${key}: ${productToken(value) || '?'}`];
-  if (key === 'allow' || key === 'disallow') return [`${key}: ${canonical(value)}`];
-  return key === 'crawl-delay' ? [`${key}: ${value}`] : [];
+  if (key !== 'allow' && key !== 'disallow') return key === 'crawl-delay' ? [`${key}: ${value}`] : [];
+  const rule = canonical(value).replace(/\$(?!$)/g, escaped);
+  // What follows a wildcard may lie in the path or in the query.
+  return [...new Set([rule, rule.replace(/\*.*/, spelledAsQuery)])].map((spelling) => `${key}: ${spelling}`);
 }
 
 const productToken = (agent: string): string => /^(\*(?=\s|$)|[a-z_-]+)/.exec(agent.toLowerCase())?.[0] ?? '';
 
+/** The names in a user agent. Many bots put theirs after `Mozilla/5.0 (compatible;`, so that one comes last. */
+function productsIn(agent: string): string[] {
+  const names = agent.toLowerCase().match(/^[a-z_-]+|(?<=compatible; ?)[a-z_-]+|(?<=[\s;(])[a-z_-]+(?=\d*\/\d)/g) ?? [];
+  return names.toSorted((a, b) => Number(a === 'mozilla') - Number(b === 'mozilla'));
+}
+
 const escaped = (octet: string): string => `%${octet.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+
+/** Forms escape these in a query, and links mostly do not. */
+const spelledAsQuery = (text: string): string => text.replace(/[:/@,!()]/g, escaped);
 
 /** One spelling for each path: unreserved characters bare, and those that URLs spell either way escaped. */
 function canonical(path: string): string {
-  return path.replace(/%([\da-f]{2})|[ "'<>[\\\]^`{|}]/gi, (match, hex?: string) => {
+  const spelled = path.replace(/%([\da-f]{2})|[ "'<>[\\\]^`{|}]/gi, (match, hex?: string) => {
     const octet = hex ? String.fromCharCode(Number.parseInt(hex, 16)) : match;
     return /[\w.~-]/.test(octet) ? octet : escaped(octet);
   });
+  return spelled.replace(/\?.*/, spelledAsQuery);
 }

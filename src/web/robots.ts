@@ -70,8 +70,8 @@ export class Robots {
     } catch (error) {
       if (error instanceof TryFailed) {
         // A dead host has forbidden nothing: the user is told about the site, not about its robots.txt.
-        if (!error.reply) return new RequestFailed(error.message.replace('/robots.txt', ''));
-        return unreadable(origin, `answers ${error.reply.status}`);
+        if (error.reply && error.kind !== 'blocked') return unreadable(origin, `answers ${error.reply.status}`);
+        return new TryFailed(error.kind, error.message.replace('/robots.txt', ''), error.reply);
       }
       // Redirects that lead nowhere count as no file at all.
       if (error instanceof PageSkipped)

@@ -49,6 +49,8 @@ export interface SendOptions {
   readonly isAnswer?: (reply: Reply) => boolean;
   /** The server may hold it open, as for a chat. It then gives up its place among the requests in flight. */
   readonly mayBeHeld?: boolean;
+  /** Lets the browser fetch it where the HTTP client cannot, in place of a failure of the kind `needs-browser`. */
+  readonly orInBrowser?: boolean;
   /** Makes each try in place of the HTTP client, which it can still fall back on. */
   readonly transport?: (attempt: Attempt, overHttp: () => Promise<Reply>) => Promise<Reply>;
 }

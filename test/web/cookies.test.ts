@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
-import { jarWith, readStoredCookies } from '../../src/web/cookies.js';
+import { jarWith, readStorageState } from '../../src/web/cookies.js';
 import { get, redirectTo, siteFor, trafficFor } from './harness.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'deeptrawl-cookies-'));
@@ -24,7 +24,7 @@ it('gives each stored cookie the reach that it had in the browser', () => {
     { name: 'deep', value: '1', domain: 'shop.example.com', path: '/admin' },
     { name: 'gone', value: '1', domain: 'shop.example.com', expires: 1 },
   );
-  const jar = jarWith(readStoredCookies(file));
+  const jar = jarWith(readStorageState(file).cookies);
   const namesFor = (url: string) => jar.getCookiesSync(url).map(({ key }) => key);
   expect(namesFor('https://shop.example.com/admin').sort()).toEqual(['deep', 'host', 'safe', 'wide']);
   expect(namesFor('http://shop.example.com/').sort()).toEqual(['host', 'wide']);
@@ -41,8 +41,19 @@ it('sends stored cookies to their host alone', async () => {
 });
 
 it('names a file that is missing or wrong, without quoting it', () => {
-  expect(() => readStoredCookies(join(folder, 'none.json'))).toThrow(/none.json cannot be read \(ENOENT\)/);
-  const wrong = () => readStoredCookies(saved('id=secret'));
+  expect(() => readStorageState(join(folder, 'none.json'))).toThrow(/none.json cannot be read \(ENOENT\)/);
+  const wrong = () => readStorageState(saved('id=secret'));
   expect(wrong).toThrow(/is not a storage state. Save one with/);
   expect(wrong).not.toThrow('secret');
 });
+
+it.each(['/My%20App', '/%D0%BF%D0%BE%D0%B8%D1%81%D0%BA', '/100%'])(
+  'sends back a cookie with the path %s',
+  async (path) => {
+    const site = await siteFor(() => ({ headers: { 'set-cookie': `id=7; Path=${path}` } }));
+    const traffic = trafficFor(site);
+    const jar = traffic.newJar();
+    for (const page of [`${path}/a`, `${path}/b`, '/other']) await traffic.fetch(get(site, page.slice(1)), jar);
+    expect(site.requests.map(({ headers }) => headers.cookie)).toEqual([undefined, 'id=7', undefined]);
+  },
+);

@@ -38,6 +38,16 @@ describe('tries', () => {
     expect(site.requests).toHaveLength(6);
   });
 
+  it.each([
+    [503, '<h1>Access denied</h1>', { kind: 'blocked' }, 1],
+    [429, '<div class="g-recaptcha"></div>', { kind: 'blocked' }, 1],
+    [429, '<h1>Too many requests</h1>', { kind: 'busy' }, 2],
+  ])('takes a %i that shows %s for %j', async (status, body, failure, tries) => {
+    const site = await siteFor(() => ({ status, body }));
+    await expect(trafficFor(site).send(get(site), { tries: 2 })).rejects.toMatchObject(failure);
+    expect(site.requests).toHaveLength(tries);
+  });
+
   it('sends once what may be sent only once', async () => {
     const site = await siteFor(() => ({ status: 503 }));
     await expect(trafficFor(site).send(get(site), { tries: 1 })).rejects.toThrow(RequestFailed);

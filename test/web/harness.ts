@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { openTraffic, type TrafficOptions } from '../../src/web/open-traffic.js';
 import { type Handler, serve, type TestSite } from '../sites/server.js';
 
@@ -48,4 +48,11 @@ export async function webSocketSite(host: string, port: number, greeting: string
   await once(server.listen(port, host), 'listening');
   onTestFinished(() => void server.close());
   return { url: `http://${host}:${(server.address() as AddressInfo).port}/`, connections: () => connections };
+}
+
+/** Replaces whatever proxy settings the machine has. */
+export function useProxyVariables(values: Record<string, string>) {
+  for (const name of ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY']) {
+    for (const spelling of [name, name.toLowerCase()]) vi.stubEnv(spelling, values[spelling]);
+  }
 }

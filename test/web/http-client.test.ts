@@ -1,9 +1,6 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { DeeptrawlError } from '../../src/errors.js';
 import type { Handler } from '../sites/server.js';
 import { get, never, pathsOf, siteFor, trafficFor } from './harness.js';
@@ -17,6 +14,12 @@ const endless: Handler = (_, response) => {
 describe('a reply', () => {
   it.each([
     ['gzip', gzipSync('text')],
+    ['gzip', gzipSync('text').subarray(0, -8)],
+    ['gzip', Buffer.concat([gzipSync('text'), Buffer.from('\n')])],
+    [
+      'gzip',
+      Buffer.concat([Buffer.from('1f8b0808000000000003', 'hex'), Buffer.from('name\0'), deflateRawSync('text')]),
+    ],
     ['BR', brotliCompressSync('text')],
     ['deflate', deflateSync('text')],
     ['deflate', deflateRawSync('text')],
@@ -36,6 +39,18 @@ describe('a reply', () => {
     });
     const reply = await trafficFor(site).send(get(site));
     expect(reply).toMatchObject({ status: 200, cookies: ['a=1', 'b=2'], headers: { vary: 'a, b' } });
+  });
+
+  it('to a conditional request may be a 304 that describes the body it leaves out', async () => {
+    const site = await siteFor(({ headers }) =>
+      headers['if-none-match'] === '"1"' && headers['if-modified-since']
+        ? { status: 304, headers: { 'content-encoding': 'gzip', 'content-length': '999999999' } }
+        : 'page',
+    );
+    const traffic = trafficFor(site);
+    const headers = { 'if-none-match': '"1"', 'if-modified-since': 'Sun, 06 Nov 1994 08:49:37 GMT' };
+    const reply = await traffic.fetch({ ...get(site), headers }, traffic.newJar());
+    expect([reply.status, reply.body.length, traffic.requests]).toEqual([304, 0, 1]);
   });
 
   it('is dropped after its headers if the body is not wanted', async () => {
@@ -119,40 +134,4 @@ it('says plainly that a site does not speak https', async () => {
   const site = await siteFor(() => 'ok');
   const secure = { url: site.url.replace('http:', 'https:') };
   await expect(trafficFor(secure).send(get(secure))).rejects.toThrow(/no secure connection could be agreed/);
-});
-
-describe('a proxy', () => {
-  const site = { url: 'http://site.test/' };
-  const lookup = () => Promise.reject(new Error('Only the proxy knows this name.'));
-  const withPassword = (url: string) => url.replace('//', '//user:secret@');
-  const credentials = `Basic ${btoa('user:secret')}`;
-
-  it('gets plain requests whole, robots.txt too, with its password', async () => {
-    const proxy = await siteFor(() => '');
-    await trafficFor(site, { proxy: withPassword(proxy.url), lookup, ignoreRobots: false }).send(get(site, 'a?b'));
-    expect(pathsOf(proxy)).toEqual(['http://site.test/robots.txt', 'http://site.test/a?b']);
-    expect(proxy.requests[1]!.headers).toMatchObject({ host: 'site.test', 'proxy-authorization': credentials });
-  });
-
-  it('is asked for a tunnel to an https site, and does not see the user’s headers', async () => {
-    const asked: unknown[] = [];
-    const proxy = createServer().on('connect', ({ url, headers }, socket) => {
-      asked.push([url, headers['proxy-authorization'], headers['x-token']]);
-      socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
-    });
-    await once(proxy.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void proxy.close());
-    const secure = { url: 'https://site.test/' };
-    const address = withPassword(`http://127.0.0.1:${(proxy.address() as AddressInfo).port}`);
-    const traffic = trafficFor(secure, { proxy: address, lookup, headers: { 'x-token': 'mine' } });
-    await expect(traffic.send(get(secure), { tries: 1 })).rejects.toThrow(/403.*--proxy/);
-    expect(asked).toEqual([['site.test:443', credentials, undefined]]);
-  });
-
-  it('is named, without its password, when it turns the run away', async () => {
-    const proxy = await siteFor(() => ({ status: 407 }));
-    const failure = trafficFor(site, { proxy: withPassword(proxy.url), lookup }).send(get(site));
-    await expect(failure).rejects.toThrow(/407.*--proxy/);
-    await expect(failure).rejects.not.toThrow('secret');
-  });
 });

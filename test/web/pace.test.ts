@@ -87,6 +87,12 @@ describe('reading Retry-After', () => {
     expect(retryAfterMs({ 'retry-after': value, date })).toBe(ms);
   });
 
+  it('takes a date without a zone for UTC, wherever it runs', () => {
+    vi.stubEnv('TZ', 'America/New_York');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect(retryAfterMs({ 'retry-after': 'Sun Nov  6 08:50:37 1994', date })).toBe(60_000);
+  });
+
   it('gives a wait for any text', () => {
     fc.assert(
       fc.property(fc.string(), fc.string(), (value, now) => {

@@ -57,3 +57,16 @@ it.each(['file:///no/such/file', 'ftp://127.0.0.1:0/', 'data:text/html,page', 'j
     expect(traffic.requests).toBe(1);
   },
 );
+
+it.each([
+  [302, { location: ['/ok', '/ok'] }, '/ok'],
+  [200, { refresh: '0; url=/ok' }, '/ok'],
+  [200, { refresh: "0.1;URL='ok'" }, '/ok'],
+  [200, { refresh: '1200; url=/timeout' }, '/'],
+  [200, { refresh: '1; url=/' }, '/'],
+])('after a %i with %j, ends at %s', async (status, headers, path) => {
+  const site = await siteFor(inTurn(() => ({ status, headers })));
+  const traffic = trafficFor(site);
+  await traffic.fetch(get(site), traffic.newJar());
+  expect(pathsOf(site)).toEqual([...new Set(['/', path])]);
+});

@@ -20,6 +20,15 @@ it.each([
   ['Disallow: /caf\u00e9', '/caf%c3%a9', false],
   ['Disallow: /%7Ejo', '/~jo', false],
   ['Disallow: /a/b', '/a%2Fb', true],
+  ['Disallow: /file-%2A.html', '/file-*.html', false],
+  ['Disallow: /file-%2A.html', '/file-a.html', true],
+  ['Disallow: /foo-%24', '/foo-$', false],
+  ['Disallow: /foo$bar', '/foo%24bar', false],
+  ['Disallow: /a?baz=https://foo.bar', '/a?baz=https%3A%2F%2Ffoo.bar', false],
+  ['Disallow: /a?baz=https%3A%2F%2Ffoo.bar', '/a?baz=https://foo.bar', false],
+  ['Disallow: /*=https://', '/a?baz=https%3A%2F%2Ffoo.bar', false],
+  ['Disallow: /*/print', '/a/print', false],
+  ['Disallow: /\nUser-agent: deeptrawl', '/a', true],
   ['Disallow: /a # not /b', '/a#b', false],
 ])('under %j, %s is allowed: %s', (rules, path, allowed) => {
   expect(allows(`User-agent: *\n${rules}`, path)).toBe(allowed);
@@ -35,6 +44,15 @@ it('joins the groups that name the crawler, and then ignores the general one', (
 
 it('keeps to the rules for deeptrawl under a user agent that the file does not name', () => {
   const rules = parse('User-agent: deeptrawl\nDisallow: /', ['Mozilla/5.0', 'deeptrawl/1.0']);
+  expect(rules.allows(new URL(ORIGIN))).toBe(false);
+});
+
+it.each([
+  'Mozilla/5.0 (compatible; AcmeBot/0.1; https://www.example.com/bot.html)',
+  'Mozilla/5.0 (compatible; AcmeBot)',
+  'Mozilla/5.0 (X11; Linux) AppleWebKit/537.36 AcmeBot/2',
+])('finds the name of the bot in %s', (agent) => {
+  const rules = parse('User-agent: Mozilla\nAllow: /\nUser-agent: AcmeBot\nDisallow: /', [agent]);
   expect(rules.allows(new URL(ORIGIN))).toBe(false);
 });
 

@@ -120,6 +120,7 @@ export class Fetcher {
     let target: URL | undefined;
     const reply = await this.web.traffic.fetch({ method: 'GET', url: url.href, headers }, this.jar, {
       wantsBody: kind === 'sitemap' ? undefined : isHtml,
+      orInBrowser: true,
       follow(location) {
         target = webUrl(location);
         return false;

@@ -7,7 +7,7 @@ import type { CrawlSettings } from '../../input/crawl-options.js';
 import type { harvestOptions } from '../../input/options.js';
 import { loadSeedTable } from '../../input/seeds.js';
 import { TemplateFile } from '../../input/template-file.js';
-import { readStoredCookies } from '../../web/cookies.js';
+import { readStorageState } from '../../web/cookies.js';
 
 export type HarvestSettings = z.output<typeof harvestOptions>;
 
@@ -19,7 +19,7 @@ export type Order =
 /** The options that name files, each with the check that a run would make. */
 const FILE_OPTIONS = {
   seeds: loadSeedTable,
-  storageState: readStoredCookies,
+  storageState: readStorageState,
   template(path: string) {
     if (!existsSync(path)) throw new UsageError(`There is no template file at ${path}.`);
     return TemplateFile.read(path);

@@ -1,11 +1,10 @@
 import type { BrowserContext } from 'playwright';
-import { DeeptrawlError, messageOf } from '../../errors.js';
-import { finalFailure, tooLarge, tooSlow } from '../failures.js';
-import { headOf } from '../http-client.js';
+import { messageOf, RequestFailed } from '../../errors.js';
+import { codeOf, finalFailure, tooLarge, tooSlow } from '../failures.js';
 import { within } from '../pace.js';
-import { asOctets, asText } from '../request-headers.js';
+import { asOctets, asText, headOf } from '../request-headers.js';
 import type { Attempt, Reply, Tunnel } from '../traffic.js';
-import { type BrowserNetwork, idOf, type Pause } from './network.js';
+import { type BrowserNetwork, idOf, type Pause, submissionOf } from './network.js';
 
 export interface TabNetwork {
   readonly network: BrowserNetwork;
@@ -14,7 +13,9 @@ export interface TabNetwork {
 }
 
 /** The page no longer wants a reply, or has gone. */
-export class Withdrawn extends DeeptrawlError {}
+export class Withdrawn extends RequestFailed {
+  override readonly message = 'The browser dropped a request.';
+}
 
 /** How often a request that takes long is checked on. */
 const CHECK_MS = 250;
@@ -26,11 +27,15 @@ const NO_BODY = Buffer.alloc(0);
 export class BrowserRequest {
   private wasSent = false;
   private received?: Reply;
+  /** As the page made it. Later pauses show it as it was sent. */
+  private readonly asked: Pause;
 
   constructor(
     private pause: Pause,
     private readonly tab: TabNetwork,
-  ) {}
+  ) {
+    this.asked = pause;
+  }
 
   readonly send = async (attempt: Attempt, overHttp: () => Promise<Reply>): Promise<Reply> => {
     if (this.wasSent) await this.nextPause(attempt, () => this.redirectToItself());
@@ -57,17 +62,27 @@ export class BrowserRequest {
     else network.answer(this.pause, reply);
   }
 
-  private release({ request }: Attempt): Promise<unknown> {
-    const { requestId } = this.pause;
-    const headers = Object.entries(request.headers ?? {}).map(([name, value]) => ({ name, value: asText(value) }));
-    return this.tab.network.session
-      .send('Fetch.continueRequest', { requestId, headers, interceptResponse: true })
-      .catch(rethrow);
+  private release({ url, request: { method, headers = {}, body } }: Attempt): Promise<unknown> {
+    const asked = submissionOf(this.pause);
+    // The browser adds its cookies itself, and shows none here if one of them is not UTF-8.
+    const lines = Object.entries(headers).filter(
+      ([name, value]) => name !== 'cookie' || value !== asked.headers?.cookie,
+    );
+    const released = {
+      requestId: this.pause.requestId,
+      interceptResponse: true,
+      headers: lines.map(([name, value]) => ({ name, value: asText(value) })),
+      // Only a hook changes these.
+      ...(url.href !== new URL(asked.url).href && { url: url.href }),
+      ...(method !== asked.method && { method }),
+      ...(!(body ?? NO_BODY).equals(asked.body ?? NO_BODY) && { postData: body?.toString('base64') ?? '' }),
+    };
+    return this.tab.network.session.send('Fetch.continueRequest', released).catch(rethrow);
   }
 
   /** Makes the browser try again, with the same method and body. */
   private redirectToItself(): void {
-    const { url: location, headers } = this.pause.request;
+    const { url: location, headers } = this.asked.request;
     const cors = { 'access-control-allow-origin': headers.Origin ?? '*', 'access-control-allow-credentials': 'true' };
     this.tab.network.answer(this.pause, { status: 307, headers: { location, ...cors }, cookies: [], body: NO_BODY });
   }
@@ -131,7 +146,9 @@ export class BrowserRequest {
     const known = tunnel.failureAt(attempt.url) ?? (reason === 'Failed' ? undefined : new Error(`net::${reason}`));
     if (known) throw known;
     // Only Node knows the certificates in this file.
-    if (process.env.NODE_EXTRA_CA_CERTS && attempt.url.protocol === 'https:') return overHttp();
+    const mayBeTrusted = process.env.NODE_EXTRA_CA_CERTS && attempt.url.protocol === 'https:';
+    const reply = mayBeTrusted && (await overHttp().catch(unlessIncompleteChain));
+    if (reply) return reply;
     // The browser names the failure only once it has reached the page.
     const named = context.waitForEvent('requestfailed', {
       predicate: (failed) => failed.url() === request.url,
@@ -156,4 +173,9 @@ async function watch<T>(work: Promise<T>, ms: number, signal: AbortSignal, check
 
 function rethrow(error: unknown): never {
   throw /Invalid InterceptionId|has been closed/.test(messageOf(error)) ? new Withdrawn() : error;
+}
+
+/** The browser has failed too, so it cannot complete the chain, and its own error says so. */
+function unlessIncompleteChain(error: unknown): undefined {
+  if (!codeOf(error).startsWith('UNABLE_TO_')) throw error;
 }

@@ -1,10 +1,14 @@
 import { createRequire } from 'node:module';
-import type { Browser, BrowserContextOptions, BrowserType } from 'playwright';
-import { DeeptrawlError, messageOf, RequestFailed } from '../../errors.js';
+import type { Browser, BrowserType } from 'playwright';
+import { DeeptrawlError, messageOf, RequestFailed, UsageError } from '../../errors.js';
 import type { Page } from '../../page/page.js';
 import { DEFAULT_USER_AGENT } from '../../version.js';
+import { readStorageState } from '../cookies.js';
+import { cutShort } from '../failures.js';
+import { within } from '../pace.js';
 import { asOctets } from '../request-headers.js';
-import type { Traffic } from '../traffic.js';
+import type { Attempt, Reply, Traffic } from '../traffic.js';
+import { Withdrawn } from './browser-request.js';
 import { findBrowser } from './find.js';
 import { installProbe } from './in-page/probe.js';
 import { BrowserNetwork } from './network.js';
@@ -16,7 +20,8 @@ export interface BrowserOptions {
   readonly headed?: boolean;
   /** What the page's scripts see. */
   readonly userAgent?: string;
-  readonly storageState?: BrowserContextOptions['storageState'];
+  /** The path of a file that Playwright saved. */
+  readonly storageState?: string;
 }
 
 interface Running {
@@ -62,6 +67,8 @@ const LAUNCH_ARGUMENTS = [
 
 /** Once HTTP has taken over, hours may pass without a tab. */
 const IDLE_MS = 30_000;
+/** How long a page may take to report how a body ended that has all arrived. */
+const ENDING_MS = 2000;
 
 /** One browser for a run. It starts on first use, and again after a crash or a long rest. */
 export class LazyBrowser {
@@ -81,6 +88,7 @@ export class LazyBrowser {
     clearTimeout(this.idle);
     const [{ browser, network }, tunnel] = await Promise.all([(this.running ??= this.launch()), traffic.tunnel()]);
     const userAgent = `${this.options.userAgent ?? DEFAULT_USER_AGENT} tab/${++this.opened}`;
+    const storageState = this.options.storageState && readStorageState(this.options.storageState);
     const release = () => {
       if (!network.tabs.delete(asOctets(userAgent)) || network.tabs.size > 0) return;
       this.idle = setTimeout(() => void this.close().catch(() => undefined), IDLE_MS).unref();
@@ -89,7 +97,7 @@ export class LazyBrowser {
       const context = await browser.newContext({
         userAgent,
         proxy: { server: tunnel.address, bypass: '<-loopback>' },
-        storageState: this.options.storageState,
+        storageState,
         serviceWorkers: 'block',
         acceptDownloads: false,
         reducedMotion: 'reduce',
@@ -104,6 +112,9 @@ export class LazyBrowser {
       });
     } catch (error) {
       release();
+      if (storageState && /Invalid cookie fields|storage state/i.test(messageOf(error))) {
+        throw new UsageError(`--storage-state: the browser refuses what the file holds. Save it again.`);
+      }
       throw new RequestFailed(`The browser could not open a page: ${messageOf(error)}`, { cause: error });
     }
   }
@@ -116,6 +127,23 @@ export class LazyBrowser {
       return await tab.snapshot();
     } finally {
       await tab.close();
+    }
+  }
+
+  /** Makes one try at a GET that has passed the gate. Whatever the page then asks for is refused. */
+  async fetch(attempt: Attempt, traffic: Traffic, overHttp: () => Promise<Reply>): Promise<Reply> {
+    let reply: Promise<Reply> | undefined;
+    const send: Traffic['send'] = (_, { transport = overHttp } = {}) =>
+      reply ? Promise.reject(new Withdrawn()) : (reply = transport(attempt, overHttp));
+    const { page, close } = await this.openTab({ ...traffic, send });
+    try {
+      const shown = await page.goto(attempt.url.href, { waitUntil: 'commit', timeout: 0 }).catch(() => null);
+      if (shown) await within(ENDING_MS, shown.finished()).catch(() => undefined);
+      const cut = cutShort(attempt.url.href, shown?.request().failure()?.errorText ?? '');
+      if (cut) throw cut;
+      return await (reply ?? overHttp());
+    } finally {
+      await close();
     }
   }
 

@@ -1,8 +1,9 @@
 import type { Frame, Page as BrowserPage } from 'playwright';
-import { Cookie, type CookieJar } from 'tough-cookie';
+import type { CookieJar } from 'tough-cookie';
 import { DeeptrawlError, messageOf, RequestFailed, RunStopped } from '../../errors.js';
 import { SNAPSHOT_MARKS } from '../../page/dom.js';
 import { type Page, parsePage } from '../../page/page.js';
+import { addBrowserCookies } from '../cookies.js';
 import { whenIdle } from './in-page/probe.js';
 import { takeSnapshot } from './in-page/snapshot.js';
 import type { Effects, RequestLog } from './request-log.js';
@@ -52,12 +53,7 @@ export class Tab {
 
   /** Hands the session over to plain HTTP. */
   async copyCookies(jar: CookieJar): Promise<CookieJar> {
-    for (const { name, value, domain, path, secure } of await this.inTime(this.page.context().cookies())) {
-      const host = domain.replace(/^\./, '');
-      const cookie = new Cookie({ key: name, value, path, secure, domain: host === domain ? null : host });
-      jar.setCookieSync(cookie, `https://${host}${path}`, { ignoreError: true });
-    }
-    return jar;
+    return addBrowserCookies(jar, await this.inTime(this.page.context().cookies()));
   }
 
   /** Bounds work in the page, which a script's endless loop would otherwise hold up for good. */
