@@ -46,7 +46,7 @@ module.exports = {
     },
     confined('crawlee-behind-one-adapter', '@crawlee/[^/]+', '^src/web/crawlee\\.ts$'),
     confined('browser-in-web', 'playwright|playwright-core', '^src/web/'),
-    confined('sql-in-store', 'libsql|kysely', '^src/store/'),
+    confined('sql-in-store', 'libsql|kysely', '^src/(store/|output/export/sqlite\\.ts$)'),
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

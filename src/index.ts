@@ -2,13 +2,26 @@ export type { Coverage } from './discovery/plan.js';
 export { type CrawlReport, crawl } from './engine/crawl.js';
 export type { ProgressEvent, RunControls } from './engine/events.js';
 export { harvest } from './engine/harvest.js';
-export { changes, records } from './engine/read.js';
+export {
+  applyColumns,
+  changes,
+  type ExportOptions,
+  exportData,
+  type PublishOptions,
+  publish,
+  records,
+  type SearchOptions,
+  search,
+} from './engine/read.js';
 export { type RefreshReport, refresh } from './engine/refresh.js';
 export { type Status, status } from './engine/status.js';
 export { DeeptrawlError, UsageError } from './errors.js';
 export type { CrawlOptions, RefreshOptions } from './input/crawl-options.js';
 export type { ChangesOptions, HarvestOptions, StoreOptions } from './input/options.js';
+export type { Published } from './output/publish.js';
 export type { Report, SourceReport } from './output/report.js';
+export type { SearchHit } from './output/search/search.js';
+export type { TaskControls, TaskEvent } from './output/task.js';
 export {
   addSchedule,
   listSchedules,

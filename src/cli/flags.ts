@@ -100,23 +100,24 @@ export const addRequirementFlags = (command: Command): Command =>
     .option('--require <verdict>', 'exit with 4 unless the verdict is this: complete')
     .option('--min-records <n>', 'exit with 4 if fewer records are found', number);
 
-/** Checks a command's flags as the library's options. */
-export async function optionsFrom<Schema extends z.ZodType>(schema: Schema, flags: object): Promise<z.output<Schema>> {
-  const { checkOptions } = await import('../input/options.js');
+/** Calls a function of the library with a command's flags as its options. A wrong one is named by its flag. */
+export async function callWith<T>(flags: object, call: (options: never) => T | Promise<T>): Promise<T> {
+  const { OptionError } = await import('../input/options.js');
   const given = Object.entries(flags)
     .filter(([name]) => !NO_OPTIONS.includes(name))
     .map(([name, value]): [string, unknown] => [OPTION_OF_FLAG.get(name) ?? name, value]);
-  return namingFlags(() => checkOptions(schema, Object.fromEntries(given)));
-}
-
-/** Runs `work`, and rewords an error about a library option so that it names the flag. */
-export async function namingFlags<T>(work: () => T | Promise<T>): Promise<T> {
-  const { OptionError } = await import('../input/options.js');
   try {
-    return await work();
+    // The library checks its options itself.
+    return await call(Object.fromEntries(given) as never);
   } catch (error) {
     throw error instanceof OptionError ? new UsageError(`${flagOf(error.option)} ${error.problem}`) : error;
   }
+}
+
+/** Checks a command's flags as the library's options. */
+export async function optionsFrom<Schema extends z.ZodType>(schema: Schema, flags: object): Promise<z.output<Schema>> {
+  const { checkOptions } = await import('../input/options.js');
+  return callWith(flags, (options) => checkOptions(schema, options));
 }
 
 function flagOf(option: string): string {

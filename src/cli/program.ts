@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { DeeptrawlError, messageOf, RunStopped, UsageError } from '../errors.js';
 import { printable } from '../output/terminal.js';
 import { changesCommand } from './changes.js';
+import { columnsCommand } from './columns.js';
 import { demoCommand } from './demo.js';
 import { EXIT } from './exit.js';
 import { exportCommand } from './export.js';
@@ -20,6 +21,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   inspectCommand,
   statusCommand,
   changesCommand,
+  columnsCommand,
   searchCommand,
   exportCommand,
   publishCommand,

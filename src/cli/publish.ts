@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import { figure, printable, printableJson, table } from '../output/terminal.js';
+import { figure, printableJson, table } from '../output/terminal.js';
 import { EXIT } from './exit.js';
-import { addStoreFlags, example, optionsFrom } from './flags.js';
+import { addStoreFlags, callWith, example } from './flags.js';
+import { watchedTask } from './watch.js';
 
 export function publishCommand(program: Command): void {
   const command = program
@@ -12,12 +13,8 @@ export function publishCommand(program: Command): void {
   addStoreFlags(command)
     .addHelpText('after', example('deeptrawl publish --out stock --to http://localhost:9200/stock'))
     .action(async (flags: { json?: boolean }) => {
-      const { publishOptions } = await import('../input/options.js');
-      const options = await optionsFrom(publishOptions, flags);
-      const { withStore } = await import('../store/open.js');
-      const { publish } = await import('../output/publish.js');
-      const tell = (message: string): void => console.error(printable(message));
-      const result = await withStore(options, (store) => publish(store, options.to, tell));
+      const { publish } = await import('../engine/read.js');
+      const result = await watchedTask('Sent', (controls) => callWith({ ...flags, ...controls }, publish));
       const { to, sent, removed, rejected } = result;
       const owed = rejected > 0 ? `, ${figure(rejected)} rejected, which the same command tries again` : '';
       const counts = `${figure(sent)} sent, ${figure(removed)} removed${owed}`;

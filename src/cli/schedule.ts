@@ -4,14 +4,12 @@ import { present, printableJson, type Row, table } from '../output/terminal.js';
 import { resultText } from '../schedule/result.js';
 import type * as Schedules from '../schedule/schedules.js';
 import { EXIT } from './exit.js';
-import { addStoreFlags, example, namingFlags, pairs } from './flags.js';
+import { addStoreFlags, callWith, example, pairs } from './flags.js';
 import { stderrLog, watched } from './watch.js';
 
 type Flags = StoreOptions & Partial<Record<'json' | 'once' | 'quiet', boolean>>;
 
-/** Calls the library, and has a wrong option named by its flag. */
-const call = <T>(work: (schedules: typeof Schedules) => Promise<T>): Promise<T> =>
-  namingFlags(async () => work(await import('../schedule/schedules.js')));
+const library = (): Promise<typeof Schedules> => import('../schedule/schedules.js');
 
 export function scheduleCommand(program: Command): void {
   const schedule = program
@@ -50,7 +48,7 @@ export function scheduleCommand(program: Command): void {
   subcommand('remove', 'remove a schedule; what it harvested stays')
     .argument('<name>', 'as in the list')
     .action(async (name: string, flags: Flags) => {
-      await call(({ removeSchedule }) => removeSchedule({ ...flags, name }));
+      await callWith({ ...flags, name }, (await library()).removeSchedule);
       console.error(`Removed ${name}.`);
     });
 
@@ -61,13 +59,13 @@ export function scheduleCommand(program: Command): void {
 }
 
 async function add(name: string, command: string[], flags: Flags): Promise<void> {
-  const { next, timezone } = await call(({ addSchedule }) => addSchedule({ ...flags, name, command }));
+  const { next, timezone } = await callWith({ ...flags, name, command }, (await library()).addSchedule);
   const runner = `deeptrawl schedule run${flags.out ? ` --out ${flags.out}` : ''}${flags.store ? ' --store …' : ''}`;
   console.error(`Added ${name}. It is due ${dueText(next, timezone)}.\nTo run it: ${runner}`);
 }
 
 async function list({ json, ...home }: Flags): Promise<void> {
-  const all = await call(({ listSchedules }) => listSchedules(home));
+  const all = await callWith(home, (await library()).listSchedules);
   if (all.length === 0) console.error('There are no schedules. Add one, or give the --out that it was given.');
   else console.log(json ? all.map(printableJson).join('\n') : all.map((one) => table(rowsOf(one))).join('\n\n'));
 }
@@ -95,12 +93,9 @@ const dueText = (time = '', timeZone?: string): string =>
 function run({ quiet, ...options }: Flags): Promise<void> {
   const log = stderrLog(quiet);
   return watched(true, async ({ signal }) => {
-    const wentWell = await call(({ runSchedules }) =>
-      runSchedules({
-        ...{ ...options, signal },
-        onProgress: ({ type, message }) => log(message, type === 'error' ? type : undefined),
-      }),
-    );
+    const onProgress: Schedules.RunSchedulesOptions['onProgress'] = ({ type, message }) =>
+      log(message, type === 'error' ? type : undefined);
+    const wentWell = await callWith({ ...options, signal, onProgress }, (await library()).runSchedules);
     if (options.once) process.exitCode = signal?.aborted ? EXIT.interrupted : wentWell ? EXIT.done : EXIT.partial;
   });
 }

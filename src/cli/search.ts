@@ -1,11 +1,9 @@
 import { styleText } from 'node:util';
 import type { Command } from 'commander';
 import type { SearchHit } from '../output/search/search.js';
-import { figure, printable, printableJson } from '../output/terminal.js';
-import { addStoreFlags, example, number, optionsFrom } from './flags.js';
-
-/** Documents indexed between two notices. */
-const NOTICE_EVERY = 50_000;
+import { printable, printableJson } from '../output/terminal.js';
+import { addStoreFlags, callWith, example, number } from './flags.js';
+import { watchedTask } from './watch.js';
 
 export function searchCommand(program: Command): void {
   const command = program
@@ -25,17 +23,8 @@ export function searchCommand(program: Command): void {
 }
 
 async function runSearch(query: string, flags: { json?: boolean }): Promise<void> {
-  const { searchOptions } = await import('../input/options.js');
-  const options = await optionsFrom(searchOptions, flags);
-  const { withStore } = await import('../store/open.js');
-  const { catchUp, search } = await import('../output/search/search.js');
-  const hits = await withStore(options, async (store) => {
-    let told = 0;
-    await catchUp(store, (indexed) => {
-      if (indexed - told >= NOTICE_EVERY) console.error(`Indexing: ${figure((told = indexed))} records and pages`);
-    });
-    return search(store, query, options.limit);
-  });
+  const { search } = await import('../engine/read.js');
+  const hits = await watchedTask('Indexed', (controls) => callWith({ ...flags, query, ...controls }, search));
   if (flags.json) for (const hit of hits) console.log(printableJson(hit));
   else if (hits.length > 0) console.log(await listing(hits, query));
   else console.error(`Nothing holds all of these words: ${printable(query)}`);

@@ -2,16 +2,14 @@ import type { Command } from 'commander';
 import type { Status } from '../engine/status.js';
 import { fleetRows } from '../output/fleet-summary.js';
 import { counted, figure, printableJson, type Row, table } from '../output/terminal.js';
-import { addStoreFlags, example, optionsFrom } from './flags.js';
+import { addStoreFlags, callWith, example } from './flags.js';
 
 export function statusCommand(program: Command): void {
   addStoreFlags(program.command('status').description('show what is downloaded, waiting, left out and behind forms'))
     .option('--json', 'print it as JSON')
     .addHelpText('after', example('deeptrawl status --out site'))
     .action(async (flags: { json?: boolean }) => {
-      const { storeOptions } = await import('../input/options.js');
-      const { status } = await import('../engine/status.js');
-      const found = await status(await optionsFrom(storeOptions, flags));
+      const found = await callWith(flags, (await import('../engine/status.js')).status);
       console.log(flags.json ? printableJson(found) : table(await rowsOf(found)));
     });
 }

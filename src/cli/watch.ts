@@ -1,4 +1,6 @@
 import type { ProgressEvent, RunControls } from '../engine/events.js';
+import { RunStopped } from '../errors.js';
+import type { TaskControls, TaskEvent } from '../output/task.js';
 import { counted, figure, printable } from '../output/terminal.js';
 import type { Log } from '../schedule/log.js';
 import { EXIT } from './exit.js';
@@ -16,7 +18,7 @@ export async function watched<T>(quiet: boolean | undefined, work: (controls: Ru
     // Under npm one Ctrl-C arrives twice: from the terminal, and passed on by npm.
     if (stoppedAt && Date.now() - stoppedAt > 500) process.exit(EXIT.interrupted);
     stoppedAt ||= Date.now();
-    stop.abort();
+    stop.abort(new RunStopped('interrupted'));
   };
   for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   try {
@@ -25,6 +27,17 @@ export async function watched<T>(quiet: boolean | undefined, work: (controls: Ru
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
     display?.close();
   }
+}
+
+/** The same for a search, an export or a publish, which print their progress only once they have taken a while. */
+export function watchedTask<T>(verb: string, work: (controls: TaskControls) => Promise<T>): Promise<T> {
+  let printedAt = Date.now();
+  const onProgress = (event: TaskEvent): void => {
+    if (event.type === 'progress' && Date.now() - printedAt < REDRAW_MS.plain) return;
+    printedAt = Date.now();
+    console.error(event.type === 'notice' ? printable(event.message) : `${verb} ${figure(event.done)} so far`);
+  };
+  return watched(true, ({ signal }) => work({ signal, onProgress }));
 }
 
 /** Timed lines on stderr, for the commands that run for days. */

@@ -1,48 +1,103 @@
 import { join } from 'node:path';
+import { UsageError } from '../errors.js';
+import { TemplateFile } from '../input/template-file.js';
+import type { RefreshAccount } from '../output/crawl-report.js';
 import { atomFeed, FEED_ENTRIES } from '../output/feed.js';
 import { replaceFile, writeLines } from '../output/files.js';
 import { reportHtml } from '../output/html/page.js';
-import { jointCoverage, type Report, type SourceReport, sourceReports, type Stopped } from '../output/report.js';
+import { jointCoverage, type Report, type SourceReport, type Stopped, sourceReports } from '../output/report.js';
 import { type Change, latestChanges, readChanges } from '../store/changes.js';
+import { readViews } from '../store/columns.js';
 import { readDownloads } from '../store/downloads.js';
-import { currentRecords, recordLine } from '../store/records.js';
+import type { SourceRow } from '../store/harvests.js';
+import { shownRecords } from '../store/records.js';
+import { changeSample } from '../store/samples.js';
+import type { Database, Store } from '../store/store.js';
+import { templateFileIn, updateColumns } from './columns.js';
 import { unmetRequirements } from './requirements.js';
 import type { Run } from './run.js';
 
+/** What goes into report.json besides the sources. */
+interface RunFacts {
+  readonly stopped: Stopped;
+  readonly requests?: number;
+  readonly refresh?: RefreshAccount;
+}
+
 /**
- * Rewrites the folder's files from the store. `extra` goes into report.json. Those of `results` that ended before
- * their form was learned are in no store, and are reported from here.
+ * Ends a run by rewriting the folder's files from the store. Those of `results` that ended before their form was
+ * learned are in no store, and are reported from here.
  */
-export async function writeOutputs<Extra extends { readonly stopped: Stopped }>(
-  { store: { db }, options, traffic }: Run,
-  extra: Extra,
+export async function writeOutputs<Facts extends RunFacts>(
+  { store, options, traffic, emit }: Run,
+  facts: Facts,
   results: readonly SourceReport[] = [],
-): Promise<Report & Extra> {
-  const { out } = options;
-  let records = 0;
-  await writeLines(join(out, 'records.jsonl'), currentRecords(db), (row) => {
-    records++;
-    return recordLine(row);
+): Promise<Report & Facts> {
+  const file = await templateFileIn(options.out).catch((error: unknown) => {
+    // A person is in the middle of editing it.
+    if (!(error instanceof UsageError)) throw error;
+    emit({ type: 'notice', message: `The columns stay as they were. ${error.message}` });
+    return undefined;
   });
-  // A source that could not be harvested has no news, and its last changes must not be told twice.
-  const silent = new Set(results.filter(({ harvest, error }) => error && !harvest).map(({ source }) => source));
+  await updateColumns(store, { file, given: await givenColumns(options), survey: true, write: file !== undefined });
+  const sources = await folderSources(store.db, results);
+  const unmet = await unmetRequirements(store.db, options, sources, results);
+  return writeFolder(store, options.out, { requests: traffic.requests, ...facts, ...(unmet && { unmet }) }, sources);
+}
+
+/** The columns that the file of `--template` gives the command's sources: those under their name, or its only ones. */
+async function givenColumns({ template, urls }: { readonly template?: string; readonly urls: readonly string[] }) {
+  const offered = template ? (await TemplateFile.read(template)).templates : [];
+  const only = offered.length === 1 ? offered[0] : undefined;
+  return ({ name, url }: SourceRow) =>
+    template && urls.includes(url) ? (offered.find(({ source }) => source === name) ?? only)?.columns : undefined;
+}
+
+export async function folderSources(db: Database, results: readonly SourceReport[]): Promise<SourceReport[]> {
+  const bySource = new Map((await sourceReports(db)).map((report) => [report.source, report]));
+  for (const result of results.filter(({ harvest }) => !harvest)) {
+    const { records = 0, columns = [], warnings = [] } = bySource.get(result.source) ?? {};
+    bySource.set(result.source, { ...result, records, columns, warnings });
+  }
+  return [...bySource.values()];
+}
+
+/** Writes every file that shows records. The caller holds the folder's lock. */
+export async function writeFolder<Facts extends RunFacts & { readonly requests: number }>(
+  { db }: Store,
+  out: string,
+  facts: Facts,
+  reported: readonly SourceReport[],
+): Promise<Report & Facts> {
+  const views = await readViews(db);
+  let records = 0;
+  await writeLines(join(out, 'records.jsonl'), shownRecords(db), (record) => {
+    records++;
+    return JSON.stringify(record);
+  });
+  // A source that could not be harvested has no news, and its last changes must not be reported twice.
+  const failed = new Set(reported.filter(({ harvest, error }) => error && !harvest).map(({ source }) => source));
   async function* news(): AsyncGenerator<Change[]> {
-    for await (const changes of readChanges(db)) yield changes.filter(({ source }) => !silent.has(source));
+    for await (const changes of readChanges(db)) yield changes.filter(({ source }) => !failed.has(source));
   }
   await writeLines(join(out, 'changes.jsonl'), news());
   if (!(await readDownloads(db).next()).done) await writeLines(join(out, 'files.jsonl'), readDownloads(db));
+  if (reported[0]) {
+    await replaceFile(join(out, 'changes.atom'), atomFeed(reported[0].source, await latestChanges(db, FEED_ENTRIES)));
+  }
 
-  const bySource = new Map((await sourceReports(db)).map((report) => [report.source, report]));
-  for (const result of results.filter(({ harvest }) => !harvest)) {
-    bySource.set(result.source, { ...result, records: bySource.get(result.source)?.records ?? 0 });
-  }
-  const sources = [...bySource.values()];
+  // A harvest counts the changes in hidden columns too.
+  const recounted = (sources: readonly SourceReport[], kind: 'harvest' | 'refresh') =>
+    Promise.all(
+      sources.map(async (one) => {
+        const shown = one.changes && views(one.source).hidesAny && (await changeSample(db, views, one.source, 0, kind));
+        return shown ? { ...one, changes: shown.counts } : one;
+      }),
+    );
+  const sources = await recounted(reported, 'harvest');
+  const refresh = facts.refresh && { ...facts.refresh, sources: await recounted(facts.refresh.sources, 'refresh') };
   const coverage = jointCoverage(sources.map((source) => source.coverage));
-  const unmet = await unmetRequirements(db, options, sources, results);
-  const report = { records, requests: traffic.requests, ...extra, coverage, sources, ...(unmet && { unmet }) };
-  if (sources[0]) {
-    await replaceFile(join(out, 'changes.atom'), atomFeed(sources[0].source, await latestChanges(db, FEED_ENTRIES)));
-  }
+  const report = { records, ...facts, ...(refresh && { refresh }), coverage, sources };
   await replaceFile(join(out, 'report.json'), `${JSON.stringify(report, null, 2)}\n`);
   await replaceFile(join(out, 'report.html'), await reportHtml(db, report));
   return report;

@@ -117,12 +117,17 @@ export const harvestOptions = runOptions.extend({ ...formOptions.shape, ...requi
 export const changesOptions = storeOptions.extend({ since: z.date('must be a date').optional() });
 
 export const searchOptions = storeOptions.extend({
+  query: z.string('must be text'),
   limit: wholeNumber(1).max(10_000, 'must be 10000 or less').default(10),
 });
 
 export const exportOptions = storeOptions.extend({
-  format: z.enum(['jsonl', 'csv', 'warc'], 'must be jsonl, csv or warc').default('jsonl'),
+  format: z
+    .enum(['jsonl', 'csv', 'xlsx', 'sqlite', 'parquet', 'warc'], 'must be jsonl, csv, xlsx, sqlite, parquet or warc')
+    .default('jsonl'),
   pages: flag,
+  /** Leave out the columns that say how and when each row was found. */
+  bare: flag,
   to: text.optional(),
 });
 

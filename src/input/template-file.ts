@@ -7,6 +7,7 @@ import { knowledgeSchema } from '../discovery/knowledge.js';
 import { UsageError } from '../errors.js';
 import type { SearchForm } from '../forms/model.js';
 import { replaceFile } from '../output/files.js';
+import { type Column, columnsSchema } from '../recipe/columns.js';
 import { siteKnowledgeSchema } from '../web/site/knowledge.js';
 import { parseJsonFile, readUserFile } from './files.js';
 
@@ -16,6 +17,8 @@ const FORMAT_VERSION = 1;
 /** What was learned about one source. Whatever a person leaves out is learned again. */
 const templateSchema = z.strictObject({
   source: z.string(),
+  /** Only `saveColumns` writes these, and they are outside the checksum: editing them changes nothing that was learned. */
+  columns: columnsSchema.optional(),
   /** Input name → kind: the form for which `plan` holds. */
   inputs: z.record(z.string(), z.string()).optional(),
   site: siteKnowledgeSchema.optional(),
@@ -32,7 +35,14 @@ export const inputsOf = (form: SearchForm): Record<string, string> =>
 const checksumOf = (value: unknown): string =>
   createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12);
 
-const isEdited = ({ checksum, ...content }: Entry): boolean => checksum !== checksumOf(content);
+const isEdited = ({ checksum, columns, ...content }: Entry): boolean => checksum !== checksumOf(content);
+
+/** They come first, since they are what a person edits most. */
+const withColumns = ({ source, columns: old, ...rest }: Entry, columns: unknown): Entry => ({
+  source,
+  columns,
+  ...rest,
+});
 
 const bySource = (entries: readonly Entry[]) => new Map(entries.map((entry) => [entry.source, entry]));
 
@@ -56,13 +66,26 @@ export class TemplateFile {
   }
 
   /** Replaces these sources' entries, but not one that a person has edited since the file was read. */
-  async save(templates: readonly Template[]): Promise<void> {
+  async save(templates: readonly Omit<Template, 'columns'>[]): Promise<void> {
     const file = await load(this.path);
     const [asRead, entries] = [bySource(this.entries), bySource(file.data.templates)];
     for (const template of templates) {
       const entry = entries.get(template.source);
       if (entry && isEdited(entry) && !isDeepStrictEqual(entry, asRead.get(template.source))) continue;
-      entries.set(template.source, { ...template, checksum: checksumOf(template) });
+      entries.set(template.source, withColumns({ ...template, checksum: checksumOf(template) }, entry?.columns));
+    }
+    file.data.templates = [...entries.values()];
+    await file.write();
+  }
+
+  /** Replaces these sources' columns, but not those that a person has edited since the file was read. */
+  async saveColumns(changed: ReadonlyMap<string, readonly Column[]>): Promise<void> {
+    const file = await load(this.path);
+    const [asRead, entries] = [bySource(this.entries), bySource(file.data.templates)];
+    for (const [source, columns] of changed) {
+      const entry = entries.get(source) ?? { source, checksum: checksumOf({ source }) };
+      if (isDeepStrictEqual(entry.columns, asRead.get(source)?.columns))
+        entries.set(source, withColumns(entry, columns));
     }
     file.data.templates = [...entries.values()];
     await file.write();

@@ -13,30 +13,23 @@ interface Draft {
   readonly unlocked?: boolean;
 }
 
-/** Has `write` fill a draft, which then takes the place of `path`: a reader finds the old file or the whole new one. */
-export async function replaceWith(path: string, write: (draft: string) => Promise<void>, how: Draft = {}) {
-  const draft = join(dirname(path), `.${how.unlocked ? 'part' : 'draft'}-${randomUUID()}`);
+/** A reader finds the old file or the whole new one, whenever the process or the machine stops. */
+export async function replaceFile(
+  path: string,
+  content: string | Buffer | AsyncIterable<string | Uint8Array>,
+  { mode, unlocked }: Draft = {},
+): Promise<void> {
+  const draft = join(dirname(path), `.${unlocked ? 'part' : 'draft'}-${randomUUID()}`);
   try {
     await mkdir(dirname(path), { recursive: true });
-    await write(draft);
+    const file = await open(draft, 'w', mode);
+    await writeFile(file, content)
+      .then(() => file.datasync())
+      .finally(() => file.close());
     await rename(draft, path);
   } catch (error) {
     await rm(draft, { force: true }).catch(() => undefined);
     throw explainWriteError(error, path);
-  }
-}
-
-/** The same for given content, which is on the disk before the old file goes. */
-export const replaceFile = (path: string, content: string | Buffer | AsyncIterable<string>, how: Draft = {}) =>
-  replaceWith(path, (draft) => writeSynced(draft, content, how.mode), how);
-
-async function writeSynced(path: string, content: Parameters<typeof writeFile>[1], mode?: number): Promise<void> {
-  const file = await open(path, 'w', mode);
-  try {
-    await writeFile(file, content);
-    await file.datasync();
-  } finally {
-    await file.close();
   }
 }
 

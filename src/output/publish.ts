@@ -18,7 +18,12 @@ export interface Published {
 }
 
 /** Sends an index what it lacks: all that changed since it was last published to, and what it rejected then. */
-export async function publish(store: Store, address: string, tell: (message: string) => void): Promise<Published> {
+export async function publish(
+  store: Store,
+  address: string,
+  tell: (message: string) => void,
+  onBatch?: (documents: number) => Promise<void>,
+): Promise<Published> {
   const index = new OpenSearchIndex(address);
   try {
     const follower = `opensearch ${await index.open()}`;
@@ -38,6 +43,7 @@ export async function publish(store: Store, address: string, tell: (message: str
       }
       const offered = documents.map(({ number }) => number);
       await store.write((tx) => saveRejections(tx, follower, offered, rejected));
+      await onBatch?.(documents.length);
     };
     await follow(store, follower, deliver);
     for await (const documents of rejectedDocuments(store.db, follower)) {

@@ -1,8 +1,10 @@
 import type { Coverage, PlanSummary } from '../discovery/plan.js';
 import type { ChangeCounts } from '../store/changes.js';
-import { latestReports } from '../store/harvests.js';
+import { columnsOf } from '../store/columns.js';
+import { allSources, latestReports } from '../store/harvests.js';
 import { fromJson } from '../store/json.js';
 import type { Database } from '../store/store.js';
+import { type ColumnReport, columnReports, columnWarnings } from './column-report.js';
 
 /** From the best end to the worst. */
 const ENDINGS = ['finished', 'coverage', 'blocked', 'limit', 'interrupted'] as const;
@@ -32,6 +34,10 @@ export interface SourceReport {
   readonly error?: string;
   /** Absent if the run ended before the form was learned. */
   readonly harvest?: HarvestAccount;
+  /** The visible ones, in order. Both these and `warnings` are in every entry of a report's `sources`. */
+  readonly columns?: readonly ColumnReport[];
+  /** What a person should check before using the records. */
+  readonly warnings?: readonly string[];
 }
 
 /** How a harvest went, over all of its runs. */
@@ -68,8 +74,16 @@ export const recordsMet = ({ records, harvest }: SourceReport): number => record
 
 export const UNKNOWN: Coverage = { verdict: 'unknown', basis: 'none', estimate: null, low: null, high: null };
 
-export const sourceReports = async (db: Database): Promise<SourceReport[]> =>
-  (await latestReports(db)).map((report) => fromJson<SourceReport>(report));
+/** Each source's latest harvest, with its columns as they are now. */
+export async function sourceReports(db: Database): Promise<SourceReport[]> {
+  const sources = new Map((await allSources(db)).map((source) => [source.name, columnsOf(source)]));
+  return (await latestReports(db)).map((json) => {
+    const report = fromJson<SourceReport>(json);
+    const { columns = [], survey } = sources.get(report.source) ?? {};
+    const warnings = [...(report.warnings ?? []), ...columnWarnings(columns, survey?.stats, survey?.previous)];
+    return { ...report, columns: columnReports(columns, survey?.stats), warnings };
+  });
+}
 
 export const worstEnding = (endings: readonly Stopped[]): Stopped =>
   ENDINGS.findLast((ending) => endings.includes(ending)) ?? 'finished';

@@ -1,4 +1,5 @@
 import type { Coverage, Gap, PlanSummary, Role } from '../discovery/plan.js';
+import { flatColumns, percent, typeText } from './column-report.js';
 import { type HarvestAccount, recordsMet, type SourceReport } from './report.js';
 import { changesText, counted, figure, joined, present, type Row, some } from './terminal.js';
 
@@ -39,8 +40,21 @@ export function sourceRows(source: SourceReport): Row[] {
       skipped > 0 && `${counted(skipped, 'page or file', 'pages or files')}: not found, excluded or over a limit`,
     ],
     ...troubleRows(source),
+    ...warningRows(source),
   ]);
 }
+
+const warningRows = ({ warnings = [] }: SourceReport): Row[] => warnings.map((warning) => ['Warning', warning]);
+
+export const columnRows = (source: SourceReport): Row[] => [
+  ...flatColumns(source.columns ?? []).map(
+    (column, index): Row => [
+      index === 0 ? 'Columns' : '',
+      `${column.name}: ${typeText(column)}, ${percent(column.filled)} filled`,
+    ],
+  ),
+  ...warningRows(source),
+];
 
 /** Undefined where it is not known, or the page holds its records and turns its pages without a request. */
 export function fewestRequests({ plan, requests }: HarvestAccount, records: number): number | undefined {

@@ -43,6 +43,7 @@ export async function perform({ job, since }: JobRequest, controls: RunControls)
       pageChanges: await pageChanges(db, since, hasPage),
       ...(await recordChanges(job, since, new Set(sources.map(({ source }) => source)))),
       errors: [...troubles].slice(0, LISTED_ERRORS),
+      warnings: sources.flatMap(({ warnings = [] }) => warnings).slice(0, LISTED_ERRORS),
     };
   });
 }

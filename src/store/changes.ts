@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../extract/answer.js';
 import { BATCH, inBatches } from './batches.js';
+import { readViews, type Views } from './columns.js';
 import { fromJson } from './json.js';
 import type { Schema } from './schema.js';
 import type { Database } from './store.js';
@@ -79,19 +81,25 @@ export const changesOf = (db: Database, harvestId: number) =>
       .execute(),
   );
 
-const toChange = ({ change, id, source, url, fields, at, before }: SourcedChange): Change => ({
-  ...{ change, id, source, url, fields: fromJson<Fields>(fields), at },
-  ...(before !== null && { before: fromJson<Fields>(before) }),
-});
+/** As their sources' columns show them. A change in hidden columns alone is left out. */
+export const shownChanges = (rows: readonly SourcedChange[], views: Views): Change[] =>
+  rows.flatMap(({ change, id, source, url, fields, at, before }): Change[] => {
+    const view = views(source);
+    const shown = { change, id, source, url, fields: view.fields(fromJson(fields)), at };
+    if (before === null) return [shown];
+    const earlier = view.fields(fromJson(before));
+    return view.hidesAny && isDeepStrictEqual(earlier, shown.fields) ? [] : [{ ...shown, before: earlier }];
+  });
 
 /** The last ones of the last harvests, the newest first. */
 export async function latestChanges(db: Database, most: number): Promise<Change[]> {
   const last = changesWithRecords(db).orderBy('harvest_id', 'desc').orderBy('record_key', 'desc').limit(most);
-  return (await last.execute()).map(toChange).sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
+  return shownChanges(await last.execute(), await readViews(db)).sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
 }
 
 /** Those of each source's latest harvest, or all that were found at or after `since` (ISO 8601 in UTC). */
 export async function* readChanges(db: Database, since?: string): AsyncGenerator<Change[]> {
+  const views = await readViews(db);
   const harvests = await (since
     ? db.selectFrom('changes').select('harvest_id').where('at', '>=', since).distinct()
     : db
@@ -101,7 +109,7 @@ export async function* readChanges(db: Database, since?: string): AsyncGenerator
   ).execute();
   for (const harvestId of harvests.map((row) => row.harvest_id).sort((a, b) => a - b)) {
     for await (const rows of changesOf(db, harvestId)) {
-      yield rows.filter(({ at }) => at >= (since ?? '')).map(toChange);
+      yield shownChanges(rows, views).filter(({ at }) => at >= (since ?? ''));
     }
   }
 }

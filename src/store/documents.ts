@@ -1,5 +1,6 @@
 import type { Fields } from '../extract/answer.js';
 import { BATCH, inBatches } from './batches.js';
+import { readViews, type Views } from './columns.js';
 import { PAGE_BATCH } from './crawl/pages.js';
 import { fieldsOf, withSource } from './records.js';
 import type { Database } from './store.js';
@@ -36,9 +37,10 @@ type RowOf<Select extends (db: Database) => { execute(): Promise<unknown[]> }> =
   ReturnType<ReturnType<Select>['execute']>
 >[number];
 
-function fromRecord(row: RowOf<typeof withSource>): RecordDocument {
+function fromRecord(row: RowOf<typeof withSource>, views: Views): RecordDocument {
   const { key, id, source, url, removed_at } = row;
-  return { kind: 'record', number: 2 * key, removed: removed_at !== null, id, source, url, fields: fieldsOf(row) };
+  const fields = views(source).fields(fieldsOf(row));
+  return { kind: 'record', number: 2 * key, removed: removed_at !== null, id, source, url, fields };
 }
 
 function fromPage({ id, url, title, text, importance, removed_at }: RowOf<typeof pages>): PageDocument {
@@ -47,6 +49,7 @@ function fromPage({ id, url, title, text, importance, removed_at }: RowOf<typeof
 
 /** What was added, changed or removed since `mark`. See `Store.mark`. */
 export async function* documentsSince(db: Database, mark: number): AsyncGenerator<StoredDocument[]> {
+  const views = await readViews(db);
   const recordRows = inBatches((last?: RowOf<typeof withSource>) =>
     afterRevision(last?.revision ?? mark, (comparison, revision) =>
       withSource(db)
@@ -58,7 +61,7 @@ export async function* documentsSince(db: Database, mark: number): AsyncGenerato
         .execute(),
     ),
   );
-  for await (const rows of recordRows) yield rows.map(fromRecord);
+  for await (const rows of recordRows) yield rows.map((row) => fromRecord(row, views));
 
   const pageRows = inBatches((last?: RowOf<typeof pages>) =>
     afterRevision(last?.revision ?? mark, (comparison, revision) =>
@@ -88,8 +91,11 @@ export async function documentsNumbered(db: Database, numbers: readonly number[]
   const halves = (parity: number): number[] =>
     numbers.filter((number) => number % 2 === parity).map((number) => Math.floor(number / 2));
   const [keys, ids] = [halves(0), halves(1)];
+  const views = await readViews(db);
   return [
-    ...(keys.length > 0 ? await withSource(db).where('key', 'in', keys).execute() : []).map(fromRecord),
+    ...(keys.length > 0 ? await withSource(db).where('key', 'in', keys).execute() : []).map((row) =>
+      fromRecord(row, views),
+    ),
     ...(ids.length > 0 ? await pages(db).where('id', 'in', ids).execute() : []).map(fromPage),
   ];
 }

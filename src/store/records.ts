@@ -1,7 +1,9 @@
 import type { Selectable } from 'kysely';
 import { type Query, queryKey } from '../forms/model.js';
 import type { Fields } from '../extract/answer.js';
+import type { ColumnView } from '../recipe/columns.js';
 import { BATCH, inBatches } from './batches.js';
+import { readViews } from './columns.js';
 import type { HarvestRow } from './harvests.js';
 import { fromJson } from './json.js';
 import type { Schema } from './schema.js';
@@ -19,7 +21,10 @@ export interface HarvestedRecord {
   readonly source: string;
   /** The record's own page. */
   readonly url: string | null;
+  /** The text as the site shows it. */
   readonly fields: Fields;
+  /** The same names, with numbers and money as numbers and dates as ISO 8601. */
+  readonly values: Fields;
   /** The input values that found it. */
   readonly query: Query;
   readonly firstSeen: string;
@@ -40,20 +45,11 @@ export const fieldsJson = (row: Content): string => (row.details ? JSON.stringif
 
 export type SourcedRow = RecordRow & { readonly source: string };
 
-export const toRecord = (row: SourcedRow): HarvestedRecord => ({
-  id: row.id,
-  source: row.source,
-  url: row.url,
-  fields: fieldsOf(row),
-  query: fromJson(row.query),
-  firstSeen: row.first_seen,
-  lastSeen: row.last_seen,
-});
-
-/** `JSON.stringify(toRecord(row))`, without parsing what is stored as JSON already. */
-export function recordLine(row: SourcedRow): string {
-  const head = JSON.stringify({ id: row.id, source: row.source, url: row.url }).slice(0, -1);
-  return `${head},"fields":${fieldsJson(row)},"query":${row.query},"firstSeen":"${row.first_seen}","lastSeen":"${row.last_seen}"}`;
+function toRecord(row: SourcedRow, view: ColumnView): HarvestedRecord {
+  const { id, source, url, first_seen: firstSeen, last_seen: lastSeen } = row;
+  const stored = fieldsOf(row);
+  const [fields, values] = [view.fields(stored), view.values(stored)];
+  return { id, source, url, fields, values, query: fromJson(row.query), firstSeen, lastSeen };
 }
 
 export const withSource = (db: Database) =>
@@ -73,6 +69,26 @@ export const currentRecords = (db: Database): AsyncGenerator<SourcedRow[]> =>
       .limit(BATCH)
       .execute(),
   );
+
+/** The same, as their sources' columns show them. */
+export async function* shownRecords(db: Database): AsyncGenerator<HarvestedRecord[]> {
+  const views = await readViews(db);
+  for await (const rows of currentRecords(db)) yield rows.map((row) => toRecord(row, views(row.source)));
+}
+
+/** The stored fields of one source's current records. */
+export async function* currentFields(db: Database, sourceId: number): AsyncGenerator<Fields[]> {
+  const current = db.selectFrom('records').where('source_id', '=', sourceId).where('removed_at', 'is', null);
+  const batches = inBatches<Content & { key: number }>((last) =>
+    current
+      .select(['key', 'fields', 'details'])
+      .where('key', '>', last?.key ?? 0)
+      .orderBy('key')
+      .limit(BATCH)
+      .execute(),
+  );
+  for await (const rows of batches) yield rows.map(fieldsOf);
+}
 
 /**
  * Parts of a source's current records. A pass has `seen` some, of which some are still `unvisited`. The others are

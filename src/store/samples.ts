@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import type { Fields } from '../extract/answer.js';
-import { type Change, type ChangeCounts, countChanges, firstChanges } from './changes.js';
-import { fromJson } from './json.js';
+import { type Change, type ChangeCounts, changesOf, shownChanges } from './changes.js';
+import type { Views } from './columns.js';
+import type { HarvestRow } from './harvests.js';
 import { fieldsOf, type HarvestedRecord } from './records.js';
 import type { Database } from './store.js';
 
@@ -17,12 +17,12 @@ export interface PageSample {
 
 export interface ChangeSample {
   readonly counts: ChangeCounts;
-  readonly first: readonly Pick<Change, 'change' | 'url' | 'fields' | 'before'>[];
+  readonly first: readonly Change[];
 }
 
 const idOf = (db: Database, source: string) => db.selectFrom('sources').select('id').where('name', '=', source);
 
-export async function recordSample(db: Database, source: string, most: number): Promise<RecordSample[]> {
+export async function recordSample(db: Database, views: Views, source: string, most: number): Promise<RecordSample[]> {
   const rows = await db
     .selectFrom('records')
     .select(['url', 'fields', 'details'])
@@ -31,7 +31,7 @@ export async function recordSample(db: Database, source: string, most: number): 
     .orderBy('key')
     .limit(most)
     .execute();
-  return rows.map((row) => ({ url: row.url, fields: fieldsOf(row) }));
+  return rows.map((row) => ({ url: row.url, fields: views(source).fields(fieldsOf(row)) }));
 }
 
 export const pageSample = (db: Database, most: number): Promise<PageSample[]> =>
@@ -43,22 +43,27 @@ export const pageSample = (db: Database, most: number): Promise<PageSample[]> =>
     .limit(most)
     .execute();
 
-/** Of the source's latest harvest or refresh. Undefined if that had nothing to compare with. */
-export async function changeSample(db: Database, source: string, ofAKind: number): Promise<ChangeSample | undefined> {
+/** Of the source's latest harvest or refresh, or its latest of one `kind`. Undefined if that had nothing to compare with. */
+export async function changeSample(
+  db: Database,
+  views: Views,
+  source: string,
+  ofEach: number,
+  kind?: HarvestRow['kind'],
+): Promise<ChangeSample | undefined> {
   const latest = await db
     .selectFrom('harvests')
     .select(['id', 'baseline'])
     .where('source_id', '=', idOf(db, source))
+    .where('kind', 'in', kind ? [kind] : ['harvest', 'refresh'])
     .orderBy('id', 'desc')
     .limit(1)
     .executeTakeFirst();
   if (!latest?.baseline) return undefined;
-  const counts = await countChanges(db, latest.id);
-  const kinds = (['added', 'changed', 'removed'] as const).filter((kind) => counts[kind] > 0);
-  const rows = (await Promise.all(kinds.map((kind) => firstChanges(db, latest.id, kind, ofAKind)))).flat();
-  const first = rows.map(({ change, url, fields, before }) => ({
-    ...{ change, url, fields: fromJson<Fields>(fields) },
-    before: before === null ? undefined : fromJson<Fields>(before),
-  }));
-  return { counts, first };
+  const counts = { added: 0, changed: 0, removed: 0 };
+  const first: Change[] = [];
+  for await (const rows of changesOf(db, latest.id)) {
+    first.push(...shownChanges(rows, views).filter(({ change }) => counts[change]++ < ofEach));
+  }
+  return { counts, first: first.sort((a, b) => a.change.localeCompare(b.change)) };
 }

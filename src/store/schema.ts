@@ -21,6 +21,8 @@ export interface Schema extends CrawlTables, FleetTables, ScheduleTables {
     options: JsonText;
     /** What the last run learned: the source's entry in the template file. */
     template: JsonText | null;
+    /** How its fields are shown. See `SourceColumns`. */
+    columns: JsonText | null;
   };
 
   /** One pass over a source, which may take several runs. A refresh is a pass that asks only some slices. */

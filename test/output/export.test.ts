@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { WARCParser } from 'warcio';
-import { type CsvRow, csvOf } from '../../src/output/export/csv.js';
+import type { Fields } from '../../src/extract/answer.js';
+import { csvOf } from '../../src/output/export/csv.js';
 import { archiveExchange } from '../../src/store/archive.js';
 import { openStore } from '../../src/store/open.js';
 import type { Dialect, Store } from '../../src/store/store.js';
@@ -23,9 +23,10 @@ async function exporterOf(dialect: Dialect, fill: (store: Store) => Promise<unkn
   return (...flags: string[]) => runCli('export', ...place, ...flags);
 }
 
-async function csvRows(...rows: CsvRow[]): Promise<string[][]> {
-  const pieces = await all(csvOf(['id', 'fields'], () => Readable.from([rows])));
-  return parse(pieces.join(''), { bom: true });
+async function csvRows(fields: Fields, notices: string[] = []): Promise<string[][]> {
+  const columns = Object.keys(fields).map((name) => ({ name, type: 'text' as const }));
+  const table = { name: 'records', columns, rows: () => [[Object.values(fields)]] };
+  return parse((await all(csvOf(table, (notice) => notices.push(notice)))).join(''), { bom: true });
 }
 
 async function readWarc(file: string) {
@@ -96,9 +97,15 @@ test('an archived harvest exports its records and every request', async () => {
   expect(replies.map(({ body }) => body.toString()).join('')).toContain(site.state.items[24]!.name);
 });
 
+test('CSV says when it cuts a cell', async () => {
+  const notices: string[] = [];
+  expect((await csvRows({ long: 'x'.repeat(40_000) }, notices))[1]![0]).toHaveLength(32_767);
+  expect(notices).toEqual([expect.stringContaining('Cut 1 cell')]);
+});
+
 test('no cell or heading is a formula, and a negative number stays one', async () => {
   const fields = { '=A1': '=1+1', b: ' @SUM(A1)', c: '-2+3', d: '-12.5', e: -4, f: ['+1', 'x'], g: '＝1', h: '\x1b=1' };
-  expect(await csvRows({ id: 'a', fields })).toEqual([
+  expect(await csvRows({ id: 'a', ...fields })).toEqual([
     ['id', "'=A1", 'b', 'c', 'd', 'e', 'f', 'g', 'h'],
     ['a', "'=1+1", "' @SUM(A1)", "'-2+3", '-12.5', '-4', "'+1; x", "'＝1", "' =1"],
   ]);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { catchUp, search } from '../../src/output/search/search.js';
+import { findMatches, indexChanges } from '../../src/output/search/search.js';
+import { taskOf } from '../../src/output/task.js';
 import { highlighted, snippetOf } from '../../src/output/search/snippet.js';
 import { queryTerms, termsOf } from '../../src/output/search/terms.js';
 import { frequentSearches } from '../../src/store/crawl/revisits.js';
@@ -12,8 +13,8 @@ import { DIALECTS, scratchLocation, scratchStore } from '../store/databases.js';
 import { putPage, putRecords, SHOP, settled, takePage } from './fill.js';
 
 async function found(store: Store, query: string): Promise<string[]> {
-  await catchUp(store);
-  return (await search(store, query, 10)).map(({ url }) => url!.slice(SHOP.length));
+  await indexChanges(store, taskOf());
+  return (await findMatches(store, query, 10)).map(({ url }) => url!.slice(SHOP.length));
 }
 
 describe.each(DIALECTS)('on %s', (dialect) => {
@@ -61,7 +62,7 @@ describe.each(DIALECTS)('on %s', (dialect) => {
     await putRecords(store, { ...many, b: { name: 'chisel' } });
     await takePage(store, 1);
     let indexed = 0;
-    await catchUp(store, (count) => (indexed = count));
+    await indexChanges(store, taskOf({ onProgress: (event) => 'done' in event && (indexed = event.done) }));
     expect(indexed).toBe(3);
     expect([await found(store, 'anvil'), await found(store, 'bellows'), await found(store, 'chisel')]).toEqual([
       [],
@@ -82,7 +83,7 @@ describe.each(DIALECTS)('on %s', (dialect) => {
     }
     expect(await found(store, 'w30000')).toEqual(['page/1']);
     const property = fc.asyncProperty(fc.string({ unit: 'binary' }), async (query) => {
-      expect(await search(store, query, 1)).toBeInstanceOf(Array);
+      expect(await findMatches(store, query, 1)).toBeInstanceOf(Array);
     });
     await fc.assert(property, { seed: 1, numRuns: 50 });
   });

@@ -5,7 +5,7 @@ import type { FoundRecord } from '../../src/extract/answer.js';
 import { forgetChanges, readChanges } from '../../src/store/changes.js';
 import { saveSource, startHarvest, updateHarvest } from '../../src/store/harvests.js';
 import { RecordWriter } from '../../src/store/record-writer.js';
-import { currentRecords, readRecords, recordLine, toRecord } from '../../src/store/records.js';
+import { readRecords, shownRecords } from '../../src/store/records.js';
 import type { Store } from '../../src/store/store.js';
 import { all, DIALECTS, scratchStore } from './databases.js';
 
@@ -47,7 +47,7 @@ describe.each(DIALECTS)('on %s', (dialect) => {
           [id, change, fields.price, ...(old ? ['from', old.price] : [])].map(String).join(' '),
         );
         expect(lines.sort()).toEqual(expected.sort());
-        const current = (await all(currentRecords(store.db))).flat().filter(its).map(toRecord);
+        const current = (await all(shownRecords(store.db))).flat().filter(its);
         expect(Object.fromEntries(current.map(({ id, fields }) => [id, fields.price]))).toEqual({ ...now });
       }
     });
@@ -59,9 +59,8 @@ describe.each(DIALECTS)('on %s', (dialect) => {
     const fields = { 'a"b': 'NUL \0, a lone \ud800, 北京, \u2028', list: ['x', { deep: null }], yes: true };
     const found = Array.from({ length: 2500 }, (_, i) => ({ id: `r${i}`, url: `http://shop.test/${i}`, fields }));
     await harvestOf(store, 'shop', found);
-    const rows = (await all(currentRecords(store.db))).flat();
-    expect(rows.map(toRecord)).toMatchObject(found);
-    expect(recordLine(rows[0]!)).toBe(JSON.stringify(toRecord(rows[0]!)));
+    const rows = (await all(shownRecords(store.db))).flat();
+    expect(rows).toMatchObject(found);
   });
 
   test('old versions can be forgotten, but not those of the latest harvest', async () => {

@@ -1,43 +1,77 @@
-import { UsageError } from '../../errors.js';
+import { lstat, writeFile } from 'node:fs/promises';
+import type { Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { DeeptrawlError, messageOf, UsageError } from '../../errors.js';
 import type { ExportSettings } from '../../input/options.js';
 import { readExchanges } from '../../store/archive.js';
 import { currentPages } from '../../store/crawl/pages.js';
 import { allSources } from '../../store/harvests.js';
-import { currentRecords, toRecord } from '../../store/records.js';
-import type { Database, Store } from '../../store/store.js';
+import { shownRecords } from '../../store/records.js';
+import type { Store } from '../../store/store.js';
+import { replaceFile } from '../files.js';
+import { sourceReports } from '../report.js';
+import type { Task } from '../task.js';
 import { printableJson } from '../terminal.js';
-import { type CsvRow, csvOf } from './csv.js';
+import { csvOf } from './csv.js';
+import { type Pieces, splitTables, type Table } from './table.js';
+import { aboutTable, type Cells, pageTable, provenanceOf, recordTable } from './tables.js';
 
-const RECORD_COLUMNS = ['id', 'url', 'fields', 'source', 'query', 'firstSeen', 'lastSeen'];
-const PAGE_COLUMNS = ['url', 'title', 'text', 'importance', 'firstSeen', 'lastSeen', 'changedAt'];
+export async function writeExport(store: Store, settings: ExportSettings, to: string | Writable, task: Task) {
+  const pieces = await exportOf(store, settings, task);
+  if (typeof to !== 'string') return pipeline(pieces, to, { end: false });
+  // A link, a pipe or a device is written through, not replaced.
+  const old = await lstat(to).catch(() => undefined);
+  if (old?.isFile() ?? true) return replaceFile(to, pieces, { mode: old?.mode, unlocked: true });
+  await writeFile(to, pieces).catch((error: unknown) => {
+    throw task.signal?.aborted ? error : new DeeptrawlError(`Cannot export to ${to}: ${messageOf(error)}`);
+  });
+}
 
-/** The export in pieces. If there can be none, it throws before the first. */
-export async function exportOf(
-  { db, name }: Store,
-  { format, pages, to }: ExportSettings,
-): Promise<AsyncIterable<string | Uint8Array>> {
-  if (format === 'warc') {
-    if ((await readExchanges(db).next()).done) {
-      throw new UsageError(
-        `The store at ${name} holds no requests and replies. Harvest or crawl with --archive first.`,
-      );
+/** Each format's library is loaded only when it is asked for. */
+async function exportOf({ db, name }: Store, { format, pages, bare, to }: ExportSettings, task: Task): Promise<Pieces> {
+  async function* counted<Batch extends readonly unknown[]>(batches: AsyncIterable<Batch> | Iterable<Batch>) {
+    for await (const batch of batches) {
+      yield batch;
+      await task.advance(batch.length);
     }
-    const { warcOf } = await import('./warc.js');
-    return warcOf(readExchanges(db), to?.endsWith('.gz') ?? false);
   }
-  const wantsPages = pages || (await allSources(db)).length === 0;
-  const read = () => (wantsPages ? pageRows(db) : recordRows(db));
-  return format === 'csv' ? csvOf(wantsPages ? PAGE_COLUMNS : RECORD_COLUMNS, read) : jsonLines(read());
+  const sources = await allSources(db);
+  const wantsPages = pages || sources.length === 0;
+  const tableOf = (cells: Cells): Table => {
+    const table = wantsPages ? pageTable(db, bare) : recordTable(db, sources, cells, bare);
+    return { ...table, rows: () => counted(table.rows()) };
+  };
+  const reports = wantsPages ? [] : await sourceReports(db);
+  const tablesOf = (cells: Cells): Table[] => [
+    ...splitTables(tableOf(cells), sources.length > 1 ? ['id', 'source'] : ['id']),
+    ...(wantsPages ? [] : [aboutTable(reports)]),
+  ];
+  switch (format) {
+    case 'jsonl':
+      if (bare) throw new UsageError('--bare applies to the formats that are tables: csv, xlsx, sqlite and parquet.');
+      return wantsPages
+        ? jsonLines(counted(currentPages(db)), ({ id, ...page }) => page)
+        : jsonLines(counted(shownRecords(db)), (record) => record);
+    case 'csv':
+      return csvOf(tableOf('text'), task.notice);
+    case 'xlsx':
+      return (await import('./xlsx.js')).xlsxOf(tablesOf('mixed'));
+    case 'sqlite':
+      return (await import('./sqlite.js')).sqliteOf(tablesOf('typed'));
+    case 'parquet': {
+      const deeptrawl = JSON.stringify(provenanceOf(reports));
+      return (await import('./parquet.js')).parquetOf(tableOf('typed'), { deeptrawl });
+    }
+    case 'warc':
+      if ((await readExchanges(db).next()).done) {
+        throw new UsageError(
+          `The store at ${name} holds no requests and replies. Harvest or crawl with --archive first.`,
+        );
+      }
+      return (await import('./warc.js')).warcOf(counted(readExchanges(db)), to?.endsWith('.gz') ?? false);
+  }
 }
 
-async function* recordRows(db: Database): AsyncGenerator<CsvRow[]> {
-  for await (const rows of currentRecords(db)) yield rows.map((row) => ({ ...toRecord(row) }));
-}
-
-async function* pageRows(db: Database): AsyncGenerator<CsvRow[]> {
-  for await (const rows of currentPages(db)) yield rows.map(({ id, ...line }) => line);
-}
-
-async function* jsonLines(batches: AsyncIterable<readonly CsvRow[]>): AsyncGenerator<string> {
-  for await (const rows of batches) yield rows.map((row) => `${printableJson(row)}\n`).join('');
+async function* jsonLines<Row>(batches: AsyncIterable<readonly Row[]>, lineOf: (row: Row) => object): Pieces {
+  for await (const rows of batches) yield rows.map((row) => `${printableJson(lineOf(row))}\n`).join('');
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { readViews, type Views } from '../../store/columns.js';
 import { changeSample, pageSample, recordSample } from '../../store/samples.js';
 import type { Database } from '../../store/store.js';
 import { VERSION } from '../../version.js';
@@ -11,7 +12,7 @@ import { makeSamplesSearchable } from './in-page.js';
 import { type Content, html, link, type Markup, trusted } from './markup.js';
 import { grid, rest, section, tiles } from './parts.js';
 import { inputsSection, keywordsSection, templatesSection } from './plan.js';
-import { changesSection, recordsSection } from './records.js';
+import { changesSection, columnsSection, recordsSection } from './records.js';
 import { STYLE } from './style.js';
 import { troublesSection } from './troubles.js';
 import { formsVerdict, pageCount, type Verdict, verdictOf } from './verdict.js';
@@ -20,9 +21,16 @@ import { formsVerdict, pageCount, type Verdict, verdictOf } from './verdict.js';
 const SHOWN = { records: 500, pages: 200, changesOfAKind: 20, formsInDetail: 25, formsListed: 500 };
 const TONES: readonly Verdict['tone'][] = ['poor', 'fair', 'good'];
 
+interface Context {
+  readonly db: Database;
+  readonly views: Views;
+  readonly report: AnyReport;
+}
+
 /** report.html: one file that loads nothing. Its policy would stop any script but its own. */
 export async function reportHtml(db: Database, report: AnyReport): Promise<string> {
   const verdict = verdictOf(report);
+  const context = { db, views: await readViews(db), report };
   const only = report.sources.length === 1 && !hasPages(report) ? report.sources[0] : undefined;
   const script = `(${makeSamplesSearchable.toString()})()`;
   const digest = createHash('sha256').update(script).digest('base64');
@@ -35,7 +43,7 @@ export async function reportHtml(db: Database, report: AnyReport): Promise<strin
 <title>${verdict.sentence} · deeptrawl</title><style>${trusted(STYLE)}</style></head>
 <body><header><p>${tag(verdict)} ${only && link(only.url, only.source)}</p>
 <h1>${verdict.sentence}</h1><p class="note">${verdict.detail}</p>${headlineFigures(report, only)}</header>
-<main>${only ? await sourceSections(db, report, only, SHOWN.records) : await folderSections(db, report)}</main>
+<main>${only ? await sourceSections(context, only, SHOWN.records) : await folderSections(context)}</main>
 <footer>Written by deeptrawl ${VERSION} at ${written} UTC. The same figures are in <code>report.json</code>.</footer>
 <script>${trusted(script)}</script></body></html>
 `.source;
@@ -65,22 +73,22 @@ function headlineFigures(report: AnyReport, only?: SourceReport): Markup {
   ]);
 }
 
-async function folderSections(db: Database, report: AnyReport): Promise<Content> {
-  const { crawl, refresh, pageChanges } = report;
+async function folderSections(context: Context): Promise<Content> {
+  const { crawl, refresh, pageChanges } = context.report;
   return [
     pageChanges && pageChangesSection(pageChanges),
     crawl && [
       failedPagesSection(refresh ?? crawl),
       crawlSections(crawl),
-      pagesSection(await pageSample(db, SHOWN.pages), pageCount(crawl)),
+      pagesSection(await pageSample(context.db, SHOWN.pages), pageCount(crawl)),
     ],
-    await formsSections(db, report),
+    await formsSections(context),
   ];
 }
 
 /** The forms that fared worst come first. */
-async function formsSections(db: Database, report: AnyReport): Promise<Content> {
-  const forms = report.sources
+async function formsSections(context: Context): Promise<Content> {
+  const forms = context.report.sources
     .map((source) => ({ source, verdict: formsVerdict([source], source) }))
     .sort((a, b) => TONES.indexOf(a.verdict.tone) - TONES.indexOf(b.verdict.tone));
   const rows = forms
@@ -97,29 +105,26 @@ async function formsSections(db: Database, report: AnyReport): Promise<Content> 
   ];
   const detailed = forms.slice(0, SHOWN.formsInDetail);
   for (const { source, verdict } of detailed) {
-    const sections = await sourceSections(db, report, source, Math.ceil(SHOWN.records / detailed.length));
+    const sections = await sourceSections(context, source, Math.ceil(SHOWN.records / detailed.length));
     parts.push(html`<details${parts.length === 1 && html` open`}><summary>${tag(verdict)} ${source.source}</summary>
 <p>${verdict.sentence} ${verdict.detail}</p>${sections}</details>`);
   }
   return parts;
 }
 
-async function sourceSections(
-  db: Database,
-  report: AnyReport,
-  source: SourceReport,
-  records: number,
-): Promise<Content> {
+async function sourceSections({ db, views, report }: Context, source: SourceReport, records: number): Promise<Content> {
   const { harvest } = source;
   const refreshed = report.refresh?.sources.find((other) => other.source === source.source);
-  const changes = harvest && (await changeSample(db, source.source, SHOWN.changesOfAKind));
+  const changes = harvest && (await changeSample(db, views, source.source, SHOWN.changesOfAKind));
+  const sample = await recordSample(db, views, source.source, records);
   // A refresh is run for its changes, and the rest tells of the harvest before it.
   const news = changes && changesSection(changes);
   return [
-    refreshed && [troublesSection(refreshed), news],
+    refreshed && [troublesSection({ ...refreshed, warnings: source.warnings }), news],
     harvest && [curveSection(harvest), templatesSection(harvest.plan), keywordsSection(harvest.plan)],
     !refreshed && troublesSection(source),
-    recordsSection(await recordSample(db, source.source, records), source.records),
+    columnsSection(source, sample),
+    recordsSection(source, sample),
     !refreshed && news,
     harvest && inputsSection(harvest.plan),
   ];

@@ -1,12 +1,17 @@
 import type { Fields, Json } from '../../extract/answer.js';
+import { isSubTable } from '../../recipe/columns.js';
 import type { ChangeSample, RecordSample } from '../../store/samples.js';
 import { changedNames } from '../change-text.js';
+import { flatColumns, percent, typeText } from '../column-report.js';
 import { flatText } from '../document-text.js';
+import type { SourceReport } from '../report.js';
 import { counted, fieldsText, figure, shortened } from '../terminal.js';
 import { type Content, html, link, type Markup } from './markup.js';
 import { grid, rest, section, tiles } from './parts.js';
 
 const MOST_COLUMNS = 12;
+const LISTED_COLUMNS = 100;
+const SAMPLES = 3;
 
 const shown = (value: Json | undefined): string => shortened(flatText(value));
 
@@ -15,8 +20,31 @@ export const searchable = (what: string, table: Markup): Markup =>
   html`<div class="sample"><p hidden><input type="search" placeholder="Search these ${what}" aria-label="Search these ${what}">
 <output></output></p>${table}</div>`;
 
-export function recordsSection(sample: readonly RecordSample[], all: number): Content {
-  const names = [...new Set(sample.flatMap(({ fields }) => Object.keys(fields)))];
+function valuesAt(fields: Fields, [name = '', ...below]: readonly string[]): Json[] {
+  const value = Object.hasOwn(fields, name) ? fields[name] : undefined;
+  if (!isSubTable(value)) return below.length > 0 ? [] : [value ?? null];
+  return below.length > 0 ? value.flatMap((row) => valuesAt(row, below)) : [counted(value.length, 'row')];
+}
+
+export function columnsSection({ columns = [] }: SourceReport, sample: readonly RecordSample[]): Content {
+  const all = flatColumns(columns);
+  const rows = all.slice(0, LISTED_COLUMNS).map((column) => {
+    const texts = sample.flatMap(({ fields }) => valuesAt(fields, column.path)).map((value) => flatText(value));
+    const samples = [...new Set(texts.filter(Boolean))].slice(0, SAMPLES).map((text) => shortened(text, 40));
+    return [shortened(column.name), typeText(column), percent(column.filled), samples.join(' · ')];
+  });
+  const note = html`To rename, reorder, hide or retype one, edit <code>template.json</code> and run <code>deeptrawl columns</code>.`;
+  const table = grid(['Column', 'Type', 'Filled', 'Samples'], rows);
+  return rows.length > 0 && section('Columns', note, table, rest(rows.length, all.length, 'report.json'));
+}
+
+export function recordsSection(
+  { columns: known = [], records: all }: SourceReport,
+  sample: readonly RecordSample[],
+): Content {
+  const names = [
+    ...new Set([...known.map(({ name }) => name), ...sample.flatMap(({ fields }) => Object.keys(fields))]),
+  ];
   const columns = names.slice(0, MOST_COLUMNS);
   const rows = sample.map(({ url, fields }) =>
     columns.map((name, column) => {

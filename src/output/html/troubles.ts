@@ -52,10 +52,10 @@ export const failureList = (failed: readonly Failure[], remedy = TRY_AGAIN): Con
     ),
   ];
 
-export function troublesSection({ error, harvest }: SourceReport): Content {
+export function troublesSection({ error, harvest, warnings = [] }: SourceReport): Content {
   const { failed = [], skipped = 0, unconfirmed = 0 } = harvest ?? {};
   const parts = [
-    error && html`<p class="advice">${error}</p>`,
+    ...[error, ...warnings].map((text) => text && html`<p class="advice">${text}</p>`),
     ...(harvest ? gapLists(harvest.plan) : []),
     failed.length > 0 && [html`<h3>Pages and files that failed</h3>`, failureList(failed)],
     skipped > 0 &&

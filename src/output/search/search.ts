@@ -5,6 +5,7 @@ import { follow } from '../../store/followers.js';
 import { bestMatches, type IndexEntry, logSearch, updateIndex } from '../../store/full-text.js';
 import type { Store } from '../../store/store.js';
 import { textOf } from '../document-text.js';
+import type { Task } from '../task.js';
 import { snippetOf } from './snippet.js';
 import { queryTerms, termsOf } from './terms.js';
 
@@ -28,15 +29,12 @@ export interface SearchHit {
 }
 
 /** Indexes what changed since the last search, so that harvests and crawls pay nothing for the index. */
-export function catchUp(store: Store, onIndexed?: (documents: number) => void): Promise<void> {
-  let indexed = 0;
-  return follow(store, FOLLOWER, async (documents) => {
+export const indexChanges = (store: Store, task: Task): Promise<void> =>
+  follow(store, FOLLOWER, async (documents) => {
     const removed = documents.filter((document) => document.removed).map(({ number }) => number);
     await updateIndex(store, documents.filter((document) => !document.removed).map(entryOf), removed);
-    indexed += documents.length;
-    onIndexed?.(indexed);
+    await task.advance(documents.length);
   });
-}
 
 function entryOf(document: StoredDocument): IndexEntry {
   const { title, text } = textOf(document);
@@ -44,7 +42,7 @@ function entryOf(document: StoredDocument): IndexEntry {
 }
 
 /** The indexed records and pages that hold every word of `query`, best first. The query is logged. */
-export async function search(store: Store, query: string, limit: number): Promise<SearchHit[]> {
+export async function findMatches(store: Store, query: string, limit: number): Promise<SearchHit[]> {
   const terms = queryTerms(query);
   if (terms.length === 0) return [];
   await store.write((tx) => logSearch(tx, query.trim()));

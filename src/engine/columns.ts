@@ -1,0 +1,88 @@
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import type { FormOptions } from '../input/options.js';
+import { TEMPLATE_FILE, TemplateFile } from '../input/template-file.js';
+import { taskOf } from '../output/task.js';
+import { ColumnSurvey } from '../recipe/column-survey.js';
+import type { Column } from '../recipe/columns.js';
+import { columnsOf, type SourceColumns, saveColumns } from '../store/columns.js';
+import { allSources, lastHarvest, type SourceRow } from '../store/harvests.js';
+import { fromJson } from '../store/json.js';
+import { openStore, type StoreLocation } from '../store/open.js';
+import { currentFields } from '../store/records.js';
+import type { Database, Store } from '../store/store.js';
+
+/** The few things that columns need from a harvest's stored setup and site, in any version of those. */
+const setupSchema = z.object({ form: z.object({ language: z.string() }) }).catch({ form: { language: '' } });
+const siteSchema = z.object({ layout: z.object({ hidden: z.array(z.string()) }) }).catch({ layout: { hidden: [] } });
+
+export const templateFileIn = (out: string): Promise<TemplateFile> => TemplateFile.read(join(out, TEMPLATE_FILE));
+
+/** Opens an existing store with its columns as the folder's template file has them. */
+export async function openWithColumns(
+  location: StoreLocation,
+  how: Pick<Update, 'survey' | 'signal'> = {},
+): Promise<Store> {
+  const store = await openStore(location);
+  try {
+    await updateColumns(store, { file: await templateFileIn(location.out), ...how });
+    return store;
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+interface Update {
+  /** Without one, the store's columns stand. */
+  readonly file?: TemplateFile;
+  /** Columns that overrule the file's and the store's. */
+  readonly given?: (source: SourceRow) => readonly Column[] | undefined;
+  /** Read the records even of a source whose columns have not been edited. */
+  readonly survey?: boolean;
+  /** Also write the result to the file. Only the holder of the folder's lock may. */
+  readonly write?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+/** Takes the edits in the template file into the store, and brings the columns up to date with the records. */
+export async function updateColumns(store: Store, { file, given, survey, write, signal }: Update): Promise<void> {
+  const inFile = new Map(file?.templates.map(({ source, columns }) => [source, columns]));
+  const updated = new Map<string, readonly Column[]>();
+  for (const source of await allSources(store.db)) {
+    const [stored, written] = [columnsOf(source), inFile.get(source.name)];
+    const edited = isDeepStrictEqual(written ?? stored.inFile, stored.inFile) ? undefined : written;
+    if (stored.survey && !edited && !survey) continue;
+    const found = await surveyed(store.db, source, stored, given?.(source) ?? edited ?? stored.columns, signal);
+    await saveColumns(store, source.id, stored, {
+      ...found,
+      inFile: write ? found.columns : (written ?? stored.inFile),
+    });
+    if (!isDeepStrictEqual(found.columns, written ?? [])) updated.set(source.name, found.columns);
+  }
+  if (write && updated.size > 0) await file?.saveColumns(updated);
+}
+
+async function surveyed(
+  db: Database,
+  source: SourceRow,
+  { survey: last, showAll }: SourceColumns,
+  known: readonly Column[],
+  signal?: AbortSignal,
+): Promise<SourceColumns> {
+  const { id: harvest = 0, setup = '{}', site = '{}' } = (await lastHarvest(db, source.id)) ?? {};
+  const { relearn, records: selector } = fromJson<Partial<FormOptions>>(source.options);
+  const survey = new ColumnSurvey(known, setupSchema.parse(fromJson(setup)).form.language);
+  const { advance } = taskOf({ signal });
+  for await (const batch of currentFields(db, source.id)) {
+    for (const fields of batch) survey.add(fields);
+    await advance(batch.length);
+  }
+
+  const isRelearned = relearn || (last !== undefined && last.selector !== selector);
+  const hidden = showAll && !relearn ? [] : siteSchema.parse(fromJson(site)).layout.hidden;
+  const { columns, stats } = survey.result({ hidden, dropEmpty: isRelearned });
+  const previous = (last?.harvest === harvest ? last.previous : last?.stats) ?? [];
+  return { columns, survey: { harvest, selector, stats, previous } };
+}
