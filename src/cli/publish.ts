@@ -9,6 +9,7 @@ export function publishCommand(program: Command): void {
     .command('publish')
     .description('send OpenSearch the records and pages that changed since last time')
     .requiredOption('--to <url>', 'https://user:password@host:9200/index (default index: deeptrawl)')
+    .option('--proxy <url>', 'an HTTP proxy, or env to obey HTTP_PROXY, HTTPS_PROXY and NO_PROXY')
     .option('--json', 'print the counts as JSON');
   addStoreFlags(command)
     .addHelpText('after', example('deeptrawl publish --out stock --to http://localhost:9200/stock'))

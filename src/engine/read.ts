@@ -63,7 +63,7 @@ export async function publish({ signal, onProgress, ...given }: PublishOptions &
   const settings = checkOptions(publishOptions, given);
   const { publish: send } = await import('../output/publish.js');
   return runTask(settings, { signal, onProgress }, (store, task) =>
-    send(store, settings.to, task.notice, task.advance),
+    send(store, settings.to, task.notice, { onBatch: task.advance, proxy: settings.proxy }),
   );
 }
 

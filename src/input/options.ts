@@ -135,6 +135,7 @@ export const publishOptions = storeOptions.extend({
   to: secretUrl(/^https?:$/, 'https://user:password@host:9200/index')
     // The rest of such a password would be taken for the path, and shown.
     .refine((url) => !/\/\/[^/?#]*[/?#].*@/.test(url), 'must have any /, ? or # in its password percent-encoded'),
+  proxy: proxy.optional(),
 });
 
 export type ExportSettings = z.output<typeof exportOptions>;

@@ -3,11 +3,13 @@ import { unescape } from 'node:querystring';
 import { Client, errors } from '@opensearch-project/opensearch';
 import { DeeptrawlError, messageOf } from '../errors.js';
 import type { StoredDocument } from '../store/documents.js';
+import { proxyFor, proxyHint } from '../web/proxy.js';
 import { textOf } from './document-text.js';
 
 const DEFAULT_INDEX = 'deeptrawl';
 const REQUEST_TIMEOUT_MS = 120_000;
 const BULK_BYTES = 5_000_000;
+const GATEWAY_ERRORS = new Set<unknown>([502, 503, 504]);
 
 const KEYWORD = { type: 'keyword', ignore_above: 2048 } as const;
 const analysed = (analyzer: string) => ({ type: 'text', analyzer }) as const;
@@ -28,6 +30,8 @@ export interface Receipt {
   readonly status: number;
   /** Why it was rejected. */
   readonly error?: string;
+  /** Set if the server took nothing at all. It ends the publish unless it passes. */
+  readonly outage?: Error;
 }
 
 interface Cause {
@@ -42,31 +46,41 @@ export class OpenSearchIndex {
   readonly #index: string;
   readonly #client: Client;
 
-  /** The last part of the path names the index. */
-  constructor(address: string) {
-    const { origin, pathname, username, password } = new URL(address);
-    const path = pathname.split('/').filter(Boolean);
+  /** The last part of the path names the index. `proxySetting` is the value of `--proxy`. */
+  constructor(
+    address: string,
+    private readonly proxySetting?: string,
+  ) {
+    const url = new URL(address);
+    const path = url.pathname.split('/').filter(Boolean);
     this.#index = unescape(path.pop() ?? DEFAULT_INDEX);
-    const node = [origin, ...path].join('/');
+    const node = [url.origin, ...path].join('/');
     this.name = `${node}/${this.#index}`;
-    const auth = username ? { username: unescape(username), password: unescape(password) } : undefined;
-    this.#client = new Client({ node, auth, requestTimeout: REQUEST_TIMEOUT_MS });
+    const auth = url.username ? { username: unescape(url.username), password: unescape(url.password) } : undefined;
+    const proxy = proxyFor(url, proxySetting)?.href.replace(/%(?![\da-f]{2})/gi, '%25');
+    // The client's own retries do not wait.
+    this.#client = new Client({ node, auth, proxy, requestTimeout: REQUEST_TIMEOUT_MS, maxRetries: 0 });
   }
 
-  /** Creates the index if it is missing. Returns what tells it from an earlier one of the same name. */
-  async open(): Promise<string> {
+  /**
+   * Creates the index if it is missing. Its `uuid` tells it from an earlier one of the same name, and is kept from
+   * an account that may only write.
+   */
+  async open(): Promise<{ uuid?: string; isNew: boolean }> {
     const { indices } = this.#client;
     const index = this.#index;
     try {
-      if (!(await indices.exists({ index })).body) {
-        await indices.create({ index, body: { mappings: { properties: PROPERTIES } } });
-      }
-      const { body } = await indices.getSettings({ index });
-      const uuids = Object.values(body).flatMap(
-        (state: (typeof body)[string] | null) => state?.settings?.index?.uuid ?? [],
-      );
+      const exists = (await indices.exists({ index }, { ignore: [403] })).statusCode;
+      const body = { mappings: { properties: PROPERTIES } };
+      const created =
+        exists !== 200 && (await indices.create({ index, body }, { ignore: exists === 403 ? [400, 403] : [] }));
+      const isNew = created && created.statusCode === 200;
+      const settings = await indices.getSettings({ index }, { ignore: [403] });
+      if (settings.statusCode === 403) return { isNew };
+      const states: ((typeof settings.body)[string] | null)[] = Object.values(settings.body);
+      const uuids = states.flatMap((state) => state?.settings?.index?.uuid ?? []);
       if (uuids.length === 0) throw new Error('it does not answer as OpenSearch does');
-      return uuids.sort().join();
+      return { uuid: uuids.sort().join(), isNew };
     } catch (error) {
       throw this.#explained(error);
     }
@@ -96,7 +110,9 @@ export class OpenSearchIndex {
       const status = error instanceof errors.ResponseError ? error.statusCode : undefined;
       if (status === 413) return 'too-large';
       if (status === 429) return rejectAll(documents, status, 'the server is too busy');
-      throw this.#explained(error);
+      const outage = this.#explained(error);
+      if (!(error instanceof errors.ConnectionError) && !GATEWAY_ERRORS.has(status)) throw outage;
+      return rejectAll(documents, 503, 'the server is not available').map((receipt) => ({ ...receipt, outage }));
     }
   }
 
@@ -112,15 +128,15 @@ export class OpenSearchIndex {
   #explained(error: unknown): DeeptrawlError {
     const problem = (text: string) => new DeeptrawlError(`Cannot publish to ${this.name}: ${text}`);
     if (!(error instanceof errors.ResponseError)) {
-      return problem(`${messageOf(error) || 'no answer'}. Check the address, and that the server is up.`);
+      const advice = `Check the address, and that the server is up.${proxyHint(this.proxySetting)}`;
+      return problem(`${messageOf(error) || 'no answer'}. ${advice}`);
     }
-    if (error.statusCode === 401 || error.statusCode === 403) {
-      return problem(
-        `access is denied (${error.statusCode}). Give an account that may write: https://user:password@host`,
-      );
-    }
+    const { statusCode } = error;
     const cause = (error.body as { error?: Cause } | undefined)?.error;
-    return problem(`it answers ${error.statusCode}${cause?.type ? `, ${causeText(cause)}` : ''}.`);
+    // A refusal names the missing permission, and then the account.
+    const answer = `${statusCode}${cause?.type ? `, ${causeText(cause).replace(/ and User \[.*/s, '')}` : ''}`;
+    if (statusCode !== 401 && statusCode !== 403) return problem(`it answers ${answer}.`);
+    return problem(`access is denied (${answer}). Give an account that may do this: https://user:password@host`);
   }
 }
 

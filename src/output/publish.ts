@@ -22,11 +22,13 @@ export async function publish(
   store: Store,
   address: string,
   tell: (message: string) => void,
-  onBatch?: (documents: number) => Promise<void>,
+  { onBatch, proxy }: { onBatch?: (documents: number) => Promise<void>; proxy?: string } = {},
 ): Promise<Published> {
-  const index = new OpenSearchIndex(address);
+  const index = new OpenSearchIndex(address, proxy);
   try {
-    const follower = `opensearch ${await index.open()}`;
+    const { uuid, isNew } = await index.open();
+    const follower = `opensearch ${uuid ?? index.name}`;
+    if (isNew) await store.write((tx) => tx.deleteFrom('followers').where('name', '=', follower).execute());
     const result: Published = { to: index.name, sent: 0, removed: 0, rejected: 0 };
     const owed = new Set<number>();
     const deliver = async (documents: readonly StoredDocument[]): Promise<void> => {
@@ -72,6 +74,8 @@ async function sendPatiently(
     const settled = receipts.filter((receipt) => !mayPass(receipt));
     receipts = [...settled, ...(await index.send(again.map(({ document }) => document)))];
   }
+  const outage = receipts.find((receipt) => receipt.outage)?.outage;
+  if (outage) throw outage;
   return receipts;
 }
 

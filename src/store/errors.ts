@@ -22,6 +22,11 @@ export function explainWriteError(error: unknown, place: string): unknown {
   if (DISK_FULL.test(code)) {
     return new StoreError(`The disk that holds ${place} is full. ${kept}: free some space and run the command again.`);
   }
+  if (code === '22P05') {
+    return new StoreError(
+      `${place} cannot hold a site's text: ${messageOf(error)}. ${kept}: copy it to a database in UTF8.`,
+    );
+  }
   if (NOT_WRITABLE.test(code)) return new StoreError(`Cannot write to ${place}: ${messageOf(error)}`);
   if (!(error instanceof DeeptrawlError) && CONNECTION_LOST.test(code || messageOf(error))) {
     return new ConnectionLost(`Lost the connection to ${place}. ${kept}: run the command again once it is back.`);

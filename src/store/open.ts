@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Kysely } from 'kysely';
+import { Kysely, sql } from 'kysely';
 import { DeeptrawlError, messageOf, UsageError } from '../errors.js';
 import { explainWriteError, StoreError } from './errors.js';
 import { migrate, versionOf } from './migrate.js';
@@ -26,13 +26,17 @@ export async function openStore(location: StoreLocation, { create = false } = {}
   let store: Store | undefined;
   try {
     store = await connect(location, name);
-    if (!create && (await versionOf(store.db, store.dialect)) === 0) throw missing();
+    const isNew = (await versionOf(store.db, store.dialect)) === 0;
+    if (isNew && !create) throw missing();
+    if (isNew && location.store) await checkEncoding(store);
     await migrate(store);
     return store;
   } catch (error) {
     await store?.close();
     if (error instanceof DeeptrawlError) throw error;
-    throw new StoreError(`Cannot open the store at ${name}: ${messageOf(error) || 'the server does not answer'}.`);
+    const cause = messageOf(error) || 'the server does not answer';
+    const advice = cause.includes('certificate') ? ' To trust its issuer, add sslrootcert=FILE to the address.' : '';
+    throw new StoreError(`Cannot open the store at ${name}: ${cause}.${advice}`);
   }
 }
 
@@ -48,11 +52,25 @@ export async function withStore<T>(location: StoreLocation, work: (store: Store)
 
 async function connect({ out, store }: StoreLocation, name: string): Promise<Store> {
   if (store) {
-    const { postgresDialect } = await import('./postgres.js');
-    return new Store(new Kysely<Schema>({ dialect: postgresDialect(store) }), 'postgres', name);
+    const { postgresDialect, withSslModeSettled } = await import('./postgres.js');
+    return new Store(
+      new Kysely<Schema>({ dialect: postgresDialect(await withSslModeSettled(store)) }),
+      'postgres',
+      name,
+    );
   }
   mkdirSync(out, { recursive: true });
   return new Store(new Kysely<Schema>({ dialect: sqliteDialect(name) }), 'sqlite', name);
+}
+
+/** SQL_ASCII keeps whatever bytes it is given. */
+async function checkEncoding({ db, name }: Store): Promise<void> {
+  const { rows } = await sql<{ server_encoding: string }>`show server_encoding`.execute(db);
+  const encoding = rows[0]?.server_encoding;
+  if (encoding === 'UTF8' || encoding === 'SQL_ASCII') return;
+  throw new StoreError(
+    `${name} is in ${encoding ?? ''}, which lacks most letters. Create one with: createdb -E UTF8 -T template0 NAME`,
+  );
 }
 
 /** A password can also be a parameter. */

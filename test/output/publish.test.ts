@@ -8,6 +8,7 @@ import { runCli } from '../cli/run.js';
 import { parseLines, scratchFolder } from '../folders.js';
 import { type Answer, serve } from '../sites/server.js';
 import { DIALECTS, scratchStore } from '../store/databases.js';
+import { tunnellingProxy, useProxyVariables } from '../web/harness.js';
 import { putPage, putRecords, SHOP, settled, takePage } from './fill.js';
 
 const OPENSEARCH = process.env.DEEPTRAWL_TEST_OPENSEARCH;
@@ -119,4 +120,40 @@ test('credentials reach the server and nothing else, and a failed publish loses 
   });
   const files = readdirSync(out).map((name) => readFileSync(join(out, name), 'latin1'));
   expect(JSON.stringify([runs, files])).not.toContain('SECRET');
+});
+
+test('an account that may only write can publish, and is told which permission it lacks', async () => {
+  const store = await scratchStore('sqlite');
+  await putRecords(store, { a: {} });
+  await settled(store);
+  const reason = 'no permissions for [indices:data/write/bulk] and User [name=me]';
+  const denied = { status: 403, json: { error: { type: 'security_exception', reason } } };
+  const state = { mayWrite: false, exists: false };
+  const server = await serve(({ method, path }) => {
+    if (path.endsWith('/_bulk')) return state.mayWrite ? receipts(201) : denied;
+    if (method !== 'PUT') return denied;
+    const status = state.exists ? 400 : 200;
+    state.exists = true;
+    return { status, json: {} };
+  });
+  onTestFinished(server.close);
+  const sent = async () => (await publish(store, `${server.url}stock`, silent)).sent;
+  await expect(sent()).rejects.toThrow('no permissions for [indices:data/write/bulk]).');
+  state.mayWrite = true;
+  expect([await sent(), await sent()]).toEqual([1, 0]);
+  state.exists = false;
+  expect(await sent()).toBe(1);
+});
+
+test('a server that is briefly unavailable is waited for, through the proxy of the environment', async () => {
+  const store = await scratchStore('sqlite');
+  await putRecords(store, { a: {} });
+  const answers = [{ status: 503 }, receipts(201)];
+  const server = await serveStandIn(() => answers.shift()!);
+  const proxy = await tunnellingProxy(server);
+  useProxyVariables({ HTTP_PROXY: proxy.url.replace('//', '//u:50%off@') });
+  expect(await publish(store, 'http://search.test:9200/stock', silent, { proxy: 'env' })).toMatchObject({ sent: 1 });
+  const [first, second] = server.requests.filter(({ path }) => path.endsWith('/_bulk'));
+  expect(second!.at - first!.at).toBeGreaterThan(450);
+  expect(proxy.logins).toEqual(new Set([`Basic ${btoa('u:50%off')}`]));
 });

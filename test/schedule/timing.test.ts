@@ -64,3 +64,8 @@ test.each([
 ])('%j is refused', (timing, message) => {
   expect(() => calendarOf(timing)).toThrow(message);
 });
+
+test('a step in the day of the month and a weekday are alternatives, unlike in Vixie cron', () => {
+  const next = calendarOf({ cron: '0 6 */2 * 1', timezone: 'UTC', added: '2027-01-01T00:00:00Z' });
+  expect(next()?.toUTCString()).toBe('Fri, 01 Jan 2027 06:00:00 GMT');
+});

@@ -9,18 +9,18 @@ import { scratchFolder } from '../folders.js';
 export const POSTGRES = process.env.DEEPTRAWL_TEST_POSTGRES;
 export const DIALECTS: Dialect[] = POSTGRES ? ['sqlite', 'postgres'] : ['sqlite'];
 
-async function onServer(statement: string): Promise<void> {
+export async function onServer(statement: string): Promise<void> {
   const client = new pg.Client(POSTGRES);
   await client.connect();
   await client.query(statement).finally(() => client.end());
 }
 
 /** Room for a store, which goes when the test ends. */
-export async function scratchLocation(dialect: Dialect): Promise<StoreLocation> {
+export async function scratchLocation(dialect: Dialect, settings = ''): Promise<StoreLocation> {
   const out = scratchFolder();
   if (dialect === 'sqlite') return { out };
   const name = `test_${randomUUID().replaceAll('-', '')}`;
-  await onServer(`create database ${name}`);
+  await onServer(`create database ${name} ${settings}`);
   onTestFinished(() => onServer(`drop database ${name} with (force)`));
   return { out, store: Object.assign(new URL(POSTGRES!), { pathname: name }).href };
 }

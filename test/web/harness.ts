@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, connect } from 'node:net';
 import { onTestFinished, vi } from 'vitest';
 import { openTraffic, type TrafficOptions } from '../../src/web/open-traffic.js';
 import { type Handler, serve, type TestSite } from '../sites/server.js';
@@ -55,4 +55,19 @@ export function useProxyVariables(values: Record<string, string>) {
   for (const name of ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY']) {
     for (const spelling of [name, name.toLowerCase()]) vi.stubEnv(spelling, values[spelling]);
   }
+  onTestFinished(() => void vi.unstubAllEnvs());
+}
+
+/** A proxy whose every tunnel leads to `site`. */
+export async function tunnellingProxy(site: { url: string }) {
+  const logins = new Set<unknown>();
+  const proxy = createServer().on('connect', ({ headers }, socket) => {
+    logins.add(headers['proxy-authorization']);
+    const onward = connect(Number(new URL(site.url).port), '127.0.0.1').on('error', () => socket.destroy());
+    socket.on('error', () => onward.destroy()).write('HTTP/1.1 200 OK\r\n\r\n');
+    socket.pipe(onward).pipe(socket);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  return { logins, url: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}` };
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { postWebhook } from '../../src/output/webhook.js';
 import { proxyFor } from '../../src/web/proxy.js';
 import { serve } from '../sites/server.js';
@@ -11,8 +11,6 @@ const site = { url: 'http://site.test/' };
 const secure = { url: 'https://site.test/' };
 const lookup = () => Promise.reject(new Error('Only the proxy knows this name.'));
 const withLogin = (url: string, login = 'user:secret') => url.replace('//', `//${login}@`);
-
-afterEach(() => void vi.unstubAllEnvs());
 
 /** A proxy that answers every request for a tunnel with `status`. */
 async function refusingProxy(status: number) {

@@ -1,9 +1,8 @@
 import { execFile, execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer as createProxy } from 'node:http';
 import { createServer } from 'node:https';
-import { type AddressInfo, connect } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -12,7 +11,7 @@ import { textOf } from '../../src/page/dom.js';
 import { LazyBrowser } from '../../src/web/browser/browser.js';
 import type { OpenTraffic } from '../../src/web/open-traffic.js';
 import type { Handler } from '../sites/server.js';
-import { get, never, pathsOf, siteFor, trafficFor } from './harness.js';
+import { get, never, pathsOf, siteFor, trafficFor, tunnellingProxy } from './harness.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'deeptrawl-sloppy-'));
 const browser = new LazyBrowser();
@@ -118,16 +117,8 @@ async function privateSite() {
 
 test('a certificate is refused by name in both modes, also through a proxy, unless its issuer is trusted', async () => {
   const site = await privateSite();
-  const logins = new Set<unknown>();
-  const proxy = createProxy().on('connect', ({ headers }, socket) => {
-    logins.add(headers['proxy-authorization']);
-    const onward = connect(Number(new URL(site.url).port), '127.0.0.1').on('error', () => socket.destroy());
-    socket.on('error', () => onward.destroy()).write('HTTP/1.1 200 OK\r\n\r\n');
-    socket.pipe(onward).pipe(socket);
-  });
-  await once(proxy.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void proxy.close());
-  const traffic = trafficFor(site, { proxy: `http://KEY:@127.0.0.1:${(proxy.address() as AddressInfo).port}` });
+  const { url, logins } = await tunnellingProxy(site);
+  const traffic = trafficFor(site, { proxy: url.replace('//', '//KEY:@') });
   const refusal = { kind: 'certificate', message: expect.stringContaining('NODE_EXTRA_CA_CERTS') };
   await expect(browser.render(site.url, traffic)).rejects.toMatchObject(refusal);
   expect(logins).toEqual(new Set([`Basic ${btoa('KEY:')}`]));

@@ -1,9 +1,11 @@
+import { isUtf8 } from 'node:buffer';
 import { STATUS_CODES } from 'node:http';
 import { gzipSync } from 'node:zlib';
 import { WARCRecord, WARCSerializer } from 'warcio';
 import type { ExchangeRow } from '../../store/archive.js';
 import { fromJson } from '../../store/json.js';
 import { DEFAULT_USER_AGENT } from '../../version.js';
+import { asText, escapeOctets } from '../../web/request-headers.js';
 
 const warcVersion = 'WARC/1.1';
 
@@ -20,11 +22,17 @@ export async function* warcOf(exchanges: AsyncIterable<ExchangeRow[]>, gzip: boo
   }
 }
 
+/** Stored values are octets, and warcio writes text as UTF-8. Octets that are not UTF-8 can only go escaped. */
+const forWarcio = ([name, value]: [string, string]): [string, string] => [
+  name,
+  isUtf8(Buffer.from(value, 'latin1')) ? asText(value) : escapeOctets(value),
+];
+
 function recordsOf(row: ExchangeRow): WARCRecord[] {
   const { url, at: date, method, status, body, request_body: posted } = row;
   const { host, pathname, search } = new URL(url);
   const headers = (json: string, content: Buffer | null): Record<string, string> => ({
-    ...fromJson<Record<string, string>>(json),
+    ...Object.fromEntries(Object.entries(fromJson<Record<string, string>>(json)).map(forWarcio)),
     ...(content && { 'content-length': String(content.length) }),
   });
   const response = WARCRecord.create(

@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { createPostgresBackend, type Job, type PostgresQueueBackend, Queue, Worker } from 'bullmq';
 import { messageOf } from '../../errors.js';
 import { BATCH, chunks } from '../../store/batches.js';
-import { StoreError } from '../../store/errors.js';
+import { codeOf, StoreError } from '../../store/errors.js';
 import { CLOSING, openSites, schemaOf } from '../../store/fleet/orders.js';
+import { askOnce, withSslModeSettled } from '../../store/postgres.js';
 import type { Store } from '../../store/store.js';
 import { Lease } from './lease.js';
 
@@ -43,7 +44,19 @@ export class SiteQueue {
 
   /** `url` is that of `store`. */
   static async open(store: Store, url: string): Promise<SiteQueue> {
-    const queue = new SiteQueue(store, connectionTo(url, await schemaOf(store.db)));
+    const connection = connectionTo(await withSslModeSettled(url), await schemaOf(store.db));
+    // BullMQ finds its schema by an option of the connection, which a pooler refuses or drops.
+    const probe = { connectionString: connection.connectionString, options: '-c search_path=probe' };
+    const path = await askOnce(probe, 'show search_path').catch((error: unknown) => {
+      if (codeOf(error) !== '08P01')
+        throw new StoreError(`Cannot open the queue at ${store.name}: ${messageOf(error)}`);
+    });
+    if (path !== 'probe') {
+      throw new StoreError(
+        `The queue cannot work through a pooler such as PgBouncer. Give --store the server's own port.`,
+      );
+    }
+    const queue = new SiteQueue(store, connection);
     try {
       await queue.#queue.waitUntilReady();
       return queue;
@@ -113,7 +126,7 @@ export class SiteQueue {
 const jobIdOf = (site: string): string => `site-${encodeURIComponent(site)}`;
 
 /** Each store has a queue of its own, in a schema beside it. */
-function connectionTo(url: string, storeSchema: string): Connection {
+function connectionTo(url: string, storeSchema: string) {
   const address = new URL(url);
   // Left in the address, these would replace the option by which BullMQ finds its schema.
   const options = address.searchParams.get('options') ?? undefined;
