@@ -2,7 +2,7 @@ import { checkOptions, type StoreOptions, storeOptions } from '../input/options.
 import { type CrawlAccount, crawlAccount } from '../output/crawl-report.js';
 import { type SourceReport, sourceReports } from '../output/report.js';
 import { waitingForms } from '../store/crawl/forms.js';
-import { type FleetStatus, fleetStatus } from '../store/fleet/census.js';
+import { type FleetStatus, fleetStatus } from '../store/fleet/status.js';
 import { withStore } from '../store/open.js';
 
 /** The web as a store knows it. */

@@ -1,4 +1,4 @@
-import type { FleetStatus, OrderStatus, WorkerStatus } from '../store/fleet/census.js';
+import type { FleetStatus, OrderStatus, WorkerStatus } from '../store/fleet/status.js';
 import type { SourceReport } from './report.js';
 import { counted, figure, type Row } from './terminal.js';
 

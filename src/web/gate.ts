@@ -4,6 +4,7 @@ import { RunStopped } from '../errors.js';
 import type { Submission } from '../forms/model.js';
 import { DEFAULT_USER_AGENT } from '../version.js';
 import { AddressGuard, type GuardOptions } from './address-guard.js';
+import { BrowserMissing } from './browser/find.js';
 import { FAILURES, networkFailure, statusFailure, TryFailed } from './failures.js';
 import { responseOf, type TrafficHooks } from './hooks.js';
 import { HttpClient } from './http-client.js';
@@ -56,8 +57,8 @@ export class Gate {
   private sent = 0;
   private readonly stop = new AbortController();
   private readonly paces = new Map<string, HostPace>();
-  /** The origins whose replies or certificates only the browser accepts. */
-  private readonly browserOnly = new Set<string>();
+  /** The origins whose replies or certificates only the browser accepts, and how HTTP failed there. */
+  private readonly browserOnly = new Map<string, TryFailed>();
   private readonly guard: AddressGuard;
   private readonly headers: RequestHeaders;
   private readonly client: HttpClient;
@@ -96,14 +97,15 @@ export class Gate {
     if (!how.asset && !this.options.ignoreRobots) pace.crawlDelayMs = await this.robots.admit(url);
     const { tries = how.asset ? ASSET_TRIES : Infinity } = how;
     for (let failures = 1; ; failures++) {
-      const wasInBrowser = this.browserOnly.has(url.origin);
+      const httpFailure = how.orInBrowser && this.browserOnly.get(url.origin);
       try {
         if (how.asset) return await pace.unpaced(() => this.tryOnce(hop));
         return await pace.paced(() => this.tryCounted(hop), how.mayBeHeld);
       } catch (error) {
+        if (httpFailure && error instanceof BrowserMissing) throw httpFailure;
         if (!(error instanceof TryFailed)) throw error;
-        if (error.kind === 'needs-browser' && how.orInBrowser && this.options.inBrowser && !wasInBrowser) {
-          this.browserOnly.add(url.origin);
+        if (error.kind === 'needs-browser' && how.orInBrowser && this.options.inBrowser && !httpFailure) {
+          this.browserOnly.set(url.origin, error);
         } else if (error.isFinal || failures >= Math.min(tries, FAILURES[error.kind].tries)) throw error;
       }
       this.checkOpen(hop);

@@ -46,6 +46,6 @@ describe.skipIf(!POSTGRES)('PostgreSQL', () => {
     const site = await siteOf({ '/': article('home', '/a'), '/a': article('a') });
     expect(await runCli('crawl', site.url, '--delay', '0', '--out', out, '--store', pooled)).toMatchObject({ code: 0 });
     expect((await runCli('export', '--store', pooled)).stdout.trim().split('\n')).toHaveLength(2);
-    await expect(SiteQueue.open(await opened(pooled), pooled)).rejects.toThrow(/pooler.*own port/);
+    await expect(SiteQueue.using(pooled, (queue) => queue.replenish())).rejects.toThrow(/pooler.*own port/);
   });
 });

@@ -4,6 +4,7 @@ import { messageOf } from '../../errors.js';
 import { BATCH, chunks } from '../../store/batches.js';
 import { codeOf, StoreError } from '../../store/errors.js';
 import { CLOSING, openSites, schemaOf } from '../../store/fleet/orders.js';
+import { openStore } from '../../store/open.js';
 import { askOnce, withSslModeSettled } from '../../store/postgres.js';
 import type { Store } from '../../store/store.js';
 import { Lease } from './lease.js';
@@ -13,11 +14,9 @@ const STALL_CHECK_MS = 1000;
 const RECONNECT_MS = 2000;
 
 type Connection = Parameters<typeof createPostgresBackend>[1]['connection'];
-interface Ticket {
-  readonly site: string;
-}
+type SiteJob = Readonly<{ site: string }>;
 
-export interface Taker {
+export interface SiteHandler {
   /** How many at once. */
   readonly sites: number;
   readonly leaseMs: number;
@@ -31,10 +30,10 @@ export interface Taker {
  * work. What the work is stays in the store, so a job that comes twice or gets lost does no harm.
  */
 export class SiteQueue {
-  readonly #queue: Queue<Ticket, unknown, string, Ticket, unknown, string, PostgresQueueBackend, Connection>;
+  readonly #queue: Queue<SiteJob, unknown, string, SiteJob, unknown, string, PostgresQueueBackend, Connection>;
 
   private constructor(
-    private readonly store: Store,
+    readonly store: Store,
     private readonly connection: Connection,
   ) {
     this.#queue = new Queue(QUEUE, { connection }, createPostgresBackend);
@@ -42,27 +41,21 @@ export class SiteQueue {
     this.#queue.on('error', () => undefined);
   }
 
-  /** `url` is that of `store`. */
-  static async open(store: Store, url: string): Promise<SiteQueue> {
-    const connection = connectionTo(await withSslModeSettled(url), await schemaOf(store.db));
-    // BullMQ finds its schema by an option of the connection, which a pooler refuses or drops.
-    const probe = { connectionString: connection.connectionString, options: '-c search_path=probe' };
-    const path = await askOnce(probe, 'show search_path').catch((error: unknown) => {
-      if (codeOf(error) !== '08P01')
-        throw new StoreError(`Cannot open the queue at ${store.name}: ${messageOf(error)}`);
-    });
-    if (path !== 'probe') {
-      throw new StoreError(
-        `The queue cannot work through a pooler such as PgBouncer. Give --store the server's own port.`,
-      );
-    }
-    const queue = new SiteQueue(store, connection);
+  /** Opens the store at `url` and its queue for the length of `work`. */
+  static async using<T>(url: string, work: (queue: SiteQueue) => Promise<T>): Promise<T> {
+    const store = await openStore({ out: '', store: url }, { create: true });
+    let queue: SiteQueue | undefined;
     try {
-      await queue.#queue.waitUntilReady();
-      return queue;
-    } catch (error) {
-      await queue.close();
-      throw new StoreError(`Cannot open the queue at ${store.name}: ${messageOf(error)}`);
+      try {
+        queue = new SiteQueue(store, await connectionTo(url, await schemaOf(store.db)));
+        await queue.#queue.waitUntilReady();
+      } catch (error) {
+        throw new StoreError(`Cannot open the queue at ${store.name}: ${messageOf(error)}`);
+      }
+      return await work(queue);
+    } finally {
+      if (queue) await queue.#queue.close();
+      await store.close();
     }
   }
 
@@ -94,8 +87,8 @@ export class SiteQueue {
   }
 
   /** Starts taking sites. The function that it returns takes no more, and waits for those under way. */
-  serve({ sites, leaseMs, take, onError }: Taker): () => Promise<void> {
-    const process = async (job: Job<Ticket>, token = ''): Promise<readonly string[]> => {
+  serve({ sites, leaseMs, take, onError }: SiteHandler): () => Promise<void> {
+    const process = async (job: Job<SiteJob>, token = ''): Promise<readonly string[]> => {
       const lease = new Lease(token, leaseMs, async () => (await job.extendLock(token, leaseMs)) > 0);
       return take(job.data.site, lease).finally(() => lease.end());
     };
@@ -116,21 +109,22 @@ export class SiteQueue {
     worker.on('error', (error) => ('code' in error && Number(error.code) < 0 ? undefined : onError(error)));
     return () => worker.close();
   }
-
-  close(): Promise<void> {
-    return this.#queue.close();
-  }
 }
 
 /** BullMQ refuses ids with a colon, and those that are numbers. */
 const jobIdOf = (site: string): string => `site-${encodeURIComponent(site)}`;
 
 /** Each store has a queue of its own, in a schema beside it. */
-function connectionTo(url: string, storeSchema: string) {
-  const address = new URL(url);
+async function connectionTo(url: string, storeSchema: string): Promise<Connection> {
+  const address = new URL(await withSslModeSettled(url));
   // Left in the address, these would replace the option by which BullMQ finds its schema.
   const options = address.searchParams.get('options') ?? undefined;
   address.searchParams.delete('options');
+  // A pooler refuses that option, as a violation of the protocol, or drops it.
+  const probe = askOnce({ connectionString: address.href, options: '-c search_path=probe' }, 'show search_path');
+  const path = await probe.catch((error: unknown) => (codeOf(error) === '08P01' ? '' : Promise.reject(error as Error)));
+  if (path !== 'probe')
+    throw new Error("it cannot work through a pooler such as PgBouncer. Give the server's own port.");
   const suffix =
     storeSchema === 'public' ? '' : `_${createHash('sha256').update(storeSchema).digest('hex').slice(0, 12)}`;
   return { connectionString: address.href, options, schema: `deeptrawl_queue${suffix}`, migrate: true, max: 2 };

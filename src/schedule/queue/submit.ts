@@ -1,29 +1,22 @@
 import { createHash } from 'node:crypto';
+import { groupBy } from '../../collections.js';
 import { beginCrawl } from '../../engine/crawl/pass.js';
 import { UsageError } from '../../errors.js';
 import { siteOf } from '../../page/canonical.js';
 import { addOrder, CLOSING, finishOrder, orderByKey } from '../../store/fleet/orders.js';
 import { revokeTurns } from '../../store/fleet/turns.js';
-import { openStore, withStore } from '../../store/open.js';
+import { withStore } from '../../store/open.js';
 import type { Store } from '../../store/store.js';
 import { checkQueueable, type Order, packOrder, withOptions } from './order.js';
 import { SiteQueue } from './site-queue.js';
 
-export interface Receipt {
-  readonly id: number;
-  /** Undefined if the same command is under way already. */
-  readonly sites?: number;
-}
-
-/** Hands a command's sites to the workers. */
-export async function submitOrder(order: Order): Promise<Receipt> {
+/** Hands a command's sites to the workers. It gives no `sites` if the same command is under way already. */
+export async function submitOrder(order: Order): Promise<{ id: number; sites?: number }> {
   const url = checkQueueable(order);
   const packed = await packOrder(order);
   const key = createHash('sha256').update(JSON.stringify(packed)).digest('hex');
-  const store = await openStore(order.options, { create: true });
-  let queue: SiteQueue | undefined;
-  try {
-    queue = await SiteQueue.open(store, url);
+  return SiteQueue.using(url, async (queue) => {
+    const { store } = queue;
     const earlier = await orderByKey(store.db, key);
     if (earlier !== undefined) return { id: earlier };
     const urlsBySite = await sharesFor(store, order);
@@ -33,21 +26,13 @@ export async function submitOrder(order: Order): Promise<Receipt> {
     const id = await store.write((tx) => addOrder(tx, row, urlsBySite));
     await queue.add(urlsBySite.size > 0 ? [...urlsBySite.keys()] : [CLOSING]);
     return { id, sites: urlsBySite.size };
-  } finally {
-    await queue?.close();
-    await store.close();
-  }
+  });
 }
 
 /** A crawl's addresses are in the stored frontier. */
 async function sharesFor(store: Store, order: Order): Promise<Map<string, string[]>> {
   if (order.command === 'crawl') return new Map((await beginCrawl(store, order.options)).map((site) => [site, []]));
-  const urlsBySite = new Map<string, string[]>();
-  for (const url of order.options.urls) {
-    const site = siteOf(new URL(url));
-    urlsBySite.set(site, [...(urlsBySite.get(site) ?? []), url]);
-  }
-  return urlsBySite;
+  return groupBy(order.options.urls, (url) => siteOf(new URL(url)));
 }
 
 /** What it has harvested stays, and the same command goes on from there. */

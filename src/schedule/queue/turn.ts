@@ -30,17 +30,17 @@ import type { SiteQueue } from './site-queue.js';
 
 /** A site that takes down every worker must not go round the fleet for ever. */
 const MOST_TAKEOVERS = 10;
-const ANNOUNCE_MS = 1000;
-const LONGEST_REST_MS = 60_000;
+const QUEUE_LINKS_MS = 1000;
+const LONGEST_PACE_MS = 60_000;
 
 /** What all turns of one worker have in common. */
-export interface Crew {
-  readonly worker: string;
+export interface Worker {
+  readonly name: string;
   readonly store: Store;
   readonly queue: SiteQueue;
   readonly browser: string;
   readonly log: Log;
-  /** Hands the sites back. */
+  /** Aborts when the worker must hand its sites back. */
   readonly signal: AbortSignal;
 }
 
@@ -56,18 +56,18 @@ export class Turn {
   /** Refuses every write once the site has gone to another worker. */
   readonly #store: Store;
   readonly #signal: AbortSignal;
-  /** Sites that got links, and do not know yet. */
+  /** Other sites for which links were saved, and which are not queued yet. */
   readonly #linked = new Set<string>();
   #traffic = { requests: 0 };
   #pages = 0;
 
   constructor(
-    private readonly crew: Crew,
+    private readonly worker: Worker,
     private readonly site: string,
     private readonly lease: Lease,
   ) {
-    this.#signal = AbortSignal.any([crew.signal, lease.signal]);
-    this.#store = crew.store.fenced(async (tx) => {
+    this.#signal = AbortSignal.any([worker.signal, lease.signal]);
+    this.#store = worker.store.fenced(async (tx) => {
       if (!(await holdTurn(tx, { site, token: lease.token }, this.#usage))) lease.lose();
       lease.signal.throwIfAborted();
     });
@@ -103,12 +103,12 @@ export class Turn {
   }
 
   #start(): Promise<Assignment | undefined> {
-    const { site, lease, crew } = this;
-    // It may have to wait for a frozen worker's transaction, which must not hold up this worker's other writes.
-    return crew.store
+    const { site, lease, worker } = this;
+    // This may wait for a frozen worker's transaction. A store of its own keeps that from holding up other writes.
+    return worker.store
       .fenced(() => Promise.resolve())
       .write(async (tx) => {
-        const share = await startTurn(tx, { site, token: lease.token, worker: crew.worker }, () => lease.renew());
+        const share = await startTurn(tx, { site, token: lease.token, worker: worker.name }, () => lease.renew());
         if (!share) return undefined;
         const row = await orderById(tx, share.order_id);
         const order = fromJson<PackedOrder>(row.content ?? '');
@@ -118,13 +118,13 @@ export class Turn {
 
   async #work({ share, order: packed, limits }: Assignment): Promise<TurnEnding> {
     if (Object.values(limits).includes(0)) return { stopped: 'limit' };
-    this.crew.log(`${this.site}: ${share.takeovers > 0 ? 'taken over' : 'taken'} for order ${share.order_id}`);
+    this.worker.log(`${this.site}: ${share.takeovers > 0 ? 'taken over' : 'taken'} for order ${share.order_id}`);
     const folder = await mkdtemp(join(tmpdir(), 'deeptrawl-turn-')).catch((error: unknown) => {
       throw explainWriteError(error, tmpdir());
     });
     try {
       const urls = packed.command === 'harvest' ? fromJson<string[]>(share.urls) : packed.options.urls;
-      const order = withOptions(await unpackOrder(packed, folder), { ...limits, urls, browser: this.crew.browser });
+      const order = withOptions(await unpackOrder(packed, folder), { ...limits, urls, browser: this.worker.browser });
       const controls = { signal: this.#signal, onProgress: (event: ProgressEvent) => this.#observe(event) };
       return endingOf(await withRunOn(this.#store, order.options, controls, (run) => this.#run(run, order, share)));
     } finally {
@@ -134,40 +134,40 @@ export class Turn {
 
   async #run(run: Run, order: Order, share: ShareRow): Promise<ShareWork> {
     this.#traffic = run.traffic;
-    // A site that is not told here is found when the order closes.
-    const timer = setInterval(() => void this.#announce(share).catch(() => undefined), ANNOUNCE_MS);
+    // If this fails, the sites are found when the order closes.
+    const timer = setInterval(() => void this.#queueLinkedSites(share).catch(() => undefined), QUEUE_LINKS_MS);
     const working = workOnShare(run, order, share, (site) => this.#linked.add(site));
     const work = await working.finally(() => clearInterval(timer));
-    await this.#announce(share);
-    await this.#rest(run);
+    await this.#queueLinkedSites(share);
+    await this.#waitOutPace(run);
     return work;
   }
 
   /** The next worker knows nothing of this one's pace, so the site is kept until it may be asked again. */
-  async #rest({ traffic }: Run): Promise<void> {
+  async #waitOutPace({ traffic }: Run): Promise<void> {
     const homes = [`http://${this.site}`, `http://www.${this.site}`].filter((url) => URL.canParse(url));
-    const restMs = Math.max(0, ...homes.map((url) => traffic.readyAt(url) - Date.now()));
-    await sleep(Math.min(restMs, LONGEST_REST_MS), this.lease.signal);
+    const waitMs = Math.max(0, ...homes.map((url) => traffic.readyAt(url) - Date.now()));
+    await sleep(Math.min(waitMs, LONGEST_PACE_MS), this.lease.signal);
   }
 
-  async #announce({ order_id }: ShareRow): Promise<void> {
+  async #queueLinkedSites({ order_id }: ShareRow): Promise<void> {
     const sites = [...this.#linked];
     this.#linked.clear();
     if (sites.length === 0) return;
     await this.#store.write((tx) => reopenShares(tx, order_id, sites));
-    await this.crew.queue.offer(sites);
+    await this.worker.queue.offer(sites);
   }
 
   #observe(event: ProgressEvent): void {
     if (event.type === 'crawl') this.#pages = event.pages;
-    if (event.type === 'notice') this.crew.log(`${this.site}: ${event.message}`);
+    if (event.type === 'notice') this.worker.log(`${this.site}: ${event.message}`);
   }
 
   #report({ order_id }: ShareRow, { stopped, error }: TurnEnding): void {
-    const { site, crew } = this;
+    const { site, worker } = this;
     const end = stopped === 'interrupted' ? 'handed back' : stopped === 'limit' ? 'stopped at the limit' : 'done';
-    if (error) crew.log(`${site || `order ${order_id}`}: ${error}`, 'error');
-    else if (site !== CLOSING) crew.log(`${site}: ${end} after ${counted(this.#traffic.requests, 'request')}`);
+    if (error) worker.log(`${site || `order ${order_id}`}: ${error}`, 'error');
+    else if (site !== CLOSING) worker.log(`${site}: ${end} after ${counted(this.#traffic.requests, 'request')}`);
   }
 }
 

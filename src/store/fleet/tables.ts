@@ -1,7 +1,7 @@
 import type { Generated } from 'kysely';
 import type { Stopped } from '../../output/report.js';
 
-/** What queued work consists of. Who does it, and when, is BullMQ's business. Times are ISO 8601 in UTC. */
+/** The work that is queued. BullMQ decides who does it and when. Times are ISO 8601 in UTC. */
 export interface FleetTables {
   /** One command that was given with `--queue`. */
   orders: {

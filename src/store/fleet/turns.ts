@@ -25,13 +25,13 @@ const spend = ({ requests, pages }: Usage) => ({
 });
 
 /**
- * Takes the right to write away from the site's last worker, once any write that it has begun is over, and returns
- * the site's oldest open share. `isOurs` asks the queue at the last moment: this worker may itself have been frozen.
+ * Starts a turn at the site's oldest open share, and returns that share. The site's last worker loses its right to
+ * write. `checkLease` runs once the locks are held, since this worker may itself have been frozen and replaced.
  */
 export async function startTurn(
   tx: Database,
   { site, token, worker }: TurnKey & { readonly worker: string },
-  isOurs: () => Promise<void>,
+  checkLease: () => Promise<void>,
 ): Promise<ShareRow | undefined> {
   const lost = await tx.deleteFrom('turns').where('site', '=', site).returningAll().executeTakeFirst();
   const orderId = (await nextShare(tx, site))?.order_id;
@@ -40,7 +40,7 @@ export async function startTurn(
     await tx.insertInto('turns').values({ site, token, worker, order_id: orderId, started_at: now }).execute();
     await lockOrder(tx, orderId);
   }
-  await isOurs();
+  await checkLease();
   if (lost)
     await shareAt(tx, lost)
       .set({ ...spend(lost), takeovers: sql`takeovers + 1` })

@@ -13,6 +13,8 @@ const WINDOWS_FILES = [
   'Microsoft/Edge/Application/msedge.exe',
 ];
 
+export class BrowserMissing extends DeeptrawlError {}
+
 /** The browser to launch: `--browser`, DEEPTRAWL_BROWSER, an installed Chromium, Chrome or Edge, or Playwright's own. */
 export async function findBrowser(path?: string): Promise<string> {
   if (path) return chosen(path, '--browser');
@@ -23,7 +25,7 @@ export async function findBrowser(path?: string): Promise<string> {
   if (isProgram(own)) return own;
   // Each version of Playwright looks for its own build.
   const { version } = createRequire(import.meta.url)('playwright/package.json') as { version: string };
-  throw new DeeptrawlError(
+  throw new BrowserMissing(
     `No Chromium, Chrome or Edge was found. Name one with --browser, or run: npx playwright@${version} install chromium`,
   );
 }
