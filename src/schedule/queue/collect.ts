@@ -1,11 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
-import { writeCrawlOutputs } from '../../engine/crawl.js';
+import { type CrawlReport, writeCrawlOutputs } from '../../engine/crawl.js';
 import { startFailure } from '../../engine/crawl/pass.js';
 import type { RunControls } from '../../engine/events.js';
 import { writeOutputs } from '../../engine/outputs.js';
 import { withRun } from '../../engine/run.js';
 import { RunStopped } from '../../errors.js';
-import type { SourceReport } from '../../output/report.js';
+import type { Report, SourceReport } from '../../output/report.js';
 import { sitesText } from '../../output/fleet-summary.js';
 import { type OrderStatus, orderStatus, workerStatuses } from '../../store/fleet/status.js';
 import { sharesOf } from '../../store/fleet/orders.js';
@@ -18,7 +18,11 @@ const POLL_MS = 500;
 const NOTICE_MS = 10_000;
 
 /** Waits for an order to end, and writes the output folder as the command would have. An abort ends only the wait. */
-export function collectOrder(id: number, order: Order, controls: RunControls) {
+export function collectOrder(
+  id: number,
+  order: Order,
+  controls: RunControls,
+): Promise<{ report: Report | CrawlReport; status: OrderStatus }> {
   return withRun(order.options, controls, async (run) => {
     const status = await waitForEnd(run.store.db, id, controls);
     const shares = await sharesOf(run.store.db, id);

@@ -1,4 +1,7 @@
-// Preloaded into a worker, so that a test's sites can tell which process asks.
-import { subscribe } from 'node:diagnostics_channel';
+// Loaded into a worker, so that a test's site can tell which process asks, over HTTP or from its browser.
+import { RequestHeaders } from '../../../dist/web/request-headers.js';
 
-subscribe('undici:request:create', (/** @type {any} */ { request }) => request.addHeader('x-worker', `${process.pid}`));
+const { value: unsigned } = Object.getOwnPropertyDescriptor(RequestHeaders.prototype, 'for');
+RequestHeaders.prototype.for = function (...args) {
+  return { ...unsigned.apply(this, args), 'x-worker': String(process.pid) };
+};
