@@ -1,29 +1,21 @@
-import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { DeeptrawlError, messageOf, RunStopped, UsageError } from '../errors.js';
 import { printable } from '../output/terminal.js';
-import { changesCommand } from './changes.js';
-import { columnsCommand } from './columns.js';
+import { VERSION } from '../version.js';
 import { demoCommand } from './demo.js';
 import { EXIT } from './exit.js';
-import { exportCommand } from './export.js';
 import { inspectCommand } from './inspect.js';
 import { publishCommand } from './publish.js';
 import { runCommands } from './run.js';
 import { scheduleCommand } from './schedule.js';
-import { searchCommand } from './search.js';
-import { statusCommand } from './status.js';
+import { storeCommands } from './store-commands.js';
 import { workerCommand } from './worker.js';
 
 /** Each adds its command, and imports the work behind it only when it runs. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
   runCommands,
   inspectCommand,
-  statusCommand,
-  changesCommand,
-  columnsCommand,
-  searchCommand,
-  exportCommand,
+  storeCommands,
   publishCommand,
   scheduleCommand,
   workerCommand,
@@ -45,11 +37,9 @@ export async function main(argv: readonly string[]): Promise<void> {
 }
 
 export function buildProgram(): Command {
-  const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
-  const { version } = JSON.parse(manifest) as { version: string };
   const program = new Command('deeptrawl')
     .description('Gets the records behind search forms, and says whether it got them all.')
-    .version(version)
+    .version(VERSION)
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see how it is used.')
     .exitOverride();

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
 import type { FormOptions } from '../input/options.js';
 import { TEMPLATE_FILE, TemplateFile } from '../input/template-file.js';
 import { taskOf } from '../output/task.js';
@@ -13,9 +12,11 @@ import { openStore, type StoreLocation } from '../store/open.js';
 import { currentFields } from '../store/records.js';
 import type { Database, Store } from '../store/store.js';
 
-/** The few things that columns need from a harvest's stored setup and site, in any version of those. */
-const setupSchema = z.object({ form: z.object({ language: z.string() }) }).catch({ form: { language: '' } });
-const siteSchema = z.object({ layout: z.object({ hidden: z.array(z.string()) }) }).catch({ layout: { hidden: [] } });
+/** What columns need from a harvest's stored setup and site, in any version of those. */
+interface Learned {
+  readonly form?: { readonly language?: string };
+  readonly layout?: { readonly hidden?: readonly string[] };
+}
 
 export const templateFileIn = (out: string): Promise<TemplateFile> => TemplateFile.read(join(out, TEMPLATE_FILE));
 
@@ -55,10 +56,8 @@ export async function updateColumns(store: Store, { file, given, survey, write, 
     const edited = isDeepStrictEqual(written ?? stored.inFile, stored.inFile) ? undefined : written;
     if (stored.survey && !edited && !survey) continue;
     const found = await surveyed(store.db, source, stored, given?.(source) ?? edited ?? stored.columns, signal);
-    await saveColumns(store, source.id, stored, {
-      ...found,
-      inFile: write ? found.columns : (written ?? stored.inFile),
-    });
+    const lastSeen = write ? found.columns : (written ?? stored.inFile);
+    await saveColumns(store, source.id, stored, { ...found, inFile: lastSeen });
     if (!isDeepStrictEqual(found.columns, written ?? [])) updated.set(source.name, found.columns);
   }
   if (write && updated.size > 0) await file?.saveColumns(updated);
@@ -73,7 +72,7 @@ async function surveyed(
 ): Promise<SourceColumns> {
   const { id: harvest = 0, setup = '{}', site = '{}' } = (await lastHarvest(db, source.id)) ?? {};
   const { relearn, records: selector } = fromJson<Partial<FormOptions>>(source.options);
-  const survey = new ColumnSurvey(known, setupSchema.parse(fromJson(setup)).form.language);
+  const survey = new ColumnSurvey(known, fromJson<Learned>(setup).form?.language ?? '');
   const { advance } = taskOf({ signal });
   for await (const batch of currentFields(db, source.id)) {
     for (const fields of batch) survey.add(fields);
@@ -81,7 +80,7 @@ async function surveyed(
   }
 
   const isRelearned = relearn || (last !== undefined && last.selector !== selector);
-  const hidden = showAll && !relearn ? [] : siteSchema.parse(fromJson(site)).layout.hidden;
+  const hidden = showAll && !relearn ? [] : fromJson<Learned>(site).layout?.hidden;
   const { columns, stats } = survey.result({ hidden, dropEmpty: isRelearned });
   const previous = (last?.harvest === harvest ? last.previous : last?.stats) ?? [];
   return { columns, survey: { harvest, selector, stats, previous } };

@@ -6,41 +6,18 @@ const DETAILS_LENGTH = 1600;
 const LINE_LENGTH = 200;
 const DISCORD_SUPPRESS_EMBEDS = 1 << 2;
 
-/** `headline` is deeptrawl's own text. `details` may come from a site. */
-type Shape = (headline: string, details: string) => object;
-
-const SHAPES = {
-  // Slack parses neither links nor mentions in `plain_text`. `text` is what a notification shows.
-  slack: (headline, details) => ({
-    text: headline,
-    blocks: [headline, details].filter(Boolean).map((text) => ({
-      type: 'section',
-      text: { type: 'plain_text', text, emoji: false },
-    })),
-    unfurl_links: false,
-  }),
-  // Discord renders no Markdown in a code block.
-  discord: (headline, details) => ({
-    content: details ? `${headline}\n\`\`\`\n${details}\n\`\`\`` : headline,
-    allowed_mentions: { parse: [] },
-    flags: DISCORD_SUPPRESS_EMBEDS,
-  }),
-} satisfies Record<string, Shape>;
-
-const LOOKALIKES: Readonly<Record<string, string>> = { '<': '‹', '>': '›', '`': "'" };
-
 /**
  * Text that stays text even in a client or a bridge that parses it: it cannot close a code block or open a `<…>`
  * mention, and a zero-width space breaks every `@name`, `scheme://` and `host.name`.
  */
 const inert = (text: string): string =>
   printable(text)
-    .replace(/[<>`]/g, (mark) => LOOKALIKES[mark] ?? '')
+    .replace(/[<>`]/g, (mark) => (mark === '<' ? '‹' : mark === '>' ? '›' : "'"))
     .replace(/@|[:.](?=[\p{L}/])/gu, '$&\u200b');
 
-/** Shows as many of `lines` as fit. `omitted` counts those that the caller has left out already. */
+/** `headline` is our own text. Of `lines`, which may be a site's, it shows what fits, and counts the rest with `omitted`. */
 export function chatMessage(
-  chat: keyof typeof SHAPES,
+  chat: 'slack' | 'discord',
   headline: string,
   lines: readonly string[],
   omitted = 0,
@@ -50,5 +27,13 @@ export function chatMessage(
     .map((line) => shortened(inert(line), LINE_LENGTH))
     .filter((line) => (room -= line.length + 1) >= 0);
   const more = omitted + lines.length - shown.length;
-  return SHAPES[chat](headline, [...shown, ...(more > 0 ? [`and ${more} more`] : [])].join('\n'));
+  const details = [...shown, ...(more > 0 ? [`and ${more} more`] : [])].join('\n');
+  if (chat === 'discord') {
+    // Discord renders no Markdown in a code block.
+    const content = details ? `${headline}\n\`\`\`\n${details}\n\`\`\`` : headline;
+    return { content, allowed_mentions: { parse: [] }, flags: DISCORD_SUPPRESS_EMBEDS };
+  }
+  // Slack parses neither links nor mentions in `plain_text`. `text` is what a notification shows.
+  const block = (text: string) => ({ type: 'section', text: { type: 'plain_text', text, emoji: false } });
+  return { text: headline, blocks: [headline, details].filter(Boolean).map(block), unfurl_links: false };
 }

@@ -1,5 +1,5 @@
 import type { ColumnStats } from '../recipe/column-survey.js';
-import type { Column, ColumnType, Detected } from '../recipe/columns.js';
+import type { Column, ColumnType } from '../recipe/columns.js';
 import { counted } from './terminal.js';
 
 /** A visible column, as a report shows it. */
@@ -16,7 +16,6 @@ export interface ColumnReport {
 
 /** A column has emptied when it is filled less than this share as often as before. */
 const EMPTIED = 0.1;
-const NOTATIONS = { '.': 'a decimal point', ',': 'a decimal comma', dayFirst: 'day first', monthFirst: 'month first' };
 
 /** Rounded down, so that only a column without gaps is 100%. */
 export const percent = (share: number): string =>
@@ -38,10 +37,10 @@ export const columnReports = (columns: readonly Column[], stats?: readonly Colum
     });
 
 /** Each sub-table is followed by its own columns, named after it. `path` leads to a column's values. */
-export const flatColumns = (columns: readonly ColumnReport[], within: readonly string[] = []): FlatColumn[] =>
+export const flatColumns = (columns: readonly ColumnReport[] = [], within: readonly string[] = []): FlatColumn[] =>
   columns.flatMap((column) => {
     const path = [...within, column.name];
-    return [{ ...column, name: path.join(' / '), path }, ...flatColumns(column.columns ?? [], path)];
+    return [{ ...column, name: path.join(' / '), path }, ...flatColumns(column.columns, path)];
   });
 type FlatColumn = ColumnReport & { readonly path: readonly string[] };
 
@@ -63,22 +62,15 @@ export function columnWarnings(
 }
 
 function problemsOf({ type, pinned, notation }: Column, now: ColumnStats, before?: ColumnStats): string[] {
-  const [was, is] = [before?.detected, now.detected];
-  const isRetyped = was && is && !pinned && typeText(was) !== typeText(is);
-  const problems = [
-    before &&
-      now.filled < before.filled * EMPTIED &&
-      `has emptied: it is ${percent(now.filled)} filled, and was ${percent(before.filled)}`,
-    isRetyped ? `is now ${typeText(is)}, and was ${typeText(was)}` : !notation && notationChange(was, is),
-    now.ambiguous &&
-      'stays text, since its values can be read in two ways. Set its "type" and "notation" in template.json',
-    now.unread > 0 &&
-      `has ${counted(now.unread, 'value that does', 'values that do')} not read as ${type}: null in \`values\`, and whole in \`fields\``,
-  ];
-  return problems.filter((problem) => typeof problem === 'string');
+  const [was, is, wasFilled] = [before?.detected, now.detected, before?.filled ?? 0];
+  const isReread = !notation && was?.notation && is?.notation && was.notation !== is.notation;
+  const unread = counted(now.unread, 'value that does', 'values that do');
+  return [
+    now.filled < wasFilled * EMPTIED &&
+      `has emptied: it is ${percent(now.filled)} filled, and was ${percent(wasFilled)}`,
+    was && is && !pinned && typeText(was) !== typeText(is) && `is now ${typeText(is)}, and was ${typeText(was)}`,
+    isReread && `is now read in the notation "${is.notation}", and was in "${was.notation}"`,
+    now.ambiguous && 'can be read in two ways, and stays text. Set its "type" and "notation" in template.json',
+    now.unread > 0 && `has ${unread} not read as ${type}, and only \`fields\` keeps such text`,
+  ].filter((problem) => typeof problem === 'string');
 }
-
-const notationChange = (was?: Detected, is?: Detected): string | undefined =>
-  was?.notation && is?.notation && was.notation !== is.notation
-    ? `is now read with ${NOTATIONS[is.notation]}, and was with ${NOTATIONS[was.notation]}`
-    : undefined;

@@ -1,3 +1,4 @@
+import { sum } from '../collections.js';
 import type { Coverage, PlanSummary } from '../discovery/plan.js';
 import type { ChangeCounts } from '../store/changes.js';
 import { columnsOf } from '../store/columns.js';
@@ -94,16 +95,13 @@ const BASES = ['total', 'exhausted', 'overlap', 'none'] as const;
 /** The weakest verdict, with the sums of the numbers that all parts know. */
 export function jointCoverage(parts: readonly Coverage[]): Coverage {
   if (parts.length === 0) return UNKNOWN;
-  const sum = (name: 'estimate' | 'low' | 'high'): number | null =>
-    parts.reduce<number | null>(
-      (total, { [name]: value }) => (total === null || value === null ? null : total + value),
-      0,
-    );
+  const total = (name: 'estimate' | 'low' | 'high'): number | null =>
+    parts.some((part) => part[name] === null) ? null : sum(parts, (part) => part[name] ?? 0);
   return {
     verdict: VERDICTS.findLast((verdict) => parts.some((part) => part.verdict === verdict)) ?? 'unknown',
     basis: BASES.findLast((basis) => parts.some((part) => part.basis === basis)) ?? 'none',
-    estimate: sum('estimate'),
-    low: sum('low'),
-    high: sum('high'),
+    estimate: total('estimate'),
+    low: total('low'),
+    high: total('high'),
   };
 }

@@ -25,36 +25,29 @@ export function sourceRows(source: SourceReport): Row[] {
   const pages = fewestRequests(harvest, met);
   const fewest = pages ? ` (fewest possible: ${figure(pages)})` : '';
   const cut = plan.gaps.filter(({ outcome }) => outcome === 'cut' || outcome === 'refused');
+  const kept = `${counted(unconfirmed, 'earlier record')} not met this time, and not shown to be gone`;
+  const left = `${counted(skipped, 'page or file', 'pages or files')}: not found, excluded or over a limit`;
   return present([
     ...planRows(plan),
     ['Records', `${figure(met)} in ${counted(requests, 'request')}${fewest}`],
     ['Coverage', verdictText(coverage, met)],
     ['Unopened', some(cut.map((gap) => gapText(gap, plan)))],
     ['Changes', changes && changesText(changes)],
-    [
-      'Kept',
-      unconfirmed > 0 && `${counted(unconfirmed, 'earlier record')} not met this time, and not shown to be gone`,
-    ],
-    [
-      'Skipped',
-      skipped > 0 && `${counted(skipped, 'page or file', 'pages or files')}: not found, excluded or over a limit`,
-    ],
+    ['Kept', unconfirmed > 0 && kept],
+    ['Skipped', skipped > 0 && left],
     ...troubleRows(source),
     ...warningRows(source),
   ]);
 }
 
-const warningRows = ({ warnings = [] }: SourceReport): Row[] => warnings.map((warning) => ['Warning', warning]);
+type Columns = Pick<SourceReport, 'source' | 'columns' | 'warnings'>;
 
-export const columnRows = (source: SourceReport): Row[] => [
-  ...flatColumns(source.columns ?? []).map(
-    (column, index): Row => [
-      index === 0 ? 'Columns' : '',
-      `${column.name}: ${typeText(column)}, ${percent(column.filled)} filled`,
-    ],
-  ),
-  ...warningRows(source),
-];
+const warningRows = ({ warnings = [] }: Columns): Row[] => warnings.map((warning) => ['Warning', warning]);
+
+export function columnRows(source: Columns): Row[] {
+  const each = flatColumns(source.columns).map((one) => `${one.name}: ${typeText(one)}, ${percent(one.filled)} filled`);
+  return [['Source', source.source], ...each.map((text): Row => ['Column', text]), ...warningRows(source)];
+}
 
 /** Undefined where it is not known, or the page holds its records and turns its pages without a request. */
 export function fewestRequests({ plan, requests }: HarvestAccount, records: number): number | undefined {
@@ -68,20 +61,13 @@ export function planRows(plan: PlanSummary): Row[] {
   const idle = inputs.filter(({ role }) => role === 'nothing').map(({ name }) => labelOf(plan, name));
   const form = used.map(({ name, values }) => labelOf(plan, name) + (values ? ` (${figure(values)})` : '')).join(' · ');
   const grown = templates.filter((template) => template.informative && template.inputs.length > 0);
+  const idleText = idle.length > 0 && `${idle.join(', ')} ${idle.length > 1 ? 'select' : 'selects'} nothing`;
+  const words = keywords.map(({ word }) => word);
   return present([
-    [
-      'Form',
-      joined([form, idle.length > 0 && `${idle.join(', ')} ${idle.length > 1 ? 'select' : 'selects'} nothing`], '; '),
-    ],
+    ['Form', joined([form, idleText], '; ')],
     ['Limit', joined([pageSize && `${figure(pageSize)} a page`, cap && `${figure(cap)} a query`], ', ')],
     ['Templates', grown.map((template) => template.inputs.map((name) => labelOf(plan, name)).join(' × ')).join(' → ')],
-    [
-      'Keywords',
-      some(
-        keywords.map(({ word }) => word),
-        ', ',
-      ),
-    ],
+    ['Keywords', some(words, ', ')],
   ]);
 }
 

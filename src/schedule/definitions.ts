@@ -124,18 +124,18 @@ export class ScheduleFile {
     return tryLock(join(locks, name));
   }
 
+  /** Commands and webhooks may hold secrets, and lowdb's own file adapter leaves a file readable by all. */
   async #load(): Promise<Low<Content>> {
-    const file = new Low(privateFile(this.path), { version: FORMAT_VERSION, schedules: [] });
+    const { path } = this;
+    const adapter: Adapter<Content> = {
+      read: async () => (this.exists ? parse((await readUserFile(path)).text, path) : null),
+      write: (content) => replaceFile(path, `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600, unlocked: true }),
+    };
+    const file = new Low(adapter, { version: FORMAT_VERSION, schedules: [] });
     await file.read();
     return file;
   }
 }
-
-/** Commands and webhooks may hold secrets, and lowdb's own adapter leaves a file readable by all. */
-const privateFile = (path: string): Adapter<Content> => ({
-  read: async () => (existsSync(path) ? parse((await readUserFile(path)).text, path) : null),
-  write: (content) => replaceFile(path, `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600, unlocked: true }),
-});
 
 function parse(json: string, path: string): Content {
   let value: unknown;

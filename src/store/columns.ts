@@ -44,7 +44,8 @@ export async function saveColumns(
   if (isDeepStrictEqual(fromJson(columns), before)) return;
   await store.write(async (tx) => {
     await tx.updateTable('sources').set({ columns }).where('id', '=', id).execute();
-    if (showsAlike(before.columns, after.columns)) return;
+    const wasShown = before.survey !== undefined || before.showAll;
+    if (!wasShown || showsAlike(before.columns, after.columns)) return;
     // The search index and published copies follow revisions, and so get the records again.
     const records = tx.updateTable('records').where('source_id', '=', id).where('removed_at', 'is', null);
     await records.set({ revision: store.currentRevision }).execute();

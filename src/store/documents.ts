@@ -1,3 +1,4 @@
+import { type Compilable, type InferResult, type RawBuilder, type SqlBool, sql } from 'kysely';
 import type { Fields } from '../extract/answer.js';
 import { BATCH, inBatches } from './batches.js';
 import { readViews, type Views } from './columns.js';
@@ -30,14 +31,13 @@ export interface PageDocument extends Common {
 /** What can be searched and published. */
 export type StoredDocument = RecordDocument | PageDocument;
 
+const recordRows = (db: Database) => withSource(db).select(['removed_at', 'revision']);
 const pages = (db: Database) =>
   db.selectFrom('pages').select(['id', 'url', 'title', 'text', 'importance', 'removed_at', 'revision']);
 
-type RowOf<Select extends (db: Database) => { execute(): Promise<unknown[]> }> = Awaited<
-  ReturnType<ReturnType<Select>['execute']>
->[number];
+type RowOf<Select extends (db: Database) => Compilable> = InferResult<ReturnType<Select>>[number];
 
-function fromRecord(row: RowOf<typeof withSource>, views: Views): RecordDocument {
+function fromRecord(row: RowOf<typeof recordRows>, views: Views): RecordDocument {
   const { key, id, source, url, removed_at } = row;
   const fields = views(source).fields(fieldsOf(row));
   return { kind: 'record', number: 2 * key, removed: removed_at !== null, id, source, url, fields };
@@ -50,40 +50,24 @@ function fromPage({ id, url, title, text, importance, removed_at }: RowOf<typeof
 /** What was added, changed or removed since `mark`. See `Store.mark`. */
 export async function* documentsSince(db: Database, mark: number): AsyncGenerator<StoredDocument[]> {
   const views = await readViews(db);
-  const recordRows = inBatches((last?: RowOf<typeof withSource>) =>
-    afterRevision(last?.revision ?? mark, (comparison, revision) =>
-      withSource(db)
-        .where('revision', comparison, revision)
-        .where('key', '>', comparison === '=' ? (last?.key ?? 0) : 0)
-        .orderBy('revision')
-        .orderBy('key')
-        .limit(BATCH)
-        .execute(),
-    ),
-  );
-  for await (const rows of recordRows) yield rows.map((row) => fromRecord(row, views));
-
-  const pageRows = inBatches((last?: RowOf<typeof pages>) =>
-    afterRevision(last?.revision ?? mark, (comparison, revision) =>
-      pages(db)
-        .where('revision', comparison, revision)
-        .where('id', '>', comparison === '=' ? (last?.id ?? 0) : 0)
-        .orderBy('revision')
-        .orderBy('id')
-        .limit(PAGE_BATCH)
-        .execute(),
-    ),
-  );
+  const records = sinceRevision(mark, 'key', (where, order) => recordRows(db).where(where).orderBy(order).limit(BATCH));
+  for await (const rows of records) yield rows.map((row) => fromRecord(row, views));
+  const pageRows = sinceRevision(mark, 'id', (where, order) => pages(db).where(where).orderBy(order).limit(PAGE_BATCH));
   for await (const rows of pageRows) yield rows.map(fromPage);
 }
 
-/** The rest of one revision, or else later ones. Given both as one tuple, SQLite would rescan the revision each time. */
-async function afterRevision<Row>(
-  revision: number,
-  read: (comparison: '=' | '>', revision: number) => Promise<Row[]>,
-): Promise<Row[]> {
-  const rest = await read('=', revision);
-  return rest.length > 0 ? rest : read('>', revision);
+/** Walks a table by revision and then by `key`. Given both as one tuple, SQLite would rescan a revision for each batch. */
+function sinceRevision<Key extends string, Row extends Record<Key | 'revision', number>>(
+  mark: number,
+  key: Key,
+  select: (where: RawBuilder<SqlBool>, order: RawBuilder<unknown>) => { execute(): Promise<Row[]> },
+): AsyncGenerator<Row[]> {
+  const order = sql`revision, ${sql.ref(key)}`;
+  return inBatches(async (last) => {
+    const revision = last?.revision ?? mark;
+    const rest = await select(sql`revision = ${revision} and ${sql.ref(key)} > ${last?.[key] ?? 0}`, order).execute();
+    return rest.length > 0 ? rest : select(sql`revision > ${revision}`, order).execute();
+  });
 }
 
 /** Removed ones too, in no particular order. */
@@ -93,7 +77,7 @@ export async function documentsNumbered(db: Database, numbers: readonly number[]
   const [keys, ids] = [halves(0), halves(1)];
   const views = await readViews(db);
   return [
-    ...(keys.length > 0 ? await withSource(db).where('key', 'in', keys).execute() : []).map((row) =>
+    ...(keys.length > 0 ? await recordRows(db).where('key', 'in', keys).execute() : []).map((row) =>
       fromRecord(row, views),
     ),
     ...(ids.length > 0 ? await pages(db).where('id', 'in', ids).execute() : []).map(fromPage),

@@ -1,7 +1,6 @@
-import type { Selectable } from 'kysely';
+import { type Selectable, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
 import { type Query, queryKey } from '../forms/model.js';
 import type { Fields } from '../extract/answer.js';
-import type { ColumnView } from '../recipe/columns.js';
 import { BATCH, inBatches } from './batches.js';
 import { readViews } from './columns.js';
 import type { HarvestRow } from './harvests.js';
@@ -43,51 +42,41 @@ export const fieldsOf = ({ fields, details }: Content): Fields =>
 
 export const fieldsJson = (row: Content): string => (row.details ? JSON.stringify(fieldsOf(row)) : row.fields);
 
-export type SourcedRow = RecordRow & { readonly source: string };
-
-function toRecord(row: SourcedRow, view: ColumnView): HarvestedRecord {
-  const { id, source, url, first_seen: firstSeen, last_seen: lastSeen } = row;
-  const stored = fieldsOf(row);
-  const [fields, values] = [view.fields(stored), view.values(stored)];
-  return { id, source, url, fields, values, query: fromJson(row.query), firstSeen, lastSeen };
-}
-
+/** Each further column slows down the writing of records.jsonl, so callers add those they need. */
 export const withSource = (db: Database) =>
   db
     .selectFrom('records')
     .innerJoin('sources', 'sources.id', 'records.source_id')
-    .selectAll('records')
-    .select('sources.name as source');
+    .select(['key', 'records.id', 'records.url', 'fields', 'details', 'sources.name as source']);
 
 /** Every source's records that have not been removed, oldest first. */
-export const currentRecords = (db: Database): AsyncGenerator<SourcedRow[]> =>
-  inBatches((last) =>
-    withSource(db)
-      .where('key', '>', last?.key ?? 0)
-      .where('removed_at', 'is', null)
-      .orderBy('key')
-      .limit(BATCH)
-      .execute(),
-  );
+export function currentRecords(db: Database) {
+  const all = withSource(db).select(['source_id', 'query', 'first_seen', 'last_seen']).where('removed_at', 'is', null);
+  return inKeyOrder(all);
+}
 
-/** The same, as their sources' columns show them. */
+function inKeyOrder<DB, Table extends keyof DB, Row extends { key: number }>(rows: SelectQueryBuilder<DB, Table, Row>) {
+  const ordered = rows.orderBy(sql`key`).limit(BATCH);
+  return inBatches((last?: Row) => ordered.where(sql<SqlBool>`key > ${last?.key ?? 0}`).execute() as Promise<Row[]>);
+}
+
+/** The current records, as their sources' columns show them. */
 export async function* shownRecords(db: Database): AsyncGenerator<HarvestedRecord[]> {
   const views = await readViews(db);
-  for await (const rows of currentRecords(db)) yield rows.map((row) => toRecord(row, views(row.source)));
+  for await (const rows of currentRecords(db)) {
+    yield rows.map((row) => {
+      const { id, source, url, first_seen: firstSeen, last_seen: lastSeen } = row;
+      const [view, stored] = [views(source), fieldsOf(row)];
+      const [fields, values] = [view.fields(stored), view.values(stored)];
+      return { id, source, url, fields, values, query: fromJson(row.query), firstSeen, lastSeen };
+    });
+  }
 }
 
 /** The stored fields of one source's current records. */
 export async function* currentFields(db: Database, sourceId: number): AsyncGenerator<Fields[]> {
   const current = db.selectFrom('records').where('source_id', '=', sourceId).where('removed_at', 'is', null);
-  const batches = inBatches<Content & { key: number }>((last) =>
-    current
-      .select(['key', 'fields', 'details'])
-      .where('key', '>', last?.key ?? 0)
-      .orderBy('key')
-      .limit(BATCH)
-      .execute(),
-  );
-  for await (const rows of batches) yield rows.map(fieldsOf);
+  for await (const rows of inKeyOrder(current.select(['key', 'fields', 'details']))) yield rows.map(fieldsOf);
 }
 
 /**
@@ -114,14 +103,7 @@ export async function countRecords(db: Database, pass: PassRow, part: Part): Pro
 }
 
 export const readRecords = (db: Database, pass: PassRow, part: Part): AsyncGenerator<RecordRow[]> =>
-  inBatches((last) =>
-    partOf(db, pass, part)
-      .selectAll()
-      .where('key', '>', last?.key ?? 0)
-      .orderBy('key')
-      .limit(BATCH)
-      .execute(),
-  );
+  inKeyOrder(partOf(db, pass, part).selectAll());
 
 export const firstRecords = (db: Database, pass: PassRow, part: Part, count: number): Promise<RecordRow[]> =>
   partOf(db, pass, part).selectAll().orderBy('key').limit(count).execute();

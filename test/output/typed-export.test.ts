@@ -45,7 +45,7 @@ test('xlsx has typed cells, a sheet for each sub-table, and one on where the dat
   const sheets = await sheetsOf(await (await storeOf(GRANTS))('xlsx'));
   const day = new Date('2021-04-03');
   expect(sheets.records?.slice(0, 3)).toEqual([
-    ['id', 'url', 'Name', 'Betrag (€)', 'Amt', 'Tag', 'Offen', 'fields.id', 'name'],
+    ['id', 'url', 'Name', 'Betrag', 'Amt', 'Tag', 'Offen', 'fields.id', 'name'],
     ['a', `${SHOP}a`, '=1+1', 1234.5, '00120', day, true, '{"formula":"1+1"}', 'x'],
     ['b', `${SHOP}b`, '北京 "<&>"', 'auf Anfrage', '00120', day, true, '{"formula":"1+1"}', 'x'],
   ]);

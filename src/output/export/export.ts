@@ -14,7 +14,7 @@ import type { Task } from '../task.js';
 import { printableJson } from '../terminal.js';
 import { csvOf } from './csv.js';
 import { type Pieces, splitTables, type Table } from './table.js';
-import { aboutTable, type Cells, pageTable, provenanceOf, recordTable } from './tables.js';
+import { aboutTable, type Cells, pageTable, recordTable } from './tables.js';
 
 export async function writeExport(store: Store, settings: ExportSettings, to: string | Writable, task: Task) {
   const pieces = await exportOf(store, settings, task);
@@ -41,10 +41,10 @@ async function exportOf({ db, name }: Store, { format, pages, bare, to }: Export
     const table = wantsPages ? pageTable(db, bare) : recordTable(db, sources, cells, bare);
     return { ...table, rows: () => counted(table.rows()) };
   };
-  const reports = wantsPages ? [] : await sourceReports(db);
+  const about = aboutTable(wantsPages ? [] : await sourceReports(db));
   const tablesOf = (cells: Cells): Table[] => [
     ...splitTables(tableOf(cells), sources.length > 1 ? ['id', 'source'] : ['id']),
-    ...(wantsPages ? [] : [aboutTable(reports)]),
+    ...(wantsPages ? [] : [about]),
   ];
   switch (format) {
     case 'jsonl':
@@ -58,10 +58,8 @@ async function exportOf({ db, name }: Store, { format, pages, bare, to }: Export
       return (await import('./xlsx.js')).xlsxOf(tablesOf('mixed'));
     case 'sqlite':
       return (await import('./sqlite.js')).sqliteOf(tablesOf('typed'));
-    case 'parquet': {
-      const deeptrawl = JSON.stringify(provenanceOf(reports));
-      return (await import('./parquet.js')).parquetOf(tableOf('typed'), { deeptrawl });
-    }
+    case 'parquet':
+      return (await import('./parquet.js')).parquetOf(tableOf('typed'), { deeptrawl: JSON.stringify(about.objects) });
     case 'warc':
       if ((await readExchanges(db).next()).done) {
         throw new UsageError(

@@ -3,12 +3,10 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Libsql from 'libsql';
-import { DeeptrawlError } from '../../errors.js';
 import type { Json } from '../../extract/answer.js';
 import { storable } from '../../store/parameters.js';
 import { flatText } from '../document-text.js';
-import { figure } from '../terminal.js';
-import { type Pieces, type Table, type TableColumn, uniqueNames } from './table.js';
+import { type Pieces, type Table, type TableColumn, tooLarge, uniqueNames } from './table.js';
 
 const MOST_COLUMNS = 2000;
 /** `numeric` keeps a whole number whole. Dates are ISO 8601 text, which SQLite's date functions read. */
@@ -36,16 +34,11 @@ export async function* sqliteOf(tables: readonly Table[]): Pieces {
 }
 
 async function fill(db: Libsql.Database, { name, columns, rows: read }: Table, nameFor: (name: string) => string) {
-  if (columns.length > MOST_COLUMNS) {
-    throw new DeeptrawlError(
-      `${name} has ${figure(columns.length)} columns, and SQLite holds 2,000. Hide some in template.json, or export as parquet.`,
-    );
-  }
+  if (columns.length > MOST_COLUMNS) throw tooLarge(name, columns.length, 'columns', 'SQLite', MOST_COLUMNS);
   const [table, unique] = [nameFor(name), uniqueNames()];
   const names = columns.map((column) => quoted(unique(column.name)));
-  db.exec(
-    `create table ${table} (${columns.map(({ type }, at) => `${names[at]} ${TYPES[type] ?? 'text'}`).join(', ')})`,
-  );
+  const declared = columns.map(({ type }, index) => `${names[index]} ${TYPES[type] ?? 'text'}`);
+  db.exec(`create table ${table} (${declared.join(', ')})`);
   const insert = db.prepare(`insert into ${table} values (${names.map(() => '?').join()})`);
   for await (const rows of read()) for (const row of rows) insert.run(row.map(cellOf));
   db.exec(`create index ${nameFor(`${name} index`)} on ${table} (${names[0]})`);

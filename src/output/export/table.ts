@@ -1,6 +1,8 @@
 // What the writers of CSV, xlsx, SQLite and Parquet take. They know nothing of the store.
+import { DeeptrawlError } from '../../errors.js';
 import type { Json } from '../../extract/answer.js';
 import type { ColumnType } from '../../recipe/columns.js';
+import { figure } from '../terminal.js';
 
 export interface TableColumn {
   readonly name: string;
@@ -22,6 +24,11 @@ export interface Table {
 
 /** A file's content, in pieces. */
 export type Pieces = AsyncIterable<string | Uint8Array>;
+
+export function tooLarge(what: string, size: number, units: string, format: string, limit: number): Error {
+  const excess = `${what} has ${figure(size)} ${units}, and ${format} holds ${figure(limit)}`;
+  return new DeeptrawlError(`${excess}. Hide columns in template.json, or export as parquet or jsonl.`);
+}
 
 /** Gives each name one that no earlier one has, whatever its case, within `longest` characters. */
 export function uniqueNames(longest = Infinity): (name: string) => string {

@@ -1,15 +1,17 @@
 // A store's records, pages and sources as tables.
 import { groupBy } from '../../collections.js';
 import type { Fields, Json } from '../../extract/answer.js';
-import { type Column, isSubTable } from '../../recipe/columns.js';
+import { isSubTable } from '../../recipe/columns.js';
 import { columnsOf } from '../../store/columns.js';
 import { currentPages } from '../../store/crawl/pages.js';
 import type { SourceRow } from '../../store/harvests.js';
 import { shownRecords } from '../../store/records.js';
 import type { Database } from '../../store/store.js';
 import { VERSION } from '../../version.js';
+import { columnReports } from '../column-report.js';
 import { recordsMet, type SourceReport } from '../report.js';
 import { verdictText } from '../summary.js';
+import { some } from '../terminal.js';
 import type { Table, TableColumn, TableRow } from './table.js';
 
 /** `text`: as the site shows it. `typed`: as in `values`. `mixed`: typed, or as shown where a value does not read. */
@@ -22,13 +24,16 @@ const LEADING = typed({ id: 'text', url: 'text' });
 const TRAILING = typed({ source: 'text', query: 'text', firstSeen: 'datetime', lastSeen: 'datetime' });
 const PAGE_COLUMNS = typed({ url: 'text', title: 'text', text: 'text', importance: 'number' });
 const PAGE_TIMES = typed({ firstSeen: 'datetime', lastSeen: 'datetime', changedAt: 'datetime' });
+const ABOUT = typed({
+  ...{ source: 'text', url: 'text', harvested: 'datetime', records: 'number', verdict: 'text', stopped: 'text' },
+  ...{ failures: 'number', warnings: 'text', exported: 'datetime', software: 'text' },
+} as const);
+const SOFTWARE = `deeptrawl ${VERSION}`;
 
 /** All sources in one table. `bare` leaves out the columns that say how and when a record was found. */
 export function recordTable(db: Database, sources: readonly SourceRow[], cells: Cells, bare: boolean): Table {
-  const fields = merged(
-    sources.flatMap((source) => columnsOf(source).columns),
-    cells === 'text',
-  );
+  const visible = merged(sources.flatMap((source) => columnReports(columnsOf(source).columns)));
+  const fields = cells === 'text' ? visible.map(({ name }): TableColumn => ({ name, type: 'text' })) : visible;
   // An id is unique only within its source.
   const trailing = bare ? TRAILING.slice(0, sources.length > 1 ? 1 : 0) : TRAILING;
   return {
@@ -46,26 +51,15 @@ export function recordTable(db: Database, sources: readonly SourceRow[], cells: 
   };
 }
 
-/** The visible columns, once for each name. Where sources disagree on a type or a unit, the column is text. */
-function merged(all: readonly Column[], asText: boolean, isSub = false): TableColumn[] {
-  const visible = all.filter(({ hidden }) => !hidden);
-  return Array.from(
-    groupBy(visible, ({ name }) => name),
-    ([name, same]): TableColumn => {
-      const [{ type, detected }] = same as [Column];
-      const agree = same.every((other) => other.type === type && other.detected?.unit === detected?.unit);
-      if (asText || !agree) return { name, type: 'text' };
-      if (type !== 'table') return { name, type, unit: type === 'text' ? undefined : detected?.unit };
-      const columns = isSub
-        ? []
-        : merged(
-            same.flatMap((column) => column.columns ?? []),
-            false,
-            true,
-          );
-      return columns.length > 0 ? { name, type, columns } : { name, type: 'text' };
-    },
-  );
+/** One column for each name. It is text where sources disagree on its type or unit, and for a table within a sub-table. */
+function merged(all: readonly TableColumn[], isSub = false): TableColumn[] {
+  return [...groupBy(all, ({ name }) => name)].map(([name, same]): TableColumn => {
+    const { type = 'text', unit } = same[0] ?? {};
+    if (same.some((other) => other.type !== type || other.unit !== unit)) return { name, type: 'text' };
+    if (type !== 'table') return { name, type, unit };
+    const columns = isSub ? [] : same.flatMap((column) => column.columns ?? []);
+    return columns.length > 0 ? { name, type, columns: merged(columns, true) } : { name, type: 'text' };
+  });
 }
 
 /** A field that is named like one of the fixed columns becomes `fields.url`, for example. */
@@ -102,27 +96,28 @@ export function pageTable(db: Database, bare: boolean): Table {
   };
 }
 
-/** Where and when the data came from, and with what verdict: an object for each source. */
-export const provenanceOf = (reports: readonly SourceReport[]) =>
-  reports.map((report) => ({
-    ...{
-      source: report.source,
-      url: report.url,
-      harvested: report.harvest?.startedAt ?? null,
-      records: report.records,
-    },
-    verdict: verdictText(report.coverage, recordsMet(report)),
-    stopped: report.stopped,
-    failures: report.failures,
-    warnings: (report.warnings ?? []).slice(0, 50).join('\n'),
-    ...{ exported: new Date().toISOString(), software: `deeptrawl ${VERSION}` },
-  }));
-
-export function aboutTable(reports: readonly SourceReport[]): Table {
-  const columns = typed({
-    ...{ source: 'text', url: 'text', harvested: 'datetime', records: 'number', verdict: 'text', stopped: 'text' },
-    ...{ failures: 'number', warnings: 'text', exported: 'datetime', software: 'text' },
-  } as const);
-  const rows = provenanceOf(reports).map((source) => columns.map(({ name }) => source[name]));
-  return { name: 'about', columns, rows: () => [rows] };
+/** Where and when the data came from, and with what verdict: a row for each source. */
+export function aboutTable(reports: readonly SourceReport[]): Table & { readonly objects: readonly Fields[] } {
+  const objects = reports.map((report) => {
+    const { source, url, records, stopped, failures, harvest, warnings = [] } = report;
+    const verdict = verdictText(report.coverage, recordsMet(report));
+    const times = { harvested: harvest?.startedAt ?? null, exported: new Date().toISOString() };
+    return {
+      source,
+      url,
+      ...times,
+      records,
+      verdict,
+      stopped,
+      failures,
+      warnings: some(warnings, ' '),
+      software: SOFTWARE,
+    };
+  });
+  return {
+    name: 'about',
+    columns: ABOUT,
+    objects,
+    rows: () => [objects.map((one) => ABOUT.map(({ name }) => one[name]))],
+  };
 }

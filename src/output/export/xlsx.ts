@@ -1,11 +1,9 @@
 import { PassThrough, type Writable } from 'node:stream';
 import ExcelJS from 'exceljs';
-import { DeeptrawlError } from '../../errors.js';
 import type { Json } from '../../extract/answer.js';
 import { flatText } from '../document-text.js';
-import { figure } from '../terminal.js';
 import { CONTROLS, LONGEST_CELL } from './csv.js';
-import { momentOf, type Pieces, type Table, type TableColumn, uniqueNames } from './table.js';
+import { momentOf, type Pieces, type Table, type TableColumn, tooLarge, uniqueNames } from './table.js';
 
 const LIMITS = { rows: 1_048_576, columns: 16_384, sheetName: 31 };
 /** Excel has no earlier dates, and counts a 29 February 1900. */
@@ -31,10 +29,9 @@ async function writeBook(stream: Writable, tables: readonly Table[], mostRows: n
   // Excel keeps this name for itself.
   sheetName('History');
   for (const { name, columns, rows: read } of tables) {
-    if (columns.length > LIMITS.columns)
-      throw tooLarge(`${name} has ${figure(columns.length)} columns`, LIMITS.columns);
-    const newSheet = () =>
-      addSheet(book, sheetName(name.replace(/[*?:\\/[\]'\p{Cc}]/gu, ' ').trim() || 'table'), columns);
+    if (columns.length > LIMITS.columns) throw tooLarge(name, columns.length, 'columns', 'xlsx', LIMITS.columns);
+    const allowedName = name.replace(/[*?:\\/[\]'\p{Cc}]/gu, ' ').trim() || 'table';
+    const newSheet = () => addSheet(book, sheetName(allowedName), columns);
     let [sheet, used] = [newSheet(), 1];
     for await (const rows of read()) {
       for (const row of rows) {
@@ -53,14 +50,12 @@ async function writeBook(stream: Writable, tables: readonly Table[], mostRows: n
 
 function addSheet(book: ExcelJS.Workbook, name: string, columns: readonly TableColumn[]): ExcelJS.Worksheet {
   const sheet = book.addWorksheet(name, { views: [{ state: 'frozen', ySplit: 1 }] });
-  const headings = columns.map(({ name, unit }) => (unit ? `${name} (${unit})` : name));
-  sheet.columns = columns.map(({ type }, index) => ({
-    width: Math.min(50, Math.max(type === 'text' || type === 'datetime' ? 20 : 13, (headings[index]?.length ?? 0) + 3)),
-    style: FORMATS[type] ? { numFmt: FORMATS[type] } : {},
-  }));
-  const header = sheet.addRow(
-    headings.map((heading) => cellOf(heading, { name: heading, type: 'text' }, 'the header')),
-  );
+  sheet.columns = columns.map(({ name, type, unit }) => {
+    const numFmt = (FORMATS[type] ?? 'General') + (unit ? ` "${unit.replaceAll('"', '')}"` : '');
+    const width = Math.min(50, Math.max(type === 'text' || type === 'datetime' ? 20 : 14, name.length + 3));
+    return { width, style: numFmt === 'General' ? {} : { numFmt } };
+  });
+  const header = sheet.addRow(columns.map(({ name }) => cellOf(name, { name, type: 'text' }, 'the header')));
   header.font = { bold: true };
   header.commit();
   return sheet;
@@ -72,17 +67,11 @@ function cellOf(value: Json, { name, type }: TableColumn, row?: Json): string | 
   const text = flatText(value);
   const date = (type === 'date' || type === 'datetime') && ISO_DATE.test(text) ? momentOf(text) : undefined;
   if (date && date.getTime() >= FIRST_DATE) return date;
-  if (text.length > LONGEST_CELL) {
-    throw tooLarge(`${name} of ${flatText(row)} has ${figure(text.length)} characters`, LONGEST_CELL);
-  }
+  if (text.length > LONGEST_CELL)
+    throw tooLarge(`${name} of ${flatText(row)}`, text.length, 'characters', 'xlsx', LONGEST_CELL);
   // In a sheet, _x0041_ stands for A.
   return text.replace(CONTROLS, ' ').replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_');
 }
-
-const tooLarge = (what: string, limit: number): Error =>
-  new DeeptrawlError(
-    `${what}, and xlsx holds ${figure(limit)}. Hide columns in template.json, or export as parquet or jsonl.`,
-  );
 
 /**
  * Waits until the zip has taken in the rows so far. ExcelJS ignores back-pressure, and would otherwise pile a large

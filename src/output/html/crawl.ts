@@ -4,7 +4,7 @@ import type { CrawlAccount, PageChanges } from '../crawl-report.js';
 import { REASONS } from '../crawl-summary.js';
 import { counted, figure, shortened } from '../terminal.js';
 import { type Content, html, link } from './markup.js';
-import { advice, bars, grid, section, tiles } from './parts.js';
+import { advice, bars, changeTiles, grid, section } from './parts.js';
 import { searchable } from './records.js';
 import { failureList } from './troubles.js';
 
@@ -42,16 +42,7 @@ export const failedPagesSection = ({ failures, failed }: Pick<CrawlAccount, 'fai
 
 export const pageChangesSection = ({ added, changed, unchanged, removed }: PageChanges): Content =>
   changed + unchanged + removed > 0 &&
-  section(
-    'Changes to pages',
-    false,
-    tiles([
-      ['Added', added],
-      ['Changed', changed],
-      ['Removed', removed],
-      ['Unchanged', unchanged],
-    ]),
-  );
+  section('Changes to pages', false, changeTiles({ added, changed, removed, unchanged }));
 
 export function pagesSection(sample: readonly PageSample[], all: number): Content {
   const rows = sample.map(({ url, title, beginning }) => [link(url, shortened(title || url)), beginning]);

@@ -15,13 +15,18 @@ export function grid(headings: readonly string[], rows: readonly (readonly Conte
 <tbody>${rows.map((row) => html`<tr>${row.map(cell)}</tr>`)}</tbody></table></div>`;
 }
 
+type Tile = readonly [name: string, value: number | string];
+
+const tile = ([name, value]: Tile): Markup =>
+  html`<div><dt>${name}</dt><dd>${typeof value === 'number' ? figure(value) : value}</dd></div>`;
+
 /** Large figures side by side. */
-export const tiles = (figures: readonly (readonly [name: string, value: number | string] | false)[]): Markup =>
-  html`<dl class="tiles">${figures.map((tile) => {
-    if (!tile) return false;
-    const [name, value] = tile;
-    return html`<div><dt>${name}</dt><dd>${typeof value === 'number' ? figure(value) : value}</dd></div>`;
-  })}</dl>`;
+export const tiles = (figures: readonly (Tile | false)[]): Markup =>
+  html`<dl class="tiles">${figures.map((one) => one && tile(one))}</dl>`;
+
+/** A tile for each kind of change. */
+export const changeTiles = (counts: Readonly<Record<string, number>>): Markup =>
+  tiles(Object.entries(counts).map(([kind, count]) => [kind.replace(/^./, (first) => first.toUpperCase()), count]));
 
 export const bar = (value: number, most: number): Markup =>
   html`<span class="bar"><span style="width:${((100 * value) / Math.max(1, most)).toFixed(1)}%"></span></span>`;

@@ -7,7 +7,7 @@ import { flatText } from '../document-text.js';
 import type { SourceReport } from '../report.js';
 import { counted, fieldsText, figure, shortened } from '../terminal.js';
 import { type Content, html, link, type Markup } from './markup.js';
-import { grid, rest, section, tiles } from './parts.js';
+import { changeTiles, grid, rest, section } from './parts.js';
 
 const MOST_COLUMNS = 12;
 const LISTED_COLUMNS = 100;
@@ -26,7 +26,7 @@ function valuesAt(fields: Fields, [name = '', ...below]: readonly string[]): Jso
   return below.length > 0 ? value.flatMap((row) => valuesAt(row, below)) : [counted(value.length, 'row')];
 }
 
-export function columnsSection({ columns = [] }: SourceReport, sample: readonly RecordSample[]): Content {
+export function columnsSection({ columns }: SourceReport, sample: readonly RecordSample[]): Content {
   const all = flatColumns(columns);
   const rows = all.slice(0, LISTED_COLUMNS).map((column) => {
     const texts = sample.flatMap(({ fields }) => valuesAt(fields, column.path)).map((value) => flatText(value));
@@ -38,13 +38,9 @@ export function columnsSection({ columns = [] }: SourceReport, sample: readonly 
   return rows.length > 0 && section('Columns', note, table, rest(rows.length, all.length, 'report.json'));
 }
 
-export function recordsSection(
-  { columns: known = [], records: all }: SourceReport,
-  sample: readonly RecordSample[],
-): Content {
-  const names = [
-    ...new Set([...known.map(({ name }) => name), ...sample.flatMap(({ fields }) => Object.keys(fields))]),
-  ];
+export function recordsSection(source: SourceReport, sample: readonly RecordSample[]): Content {
+  const all = source.records;
+  const names = source.columns?.map(({ name }) => name) ?? Object.keys(sample[0]?.fields ?? {});
   const columns = names.slice(0, MOST_COLUMNS);
   const rows = sample.map(({ url, fields }) =>
     columns.map((name, column) => {
@@ -78,11 +74,7 @@ export function changesSection({ counts, first }: ChangeSample): Markup {
   return section(
     'Changes',
     'As the latest harvest or refresh of this form found them.',
-    tiles([
-      ['Added', added],
-      ['Changed', changed],
-      ['Removed', removed],
-    ]),
+    changeTiles(counts),
     grid(['Change', 'Record'], rows),
     rest(rows.length, added + changed + removed, 'changes.jsonl'),
   );

@@ -1,3 +1,4 @@
+import { sum } from '../../collections.js';
 import type { AnyReport, CrawlAccount, RefreshAccount } from '../crawl-report.js';
 import { type Report, recordsMet, type SourceReport, type Stopped } from '../report.js';
 import { verdictText } from '../summary.js';
@@ -21,10 +22,9 @@ const STOPS: Partial<Record<Stopped, string>> = {
 export const pageCount = ({ pages }: CrawlAccount): number => pages.fresh + pages.expired;
 
 const changesIn = (sources: readonly SourceReport[]): number =>
-  sources.flatMap(({ changes }) => Object.values(changes ?? {})).reduce((sum, count) => sum + count, 0);
+  sum(sources, ({ changes }) => (changes ? changes.added + changes.changed + changes.removed : 0));
 
-const failuresIn = (sources: readonly SourceReport[]): number =>
-  sources.reduce((sum, { failures }) => sum + failures, 0);
+const failuresIn = (sources: readonly SourceReport[]): number => sum(sources, ({ failures }) => failures);
 
 export function verdictOf(report: AnyReport): Verdict {
   const { crawl, refresh, sources, stopped } = report;
@@ -58,7 +58,7 @@ function newsOf(sources: readonly SourceReport[]): string {
 }
 
 export function formsVerdict(sources: readonly SourceReport[], { coverage }: Pick<Report, 'coverage'>): Verdict {
-  const met = sources.reduce((sum, source) => sum + recordsMet(source), 0);
+  const met = sum(sources, recordsMet);
   const records = counted(met, 'record');
   const forms = sources.length === 1 ? 'the form' : counted(sources.length, 'form');
   if (!sources.some(({ harvest }) => harvest)) {
