@@ -5,7 +5,7 @@ import { TEMPLATE_FILE, TemplateFile } from '../input/template-file.js';
 import { taskOf } from '../output/task.js';
 import { ColumnSurvey } from '../recipe/column-survey.js';
 import type { Column } from '../recipe/columns.js';
-import { columnsOf, type SourceColumns, saveColumns } from '../store/columns.js';
+import { columnsOf, latestPasses, saveColumns } from '../store/columns.js';
 import { allSources, lastHarvest, type SourceRow } from '../store/harvests.js';
 import { fromJson } from '../store/json.js';
 import { openStore, type StoreLocation } from '../store/open.js';
@@ -23,7 +23,7 @@ export const templateFileIn = (out: string): Promise<TemplateFile> => TemplateFi
 /** Opens an existing store with its columns as the folder's template file has them. */
 export async function openWithColumns(
   location: StoreLocation,
-  how: Pick<Update, 'survey' | 'signal'> = {},
+  how: Pick<Update, 'exact' | 'signal'> = {},
 ): Promise<Store> {
   const store = await openStore(location);
   try {
@@ -40,36 +40,32 @@ interface Update {
   readonly file?: TemplateFile;
   /** Columns that overrule the file's and the store's. */
   readonly given?: (source: SourceRow) => readonly Column[] | undefined;
-  /** Read the records even of a source whose columns have not been edited. */
-  readonly survey?: boolean;
+  /** Read an unfinished harvest's records again, since it may have added some. */
+  readonly exact?: boolean;
   /** Also write the result to the file. Only the holder of the folder's lock may. */
   readonly write?: boolean;
   readonly signal?: AbortSignal;
 }
 
 /** Takes the edits in the template file into the store, and brings the columns up to date with the records. */
-export async function updateColumns(store: Store, { file, given, survey, write, signal }: Update): Promise<void> {
+export async function updateColumns(store: Store, { file, given, exact, write, signal }: Update): Promise<void> {
   const inFile = new Map(file?.templates.map(({ source, columns }) => [source, columns]));
   const updated = new Map<string, readonly Column[]>();
+  const passes = await latestPasses(store.db);
   for (const source of await allSources(store.db)) {
-    const [stored, written] = [columnsOf(source), inFile.get(source.name)];
-    const edited = isDeepStrictEqual(written ?? stored.inFile, stored.inFile) ? undefined : written;
-    if (stored.survey && !edited && !survey) continue;
-    const found = await surveyed(store.db, source, stored, given?.(source) ?? edited ?? stored.columns, signal);
+    const [stored, written, pass] = [columnsOf(source), inFile.get(source.name), passes.get(source.id)];
+    const edited = given?.(source) ?? (isDeepStrictEqual(written, stored.inFile) ? undefined : written);
+    const isCurrent = stored.survey && isDeepStrictEqual(stored.pass, pass) && (pass?.finished_at || !exact);
+    const found = isCurrent && !edited ? stored : await surveyed(store.db, source, edited ?? stored.columns, signal);
     const lastSeen = write ? found.columns : (written ?? stored.inFile);
-    await saveColumns(store, source.id, stored, { ...found, inFile: lastSeen });
+    await saveColumns(store, source.id, stored, { ...found, pass, inFile: lastSeen });
     if (!isDeepStrictEqual(found.columns, written ?? [])) updated.set(source.name, found.columns);
   }
   if (write && updated.size > 0) await file?.saveColumns(updated);
 }
 
-async function surveyed(
-  db: Database,
-  source: SourceRow,
-  { survey: last, showAll }: SourceColumns,
-  known: readonly Column[],
-  signal?: AbortSignal,
-): Promise<SourceColumns> {
+async function surveyed(db: Database, source: SourceRow, known: readonly Column[], signal?: AbortSignal) {
+  const { survey: last, showAll } = columnsOf(source);
   const { id: harvest = 0, setup = '{}', site = '{}' } = (await lastHarvest(db, source.id)) ?? {};
   const { relearn, records: selector } = fromJson<Partial<FormOptions>>(source.options);
   const survey = new ColumnSurvey(known, fromJson<Learned>(setup).form?.language ?? '');

@@ -39,7 +39,7 @@ export async function writeOutputs<Facts extends RunFacts>(
     emit({ type: 'notice', message: `The columns stay as they were. ${error.message}` });
     return undefined;
   });
-  await updateColumns(store, { file, given: await givenColumns(options), survey: true, write: file !== undefined });
+  await updateColumns(store, { file, given: await givenColumns(options), exact: true, write: file !== undefined });
   const sources = await folderSources(store.db, results);
   const unmet = await unmetRequirements(store.db, options, sources, results);
   return writeFolder(store, options.out, { requests: traffic.requests, ...facts, ...(unmet && { unmet }) }, sources);

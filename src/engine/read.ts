@@ -54,8 +54,8 @@ export async function exportData({ signal, onProgress, to, ...given }: ExportOpt
   const settings = checkOptions(exportOptions, { ...given, to: typeof to === 'object' ? undefined : to || '' });
   const { writeExport } = await import('../output/export/export.js');
   // A table needs every column, with its type, before its first row.
-  const survey = settings.format !== 'jsonl' && settings.format !== 'warc';
-  await runTask(settings, { signal, onProgress, survey }, (store, task) => writeExport(store, settings, to, task));
+  const exact = settings.format !== 'jsonl' && settings.format !== 'warc';
+  await runTask(settings, { signal, onProgress, exact }, (store, task) => writeExport(store, settings, to, task));
 }
 
 /** Sends an OpenSearch index the records and pages that changed since it was last published to. */
@@ -75,7 +75,7 @@ export async function applyColumns(options: StoreOptions = {}): Promise<Report> 
   return withStore(location, async (store) => {
     const unlock = lockFolder(out);
     try {
-      await updateColumns(store, { file: await templateFileIn(out), survey: true, write: true });
+      await updateColumns(store, { file: await templateFileIn(out), exact: true, write: true });
       const last = await readFile(join(out, 'report.json'), 'utf8').catch(() => '{}');
       const { records, sources = [], ...facts } = JSON.parse(last) as Partial<Report>;
       const reported = await folderSources(store.db, sources);
@@ -88,11 +88,11 @@ export async function applyColumns(options: StoreOptions = {}): Promise<Report> 
 
 async function runTask<T>(
   location: StoreLocation,
-  { survey, ...controls }: TaskControls & { readonly survey?: boolean },
+  { exact, ...controls }: TaskControls & { readonly exact?: boolean },
   work: (store: Store, task: Task) => Promise<T>,
 ): Promise<T> {
   controls.signal?.throwIfAborted();
-  const store = await openWithColumns(location, { survey, signal: controls.signal });
+  const store = await openWithColumns(location, { exact, signal: controls.signal });
   return work(store, taskOf(controls)).finally(() => store.close());
 }
 

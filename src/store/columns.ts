@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { sql } from 'kysely';
 import type { ColumnStats } from '../recipe/column-survey.js';
 import { type Column, ColumnView } from '../recipe/columns.js';
+import type { HarvestRow } from './harvests.js';
 import { fromJson } from './json.js';
 import type { Database, Store } from './store.js';
 
@@ -9,6 +11,8 @@ export interface SourceColumns {
   readonly columns: readonly Column[];
   /** What the template file held when these were settled. A difference from it is an edit. */
   readonly inFile?: readonly Column[];
+  /** The source's latest harvest or refresh at that time. */
+  readonly pass?: Pick<HarvestRow, 'id' | 'source_id' | 'finished_at'>;
   /** Absent until the source's records have been surveyed. */
   readonly survey?: {
     readonly harvest: number;
@@ -24,6 +28,13 @@ export interface SourceColumns {
 
 export const columnsOf = ({ columns }: { readonly columns: string | null }): SourceColumns =>
   columns === null ? { columns: [] } : fromJson(columns);
+
+/** By source id. */
+export async function latestPasses(db: Database): Promise<Map<number, SourceColumns['pass']>> {
+  const latest = sql<number>`(select max(id) from harvests group by source_id)`;
+  const passes = db.selectFrom('harvests').select(['id', 'source_id', 'finished_at']).where('id', 'in', latest);
+  return new Map((await passes.execute()).map((pass) => [pass.source_id, { ...pass }]));
+}
 
 /** Gives the view of a source by its name. */
 export type Views = (source: string) => ColumnView;

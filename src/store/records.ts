@@ -60,14 +60,14 @@ function inKeyOrder<DB, Table extends keyof DB, Row extends { key: number }>(row
   return inBatches((last?: Row) => ordered.where(sql<SqlBool>`key > ${last?.key ?? 0}`).execute() as Promise<Row[]>);
 }
 
-/** The current records, as their sources' columns show them. */
-export async function* shownRecords(db: Database): AsyncGenerator<HarvestedRecord[]> {
+/** The current records, as their sources' columns show them. Unless `typed`, their `values` are left empty. */
+export async function* shownRecords(db: Database, typed = true): AsyncGenerator<HarvestedRecord[]> {
   const views = await readViews(db);
   for await (const rows of currentRecords(db)) {
     yield rows.map((row) => {
       const { id, source, url, first_seen: firstSeen, last_seen: lastSeen } = row;
       const [view, stored] = [views(source), fieldsOf(row)];
-      const [fields, values] = [view.fields(stored), view.values(stored)];
+      const [fields, values] = [view.fields(stored), typed ? view.values(stored) : {}];
       return { id, source, url, fields, values, query: fromJson(row.query), firstSeen, lastSeen };
     });
   }

@@ -63,6 +63,10 @@ describe.each(DIALECTS)('on %s', (dialect) => {
         names.every((one) => one === 'Cost'),
       );
     }
+
+    // As a worker leaves it: harvested, with no output folder written.
+    await putRecords(store, { a: { ...item('Anvil', '£7', 'few'), Stock: '3' } }, SHOP, site);
+    expect((await all(records(location))).map(({ values }) => values)).toEqual([{ ...fields, Cost: 7, Stock: 3 }]);
   });
 });
 

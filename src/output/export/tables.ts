@@ -40,7 +40,7 @@ export function recordTable(db: Database, sources: readonly SourceRow[], cells: 
     name: 'records',
     columns: [...LEADING, ...headed(fields), ...trailing],
     async *rows() {
-      for await (const records of shownRecords(db)) {
+      for await (const records of shownRecords(db, cells !== 'text')) {
         yield records.map((record) => [
           ...LEADING.map(({ name }) => record[name]),
           ...rowOf(fields, record.fields, record.values, cells),
