@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { findElement } from '../page/dom.js';
+import { best } from '../collections.js';
 import { isStepCaption } from '../extract/pager/captions.js';
 import {
   captionOf,
@@ -13,10 +13,13 @@ import {
   wordingOf,
 } from './elements.js';
 import { postBackOf } from './postback.js';
-import { isUnsafeLink } from './safety.js';
+import { isMarkedAsChange, isUnsafeLink, namesOf } from './safety.js';
 import { pattern, type Wording, words } from '../text/lexicon.js';
 
-/** What pressing a button would do, as far as its wording tells. `aside` resets, sorts, turns a page or opens something. */
+/**
+ * What pressing a button would do. `search` and `filter` only read, `proceed` sends without saying what, and `aside`
+ * resets, sorts, turns a page or opens something.
+ */
 export type Purpose = 'search' | 'filter' | 'proceed' | 'unknown' | 'harmful' | 'aside';
 
 export interface Button {
@@ -27,55 +30,72 @@ export interface Button {
 }
 
 const PREFERENCE: Record<Purpose, number> = { search: 8, filter: 6, proceed: 4, unknown: 2, harmful: 3, aside: 0 };
-const SUBMITS = 10;
-const HIDDEN = 0.5;
+const MERIT = { submits: 10, hidden: -0.5, redirects: -4.5, named: -0.25 } as const;
 const LONGEST_CAPTION = 40;
+const EDITING_ICON = /\b(?:plus|add|edit|pencil|heart|star|bell|like|thumbs?|send|paper plane)\b|^[+＋♥❤♡★☆✓✔✎👍🗑]/u;
 const DATE_PICKER = /\bcal\b|calendar|date ?pick/;
 
-/** The first that matches decides: "Clear search" resets, "Save search" writes, "Search the register" searches. */
-const MEANINGS: readonly (readonly [Wording, Purpose])[] = [
-  [words.account, 'harmful'],
-  [words.ending, 'harmful'],
-  [words.reset, 'aside'],
-  [words.change, 'harmful'],
-  [pattern`^(?:search|find) (?!and |& |\+ )`, 'search'],
-  [words.mailing, 'harmful'],
-  [words.search, 'search'],
-  [words.purchase, 'harmful'],
-  [words.enrol, 'harmful'],
-  [words.filter, 'filter'],
+export const WRITING_NAME = /save|delete|remove|alert|subscribe|bookmark|favou?rite/;
+const JOINED = pattern` ${words.and} `;
+
+/** The whole caption must say so: "Pin this search" and "Search and book" only mention one. */
+const saysOnly = (text: string, ...wordings: Wording[]): boolean =>
+  wordings.some((wording) => wording.is(text)) && !JOINED.test(text);
+
+/** The first that fits decides: "Clear search" resets, "Save search" writes, "Search the register" searches. */
+const MEANINGS: readonly (readonly [Purpose, (text: string) => boolean])[] = [
+  ['harmful', (text) => words.account.test(text) || words.ending.test(text)],
+  ['aside', (text) => words.reset.test(text)],
+  ['harmful', (text) => words.change.test(text)],
+  ['search', (text) => saysOnly(text, words.searchCaption)],
+  ['harmful', (text) => words.mailing.test(text) || words.purchase.test(text) || words.enrol.test(text)],
+  ['search', (text) => saysOnly(text, words.search)],
+  ['filter', (text) => saysOnly(text, words.showCaption)],
+  // Such a button stands in many a toolbar, and so is not taken for that of a field far from it.
+  ['unknown', (text) => words.edit.test(text)],
+  ['proceed', (text) => saysOnly(text, words.proceed, words.go, words.continue) || isArrow(text)],
 ];
 
-const purposeIn = (text: string): Purpose | undefined => MEANINGS.find(([wording]) => wording.test(text))?.[1];
+export const purposeIn = (text: string): Purpose | undefined => MEANINGS.find(([, fits]) => fits(text))?.[0];
 
 export function purposeOf(element: Element): Purpose {
-  const wording = wordingOf(element);
-  const stated = purposeIn(wording);
-  if (stated === 'harmful' || isUnsafeLink(element.attribs.formaction ?? '', '')) return 'harmful';
+  const { 'aria-haspopup': popup = 'false', 'aria-expanded': expanded, role, formaction = '' } = element.attribs;
   const caption = captionOf(element);
-  const { 'aria-haspopup': popup = 'false', 'aria-expanded': expanded, role } = element.attribs;
-  const opens = !isSubmitter(element) && (popup !== 'false' || expanded !== undefined || role === 'tab');
-  if (
-    opens ||
-    (!isSubmitter(element) && sortsColumn(element)) ||
-    typeOf(element) === 'reset' ||
-    caption.length > LONGEST_CAPTION
-  )
+  const [shown, ...hints] = [caption, element.attribs['aria-label'], element.attribs.title].map((text) =>
+    text ? purposeIn(text) : undefined,
+  );
+  const stated = [shown, ...hints].find((purpose) => purpose && purpose !== 'proceed');
+  if (stated === 'harmful' || isUnsafeLink(formaction, '') || isMarkedAsChange(element)) return 'harmful';
+  const opens = popup !== 'false' || expanded !== undefined || role === 'tab' || sortsColumn(element);
+  if ((opens && !isSubmitter(element)) || typeOf(element) === 'reset' || caption.length > LONGEST_CAPTION)
     return 'aside';
-  if (isStepCaption(caption)) return isArrow(caption) && words.search.test(identifiersOf(element)) ? 'search' : 'aside';
-  return stated ?? purposeByName(element) ?? (words.proceed.test(wording) ? 'proceed' : 'unknown');
+  if (isStepCaption(caption))
+    return isArrow(caption) && words.search.test(identifiersOf(element)) ? 'search' : 'aside';
+  if (stated) return stated;
+  if (!shown && mentionsSearch(caption)) return 'unknown';
+  return purposeByName(element, shown !== undefined || !/\p{L}/u.test(caption)) ?? shown ?? 'unknown';
 }
 
 const isArrow = (caption: string): boolean => /^[>»›→]+$/.test(caption);
 
-/** Names are written for programmers and describe looks as often as effects, so "search" among them decides. */
-function purposeByName(button: Element): Purpose | undefined {
-  const icon = findElement(button, ({ attribs }) => Boolean(attribs.class ?? attribs.src));
-  const names = `${identifiersOf(button)} ${icon ? identifiersOf(icon) : ''}`;
-  const purpose = purposeIn(names);
-  if (purpose === undefined && DATE_PICKER.test(names)) return 'aside';
-  const writes = /save|delete|remove|alert|subscribe/.test(names);
-  return purpose === 'harmful' && words.search.test(names) && !writes ? 'search' : purpose;
+export const mentionsSearch = (text: string): boolean => words.search.test(text) || words.filter.test(text);
+
+/** Names describe looks as often as effects. Most of them count only where the caption says nothing. */
+function purposeByName(button: Element, silent: boolean): Purpose | undefined {
+  const names = `${namesOf(button)} ${silent ? wordingOf(button) : ''}`;
+  if (words.reset.test(names)) return 'aside';
+  if (WRITING_NAME.test(names)) return 'harmful';
+  if (words.search.test(names) || /magnif|loupe|lup[ae]|🔍|🔎/.test(names)) return 'search';
+  if (words.account.test(names) || (silent && purposeIn(names) === 'harmful')) return 'harmful';
+  if (silent && words.filter.test(names) && !words.proceed.test(names)) return 'filter';
+  return DATE_PICKER.test(names) ? 'aside' : undefined;
+}
+
+/** Whether its caption, or else its icon, speaks of adding or editing something. */
+export function edits(element: Element): boolean {
+  const wording = wordingOf(element);
+  if (!/\p{L}/u.test(wording)) return EDITING_ICON.test(`${wording} ${namesOf(element)}`);
+  return words.edit.test(wording) && purposeIn(captionOf(element) || wording) === 'unknown';
 }
 
 /** The buttons among a form's members that could be pressed. */
@@ -93,10 +113,17 @@ export const buttonsOf = (members: readonly Element[]): Button[] =>
  * One that submits beats any that does not, so that a "Show password" link cannot speak for a sign-in form.
  */
 export function bestButton(buttons: readonly Button[]): Button | undefined {
-  const merit = ({ element, purpose, submits }: Button): number =>
-    PREFERENCE[purpose] + (submits ? SUBMITS : 0) - (isHidden(element) ? HIDDEN : 0);
-  return buttons.reduce<Button | undefined>(
-    (best, button) => (!best || merit(button) > merit(best) ? button : best),
-    undefined,
+  return best(
+    buttons,
+    ({ element, purpose, submits }) =>
+      PREFERENCE[purpose] +
+      MERIT.submits * Number(submits) +
+      MERIT.hidden * Number(isHidden(element)) +
+      MERIT.redirects * Number(redirects(element)) +
+      MERIT.named * Number(purpose === 'unknown' && element.attribs.name !== undefined),
   );
 }
+
+/** Whether a button sends its form elsewhere, or in another way, than the form says. */
+export const redirects = ({ attribs }: Element): boolean =>
+  attribs.formaction !== undefined || attribs.formmethod?.toLowerCase() === 'post';

@@ -1,10 +1,12 @@
 import type { Element } from 'domhandler';
-import { findElement, textOf } from '../page/dom.js';
+import { findElement } from '../page/dom.js';
+import type { Page } from '../page/page.js';
 import type { Cluster } from './clusters.js';
 import { identifiersOf, isTickable } from './elements.js';
-import { type Facts, factsOf, has, isKeywordBox } from './facts.js';
+import { doubtAbout } from './evidence.js';
+import { type Facts, factsOf, has, hasDateRange, isKeywordBox, offersAny } from './facts.js';
 import { optionsOf, optionValue } from './options.js';
-import type { Survey } from './survey.js';
+import { surveyOf } from './survey.js';
 import { vetoOf } from './vetoes.js';
 import { words } from '../text/lexicon.js';
 import { DESTINATION } from './vocabulary.js';
@@ -16,13 +18,12 @@ export interface Verdict {
   readonly reasons: string[];
   /** Whether it may never be sent, even if the user asks for it. */
   readonly vetoed: boolean;
+  /** Why it is not sent unless the user vouches for it or, if it is vetoed, not at all. */
+  readonly refusal?: string;
 }
 
 const isSearchFlag = ({ attribs: { type, name = '', value = '' } }: Element): boolean =>
   type === 'hidden' && words.search.test(`${name} ${value.length < 20 ? value : ''}`.toLowerCase());
-
-const offersAny = (list: Element): boolean =>
-  words.any.test(textOf(findElement(list, ({ name }) => name === 'option') ?? list).toLowerCase());
 
 const isJumpMenu = (list: Element): boolean =>
   /location|window\.open/.test(list.attribs.onchange ?? '') ||
@@ -30,35 +31,24 @@ const isJumpMenu = (list: Element): boolean =>
     .slice(1, 3)
     .some((option) => /^(https?:)?\//.test(optionValue(option)));
 
-/** Two boxes side by side that take the same kind of date. */
-const hasDateRange = (boxes: readonly Element[]): boolean =>
-  boxes.some(({ attribs: { type, placeholder = '' } }, i) => {
-    const before = boxes[i - 1]?.attribs;
-    return type === 'date'
-      ? before?.type === type
-      : DATE_PATTERN.test(placeholder) && before?.placeholder === placeholder;
-  });
-
-const DATE_PATTERN = /^[\p{L}\d]{1,4}([./-])[\p{L}\d]{1,3}\1[\p{L}\d]{1,4}$/u;
-
 const VETOED = -20;
 
 const BIAS = -2;
 
 const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts: Facts) => boolean])[] = [
   ['search button', 3.5, ({ button }) => button?.purpose === 'search'],
-  ['filter button', 2, ({ button }) => button?.purpose === 'filter'],
+  ['filter button', 2, ({ button, caption }) => button?.purpose === 'filter' || (button?.purpose === 'proceed' && words.filter.test(caption))],
   ['search role', 2.5, ({ form, boxes }) => form?.attribs.role === 'search' || has(boxes, 'search')],
   ['search in its names', 2, ({ names }) => words.search.test(names)],
   ['filter in its names', 1.5, ({ names, action }) => words.filter.test(`${names} ${action}`)],
   ['search around it', 1, ({ surroundings }) => words.search.test(surroundings)],
   ['search in its action', 2, ({ action }) => words.search.test(action)],
   ['results in its action', 1, ({ action }) => words.results.test(action)],
-  ['a range of dates', 1.5, ({ boxes }) => hasDateRange(boxes)],
+  ['a range of dates', 1.5, hasDateRange],
   ['search in a box', 2.5, ({ prompts }) => words.search.test(prompts)],
   ['search in its text', 1, ({ text }) => words.search.test(text)],
   ['keyword box', 2, ({ boxes }) => boxes.some(isKeywordBox)],
-  ['sent by GET', 1.5, ({ reads }) => reads],
+  ['sent by GET', 1.5, ({ byGet }) => byGet],
   ['facet names', 1, ({ fieldNames }) => fieldNames.some((name) => words.facet.test(name))],
   [
     'search or filter in a list',
@@ -95,14 +85,15 @@ const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts:
   ['asks for a page or an address', -2, ({ fieldNames }) => fieldNames.every((name) => DESTINATION.test(name))],
 ];
 
-export function classify(cluster: Cluster, survey: Survey): Verdict {
-  const facts = factsOf(cluster, survey);
+export function classify(cluster: Cluster, page: Page): Verdict {
+  const facts = factsOf(cluster, surveyOf(page));
   const veto = vetoOf(facts);
-  if (veto) return { score: VETOED, reasons: [veto], vetoed: true };
+  if (veto) return { score: VETOED, reasons: [veto], vetoed: true, refusal: veto };
   const shown = FEATURES.filter(([, , shows]) => shows(facts));
   return {
     score: shown.reduce((sum, [, weight]) => sum + weight, BIAS),
     reasons: shown.map(([name]) => name),
     vetoed: false,
+    refusal: doubtAbout(facts, page),
   };
 }

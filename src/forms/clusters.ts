@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { closest, findElement, parentElement } from '../page/dom.js';
-import { type Button, bestButton, buttonsOf } from './buttons.js';
+import { type Button, bestButton, buttonsOf, edits } from './buttons.js';
 import { captionOf, isNativeButton, isSubmitter, proseOf, typeOf, wordingOf } from './elements.js';
 import { isSettable } from './fields.js';
 import { append } from './lists.js';
@@ -73,7 +73,11 @@ export function looseClusters(survey: Survey): Cluster[] {
   const fields = survey.loose.filter((member) => isSettable(member, survey));
   if (fields.length === 0) return [];
   const buttons = buttonsOf(survey.loose).filter(({ purpose }) => purpose !== 'aside');
-  return partition(survey.loose, fields, buttons);
+  // A search box needs no button, so one that does not say what it does is left unpressed.
+  const isSpare = ({ element, purpose }: Button): boolean => purpose === 'unknown' && !edits(element);
+  return partition(survey.loose, fields, buttons).map(({ button, ...cluster }) =>
+    button && isSpare(button) && cluster.fields.some((field) => typeOf(field) === 'search') ? cluster : { ...cluster, button },
+  );
 }
 
 /** Each element's share of `items`, for every element that holds any. */

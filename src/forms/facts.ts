@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { parentElement } from '../page/dom.js';
+import { findElement, parentElement, textOf } from '../page/dom.js';
 import type { Cluster } from './clusters.js';
 import { identifiersOf, isTickable, proseOf, splitIdentifiers, typeOf, wordingOf } from './elements.js';
 import type { Survey } from './survey.js';
@@ -13,8 +13,8 @@ export interface Facts extends Cluster {
   /** Everything in the form that owns the fields, even where the cluster is only a part of it. */
   readonly members: readonly Element[];
   readonly fieldNames: readonly string[];
-  /** Sent by GET, which by convention changes nothing. A script may send anything. */
-  readonly reads: boolean;
+  /** A form element that is sent by GET. A script may send anything. */
+  readonly byGet: boolean;
   readonly action: string;
   /** Names, ids and classes of the container, and of what is just around it. */
   readonly names: string;
@@ -33,8 +33,20 @@ export const has = (fields: readonly Element[], ...types: string[]): boolean =>
 
 export const isKeywordBox = ({ attribs }: Element): boolean => QUERY_NAME.test(attribs.name?.toLowerCase() ?? '');
 
-export const isSentByGet = ({ form, button }: Cluster): boolean =>
-  form !== undefined && (button?.element.attribs.formmethod ?? form.attribs.method)?.toLowerCase() !== 'post';
+/** Whether its button says that it only reads. */
+export const narrows = ({ button }: Cluster): boolean => button?.purpose === 'search' || button?.purpose === 'filter';
+
+export const offersAny = (list: Element): boolean =>
+  words.any.test(textOf(findElement(list, ({ name }) => name === 'option') ?? list));
+
+const DATE_PATTERN = /^[\p{L}\d]{1,4}([./-])[\p{L}\d]{1,3}\1[\p{L}\d]{1,4}$/u;
+
+/** Two boxes side by side that take the same kind of date. */
+export const hasDateRange = ({ boxes }: Facts): boolean =>
+  boxes.some(({ attribs: { type, placeholder = '' } }, i) => {
+    const before = boxes[i - 1]?.attribs;
+    return type === 'date' ? before?.type === type : DATE_PATTERN.test(placeholder) && before?.placeholder === placeholder;
+  });
 
 export function factsOf(cluster: Cluster, { owners, forms }: Survey): Facts {
   const { form, container, fields, button } = cluster;
@@ -48,8 +60,8 @@ export function factsOf(cluster: Cluster, { owners, forms }: Survey): Facts {
     lists: fields.filter((field) => field.name !== 'input' && field.name !== 'textarea'),
     members: (owner && forms.get(owner)) ?? [],
     fieldNames: fields.map(({ attribs }) => splitIdentifiers(attribs.name ?? attribs.id ?? '')),
-    reads: isSentByGet(cluster),
-    action: splitIdentifiers(form?.attribs.action?.replace(/^(https?:)?\/\/(www\.)?/, '').slice(0, ACTION_READ) ?? ''),
+    byGet: form !== undefined && (button?.element.attribs.formmethod ?? form.attribs.method)?.toLowerCase() !== 'post',
+    action: splitIdentifiers((button?.element.attribs.formaction ?? form?.attribs.action)?.replace(/^(https?:)?\/\/(www\.)?/, '').slice(0, ACTION_READ) ?? ''),
     names: identifiersOf(container),
     surroundings: around.map((level) => (level && level.name !== 'body' ? identifiersOf(level) : '')).join(' '),
     prompts: boxes.map(promptOf).join(' '),

@@ -1,5 +1,6 @@
 import { compile } from 'css-select';
 import type { AnyNode, Element } from 'domhandler';
+import { groupBy, share } from '../collections.js';
 import { messageOf, UsageError } from '../errors.js';
 import { childElements, closest, contains, findElement, findElements, parentElement, textOf } from '../page/dom.js';
 import type { Page } from '../page/page.js';
@@ -7,10 +8,9 @@ import { classify, type Verdict } from './classify.js';
 import { type Cluster, clustersOfForm, landmarkOf, looseClusters } from './clusters.js';
 import { type Control, controlsOf } from './controls.js';
 import { isHidden, isTickable } from './elements.js';
-import { isSentByGet } from './facts.js';
+import { isFirstStep } from './evidence.js';
 import type { SearchForm } from './model.js';
 import { surveyOf } from './survey.js';
-import { words } from '../text/lexicon.js';
 
 export type { Control } from './controls.js';
 
@@ -41,31 +41,56 @@ const RANK = {
   otherSite: -4,
 } as const;
 
-const LEAST_DOUBTFUL_SCORE = -1.5;
-const FILTERING = ['a range of dates', 'a list offers "any"'];
+const LEAST_SCORE_TRIED = -1.5;
 const LONGEST_TEXT = 20_000;
 
 /** Every `<form>` in order, then the groups of controls that have none. */
 export function findForms(page: Page): FoundForm[] {
-  const byForm = new Map<Element | Candidate, Candidate>();
-  for (const candidate of candidatesOf(page)) {
-    const key = candidate.form ?? candidate;
-    const rival = byForm.get(key);
-    if (!rival || outranks(page, candidate, rival)) byForm.set(key, candidate);
-  }
-  const found = [...byForm.values()].map((candidate) => toFoundForm(page, candidate));
+  const found = [...groupBy(candidatesOf(page), (one) => one.form ?? one).values()].flatMap((rivals) =>
+    ranked(page, rivals).slice(0, 1).map((candidate) => toFoundForm(page, candidate)),
+  );
   return found.sort((one, other) => Number(one.index === undefined) - Number(other.index === undefined));
 }
 
-/** The form to harvest. A `selector` overrides the guess, but never chooses a form that could change something. */
-export function pickSearchForm(page: Page, selector?: string): FoundForm | undefined {
-  const candidates =
-    selector === undefined ? candidatesOf(page).filter((one) => isWorthTrying(page, one)) : selectedBy(page, selector);
-  const best = candidates.reduce<Candidate | undefined>(
-    (rival, candidate) => (!rival || outranks(page, candidate, rival) ? candidate : rival),
-    undefined,
-  );
-  return best && toFoundForm(page, best);
+/**
+ * The form to harvest. A `selector` overrides the guess and vouches for the form. So does `harvested`, the names of
+ * the inputs that an earlier harvest of this source used. Neither ever chooses a form that plainly changes something.
+ */
+export function pickSearchForm(page: Page, selector?: string, { harvested = [] }: { harvested?: readonly string[] } = {}): FoundForm | undefined {
+  const all = ranked(page, selector === undefined ? candidatesOf(page) : selectedBy(page, selector));
+  const allowed = all.filter(({ vetoed }) => !vetoed);
+  const isKnown = ({ fields }: Candidate): boolean => {
+    const names = controlsOf(fields, surveyOf(page)).map(({ input }) => input.name);
+    return share(names, (name) => harvested.includes(name)) > 0.5;
+  };
+  const chosen =
+    (harvested.length > 0 ? allowed.find(isKnown) : undefined) ??
+    allowed.find((one) => selector !== undefined || (!one.refusal && isWorthTrying(one)));
+  return chosen && toFoundForm(page, chosen);
+}
+
+/** The forms that have something to set, in the order in which they would be chosen, each with its `--form`. */
+export const rankForms = (page: Page): (FoundForm & { readonly selector: string })[] =>
+  ranked(page, candidatesOf(page))
+    .filter(({ fields }) => fields.length > 0)
+    .map((candidate) => ({ ...toFoundForm(page, candidate), selector: selectorOf(candidate.container, page) }));
+
+/** A sentence on the likeliest form that is not sent, and on what the user can do about it. */
+export function formLeftAlone(page: Page): string | undefined {
+  const form = rankForms(page).find(({ refusal, element }) => refusal && !landmarkOf(element));
+  if (!form?.refusal) return undefined;
+  return form.vetoed
+    ? `The form "${form.selector}" is never sent: ${form.refusal}.`
+    : `A form was left alone: ${form.refusal}. If sending it changes nothing, pass --form "${form.selector}".`;
+}
+
+export function selectorOf(element: Element, page: Page): string {
+  const { id = '' } = element.attribs;
+  // An id with digits may be made anew for each visit.
+  if (/^[a-z][a-z_-]*$/i.test(id) && surveyOf(page).byId.get(id) === element) return `#${id}`;
+  const parent = parentElement(element);
+  if (!parent) return ':root';
+  return `${selectorOf(parent, page)} > :nth-child(${childElements(parent).indexOf(element) + 1})`;
 }
 
 export function describeForm(page: Page, found: FoundForm): SearchForm {
@@ -96,15 +121,14 @@ function candidatesOf(page: Page): Candidate[] {
   const inForms = [...survey.forms].flatMap(([form, members], index) =>
     clustersOfForm(form, members, survey).map((cluster) => (cluster.form ? { ...cluster, index } : cluster)),
   );
-  return [...inForms, ...looseClusters(survey)].map((cluster) => ({ ...cluster, ...classify(cluster, survey) }));
+  return [...inForms, ...looseClusters(survey)].map((cluster) => ({ ...cluster, ...classify(cluster, page) }));
 }
 
 function selectedBy(page: Page, selector: string): Candidate[] {
   const chosen = findElements(page.root, matcherFor(selector));
   const isChosen = (part: Element): boolean => chosen.some((element) => contains(element, part));
   return candidatesOf(page).filter(
-    ({ vetoed, form, fields, button }) =>
-      !vetoed && ((form && chosen.includes(form)) || fields.some(isChosen) || (button && isChosen(button.element))),
+    ({ form, fields, button }) => (form && chosen.includes(form)) || fields.some(isChosen) || (button && isChosen(button.element)),
   );
 }
 
@@ -116,35 +140,17 @@ function matcherFor(selector: string): (element: Element) => boolean {
   }
 }
 
-const isSearch = ({ score }: Verdict): boolean => score > 0;
+const isSearch = ({ score, refusal }: Verdict): boolean => score > 0 && !refusal;
 
-/**
- * A form in the page's content may be worth a try though none of its words is known:
- * if it is sent by GET, which changes nothing, or if the words above it speak of a search and either its button merely
- * says "Submit" or its inputs are those of a filter.
- */
-function isWorthTrying(page: Page, candidate: Candidate): boolean {
-  const { score, reasons, form, button, container } = candidate;
-  if (isSearch(candidate)) return true;
-  if (!button || score < LEAST_DOUBTFUL_SCORE || landmarkOf(container)) return false;
-  if (isSentByGet(candidate)) return true;
-  const looksHarmless = (form && button.purpose === 'proceed') || reasons.some((reason) => FILTERING.includes(reason));
-  const introduction = [...findElements(page.root, ({ name }) => name === 'h1'), ...textAbove(container)];
-  return looksHarmless && introduction.some((element) => words.search.test(textOf(element).toLowerCase()));
-}
+/** A form in the page's content that only reads is worth a try, though little else shows it to be a search. */
+const isWorthTrying = (one: Candidate): boolean =>
+  isSearch(one) || (one.button !== undefined && !landmarkOf(one.container) && (one.score >= LEAST_SCORE_TRIED || isFirstStep(one)));
 
-/** The nearest heading or paragraph before `container`. */
-function textAbove(container: Element): Element[] {
-  for (let level: Element | undefined = container; level; level = parentElement(level)) {
-    const siblings = level.parent ? childElements(level.parent) : [];
-    const before = siblings.slice(0, siblings.indexOf(level)).findLast((sibling) => textOf(sibling) !== '');
-    if (before) return /^(?:h[1-6]|p|legend)$/.test(before.name) ? [before] : [];
-  }
-  return [];
-}
-
-function outranks(page: Page, one: Candidate, other: Candidate): boolean {
-  return isSearch(one) && isSearch(other) ? rankOf(page, one) > rankOf(page, other) : one.score > other.score;
+/** Searches first, by how likely each is to be the page's main one. Then what may be sent, then the rest. */
+function ranked(page: Page, candidates: readonly Candidate[]): Candidate[] {
+  const ranks = new Map(candidates.map((one) => [one, isSearch(one) ? rankOf(page, one) : one.score]));
+  const tier = (one: Candidate): number => Number(isSearch(one)) + Number(!one.refusal && isWorthTrying(one));
+  return candidates.toSorted((a, b) => tier(b) - tier(a) || (ranks.get(b) ?? 0) - (ranks.get(a) ?? 0));
 }
 
 function rankOf(page: Page, { score, fields, container, form }: Candidate): number {
@@ -163,7 +169,7 @@ function rankOf(page: Page, { score, fields, container, form }: Candidate): numb
 }
 
 function toFoundForm(page: Page, candidate: Candidate): FoundForm {
-  const { form, container, index, score, reasons, vetoed, fields, button } = candidate;
+  const { form, container, index, score, reasons, vetoed, refusal, fields, button } = candidate;
   return {
     element: form ?? container,
     index,
@@ -171,6 +177,7 @@ function toFoundForm(page: Page, candidate: Candidate): FoundForm {
     score,
     reasons,
     vetoed,
+    refusal,
     controls: controlsOf(fields, surveyOf(page)),
     submit: button?.element,
   };

@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
-import { textOf } from '../page/dom.js';
-import { isTickable, splitIdentifiers, typeOf } from './elements.js';
+import { findElement, textOf } from '../page/dom.js';
+import { identifiersOf, isTickable, splitIdentifiers, typeOf } from './elements.js';
 import { optionsOf, optionValue, tickValue } from './options.js';
 import { pattern, words } from '../text/lexicon.js';
 
@@ -32,6 +32,21 @@ export function isUnsafeLink(url: string, text: string): boolean {
   const [, path = '', query = ''] = /^(?:(?:[a-z]+:)?\/\/[^/?#]*)?([^?#]*)\??([^#]*)/i.exec(url) ?? [];
   return commandsInPath(path) || [...new URLSearchParams(query)].some(commandsInParameter);
 }
+
+/** The names of a link or button, and of its icon. */
+export function namesOf(element: Element): string {
+  const icon = findElement(element, ({ attribs }) => Boolean(attribs.class ?? attribs.src));
+  return `${identifiersOf(element)} ${icon ? identifiersOf(icon) : ''}`;
+}
+
+/** Whether the markup makes a link or button ask "Are you sure?", or use a method that writes. */
+export const isMarkedAsChange = ({ name: tag, attribs }: Element): boolean =>
+  Object.entries(attribs).some(
+    ([name, value]) =>
+      /(?:^|-)(?:confirm|hx-(?:put|patch|delete))$/.test(name) ||
+      (name.endsWith('-method') && (/^(?:put|patch|delete)$/i.test(value) || (tag === 'a' && /^post$/i.test(value)))) ||
+      (/^on(?:click|submit)$/.test(name) && /\bconfirm\(/.test(value)),
+  );
 
 /** A longer list holds data, in which any word may turn up. */
 const MOST_COMMANDS = 20;

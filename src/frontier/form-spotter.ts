@@ -1,8 +1,8 @@
-import { type Element, isTag } from 'domhandler';
+import type { Element } from 'domhandler';
 import { getDomain } from 'tldts';
 import { landmarkOf } from '../forms/clusters.js';
-import { type FoundForm, findForms, pickSearchForm } from '../forms/find.js';
-import { findElements, parentElement } from '../page/dom.js';
+import { type FoundForm, findForms, pickSearchForm, selectorOf } from '../forms/find.js';
+import { findElements } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import { wideHash } from '../page/signature.js';
 import { Recent } from './recent.js';
@@ -36,7 +36,7 @@ export class FormSpotter {
     const main = found.length > 0 ? pickSearchForm(page)?.element : undefined;
     return found.map((form) => ({
       fingerprint: fingerprintOf(page, form),
-      selector: form.element === main ? null : selectorOf(form.element),
+      selector: form.element === main ? null : selectorOf(form.element, page),
     }));
   }
 }
@@ -65,13 +65,4 @@ const withoutIds = ({ pathname }: URL): string =>
 function fingerprintOf(page: Page, { element, controls }: FoundForm): string {
   const inputs = controls.map(({ input }) => input.name).sort();
   return wideHash(`${targetOf(page, element)} ${inputs.join()}`).toString(36);
-}
-
-function selectorOf(element: Element): string {
-  const { id } = element.attribs;
-  if (id && /^[a-z][a-z_-]*$/i.test(id)) return `#${id}`;
-  const parent = parentElement(element);
-  if (!parent) return ':root';
-  const position = parent.children.filter(isTag).indexOf(element) + 1;
-  return `${selectorOf(parent)} > :nth-child(${position})`;
 }

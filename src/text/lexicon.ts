@@ -4,6 +4,7 @@ import { groupBy } from '../collections.js';
 
 const MEANINGS = [
   ...['search', 'filter', 'results', 'continue', 'proceed', 'reset', 'any', 'choose', 'sort', 'newestFirst'],
+  ...['searchCaption', 'showCaption', 'go', 'and', 'frequency', 'file'],
   ...['pageSize', 'prefix', 'from', 'to', 'date', 'day', 'month', 'year', 'keywords', 'facet', 'preference'],
   ...['signIn', 'signOut', 'userName', 'oneTimeCode', 'account', 'enrol', 'mailing', 'message', 'send', 'purchase'],
   ...['voucher', 'edit', 'commit', 'ending', 'change', 'command', 'email', 'personal', 'quantity'],

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { UsageError } from '../../src/errors.js';
-import { describeForm, findForms, pickSearchForm } from '../../src/forms/find.js';
+import { describeForm, findForms, formLeftAlone, pickSearchForm, rankForms } from '../../src/forms/find.js';
 import { parsePage } from '../../src/page/page.js';
 import { caption, list, pageWith, searchFormOn, webForm } from './pages.js';
 
@@ -55,17 +55,24 @@ describe('a search form', () => {
     expect(pickSearchForm(pageWith(body))).toBeUndefined();
   });
 
-  test('is worth a try without a known word only if it is sent by GET', () => {
-    const form = (method: string) => `<form method="${method}"><input name="neno"><button>Wiita</button></form>`;
-    expect(picked(form('get'))).toEqual({ inputs: ['neno'], button: 'Wiita' });
-    expect(pickSearchForm(pageWith(form('post')))).toBeUndefined();
+  test('with no known word is left alone, however it is sent, until the user vouches for it', () => {
+    const page = pageWith('<p>Intro</p><form><input name="neno"><button>Wiita</button></form>');
+    expect(pickSearchForm(page)).toBeUndefined();
+    expect(formLeftAlone(page)).toBe(
+      'A form was left alone: nothing shows that its button "Wiita" only reads. If sending it changes nothing, pass --form ":root > :nth-child(2) > :nth-child(2)".',
+    );
+    expect(caption(pickSearchForm(page, rankForms(page)[0]?.selector)?.submit)).toBe('Wiita');
   });
 
-  test('may be posted with an unknown caption if it takes a range of dates under words that speak of a search', () => {
-    const form =
-      '<form method="post"><input type="date" name="a"><input type="date" name="b"><button>Wiita</button></form>';
-    expect(picked(`<p>Find a licence by its date.</p>${form}`).inputs).toEqual(['a', 'b']);
-    expect(pickSearchForm(pageWith(`<p>Your stay with us.</p>${form}`))).toBeUndefined();
+  test('is vouched for by an earlier harvest, which vouches for no other', () => {
+    const unknown = (inner: string) => `<form method="post">${inner}<button>Wiita</button></form>`;
+    const page = pageWith(SITE_SEARCH + unknown(LISTS) + unknown('<input name="neno">'));
+    const inputs = (harvested: string[]) => pickSearchForm(page, undefined, { harvested })?.controls.map(({ input }) => input.name);
+    expect([inputs([]), inputs(['neno']), inputs(['gone'])]).toEqual([['q'], ['neno'], ['q']]);
+  });
+
+  test('may begin with a step that chooses from one list', () => {
+    expect(picked(`<form method="post">${list('county', 'Please choose', 'Ayr')}<button>Continue</button></form>`).inputs).toEqual(['county']);
   });
 
   test("may be posted with no word of its own where the page's heading speaks of a search", () => {
@@ -121,6 +128,10 @@ describe('its button', () => {
     ['<img src="b.gif" alt="Search" onclick="send()">', 'Search'],
     ['<input name="r"><input type="button" value="Wiita">', 'Wiita'],
     ['<button>»</button>', '»'],
+    ['<button formmethod="post">Hifadhi</button><button>Wiita</button>', 'Wiita'],
+    ['<button name="h">Hifadhi</button><button>Wiita</button>', 'Wiita'],
+    ['<button>Suche anheften</button><button>Anzeigen</button>', 'Anzeigen'],
+    ['<button>Search and pester</button><button>OK</button>', 'OK'],
     ['<button>Clear</button>', undefined],
   ])('of %s is %s', (buttons, expected) => {
     expect(picked(`<form action="/search"><input name="q">${buttons}</form>`).button).toBe(expected);
