@@ -91,6 +91,7 @@ export function addFormFlags(command: Command): Command {
 export function addHarvestFlags(command: Command): Command {
   return command
     .option('--details', "add the fields of each record's own page")
+    .option('--trust-links', 'follow links that say the same in every row: they change nothing')
     .option('--download <types>', 'save the files that records link to: pdf,docx', extensions)
     .option('--coverage <share>', 'the estimated share at which keyword mining stops (default: 0.99)', number);
 }

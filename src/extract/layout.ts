@@ -63,6 +63,8 @@ const link = z.object({
   path: z.string().optional(),
   /** The site was seen to answer a single hit with that record's own page. */
   jumps: z.boolean().optional(),
+  /** The caption that makes the link look like an action, such as "Reserve". Null once it is seen to be the record's page. */
+  action: z.string().nullable().optional(),
 });
 
 /** How to read one form's answers. Plain JSON, which a person may edit. */

@@ -1,3 +1,4 @@
+import { actionAt } from '../forms/links.js';
 import type { Query } from '../forms/model.js';
 import type { Page } from '../page/page.js';
 import type { Count, FoundRecord } from './answer.js';
@@ -49,8 +50,19 @@ export class ResultReader {
       if (this.layout.link) this.layout.link.jumps = true;
       return { records: [this.identifier.identifyAlone(hit.fields, hit.url, baseOf(view))], count: { total: 1 } };
     }
+    this.judgeLink(listing, baseOf(view));
     const status = this.status.read(this.surroundings(view, listing), query, pageNumber);
     return { records: status.says ? [] : this.identifier.identify(listing.rows, baseOf(view)), ...status };
+  }
+
+  private judgeLink({ rows, markup }: Listing, base: string): void {
+    const { link } = this.layout;
+    if (!link || link.action === null || !markup) return;
+    const action = actionAt(
+      markup.page,
+      rows.flatMap((row) => linkOf(row, link, base)?.href ?? []),
+    );
+    if (action !== undefined) link.action = action;
   }
 
   private surroundings(view: View, listing: Listing): Surroundings {

@@ -69,8 +69,7 @@ export function purposeOf(element: Element): Purpose {
   const opens = popup !== 'false' || expanded !== undefined || role === 'tab' || sortsColumn(element);
   if ((opens && !isSubmitter(element)) || typeOf(element) === 'reset' || caption.length > LONGEST_CAPTION)
     return 'aside';
-  if (isStepCaption(caption))
-    return isArrow(caption) && words.search.test(identifiersOf(element)) ? 'search' : 'aside';
+  if (isStepCaption(caption)) return isArrow(caption) && words.search.test(identifiersOf(element)) ? 'search' : 'aside';
   if (stated) return stated;
   if (!shown && mentionsSearch(caption)) return 'unknown';
   return purposeByName(element, shown !== undefined || !/\p{L}/u.test(caption)) ?? shown ?? 'unknown';

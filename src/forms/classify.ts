@@ -37,7 +37,12 @@ const BIAS = -2;
 
 const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts: Facts) => boolean])[] = [
   ['search button', 3.5, ({ button }) => button?.purpose === 'search'],
-  ['filter button', 2, ({ button, caption }) => button?.purpose === 'filter' || (button?.purpose === 'proceed' && words.filter.test(caption))],
+  [
+    'filter button',
+    2,
+    ({ button, caption }) =>
+      button?.purpose === 'filter' || (button?.purpose === 'proceed' && words.filter.test(caption)),
+  ],
   ['search role', 2.5, ({ form, boxes }) => form?.attribs.role === 'search' || has(boxes, 'search')],
   ['search in its names', 2, ({ names }) => words.search.test(names)],
   ['filter in its names', 1.5, ({ names, action }) => words.filter.test(`${names} ${action}`)],

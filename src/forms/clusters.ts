@@ -76,7 +76,9 @@ export function looseClusters(survey: Survey): Cluster[] {
   // A search box needs no button, so one that does not say what it does is left unpressed.
   const isSpare = ({ element, purpose }: Button): boolean => purpose === 'unknown' && !edits(element);
   return partition(survey.loose, fields, buttons).map(({ button, ...cluster }) =>
-    button && isSpare(button) && cluster.fields.some((field) => typeOf(field) === 'search') ? cluster : { ...cluster, button },
+    button && isSpare(button) && cluster.fields.some((field) => typeOf(field) === 'search')
+      ? cluster
+      : { ...cluster, button },
   );
 }
 

@@ -9,6 +9,8 @@ import { captionOf, identifiersOf, isAddress } from './elements.js';
 import { type Facts, has, hasDateRange, isKeywordBox, narrows, offersAny } from './facts.js';
 import { optionsOf, optionValue } from './options.js';
 
+const LONGEST_HEADING = 60;
+
 type Sign = (facts: Facts, page: Page) => boolean;
 
 /** The site's programmers call it a search. This holds whatever the page's language. */
@@ -18,7 +20,12 @@ const DECLARATIONS: Record<string, Sign> = {
   names: ({ names }) => mentionsSearch(names) && !WRITING_NAME.test(names),
   // Only its last word counts: /search/save is no search.
   address: ({ action }) => {
-    const last = action.replace(/(?: (?:php|aspx?|jsp|cfm|cgi|do|html?))?(?:[?#;].*)?$/, '').trim().split(' ').at(-1) ?? '';
+    const last =
+      action
+        .replace(/(?: (?:php|aspx?|jsp|cfm|cgi|do|html?))?(?:[?#;].*)?$/, '')
+        .trim()
+        .split(' ')
+        .at(-1) ?? '';
     return (words.search.is(last) || words.results.is(last)) && !WRITING_NAME.test(action);
   },
   'the page is its answer': isAnswer,
@@ -53,7 +60,9 @@ function isAnswer({ byGet, form, fields }: Facts, page: Page): boolean {
   const links = findElements(page.root, ({ name, attribs }) => name === 'a' && isAddress(attribs.href));
   return links.some(({ attribs: { href = '' } }) => {
     const url = href.includes('?') ? URL.parse(href, page.base) : null;
-    return url !== null && url.pathname === path && fields.every(({ attribs }) => url.searchParams.has(attribs.name ?? ''));
+    return (
+      url !== null && url.pathname === path && fields.every(({ attribs }) => url.searchParams.has(attribs.name ?? ''))
+    );
   });
 }
 
@@ -74,23 +83,30 @@ export const isFirstStep = ({ fields, button }: Cluster): boolean =>
 
 /** Why a form that no veto rules out still cannot be trusted to only read, if it cannot. */
 export function doubtAbout(facts: Facts, page: Page): string | undefined {
-  if (narrows(facts)) return undefined;
-  const { button, lists, names, action } = facts;
+  const { button, lists, names, action, byGet, caption } = facts;
+  if (button?.purpose === 'search') return undefined;
+  const introduction = introductionOf(facts.container, page);
+  // "Track order" may stand under "Order status".
+  const change = introduction.find((text) => {
+    const word = (words.edit.exec(text) ?? words.change.exec(text))?.[0];
+    return word !== undefined && !caption.includes(word) && !words.search.test(text) && text.length < LONGEST_HEADING;
+  });
+  if (narrows(facts) && (byGet || change === undefined)) return undefined;
   const asksHowOften = lists.some((list) => optionsOf(list).some((option) => words.frequency.is(textOf(option))));
   if (asksHowOften || words.mailing.test(`${names} ${action}`)) return 'it seems to set up an alert';
 
-  const count = (signs: Record<string, Sign>): number => Object.values(signs).filter((sign) => sign(facts, page)).length;
-  const introduction = introductionOf(facts.container, page);
+  const count = (signs: Record<string, Sign>): number =>
+    Object.values(signs).filter((sign) => sign(facts, page)).length;
   const evidence = {
     declared: count(DECLARATIONS),
-    shapes: introduction.some((text) => words.edit.opens(text) || words.change.opens(text)) ? -1 : count(SHAPES),
+    shapes: change === undefined || narrows(facts) ? count(SHAPES) : -1,
     said:
       mentionsSearch(`${facts.prompts} ${lists.map(identifiersOf).join(' ')}`) ||
       introduction.some((text) => words.search.test(text) && !words.and.test(text) && purposeIn(text) !== 'harmful'),
   };
   const reads = button?.purpose === 'unknown' ? outweighs(evidence, facts, button.element) : suffices(evidence, facts);
-  const caption = button && captionOf(button.element);
-  return reads ? undefined : `nothing shows that ${caption ? `its button "${caption}"` : 'it'} only reads`;
+  const shown = button && captionOf(button.element);
+  return reads ? undefined : `nothing shows that ${shown ? `its button "${shown}"` : 'it'} only reads`;
 }
 
 interface Evidence {
@@ -106,7 +122,7 @@ function suffices({ declared, shapes, said }: Evidence, facts: Facts): boolean {
   if (declared > 0 || shapes < 0) return declared > 0;
   if (said || isFirstStep(facts)) return true;
   if (words.continue.opens(facts.caption)) return false;
-  return facts.byGet ? shapes > 0 || words.go.is(facts.caption) : shapes > 1 && !hasClosedList(facts);
+  return facts.byGet || narrows(facts) ? shapes > 0 || words.go.is(facts.caption) : shapes > 1 && !hasClosedList(facts);
 }
 
 /** For a form whose button may say anything: "Search" in an unknown language, or "Reserve". */

@@ -45,7 +45,9 @@ const DATE_PATTERN = /^[\p{L}\d]{1,4}([./-])[\p{L}\d]{1,3}\1[\p{L}\d]{1,4}$/u;
 export const hasDateRange = ({ boxes }: Facts): boolean =>
   boxes.some(({ attribs: { type, placeholder = '' } }, i) => {
     const before = boxes[i - 1]?.attribs;
-    return type === 'date' ? before?.type === type : DATE_PATTERN.test(placeholder) && before?.placeholder === placeholder;
+    return type === 'date'
+      ? before?.type === type
+      : DATE_PATTERN.test(placeholder) && before?.placeholder === placeholder;
   });
 
 export function factsOf(cluster: Cluster, { owners, forms }: Survey): Facts {
@@ -61,7 +63,11 @@ export function factsOf(cluster: Cluster, { owners, forms }: Survey): Facts {
     members: (owner && forms.get(owner)) ?? [],
     fieldNames: fields.map(({ attribs }) => splitIdentifiers(attribs.name ?? attribs.id ?? '')),
     byGet: form !== undefined && (button?.element.attribs.formmethod ?? form.attribs.method)?.toLowerCase() !== 'post',
-    action: splitIdentifiers((button?.element.attribs.formaction ?? form?.attribs.action)?.replace(/^(https?:)?\/\/(www\.)?/, '').slice(0, ACTION_READ) ?? ''),
+    action: splitIdentifiers(
+      (button?.element.attribs.formaction ?? form?.attribs.action)
+        ?.replace(/^(https?:)?\/\/(www\.)?/, '')
+        .slice(0, ACTION_READ) ?? '',
+    ),
     names: identifiersOf(container),
     surroundings: around.map((level) => (level && level.name !== 'body' ? identifiersOf(level) : '')).join(' '),
     prompts: boxes.map(promptOf).join(' '),

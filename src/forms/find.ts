@@ -47,7 +47,9 @@ const LONGEST_TEXT = 20_000;
 /** Every `<form>` in order, then the groups of controls that have none. */
 export function findForms(page: Page): FoundForm[] {
   const found = [...groupBy(candidatesOf(page), (one) => one.form ?? one).values()].flatMap((rivals) =>
-    ranked(page, rivals).slice(0, 1).map((candidate) => toFoundForm(page, candidate)),
+    ranked(page, rivals)
+      .slice(0, 1)
+      .map((candidate) => toFoundForm(page, candidate)),
   );
   return found.sort((one, other) => Number(one.index === undefined) - Number(other.index === undefined));
 }
@@ -56,7 +58,11 @@ export function findForms(page: Page): FoundForm[] {
  * The form to harvest. A `selector` overrides the guess and vouches for the form. So does `harvested`, the names of
  * the inputs that an earlier harvest of this source used. Neither ever chooses a form that plainly changes something.
  */
-export function pickSearchForm(page: Page, selector?: string, { harvested = [] }: { harvested?: readonly string[] } = {}): FoundForm | undefined {
+export function pickSearchForm(
+  page: Page,
+  selector?: string,
+  { harvested = [] }: { harvested?: readonly string[] } = {},
+): FoundForm | undefined {
   const all = ranked(page, selector === undefined ? candidatesOf(page) : selectedBy(page, selector));
   const allowed = all.filter(({ vetoed }) => !vetoed);
   const isKnown = ({ fields }: Candidate): boolean => {
@@ -128,7 +134,8 @@ function selectedBy(page: Page, selector: string): Candidate[] {
   const chosen = findElements(page.root, matcherFor(selector));
   const isChosen = (part: Element): boolean => chosen.some((element) => contains(element, part));
   return candidatesOf(page).filter(
-    ({ form, fields, button }) => (form && chosen.includes(form)) || fields.some(isChosen) || (button && isChosen(button.element)),
+    ({ form, fields, button }) =>
+      (form && chosen.includes(form)) || fields.some(isChosen) || (button && isChosen(button.element)),
   );
 }
 
@@ -144,7 +151,8 @@ const isSearch = ({ score, refusal }: Verdict): boolean => score > 0 && !refusal
 
 /** A form in the page's content that only reads is worth a try, though little else shows it to be a search. */
 const isWorthTrying = (one: Candidate): boolean =>
-  isSearch(one) || (one.button !== undefined && !landmarkOf(one.container) && (one.score >= LEAST_SCORE_TRIED || isFirstStep(one)));
+  isSearch(one) ||
+  (one.button !== undefined && !landmarkOf(one.container) && (one.score >= LEAST_SCORE_TRIED || isFirstStep(one)));
 
 /** Searches first, by how likely each is to be the page's main one. Then what may be sent, then the rest. */
 function ranked(page: Page, candidates: readonly Candidate[]): Candidate[] {

@@ -32,13 +32,16 @@ function actsOnRecords(facts: Facts): boolean {
 function enterPressesAnother({ button, boxes, members, byGet }: Facts): boolean {
   const first = !button && boxes.length > 0 ? members.find(isSubmitter) : undefined;
   const purpose = first && purposeOf(first);
-  return byGet ? first !== undefined && changes(first) : purpose !== undefined && purpose !== 'search' && purpose !== 'filter';
+  return byGet
+    ? first !== undefined && changes(first)
+    : purpose !== undefined && purpose !== 'search' && purpose !== 'filter';
 }
 
 /** Any one of these rules a form out, whatever else it shows: sending it could change something. */
 const VETOES: Record<string, (facts: Facts) => boolean> = {
   'it has nothing to set': ({ fields }) => fields.length === 0,
-  'its button changes something': (facts) => facts.button !== undefined && !narrows(facts) && changes(facts.button.element),
+  'its button changes something': (facts) =>
+    facts.button !== undefined && !narrows(facts) && changes(facts.button.element),
   'it takes a password or a file': ({ fields }) => has(fields, 'password', 'file'),
   'its address is a command': ({ form, button }) =>
     isUnsafeLink(button?.element.attribs.formaction ?? form?.attribs.action ?? '', ''),

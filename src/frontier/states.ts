@@ -26,7 +26,8 @@ export type OutOfBounds = (typeof OUT_OF_BOUNDS)[number];
 export type PageClass =
   'page' | 'barren' | 'copy' | 'alias' | 'redirect' | 'noindex' | 'file' | 'sitemap' | 'not-found' | 'refused';
 
-export type UrlReason = Trap | OutOfBounds | SkipReason | PageClass | 'unsafe' | 'nofollow' | 'same-page' | 'blocked';
+export type UrlReason =
+  Trap | OutOfBounds | SkipReason | PageClass | 'unsafe' | 'action' | 'nofollow' | 'same-page' | 'blocked';
 
 export interface UrlStatus {
   readonly state: UrlState;
@@ -37,7 +38,7 @@ const isOutOfBounds = (reason: UrlReason | null): boolean => OUT_OF_BOUNDS.some(
 
 /** Addresses that were left alone only because of how they were linked to. */
 const isLiftable = ({ state, reason }: UrlStatus): boolean =>
-  state === 'dormant' || reason === 'nofollow' || isOutOfBounds(reason);
+  state === 'dormant' || reason === 'nofollow' || reason === 'action' || isOutOfBounds(reason);
 
 /** What becomes of a known address when another link proposes `offered` for it. Undefined if it stays as it is. */
 export function afterLink(known: UrlStatus, offered: UrlStatus): UrlStatus | undefined {

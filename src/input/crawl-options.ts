@@ -10,7 +10,7 @@ const patterns = z
   .array(z.string('must be text').min(1, 'must not be empty'), 'must be a list of patterns')
   .default([]);
 const amount = z.number('must hold numbers').min(0, 'must not hold negative numbers').optional();
-const { seeds, details, download, coverage, acceptTerms, relearn } = formOptions.shape;
+const { seeds, details, trustLinks, download, coverage, acceptTerms, relearn } = formOptions.shape;
 
 export const crawlOptions = runOptions.extend({
   urls: startUrls,
@@ -35,7 +35,7 @@ export const crawlOptions = runOptions.extend({
   full: flag,
   /** Harvest the search forms that are met. */
   forms: z.boolean('must be true or false').default(true),
-  ...{ seeds, details, download, coverage, acceptTerms, relearn },
+  ...{ seeds, details, trustLinks, download, coverage, acceptTerms, relearn },
 });
 
 export const refreshOptions = runOptions.extend({

@@ -92,6 +92,8 @@ export const formOptions = z.strictObject({
   records: text.optional(),
   /** Read each record's own page too. */
   details: flag,
+  /** Vouches for links that say the same in every row, and so may be actions. */
+  trustLinks: flag,
   /** File name extensions of the linked files to save. */
   download: z.array(z.string().regex(/^[a-z\d]{1,10}$/, 'must be file name extensions, such as pdf,docx')).default([]),
   /** The estimated share of records at which keyword mining stops. */

@@ -22,6 +22,7 @@ export const REASONS: Record<UrlReason, string> = {
   excluded: 'excluded',
   'beyond-max-depth': 'beyond --max-depth',
   unsafe: 'that could change something',
+  action: 'that may act on a record (--trust-links follows them)',
   nofollow: 'marked nofollow',
   'same-page': 'naming a known page',
   robots: 'forbidden by robots.txt',

@@ -54,6 +54,8 @@ export interface HarvestAccount {
   readonly failed: readonly Failure[];
   /** Pages and files left alone: excluded by robots.txt, not found, or over a limit. */
   readonly skipped: number;
+  /** Records whose link was not followed, since it may act on the record. */
+  readonly linksLeftAlone?: number;
   /** Earlier records that were not met, and are kept since nothing shows that they are gone. */
   readonly unconfirmed: number;
 }

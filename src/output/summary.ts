@@ -20,7 +20,7 @@ export const ROLES: Readonly<Record<Role, string>> = {
 export function sourceRows(source: SourceReport): Row[] {
   const { harvest, changes, coverage } = source;
   if (!harvest) return source.error ? troubleRows(source) : [['Records', 'not reached in this run']];
-  const { plan, requests, unconfirmed, skipped } = harvest;
+  const { plan, requests, unconfirmed, skipped, linksLeftAlone = 0 } = harvest;
   const met = recordsMet(source);
   const pages = fewestRequests(harvest, met);
   const fewest = pages ? ` (fewest possible: ${figure(pages)})` : '';
@@ -35,6 +35,11 @@ export function sourceRows(source: SourceReport): Row[] {
     ['Changes', changes && changesText(changes)],
     ['Kept', unconfirmed > 0 && kept],
     ['Skipped', skipped > 0 && left],
+    [
+      'Left alone',
+      linksLeftAlone > 0 &&
+        `${counted(linksLeftAlone, 'link')} that may act on a record; if they only read, pass --trust-links`,
+    ],
     ...troubleRows(source),
     ...warningRows(source),
   ]);

@@ -7,6 +7,8 @@ export interface Link {
   readonly url: URL;
   readonly text: string;
   readonly nofollow: boolean;
+  /** Absent where a script led there. */
+  readonly element?: Element;
 }
 
 /** What a page offers a crawler, and asks of it. */
@@ -25,7 +27,7 @@ export function readLinks(page: Page, robotsHeader = ''): PageLinks {
     const href = TARGETS[element.name]?.(element);
     const url = href === undefined ? undefined : webUrl(href, page.base);
     const nofollow = rules.has('nofollow') || rules.has('none') || hasRel(element, 'nofollow');
-    if (url) links.push({ url, text: labelOf(element), nofollow });
+    if (url) links.push({ url, text: labelOf(element), nofollow, element });
   }
   const canonical = elements.find((element) => element.name === 'link' && hasRel(element, 'canonical'))?.attribs.href;
   return {

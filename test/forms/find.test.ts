@@ -67,12 +67,15 @@ describe('a search form', () => {
   test('is vouched for by an earlier harvest, which vouches for no other', () => {
     const unknown = (inner: string) => `<form method="post">${inner}<button>Wiita</button></form>`;
     const page = pageWith(SITE_SEARCH + unknown(LISTS) + unknown('<input name="neno">'));
-    const inputs = (harvested: string[]) => pickSearchForm(page, undefined, { harvested })?.controls.map(({ input }) => input.name);
+    const inputs = (harvested: string[]) =>
+      pickSearchForm(page, undefined, { harvested })?.controls.map(({ input }) => input.name);
     expect([inputs([]), inputs(['neno']), inputs(['gone'])]).toEqual([['q'], ['neno'], ['q']]);
   });
 
   test('may begin with a step that chooses from one list', () => {
-    expect(picked(`<form method="post">${list('county', 'Please choose', 'Ayr')}<button>Continue</button></form>`).inputs).toEqual(['county']);
+    expect(
+      picked(`<form method="post">${list('county', 'Please choose', 'Ayr')}<button>Continue</button></form>`).inputs,
+    ).toEqual(['county']);
   });
 
   test("may be posted with no word of its own where the page's heading speaks of a search", () => {

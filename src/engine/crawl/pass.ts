@@ -30,7 +30,12 @@ export async function openFrontier(
   taker?: { queue: LinkQueue; site?: string },
 ): Promise<StoredFrontier> {
   const starts = settings.urls.map((url) => new URL(url));
-  const frontier = new StoredFrontier(new Scope(starts.map(siteOf), settings), new LessonBook(), taker);
+  const frontier = new StoredFrontier(
+    new Scope(starts.map(siteOf), settings),
+    new LessonBook(),
+    taker,
+    settings.trustLinks,
+  );
   const keys: string[] = [];
   for (const url of starts) keys.push(await frontier.keyOf(db, url));
   for (const site of await redirectedSites(db, keys)) frontier.scope.addSite(site);
@@ -54,7 +59,7 @@ export async function beginCrawl(store: Store, settings: CrawlSettings): Promise
       await frontier.offer(tx, some);
     });
   }
-  await readmit(store, frontier.scope, settings.ignoreRobots);
+  await readmit(store, frontier.scope, settings);
   return (await sitesWithWork(store.db, settings)).filter((site) => frontier.scope.touches(site));
 }
 
@@ -65,11 +70,14 @@ function startUrlOf(address: string): URL {
 }
 
 /** Queues what an earlier run left alone, and this one's options allow. */
-async function readmit(store: Store, scope: Scope, ignoreRobots: boolean): Promise<void> {
+async function readmit(store: Store, scope: Scope, { ignoreRobots, trustLinks }: CrawlSettings): Promise<void> {
   for await (const rows of readUrls(store.db, SET_ASIDE)) {
     const allowed = rows.filter(
       ({ url, site, depth, kind, reason }) =>
-        scope.touches(site) && (reason !== 'robots' || ignoreRobots) && !scope.objection(new URL(url), depth, kind),
+        scope.touches(site) &&
+        (reason !== 'robots' || ignoreRobots) &&
+        (reason !== 'action' || trustLinks) &&
+        !scope.objection(new URL(url), depth, kind),
     );
     const ids = allowed.map(({ id }) => id);
     if (ids.length > 0) await store.write((tx) => updateUrls(tx, ids, { state: 'waiting', reason: null, note: null }));

@@ -1,3 +1,4 @@
+import { rowActions } from '../../forms/links.js';
 import type { SiteLessons } from '../../frontier/site-lessons.js';
 import { isTier, type Tier, type UrlStatus } from '../../frontier/states.js';
 import { isHomePage, siteOf } from '../../page/canonical.js';
@@ -124,13 +125,23 @@ export class Recorder {
     if (verdict?.original) await this.noteCopy(tx, url, new URL(verdict.original.url));
     else if (result === 'new') lessons.parameters.observeDistinct(url);
     const linkTier = result === 'new' || row.depth === 0 ? 'waiting' : 'doubtful';
-    const offers = view.links.map((link): Offer => ({ ...link, tier: linkTier, depth: row.depth + 1 }));
+    const actions = rowActions(view.page, this.frontier.trustsLinks ? [] : view.links);
+    const offers = view.links.map(
+      ({ element, ...link }): Offer => ({
+        ...link,
+        action: actions.has(element),
+        tier: linkTier,
+        depth: row.depth + 1,
+      }),
+    );
     const rows = await this.frontier.offer(tx, offers, row.id);
     lessons.traps.observe(url, tier, result);
     const index = result === 'new' && tier !== 'waiting' ? await parentOf(tx, row) : undefined;
     if (index) lessons.traps.credit(new URL(index.url), url);
 
-    const links = rows.flatMap(({ id, reason }) => (id === row.id || reason === 'unsafe' ? [] : id));
+    const links = rows.flatMap(({ id, reason }) =>
+      id === row.id || reason === 'unsafe' || reason === 'action' ? [] : id,
+    );
     const settled = await this.settle(entry, {
       state: 'fetched',
       reason: view.noindex && !canonical ? 'noindex' : (verdict?.reason ?? 'alias'),

@@ -31,6 +31,8 @@ export interface Offer {
   /** A link's caption. */
   readonly text?: string;
   readonly nofollow?: boolean;
+  /** It may act on a record, as a "Reserve" in every row does. */
+  readonly action?: boolean;
 }
 
 /** A visit may lower the depth of a page that was fetched before, and so of all that lies behind it. */
@@ -48,6 +50,8 @@ export class StoredFrontier {
     readonly book: LessonBook,
     /** Absent where nothing is taken from the frontier. With `site`, it holds only that site's share. */
     private readonly taker?: { readonly queue: LinkQueue; readonly site?: string },
+    /** The user vouches for links that look like actions. */
+    readonly trustsLinks = false,
   ) {}
 
   owns(site: string): boolean {
@@ -162,10 +166,10 @@ export class StoredFrontier {
     return this.update(tx, row, sameAs(holder));
   }
 
-  private statusOf({ url, tier, depth, kind, text = '', nofollow }: Offer): UrlStatus {
+  private statusOf({ url, tier, depth, kind, text = '', nofollow, action }: Offer): UrlStatus {
     const reason =
       this.scope.objection(url, depth, kind) ??
-      (depth > 0 && isUnsafeLink(url.href, text) ? 'unsafe' : nofollow ? 'nofollow' : undefined);
+      (depth > 0 && isUnsafeLink(url.href, text) ? 'unsafe' : action ? 'action' : nofollow ? 'nofollow' : undefined);
     return reason ? { state: 'skipped', reason } : { state: tier, reason: null };
   }
 

@@ -85,6 +85,7 @@ async function reportOf(pass: Pass, plan: PlanSummary, ending: Ending): Promise<
       curve: progress.curve,
       failed: pass.failed,
       skipped: pass.skipped,
+      ...(pass.linksLeftAlone > 0 && { linksLeftAlone: pass.linksLeftAlone }),
       unconfirmed: report.records - progress.records,
     },
   };

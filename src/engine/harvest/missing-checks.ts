@@ -1,14 +1,13 @@
 import type { Planner } from '../../discovery/plan.js';
 import { PageSkipped, RequestFailed, SiteBlocked } from '../../errors.js';
 import type { Query } from '../../forms/model.js';
-import { isUnsafeLink } from '../../forms/safety.js';
 import type { Task } from '../../frontier/work.js';
 import { textOf } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import type { Fields } from '../../extract/answer.js';
 import { fromJson } from '../../store/json.js';
 import { firstRecords, type RecordRow, recordsToCheck } from '../../store/records.js';
-import { fetchOwn, isGone, isHtml, pageIn, textsIn, valuesShown } from './own-pages.js';
+import { mayOpen, fetchOwn, isGone, isHtml, pageIn, textsIn, valuesShown } from './own-pages.js';
 import type { Pass } from './pass.js';
 
 /** How many missing records a pass looks for in vain, as a share of what it has cost. The next pass takes the others. */
@@ -65,7 +64,7 @@ export class MissingChecks {
   }
 
   async #ownPage({ url }: RecordRow): Promise<OwnPage> {
-    if (url === null || isUnsafeLink(url, '')) return undefined;
+    if (url === null || !mayOpen(this.pass, url)) return undefined;
     try {
       const reply = await fetchOwn(this.pass, url, isHtml);
       return isGone(reply) ? 'gone' : (pageIn(reply) ?? 'file');

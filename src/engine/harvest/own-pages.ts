@@ -14,6 +14,10 @@ const TELLING_LENGTH = 4;
 export const isHtml = (headers: Reply['headers']): boolean => /html/i.test(headers['content-type'] ?? 'html');
 export const isGone = ({ status }: Reply): boolean => status === 404 || status === 410;
 
+/** Whether a record's link leads to its own page, and does nothing to the record. */
+export const mayOpen = ({ source, layout }: Pass, url: string): boolean =>
+  !isUnsafeLink(url, '') && (source.options.trustLinks || typeof layout.link?.action !== 'string');
+
 /** A GET with the form's cookies. It throws for every error but "not found". */
 export async function fetchOwn(pass: Pass, url: string, wantsBody: typeof isHtml): Promise<Reply> {
   const follow = (next: string): boolean => !isUnsafeLink(next, '');

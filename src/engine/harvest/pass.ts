@@ -34,6 +34,7 @@ export class Pass {
   failures = 0;
   readonly failed: Failure[] = [];
   skipped = 0;
+  linksLeftAlone = 0;
   /** Fields of record pages that differ from view to view. */
   readonly volatile: string[] = [];
   /** Why nothing more is asked of the site in this run. */

@@ -1,7 +1,9 @@
+import { rowActions } from '../../forms/links.js';
 import { isUnsafeLink } from '../../forms/safety.js';
 import type { Lane, Task } from '../../frontier/work.js';
 import { looksLikeFile } from '../../page/canonical.js';
 import { readLinks } from '../../page/links.js';
+import type { Page } from '../../page/page.js';
 import type { Fields } from '../../extract/answer.js';
 import { fromJson } from '../../store/json.js';
 import { type RecordRow, readRecords } from '../../store/records.js';
@@ -9,7 +11,7 @@ import type { Reply } from '../../web/traffic.js';
 import { laneOf } from '../stages.js';
 import { Details } from './details.js';
 import { Downloads } from './downloads.js';
-import { textsIn } from './own-pages.js';
+import { mayOpen, textsIn } from './own-pages.js';
 import type { Pass } from './pass.js';
 
 /** Is shown each record's own page. */
@@ -22,17 +24,27 @@ export function visitRecords(pass: Pass, onPage?: PageListener): Lane {
   const details = new Details(pass);
   const downloads = new Downloads(pass);
 
+  function linksOn(page: Page): string[] {
+    const { links } = readLinks(page);
+    const actions = rowActions(page, options.trustLinks ? [] : links);
+    return links.flatMap(({ url, text, element }) =>
+      actions.has(element) || isUnsafeLink(url.href, text) ? [] : url.href,
+    );
+  }
+
   async function visit(record: RecordRow): Promise<void> {
-    const { url } = record;
     const listed = fromJson<Fields>(record.fields);
-    const hasPage = options.details && url !== null && !isUnsafeLink(url, '') && !looksLikeFile(new URL(url));
+    const isFile = record.url !== null && looksLikeFile(new URL(record.url));
+    const url = record.url !== null && (isFile || mayOpen(pass, record.url)) ? record.url : null;
+    if (url !== record.url) pass.linksLeftAlone++;
+    const hasPage = options.details && url !== null && !isFile;
     const detail = hasPage ? await pass.attempt(url, () => details.read(url, listed)) : null;
     if (detail === undefined) return;
     if (hasPage && !detail) pass.skipped++;
     if (detail) await onPage?.(detail.reply);
-    const links =
-      detail && options.download.length > 0 ? readLinks(detail.page).links.map((link) => link.url.href) : [];
-    const done = await downloads.saveAll([url ?? '', ...textsIn(listed), ...links]);
+    const links = detail && options.download.length > 0 ? linksOn(detail.page) : [];
+    const others = [...textsIn(listed), ...links].filter((text) => text !== record.url);
+    const done = await downloads.saveAll([url ?? '', ...others]);
     await pass.commit(async (tx) => {
       if (detail) await writer.saveDetails(tx, record, detail.fields);
       if (done) await writer.saveVisit(tx, record);

@@ -1,3 +1,4 @@
+import { actionAt } from '../../forms/links.js';
 import { childElements, findElements, textOf } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import { hrefOf } from '../html/markup.js';
@@ -28,7 +29,12 @@ export function drawnLink(all: readonly Row[], drawn: Page): LinkRule | undefine
     return template && count >= Math.min(rows.length * 0.6, 5) ? [{ from, template, count }] : [];
   });
   const rule = best(rules, ({ count }) => count);
-  return rule && { from: rule.from, template: rule.template };
+  if (!rule) return undefined;
+  const own = addresses.filter((url) =>
+    rows.some(({ fields }) => templatesOf(url, printOf(fields, rule.from)).includes(rule.template)),
+  );
+  const action = actionAt(drawn, own.map(String));
+  return { from: rule.from, template: rule.template, ...(action && { action }) };
 }
 
 /** `url` with `{}` where `value` stands as a whole part of it: once as it is, once without other parameters. */

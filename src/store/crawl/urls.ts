@@ -103,7 +103,7 @@ export const readNodes = (db: Database, filter: UrlFilter) =>
 
 export const QUEUED: UrlFilter = { states: TIERS };
 /** Left alone for a reason that may not hold in another run. */
-export const SET_ASIDE: UrlFilter = { states: ['skipped'], reasons: [...OUT_OF_BOUNDS, 'robots'] };
+export const SET_ASIDE: UrlFilter = { states: ['skipped'], reasons: [...OUT_OF_BOUNDS, 'robots', 'action'] };
 
 /** A visited address, as a node of the link graph. */
 export interface Visited {
