@@ -28,7 +28,9 @@ export function postgresDialect(connectionString: string): Dialect {
   pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
   const dialect = new PostgresDialect({ pool });
   const driver = dialect.createDriver();
-  driver.beginTransaction = async (connection) => void (await connection.executeQuery(CompiledQuery.raw(BEGIN)));
+  driver.beginTransaction = async (connection) => {
+    await connection.executeQuery(CompiledQuery.raw(BEGIN));
+  };
   return Object.assign(dialect, { createDriver: () => driver, createQueryCompiler: () => new Compiler() });
 }
 

@@ -1,8 +1,4 @@
-import { STATUS_CODES } from 'node:http';
 import { DeeptrawlError, messageOf, PageSkipped, RequestFailed } from '../errors.js';
-import { blockReason } from '../extract/block.js';
-import { decodeBody } from '../page/decode.js';
-import { parsePage } from '../page/page.js';
 import { LIMITS } from './limits.js';
 import { proxyHint } from './proxy.js';
 import type { Attempt, Reply } from './traffic.js';
@@ -41,7 +37,6 @@ export class TryFailed extends RequestFailed {
   }
 }
 
-const BUSY_STATUSES = new Set([429, 502, 503, 504]);
 const TRUST_IT = "If you trust its issuer, name a file with the issuer's certificate in NODE_EXTRA_CA_CERTS.";
 const FOR_THE_OWNER = "Check the address and this machine's clock, or tell the site's owner.";
 const CUT =
@@ -114,24 +109,3 @@ export const redirectLoop = (url: string): PageSkipped =>
     'too-many-redirects',
     `${shown(new URL(url))} redirects in a loop. See whether it works in a browser, and if it needs a login there.`,
   );
-
-export function statusFailure(url: URL, reply: Reply): TryFailed | undefined {
-  const { status } = reply;
-  if (status !== 429 && (status < 500 || status > 599)) return undefined;
-  const block = reply.headers['retry-after'] ? undefined : blockShownIn(reply);
-  // A 429 that only says so in words passes with time.
-  if (block && (status !== 429 || block.includes('CAPTCHA'))) {
-    return new TryFailed('blocked', `${shown(url)}: ${block} Ask the site's owner for access.`, reply);
-  }
-  const advice = status === 429 ? 'Try again with a longer --delay.' : 'Try again later.';
-  const message = `${shown(url)} answered ${status} ${STATUS_CODES[status] ?? 'Server Error'}. ${advice}`;
-  return new TryFailed(BUSY_STATUSES.has(status) ? 'busy' : 'broken', message, reply);
-}
-
-function blockShownIn({ url, headers, body }: Reply): string | undefined {
-  try {
-    return blockReason(200, parsePage(decodeBody(body, headers['content-type']).text, url));
-  } catch {
-    return undefined;
-  }
-}

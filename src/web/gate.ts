@@ -5,7 +5,7 @@ import type { Submission } from '../forms/model.js';
 import { DEFAULT_USER_AGENT } from '../version.js';
 import { AddressGuard, type GuardOptions } from './address-guard.js';
 import { BrowserMissing } from './browser/find.js';
-import { FAILURES, networkFailure, statusFailure, TryFailed } from './failures.js';
+import { FAILURES, networkFailure, TryFailed } from './failures.js';
 import { responseOf, type TrafficHooks } from './hooks.js';
 import { HttpClient } from './http-client.js';
 import { LIMITS, type Limits } from './limits.js';
@@ -14,6 +14,7 @@ import { isForwarded } from './proxy.js';
 import { followRedirects, webUrl } from './redirects.js';
 import { RequestHeaders, withoutCredentials } from './request-headers.js';
 import { Robots } from './robots.js';
+import { statusFailure } from './status-failure.js';
 import type { Attempt, Exchange, Reply, SendOptions, Tunnel } from './traffic.js';
 import { openTunnel } from './tunnel.js';
 

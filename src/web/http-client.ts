@@ -73,10 +73,7 @@ export class HttpClient {
             deadline = setTimeout(() => controller.abort(tooSlow(attempt)), limits.replyMs);
           },
           onResponseStart: (controller, status, raw) => {
-            const lines = Object.entries(raw).flatMap(([name, values = []]) =>
-              [values].flat().map((value) => [name, value] as const),
-            );
-            start = headOf(url, status, lines);
+            start = headOf(url, status, Object.entries(raw));
             hasStarted = true;
             // A 304 may give the length of the body that it leaves out, which undici would miss.
             if (!onHead(status, start.head.headers) || (status === 304 && start.length > 0)) {

@@ -56,7 +56,8 @@ export const proxyAgent = (proxy: URL): Undici.ProxyAgent =>
     uri: proxy.origin,
     headers: proxyLogin(proxy),
     proxyTunnel: false,
-    factory: (origin, options) => new (undici().Pool)(origin, { ...options, maxHeaderSize: LIMITS.headerBytes }),
+    factory: (origin, options: object) =>
+      new (undici().Pool)(origin, { ...options, maxHeaderSize: LIMITS.headerBytes }),
   });
 
 /** `fetch` under `--proxy`, for services that are no site to be crawled. It leaves no connection open. */

@@ -1,5 +1,3 @@
-import type { Reply } from './traffic.js';
-
 type Headers = Readonly<Record<string, string>>;
 
 /** With any language accepted, a site answers in its own: the same in both modes and on every machine. */
@@ -61,16 +59,23 @@ function mergeCookies(given: string, own: string): string {
   return [...pairsIn(given).filter((pair) => pair && !renewed.has(nameOf(pair))), own].join('; ');
 }
 
-/** These describe the bytes on the wire, which a reply no longer holds. Cookies have a field of their own. */
-const LEFT_OUT = new Set(['content-encoding', 'content-length', 'transfer-encoding', 'set-cookie']);
+/** These describe the bytes on the wire, which a reply no longer holds. */
+const OF_THE_WIRE = ['content-encoding', 'content-length', 'transfer-encoding'];
 
 /** A reply without its body, and what its header lines say of the body on the wire. */
-export function headOf(url: URL, status: number, lines: readonly (readonly [string, string])[]) {
-  const all = new Map<string, string[]>();
-  for (const [name, value] of lines) all.set(name.toLowerCase(), [...(all.get(name.toLowerCase()) ?? []), value]);
-  const kept = [...all].filter(([name]) => !LEFT_OUT.has(name));
-  // A Location that is sent twice is one address, not a list.
-  const headers = Object.fromEntries(kept.map(([name, values]) => [name, [...new Set(values)].join(', ')]));
-  const head: Omit<Reply, 'body'> = { url: url.href, status, headers, cookies: all.get('set-cookie') ?? [] };
-  return { head, length: Number(all.get('content-length')?.[0]), encoding: all.get('content-encoding')?.join() };
+export function headOf(url: URL, status: number, lines: Iterable<readonly [string, string | string[] | undefined]>) {
+  const all = new Map<string, string>();
+  const cookies: string[] = [];
+  const add = (name: string, value: string): void => {
+    // A Location that is sent twice is one address, not a list.
+    const earlier = name === 'location' ? undefined : all.get(name);
+    if (name === 'set-cookie') cookies.push(value);
+    else all.set(name, earlier === undefined ? value : `${earlier}, ${value}`);
+  };
+  for (const [name, values = []] of lines) {
+    for (const value of typeof values === 'string' ? [values] : values) add(name.toLowerCase(), value);
+  }
+  const [length, encoding] = [Number.parseInt(all.get('content-length') ?? ''), all.get('content-encoding')];
+  for (const name of OF_THE_WIRE) all.delete(name);
+  return { head: { url: url.href, status, headers: Object.fromEntries(all), cookies }, length, encoding };
 }

@@ -61,7 +61,9 @@ export async function openTunnel(guard: AddressGuard, signal: AbortSignal, proxy
 }
 
 function splice(browser: Socket, site: Duplex): void {
-  const reset = (): void => void (browser.destroyed || browser.resetAndDestroy());
+  const reset = (): void => {
+    if (!browser.destroyed) browser.resetAndDestroy();
+  };
   let awaitsReply = false;
   browser.on('data', () => (awaitsReply = true)).on('close', () => site.destroy());
   site.on('data', () => (awaitsReply = false)).on('error', reset);
