@@ -71,6 +71,6 @@ function problemsOf({ type, pinned, notation }: Column, now: ColumnStats, before
     was && is && !pinned && typeText(was) !== typeText(is) && `is now ${typeText(is)}, and was ${typeText(was)}`,
     isReread && `is now read in the notation "${is.notation}", and was in "${was.notation}"`,
     now.ambiguous && 'can be read in two ways, and stays text. Set its "type" and "notation" in template.json',
-    now.unread > 0 && `has ${unread} not read as ${type}, and only \`fields\` keeps such text`,
+    now.unread > 0 && `has ${unread} not read as ${type}`,
   ].filter((problem) => typeof problem === 'string');
 }

@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Browser, type BrowserContextOptions, chromium } from 'playwright';
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { Coverage } from '../../src/discovery/plan.js';
+import { atomFeed } from '../../src/output/feed.js';
 import { reportHtml } from '../../src/output/html/page.js';
 import type { AnyReport } from '../../src/output/crawl-report.js';
 import { verdictOf } from '../../src/output/html/verdict.js';
@@ -33,6 +34,13 @@ async function open(file: string, options: BrowserContextOptions = {}) {
   await page.goto(href);
   return { page, noise };
 }
+
+/** Chromium's XML parser stands in for a feed reader's. */
+const entriesOf = (page: Page, feed: string) =>
+  page.evaluate((xml) => {
+    const entries = new DOMParser().parseFromString(xml, 'application/xml').querySelectorAll('entry, parsererror');
+    return Array.from(entries, (one) => ['title', 'content'].map((name) => one.querySelector(name)?.textContent));
+  }, feed);
 
 const HOSTILE = `"'></td></title></script><script>console.log(1)</script><img src=x>&amp;\u202e${'W'.repeat(300)}`;
 
@@ -64,14 +72,16 @@ test("a harvest's report leads with the verdict, filters its records and shows t
   const site = await serveWarehouse(60, { cap: 30 });
   const out = scratchFolder();
   await runCli(...harvestArguments(site.url, out));
-  site.state.items[0]!.price = '£1.00 &lt;]]>&amp;';
+  site.state.items[0]!.price = '£1.00';
   const file = join(out, 'report.html');
   expect((await runCli(...harvestArguments(site.url, out))).stderr).toContain(file);
 
   const { page, noise } = await open(file);
   expect(await page.locator('h1').innerText()).toBe('Got all 60 records behind the form.');
   expect(await page.locator('.tree').innerText()).toContain('Depot');
-  expect(await page.locator('del, ins').allInnerTexts()).toEqual(['£10.50', '£1.00 <]]>&']);
+  expect(await page.locator('del, ins').allInnerTexts()).toEqual(['£10.50', '£1.00']);
+  expect(await page.locator('.sample th').allInnerTexts()).toEqual(['Name', 'Depot', 'Price']);
+  expect(await page.getByRole('row', { name: /^Price money/ }).innerText()).toMatch(/100%\s+£1\.00 · £/);
   await page.getByRole('searchbox').fill('ANVIL brass');
   expect(await page.locator('.sample tbody tr:visible').allInnerTexts()).toEqual([
     expect.stringContaining('Brass anvil'),
@@ -85,16 +95,8 @@ test("a harvest's report leads with the verdict, filters its records and shows t
   expect(new Set([light, await colours()].flat(2)).size).toBe(4);
   expect(noise).toEqual([]);
 
-  // Chromium's parser stands in for a feed reader's.
-  const entries = await page.evaluate(
-    (xml) =>
-      Array.from(
-        new DOMParser().parseFromString(xml, 'application/xml').querySelectorAll('entry, parsererror'),
-        (one) => ['title', 'content'].map((name) => one.querySelector(name)?.textContent),
-      ),
-    readFileSync(join(out, 'changes.atom'), 'utf8'),
-  );
-  expect(entries).toEqual([['changed: Brass anvil mark 0', 'Price: £10.50 → £1.00 <]]>&']]);
+  const feed = readFileSync(join(out, 'changes.atom'), 'utf8');
+  expect(await entriesOf(page, feed)).toEqual([['changed: Brass anvil mark 0', 'Price: £10.50 → £1.00']]);
 
   await runCli('refresh', '--out', out, '--delay', '0');
   expect(readFileSync(file, 'utf8')).toContain('<h1>Found no changes.</h1>');
@@ -118,6 +120,9 @@ test.each(DIALECTS)("a site's text stays text, and within a phone's width, from 
   expect(await page.locator('script, img').count()).toBe(1);
   expect(await page.locator('a:not([href^="http://shop.test/"])').count()).toBe(0);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+  const change = { change: 'added', id: 'a', source: SHOP, url: SHOP + HOSTILE, at: '' } as const;
+  const feed = atomFeed(HOSTILE, [{ ...change, fields: { a: 'Oak <]]>&\0\uffff' } }]);
+  expect(await entriesOf(page, feed)).toEqual([['added: Oak <]]>&  ', 'a: Oak <]]>&  ']]);
   const form = page.locator('details[open]');
   expect(await form.locator('ins').innerText()).toContain('<script>console.log(1)</script><img src=x>&amp; W');
   expect(await form.locator('.tree li li bdi').allInnerTexts()).toEqual(['× c']);

@@ -61,16 +61,18 @@ function addSheet(book: ExcelJS.Workbook, name: string, columns: readonly TableC
   return sheet;
 }
 
-/** Never an object, which ExcelJS could take for a formula or a link. A string is always written as text. */
-function cellOf(value: Json, { name, type }: TableColumn, row?: Json): string | number | boolean | Date | null {
+/** A site's object becomes text, since ExcelJS could take it for a formula or a link. A string is never either. */
+function cellOf(value: Json, { name, type }: TableColumn, row?: Json): ExcelJS.CellValue {
   if (value === null || typeof value === 'number' || typeof value === 'boolean') return value;
   const text = flatText(value);
   const date = (type === 'date' || type === 'datetime') && ISO_DATE.test(text) ? momentOf(text) : undefined;
   if (date && date.getTime() >= FIRST_DATE) return date;
   if (text.length > LONGEST_CELL)
     throw tooLarge(`${name} of ${flatText(row)}`, text.length, 'characters', 'xlsx', LONGEST_CELL);
-  // In a sheet, _x0041_ stands for A.
-  return text.replace(CONTROLS, ' ').replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_');
+  const plain = text.replace(CONTROLS, ' ');
+  // In a sheet, _x0041_ stands for A. LibreOffice undoes the escape for that only in rich text.
+  const escaped = plain.replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_');
+  return escaped === plain ? plain : { richText: [{ text: escaped }] };
 }
 
 /**

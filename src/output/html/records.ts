@@ -48,6 +48,7 @@ export function recordsSection(source: SourceReport, sample: readonly RecordSamp
       return column === 0 && url ? link(url, text || url) : text;
     }),
   );
+  const headings = columns.map((name) => shortened(name));
   const part = [
     all > sample.length && `the first ${figure(sample.length)} of ${counted(all, 'record')}`,
     names.length > columns.length && `${columns.length} of ${figure(names.length)} fields`,
@@ -55,7 +56,7 @@ export function recordsSection(source: SourceReport, sample: readonly RecordSamp
   const note =
     part.length > 0 &&
     html`Here are ${part.join(', and ')}. All are in <code>records.jsonl</code>, and <code>deeptrawl search</code> looks through them.`;
-  return sample.length > 0 && section('Records', note, searchable('records', grid(columns.map(shortened), rows)));
+  return sample.length > 0 && section('Records', note, searchable('records', grid(headings, rows)));
 }
 
 function differences(before: Fields, after: Fields): Markup[] {
