@@ -67,7 +67,12 @@ export function purposeOf(element: Element): Purpose {
   const stated = [shown, ...hints].find((purpose) => purpose && purpose !== 'proceed');
   if (stated === 'harmful' || isUnsafeLink(formaction, '') || isMarkedAsChange(element)) return 'harmful';
   const opens = popup !== 'false' || expanded !== undefined || role === 'tab' || sortsColumn(element);
-  if ((opens && !isSubmitter(element)) || typeOf(element) === 'reset' || caption.length > LONGEST_CAPTION)
+  const showsRecord = words.details.is(caption) && !words.filter.is(caption);
+  if (
+    ((opens || showsRecord) && !isSubmitter(element)) ||
+    typeOf(element) === 'reset' ||
+    caption.length > LONGEST_CAPTION
+  )
     return 'aside';
   if (isStepCaption(caption)) return isArrow(caption) && words.search.test(identifiersOf(element)) ? 'search' : 'aside';
   if (stated) return stated;

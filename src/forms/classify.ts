@@ -1,20 +1,21 @@
+// A form is sent only with evidence that it reads. The less its button says, the more the rest must show.
 import type { Element } from 'domhandler';
-import { findElement } from '../page/dom.js';
+import { sum } from '../collections.js';
+import { childElements, findElement, parentElement, textOf } from '../page/dom.js';
 import type { Page } from '../page/page.js';
-import type { Cluster } from './clusters.js';
-import { identifiersOf, isTickable } from './elements.js';
-import { doubtAbout } from './evidence.js';
-import { type Facts, factsOf, has, hasDateRange, isKeywordBox, offersAny } from './facts.js';
-import { optionsOf, optionValue } from './options.js';
-import { surveyOf } from './survey.js';
-import { vetoOf } from './vetoes.js';
 import { words } from '../text/lexicon.js';
-import { DESTINATION } from './vocabulary.js';
+import { buttonsOf, mentionsSearch, redirects } from './buttons.js';
+import type { Cluster } from './clusters.js';
+import { captionOf } from './elements.js';
+import { type Facts, factsOf, has, narrows } from './facts.js';
+import { optionsOf } from './options.js';
+import { hasClosedList, hasOnlyOpenLists, type Kind, offersAny, SIGNS } from './signs.js';
+import { vetoOf } from './vetoes.js';
 
 export interface Verdict {
   /** Log odds that the cluster is a search form. */
   readonly score: number;
-  /** The features that it shows. */
+  /** The signs that it shows. */
   readonly reasons: string[];
   /** Whether it may never be sent, even if the user asks for it. */
   readonly vetoed: boolean;
@@ -22,83 +23,81 @@ export interface Verdict {
   readonly refusal?: string;
 }
 
-const isSearchFlag = ({ attribs: { type, name = '', value = '' } }: Element): boolean =>
-  type === 'hidden' && words.search.test(`${name} ${value.length < 20 ? value : ''}`.toLowerCase());
-
-const isJumpMenu = (list: Element): boolean =>
-  /location|window\.open/.test(list.attribs.onchange ?? '') ||
-  optionsOf(list)
-    .slice(1, 3)
-    .some((option) => /^(https?:)?\//.test(optionValue(option)));
-
-const VETOED = -20;
-
-const BIAS = -2;
-
-const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts: Facts) => boolean])[] = [
-  ['search button', 3.5, ({ button }) => button?.purpose === 'search'],
-  [
-    'filter button',
-    2,
-    ({ button, caption }) =>
-      button?.purpose === 'filter' || (button?.purpose === 'proceed' && words.filter.test(caption)),
-  ],
-  ['search role', 2.5, ({ form, boxes }) => form?.attribs.role === 'search' || has(boxes, 'search')],
-  ['search in its names', 2, ({ names }) => words.search.test(names)],
-  ['filter in its names', 1.5, ({ names, action }) => words.filter.test(`${names} ${action}`)],
-  ['search around it', 1, ({ surroundings }) => words.search.test(surroundings)],
-  ['search in its action', 2, ({ action }) => words.search.test(action)],
-  ['results in its action', 1, ({ action }) => words.results.test(action)],
-  ['a range of dates', 1.5, hasDateRange],
-  ['search in a box', 2.5, ({ prompts }) => words.search.test(prompts)],
-  ['search in its text', 1, ({ text }) => words.search.test(text)],
-  ['keyword box', 2, ({ boxes }) => boxes.some(isKeywordBox)],
-  ['sent by GET', 1.5, ({ byGet }) => byGet],
-  ['facet names', 1, ({ fieldNames }) => fieldNames.some((name) => words.facet.test(name))],
-  [
-    'search or filter in a list',
-    2,
-    ({ lists }) => lists.map(identifiersOf).some((names) => words.search.test(names) || words.filter.test(names)),
-  ],
-  ['search in a hidden field', 1.5, ({ container }) => findElement(container, isSearchFlag) !== undefined],
-  ['several lists', 2.5, ({ lists }) => lists.filter((list) => !words.preference.test(identifiersOf(list))).length > 1],
-  ['a list offers "any"', 1, ({ lists }) => lists.some(offersAny)],
-  ['one box', 0.5, ({ boxes }) => boxes.length === 1],
-  ['no box', -1, ({ boxes }) => boxes.length === 0],
-  ['only ticks', -1, ({ fields }) => fields.every(isTickable)],
-  [
-    'only preferences',
-    -3,
-    ({ fields }) => fields.every((field) => field.name === 'select' && words.preference.test(identifiersOf(field))),
-  ],
-  ['jump menu', -3, ({ boxes, lists }) => boxes.length === 0 && lists.length > 0 && lists.every(isJumpMenu)],
-  ['text area', -4, ({ fields }) => has(fields, 'textarea')],
-  ['e-mail box', -4, ({ boxes, prompts }) => has(boxes, 'email') || words.email.test(prompts)],
-  ['personal details', -2, ({ boxes, prompts }) => has(boxes, 'tel') || words.personal.test(prompts)],
-  ['quantity', -2, ({ fieldNames }) => fieldNames.some((name) => words.quantity.test(name))],
-  ['account', -3, ({ names, action, prompts }) => words.account.test(`${names} ${action} ${prompts}`)],
-  [
-    'enrolment',
-    -2,
-    ({ names, action }) => words.enrol.test(`${names} ${action}`) && !words.search.test(`${names} ${action}`),
-  ],
-  ['mailing list', -3, ({ names, action, text }) => words.mailing.test(`${names} ${action} ${text}`)],
-  ['message', -2, ({ names, action, prompts }) => words.message.test(`${names} ${action} ${prompts}`)],
-  ['purchase', -2, ({ names, action }) => words.purchase.test(`${names} ${action}`)],
-  ['send button', -2, ({ caption }) => words.send.test(caption)],
-  ['leads to a further step', -1.5, ({ caption }) => words.continue.opens(caption)],
-  ['asks for a page or an address', -2, ({ fieldNames }) => fieldNames.every((name) => DESTINATION.test(name))],
-];
+const SCORE = { bias: -2, vetoed: -20 } as const;
+const LONGEST_HEADING = 60;
 
 export function classify(cluster: Cluster, page: Page): Verdict {
-  const facts = factsOf(cluster, surveyOf(page));
+  const facts = factsOf(cluster, page);
   const veto = vetoOf(facts);
-  if (veto) return { score: VETOED, reasons: [veto], vetoed: true, refusal: veto };
-  const shown = FEATURES.filter(([, , shows]) => shows(facts));
+  if (veto) return { score: SCORE.vetoed, reasons: [veto], vetoed: true, refusal: veto };
+  const shown = SIGNS.filter(([, , shows]) => shows(facts));
+  const count = (wanted: Kind): number => shown.filter(([, , , kind]) => kind === wanted).length;
   return {
-    score: shown.reduce((sum, [, weight]) => sum + weight, BIAS),
+    score: SCORE.bias + sum(shown, ([, weight]) => weight),
     reasons: shown.map(([name]) => name),
     vetoed: false,
-    refusal: doubtAbout(facts, page),
+    refusal: doubtAbout(facts, { declared: count('declared'), shape: count('shape'), said: count('said') }),
   };
+}
+
+type Evidence = Record<Kind, number>;
+
+/** Why a form that no veto rules out still cannot be trusted to only read, if it cannot. */
+function doubtAbout(facts: Facts, evidence: Evidence): string | undefined {
+  const { button, lists, names, action, byGet, caption } = facts;
+  if (button?.purpose === 'search' || (byGet && narrows(facts))) return undefined;
+  const introduction = introductionOf(facts);
+  const speaksOfSearch = (text: string): boolean => words.search.test(text) && !words.and.test(text);
+  const change = introduction.find((text) => {
+    const word = (words.edit.exec(text) ?? words.change.exec(text))?.[0];
+    // "Track order" may stand under "Order status".
+    return word !== undefined && !caption.includes(word) && !speaksOfSearch(text) && text.length < LONGEST_HEADING;
+  });
+  if (change !== undefined && evidence.declared === 0 && !(narrows(facts) && evidence.shape > 0))
+    return `it stands under the words "${change}"`;
+  if (narrows(facts)) return undefined;
+  const asksHowOften = lists.some((list) => optionsOf(list).some((option) => words.frequency.is(textOf(option))));
+  if (asksHowOften || words.mailing.test(`${names} ${action}`)) return 'it seems to set up an alert';
+  const said = evidence.said + introduction.filter((text) => speaksOfSearch(text) && !words.mailing.test(text)).length;
+  const all = { ...evidence, said };
+  if (button?.purpose === 'unknown' ? outweighs(all, facts, button.element) : suffices(all, facts)) return undefined;
+  const shown = button && captionOf(button.element);
+  return `nothing shows that ${shown ? `its button "${shown}"` : 'it'} only reads`;
+}
+
+/** The page's main heading, and the nearest heading or paragraph above the form. */
+function introductionOf({ container, page }: Facts): string[] {
+  let above: Element | undefined;
+  for (let level: Element | undefined = container; level && !above; level = parentElement(level)) {
+    const siblings = level.parent ? childElements(level.parent) : [];
+    above = siblings.slice(0, siblings.indexOf(level)).findLast((sibling) => textOf(sibling) !== '');
+  }
+  const main = findElement(page.root, ({ name }) => name === 'h1');
+  return [main, above].flatMap((one) => (one && /^(?:h[1-6]|p|legend)$/.test(one.name) ? textOf(one) : []));
+}
+
+/** One list and "Continue": a choice, such as a county, that leads to the search form. */
+export const isFirstStep = ({ fields, button }: Cluster): boolean =>
+  fields.length === 1 && has(fields, 'select') && button !== undefined && words.continue.is(captionOf(button.element));
+
+/** For a form with no button, or with one that only says "Submit". */
+function suffices({ declared, shape, said }: Evidence, facts: Facts): boolean {
+  if (declared + said > 0 || isFirstStep(facts)) return true;
+  if (words.continue.opens(facts.caption)) return false;
+  return facts.byGet ? shape > 0 || words.go.is(facts.caption) : shape > 1 && !hasClosedList(facts);
+}
+
+/** For a form whose button may say anything: "Search" in an unknown language, or "Reserve". */
+function outweighs({ declared, shape, said }: Evidence, facts: Facts, button: Element): boolean {
+  const { byGet, boxes, lists, members, container, form } = facts;
+  const caption = captionOf(button);
+  const rivals = buttonsOf(members).filter(({ purpose, submits }) => submits && purpose === 'unknown');
+  // The server tells buttons apart by their names, so a named one may be the "Save" among them.
+  if (redirects(button) || (rivals.length > 1 && container === form && button.attribs.name !== undefined)) return false;
+  if (mentionsSearch(caption)) return byGet && declared > 1;
+  if (!byGet) return declared > 0 && declared + shape + (caption === '' ? said : 0) > 1;
+  // Where the form's other words are known, those of a search button would be too.
+  const isKnownLanguage = caption !== '' && (said > 0 || lists.some(offersAny)) && !hasOnlyOpenLists(facts);
+  const hasKeyword = boxes.some(({ attribs }) => /^(?:q|s|query|keywords?)$/i.test(attribs.name ?? ''));
+  return declared > 0 || hasKeyword || (said > 0 && caption === '') || shape > (isKnownLanguage ? 2 : 1);
 }

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
 import { closest, findElement, parentElement } from '../page/dom.js';
 import { type Button, bestButton, buttonsOf, edits } from './buttons.js';
-import { captionOf, isNativeButton, isSubmitter, proseOf, typeOf, wordingOf } from './elements.js';
+import { captionOf, identifiersOf, isNativeButton, isSubmitter, proseOf, typeOf, wordingOf } from './elements.js';
 import { isSettable } from './fields.js';
 import { append } from './lists.js';
 import { postBackOf } from './postback.js';
@@ -157,7 +157,10 @@ function partition(members: readonly Element[], fields: readonly Element[], butt
 
 /** Links that say "show" or "browse" stand all over a page, so only a real button counts as a filter's. */
 const searches = ({ purpose, element, submits }: Button): boolean =>
-  purpose === 'search' || (purpose === 'filter' && (submits || isNativeButton(element)));
+  purpose === 'search' ||
+  ((purpose === 'filter' || purpose === 'proceed') &&
+    words.filter.test(`${wordingOf(element)} ${identifiersOf(element)}`) &&
+    (submits || isNativeButton(element)));
 
 /** Whether a button can belong to `field` even with much else between them. */
 const isTelling = (button: Button, field: Element): boolean =>

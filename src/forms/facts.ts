@@ -1,13 +1,14 @@
 import type { Element } from 'domhandler';
-import { findElement, parentElement, textOf } from '../page/dom.js';
+import { parentElement } from '../page/dom.js';
+import type { Page } from '../page/page.js';
 import type { Cluster } from './clusters.js';
 import { identifiersOf, isTickable, proseOf, splitIdentifiers, typeOf, wordingOf } from './elements.js';
-import type { Survey } from './survey.js';
+import { surveyOf } from './survey.js';
 import { words } from '../text/lexicon.js';
-import { QUERY_NAME } from './vocabulary.js';
 
-/** What features and vetoes look at. All text is in lower case. */
+/** What signs and vetoes look at. All text is in lower case. */
 export interface Facts extends Cluster {
+  readonly page: Page;
   readonly boxes: readonly Element[];
   readonly lists: readonly Element[];
   /** Everything in the form that owns the fields, even where the cluster is only a part of it. */
@@ -25,6 +26,10 @@ export interface Facts extends Cluster {
   readonly text: string;
 }
 
+/** Names that programmers give to a keyword box, whatever the language of the site. */
+export const QUERY_NAME =
+  /query|keyword|(?<![a-z])terms?(?![a-z])|^(?:q|s|k|w|p|qs|qt|kw|wd|key|text|words?|str|what)$/;
+
 const TEXT_READ = 300;
 const ACTION_READ = 200;
 
@@ -36,21 +41,8 @@ export const isKeywordBox = ({ attribs }: Element): boolean => QUERY_NAME.test(a
 /** Whether its button says that it only reads. */
 export const narrows = ({ button }: Cluster): boolean => button?.purpose === 'search' || button?.purpose === 'filter';
 
-export const offersAny = (list: Element): boolean =>
-  words.any.test(textOf(findElement(list, ({ name }) => name === 'option') ?? list));
-
-const DATE_PATTERN = /^[\p{L}\d]{1,4}([./-])[\p{L}\d]{1,3}\1[\p{L}\d]{1,4}$/u;
-
-/** Two boxes side by side that take the same kind of date. */
-export const hasDateRange = ({ boxes }: Facts): boolean =>
-  boxes.some(({ attribs: { type, placeholder = '' } }, i) => {
-    const before = boxes[i - 1]?.attribs;
-    return type === 'date'
-      ? before?.type === type
-      : DATE_PATTERN.test(placeholder) && before?.placeholder === placeholder;
-  });
-
-export function factsOf(cluster: Cluster, { owners, forms }: Survey): Facts {
+export function factsOf(cluster: Cluster, page: Page): Facts {
+  const { owners, forms } = surveyOf(page);
   const { form, container, fields, button } = cluster;
   const boxes = fields.filter((field) => field.name === 'input' && !isTickable(field));
   const owner = fields[0] && owners.get(fields[0]);
@@ -58,6 +50,7 @@ export function factsOf(cluster: Cluster, { owners, forms }: Survey): Facts {
   const around = [parent, parent && parentElement(parent)];
   return {
     ...cluster,
+    page,
     boxes,
     lists: fields.filter((field) => field.name !== 'input' && field.name !== 'textarea'),
     members: (owner && forms.get(owner)) ?? [],

@@ -4,11 +4,10 @@ import { groupBy, share } from '../collections.js';
 import { messageOf, UsageError } from '../errors.js';
 import { childElements, closest, contains, findElement, findElements, parentElement, textOf } from '../page/dom.js';
 import type { Page } from '../page/page.js';
-import { classify, type Verdict } from './classify.js';
+import { classify, isFirstStep, type Verdict } from './classify.js';
 import { type Cluster, clustersOfForm, landmarkOf, looseClusters } from './clusters.js';
 import { type Control, controlsOf } from './controls.js';
 import { isHidden, isTickable } from './elements.js';
-import { isFirstStep } from './evidence.js';
 import type { SearchForm } from './model.js';
 import { surveyOf } from './survey.js';
 
@@ -29,7 +28,7 @@ interface Candidate extends Cluster, Verdict {
   readonly index?: number;
 }
 
-/** How the search forms of one page rank. Beyond a few points, more certainty says nothing about which is the main one. */
+/** How the searches of one page rank. Beyond a few points, more certainty does not show which is the main one. */
 const RANK = {
   sure: 2.5,
   surest: 4,
@@ -41,16 +40,13 @@ const RANK = {
   otherSite: -4,
 } as const;
 
-const LEAST_SCORE_TRIED = -1.5;
+const LEAST_SCORE_TRIED = -2;
 const LONGEST_TEXT = 20_000;
 
 /** Every `<form>` in order, then the groups of controls that have none. */
 export function findForms(page: Page): FoundForm[] {
-  const found = [...groupBy(candidatesOf(page), (one) => one.form ?? one).values()].flatMap((rivals) =>
-    ranked(page, rivals)
-      .slice(0, 1)
-      .map((candidate) => toFoundForm(page, candidate)),
-  );
+  const byForm = [...groupBy(candidatesOf(page), (one) => one.form ?? one).values()];
+  const found = byForm.flatMap((rivals) => ranked(page, rivals)[0] ?? []).map((one) => toFoundForm(page, one));
   return found.sort((one, other) => Number(one.index === undefined) - Number(other.index === undefined));
 }
 
@@ -65,10 +61,8 @@ export function pickSearchForm(
 ): FoundForm | undefined {
   const all = ranked(page, selector === undefined ? candidatesOf(page) : selectedBy(page, selector));
   const allowed = all.filter(({ vetoed }) => !vetoed);
-  const isKnown = ({ fields }: Candidate): boolean => {
-    const names = controlsOf(fields, surveyOf(page)).map(({ input }) => input.name);
-    return share(names, (name) => harvested.includes(name)) > 0.5;
-  };
+  const isKnown = (one: Candidate): boolean =>
+    share(toFoundForm(page, one).controls, ({ input }) => harvested.includes(input.name)) > 0.5;
   const chosen =
     (harvested.length > 0 ? allowed.find(isKnown) : undefined) ??
     allowed.find((one) => selector !== undefined || (!one.refusal && isWorthTrying(one)));
@@ -177,16 +171,7 @@ function rankOf(page: Page, { score, fields, container, form }: Candidate): numb
 }
 
 function toFoundForm(page: Page, candidate: Candidate): FoundForm {
-  const { form, container, index, score, reasons, vetoed, refusal, fields, button } = candidate;
-  return {
-    element: form ?? container,
-    index,
-    search: isSearch(candidate),
-    score,
-    reasons,
-    vetoed,
-    refusal,
-    controls: controlsOf(fields, surveyOf(page)),
-    submit: button?.element,
-  };
+  const { form, container, fields, button, ...verdict } = candidate;
+  const controls = controlsOf(fields, surveyOf(page));
+  return { ...verdict, element: form ?? container, search: isSearch(candidate), controls, submit: button?.element };
 }

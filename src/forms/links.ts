@@ -3,22 +3,23 @@ import type { Element } from 'domhandler';
 import { groupBy, share, sum, tally } from '../collections.js';
 import { isStepCaption } from '../extract/pager/captions.js';
 import { looksLikeFile, webUrl } from '../page/canonical.js';
-import { closest, contains, textOf, findElement, findElements, parentElement } from '../page/dom.js';
+import { closest, contains, findElement, findElements, parentElement, textOf } from '../page/dom.js';
 import type { Link } from '../page/links.js';
 import type { Page } from '../page/page.js';
-import { words } from '../text/lexicon.js';
+import { pattern, words } from '../text/lexicon.js';
 import { edits, purposeIn } from './buttons.js';
 import { landmarkOf } from './clusters.js';
-import { captionOf, isAddress, isLink, isPressable, wordingOf } from './elements.js';
+import { captionOf, isAddress, isLink, wordingOf } from './elements.js';
 import { isMarkedAsChange, isUnsafeLink, namesOf } from './safety.js';
 import { surveyOf } from './survey.js';
 import { isUnsafeToPress } from './vetoes.js';
 
 /** A row offers a few verbs at most, so more captions than this are the records' data. */
 const MOST_VERBS = 3;
-const LEVELS_IN_GROUP = 3;
 /** Addresses that change something often carry a token against forgery. */
 const TOKEN = /[?&][^=&]*(?:csrf|xsrf|nonce|sesskey|authenticity)[^=&]*=/i;
+
+const READS = pattern`${words.details}|${words.seeAll}|${words.go}`;
 
 const targetOf = ({ attribs: { href } }: Element, page: Page): URL | undefined =>
   isAddress(href) ? webUrl(href, page.base) : undefined;
@@ -33,12 +34,7 @@ const saysChange = (face: string): boolean =>
 function saysRead(face: string): boolean {
   const purpose = purposeIn(face);
   if (purpose === 'search' || purpose === 'filter') return true;
-  const isKnown =
-    words.details.opens(face) ||
-    words.file.test(face) ||
-    words.seeAll.opens(face) ||
-    words.go.opens(face) ||
-    isStepCaption(face);
+  const isKnown = READS.opens(face) || words.file.test(face) || isStepCaption(face);
   return (isKnown || /\b(?:eye|info|details?|view|(?:chevron|arrow|angle) right)\b/.test(face)) && !purpose;
 }
 
@@ -46,7 +42,7 @@ function saysRead(face: string): boolean {
  * Judges links of one kind, one from each record, by what they show. Returns the caption of an action such as
  * "Reserve"; null if they carry the records' own data or say "Details"; undefined if they are too few to tell.
  */
-export function actionOf(links: readonly Element[]): string | null | undefined {
+function actionOf(links: readonly Element[]): string | null | undefined {
   const counts = tally(links.map(faceOf));
   const faces = [...counts.keys()];
   const [first] = faces;
@@ -63,18 +59,17 @@ export function actionOf(links: readonly Element[]): string | null | undefined {
   return faces.find(saysChange) ?? repeated;
 }
 
-/** `actionOf` for the links to `addresses`. Where a record has several, the one that says most speaks for it. */
+/** `actionOf` for the links to `addresses`. */
 export function actionAt(page: Page, addresses: readonly string[]): string | null | undefined {
   const wanted = new Set(addresses.map((address) => webUrl(address)?.href));
-  const links = findElements(
-    page.root,
-    (element) => isLink(element) && wanted.has(targetOf(element, page)?.href ?? ''),
-  );
-  const byRecord = [...groupBy(links, ({ attribs }) => attribs.href).values()];
-  const verdicts = (byRecord[0] ?? []).map((_, place) => actionOf(byRecord.flatMap((own) => own[place] ?? [])));
-  return verdicts.some((verdict) => typeof verdict !== 'string')
-    ? verdicts.find((verdict) => verdict === null)
-    : verdicts[0];
+  const links = findElements(page.root, (one) => isLink(one) && wanted.has(targetOf(one, page)?.href ?? ''));
+  return actionOfRecords([...groupBy(links, ({ attribs }) => attribs.href).values()]);
+}
+
+/** A record may have several links to one address. If any is its title, that one vouches for the rest. */
+function actionOfRecords(records: readonly (readonly Element[])[]): string | null | undefined {
+  const verdicts = (records[0] ?? []).map((_, place) => actionOf(records.flatMap((own) => own[place] ?? [])));
+  return verdicts.includes(null) ? null : verdicts.includes(undefined) ? undefined : verdicts[0];
 }
 
 /** Whether `links` stand among nothing but other links, as the like entries of several submenus do. */
@@ -98,11 +93,8 @@ export function rowActions(page: Page, links: readonly Link[]): Set<Element | un
     if (!handler.includes('*')) return [];
     const pages = group.filter(({ url, element }) => !looksLikeFile(url) && !landmarkOf(element));
     const each = [...groupBy(pages, ({ url }) => url.href).values()].map((same) => same.map(({ element }) => element));
-    // Where a record has a second link to the same address, such as its title, that one vouches for it.
-    const isAction = [0, -1].every(
-      (place) => typeof actionOf(each.flatMap((same) => same.at(place) ?? [])) === 'string',
-    );
-    return isAction && !isMenu(each.flat()) ? each.flat().filter((link) => !saysRead(faceOf(link))) : [];
+    const isAction = typeof actionOfRecords(each) === 'string' && !isMenu(each.flat());
+    return isAction ? each.flat().filter((link) => !saysRead(faceOf(link))) : [];
   });
   const marked = own.filter(({ url, element }) => isMarkedAsChange(element) || TOKEN.test(url.search));
   return new Set([...actions, ...marked.map(({ element }) => element)]);
@@ -118,7 +110,7 @@ export function mayPress(element: Element, page: Page, records: readonly Element
   if (target && (target.host !== here.host || TOKEN.test(target.search) || isUnsafeLink(target.href, face)))
     return false;
   // "Book (12)" among "Film (3)" and "Map (7)" is a filter, whatever its word may mean elsewhere.
-  if (isCounted(element) && isAmongCounted(element) && !words.command.is(face)) return true;
+  if (isCounted(element) && isAmongCounted(element) && !words.command.is(face) && !words.change.is(face)) return true;
   if (target ? edits(element) || purposeIn(face) === 'harmful' : isUnsafeToPress(element, surveyOf(page))) return false;
   const isBare = !/\p{L}/u.test(wordingOf(element));
   if (isBare || saysRead(face) || element.attribs.role === 'tab' || /next|prev/.test(element.attribs.rel ?? ''))
@@ -130,28 +122,17 @@ const isCounted = (element: Element): boolean =>
   [element, parentElement(element)].some((one) => one && /^\D{1,60}\d[\d.,\s]*[)\]]?$/.test(captionOf(one)));
 
 function isAmongCounted(element: Element): boolean {
-  let level = parentElement(element);
-  for (let climbed = 0; level && climbed < LEVELS_IN_GROUP; climbed++, level = parentElement(level)) {
-    const like = findElements(
-      level,
-      (other) => other.name === element.name && (isPressable(other) || !isPressable(element)),
-    );
-    if (like.length > 1) return like.filter(isCounted).length > 1 && share(like, isCounted) > 0.5;
-  }
-  return false;
+  const likeIn = (level: Element): Element[] => findElements(level, ({ name }) => name === element.name);
+  const group = closest(element, (level) => level !== element && likeIn(level).length > 1);
+  return group !== undefined && share(likeIn(group), isCounted) > 0.5;
 }
 
 /** Its address differs from the list's in parameters, in one segment of the path, or by a segment or two more. */
 function leadsToSameList(here: URL, target: URL): boolean {
   const [from = [], to = []] = [here, target].map(({ pathname }) => pathname.split('/').filter(Boolean));
   const changed = from.filter((segment, i) => segment !== to[i]).length;
-  const added = [
-    ...to.filter((segment, i) => segment !== from[i]),
-    ...[...target.searchParams.keys()].filter((name) => !here.searchParams.has(name)),
-  ];
-  const isNear =
-    changed === 0
-      ? to.length - from.length <= (from.length > 0 ? 2 : 0)
-      : changed === 1 && from[0] === to[0] && from.length === to.length;
-  return isNear && !added.some((part) => words.change.is(part));
+  const extendsPath = changed === 0 && to.length - from.length <= (from.length > 0 ? 2 : 0);
+  const swapsSegment = changed === 1 && from[0] === to[0] && from.length === to.length;
+  const added = [...to, ...target.searchParams.keys()].filter((part) => !here.href.includes(part));
+  return (extendsPath || swapsSegment) && !added.some((part) => words.change.is(part));
 }

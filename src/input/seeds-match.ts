@@ -1,7 +1,7 @@
 import type { PlanSettings } from '../discovery/plan.js';
 import { UsageError } from '../errors.js';
 import type { Input, SearchForm } from '../forms/model.js';
-import { QUERY_NAME } from '../forms/vocabulary.js';
+import { QUERY_NAME } from '../forms/facts.js';
 import { words } from '../text/lexicon.js';
 import { runsOf } from '../text/words.js';
 import type { SeedTable } from './seeds.js';

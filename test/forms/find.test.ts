@@ -189,6 +189,12 @@ describe('without a form element', () => {
     expect(findForms(pageWith(body)).map(({ index }) => index)).toEqual([undefined, undefined]);
   });
 
+  test('an "Apply" far below them is theirs, and a row\'s "View" is not', () => {
+    const rows = `<p>${'A record with much to say. '.repeat(9)}<button type="button">View</button></p>`.repeat(3);
+    expect(picked(`<div>${LISTS}${rows}</div>`).button).toBeUndefined();
+    expect(picked(`<div>${LISTS}${rows}<button type="button">Apply</button></div>`).button).toBe('Apply');
+  });
+
   test("a grid's filters need none, and its pager is none", () => {
     const body = `<div>${LISTS}</div><div><label>Search <input type="search"></label><table></table><button>1</button><button>Next</button></div>`;
     expect(picked(body)).toEqual({ inputs: ['a', 'b', 'Search'], button: undefined });

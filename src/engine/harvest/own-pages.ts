@@ -1,5 +1,6 @@
 import { RequestFailed, SiteBlocked } from '../../errors.js';
 import { isUnsafeLink } from '../../forms/safety.js';
+import { looksLikeFile } from '../../page/canonical.js';
 import { textOf } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import type { Fields, Json } from '../../extract/answer.js';
@@ -14,9 +15,10 @@ const TELLING_LENGTH = 4;
 export const isHtml = (headers: Reply['headers']): boolean => /html/i.test(headers['content-type'] ?? 'html');
 export const isGone = ({ status }: Reply): boolean => status === 404 || status === 410;
 
-/** Whether a record's link leads to its own page, and does nothing to the record. */
+/** Whether a record's link leads to its own page or file, and does nothing to the record. */
 export const mayOpen = ({ source, layout }: Pass, url: string): boolean =>
-  !isUnsafeLink(url, '') && (source.options.trustLinks || typeof layout.link?.action !== 'string');
+  !isUnsafeLink(url, '') &&
+  (source.options.trustLinks || looksLikeFile(new URL(url)) || typeof layout.link?.action !== 'string');
 
 /** A GET with the form's cookies. It throws for every error but "not found". */
 export async function fetchOwn(pass: Pass, url: string, wantsBody: typeof isHtml): Promise<Reply> {

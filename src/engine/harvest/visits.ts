@@ -34,10 +34,9 @@ export function visitRecords(pass: Pass, onPage?: PageListener): Lane {
 
   async function visit(record: RecordRow): Promise<void> {
     const listed = fromJson<Fields>(record.fields);
-    const isFile = record.url !== null && looksLikeFile(new URL(record.url));
-    const url = record.url !== null && (isFile || mayOpen(pass, record.url)) ? record.url : null;
+    const url = record.url !== null && mayOpen(pass, record.url) ? record.url : null;
     if (url !== record.url) pass.linksLeftAlone++;
-    const hasPage = options.details && url !== null && !isFile;
+    const hasPage = options.details && url !== null && !looksLikeFile(new URL(url));
     const detail = hasPage ? await pass.attempt(url, () => details.read(url, listed)) : null;
     if (detail === undefined) return;
     if (hasPage && !detail) pass.skipped++;
