@@ -185,6 +185,10 @@ test('counts and logs scripts that carry an answer, and keeps the others', async
     expect(exchanges.map(({ kind }) => kind)).toEqual(['document', 'api', 'api']);
   }
   expect([traffic.requests, paths().length]).toEqual([6, 7]);
+  for (let page = 0; page < 30; page++) {
+    const ask = `document.head.appendChild(document.createElement('script')).src = '/named?callback=show&page=${page}'`;
+    expect((await tab.act(() => tab.page.evaluate(ask))).exchanges).toHaveLength(1);
+  }
 });
 
 test('is not held up by an event stream, a long poll or a withdrawn call', async () => {

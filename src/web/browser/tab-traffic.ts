@@ -1,6 +1,7 @@
 import type { Request } from 'playwright';
 import type { Submission } from '../../forms/model.js';
 import { cutShort, redirectLoop } from '../failures.js';
+import { within } from '../pace.js';
 import { DEFAULT_HEADERS } from '../request-headers.js';
 import type { Reply, Traffic } from '../traffic.js';
 import { BrowserRequest, type TabNetwork, Withdrawn } from './browser-request.js';
@@ -14,6 +15,8 @@ export interface TabOptions {
 }
 
 const ASSET_CACHE_BYTES = 32 * 2 ** 20;
+/** By then a request has been paused, and is logged in its own right. */
+const PAUSE_MS = 2000;
 
 /** Takes one tab's requests through the gate, and logs them. */
 export class TabTraffic {
@@ -31,6 +34,7 @@ export class TabTraffic {
     options: TabOptions,
   ) {
     this.prefetched = options.prefetched;
+    tab.context.on('request', (request) => this.madeInPage(request));
     tab.context.on('requestfailed', (request) => this.failedInPage(request));
   }
 
@@ -76,6 +80,13 @@ export class TabTraffic {
     if (reply.status !== 200 || reply.headers['cache-control']?.includes('no-store')) return;
     this.assetBytes += reply.body.length;
     if (this.assetBytes < ASSET_CACHE_BYTES) this.assets.set(request.url, { ...reply, cookies: [] });
+  }
+
+  /** A page can look idle before the script that it has just asked for is paused. This news always comes first. */
+  private madeInPage(made: Request): void {
+    if (made.resourceType() !== 'script' || !made.url().includes('?')) return;
+    const paused = within(PAUSE_MS, made.response()).then(() => undefined);
+    void this.log.track({ method: 'GET', url: made.url() }, 'asset', () => paused);
   }
 
   /** Two failures show only after the page has been given the reply. */
