@@ -84,6 +84,7 @@ export function addFormFlags(command: Command): Command {
     .option('--seeds <file>', 'first keywords: a list, a CSV or TSV table, or the name of a shipped one')
     .option('--form <css>', 'the search form, if the guess is wrong')
     .option('--records <css>', 'the records, if the guess is wrong')
+    .option('--next <css>', 'what leads to the next page, if the guess is wrong; or scroll, or none')
     .option('--accept-terms', 'accept a terms page that stands before the form');
 }
 

@@ -1,3 +1,4 @@
+import type { Page } from 'playwright';
 import type { Coverage } from '../discovery/plan.js';
 import type { TrafficHooks } from '../web/hooks.js';
 
@@ -22,5 +23,7 @@ export type ProgressEvent =
 export interface RunControls extends TrafficHooks {
   /** Stops the run cleanly. The same call goes on from there. */
   readonly signal?: AbortSignal;
+  /** A few lines of Playwright, run whenever the form's page has been loaded and before the form is looked for. */
+  readonly prepare?: (page: Page) => unknown;
   readonly onProgress?: (event: ProgressEvent) => void;
 }

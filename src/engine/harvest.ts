@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { checkOptions, type HarvestOptions, harvestOptions } from '../input/options.js';
 import type { Report } from '../output/report.js';
 import type { RunControls } from './events.js';
@@ -12,15 +14,16 @@ export async function harvest({
   onProgress,
   onRequest,
   onResponse,
+  prepare,
   ...given
 }: HarvestOptions & RunControls): Promise<Report> {
   const settings = checkOptions(harvestOptions, given);
-  // Every harvest begins in the browser, which takes about as long to start as the rest of the code takes to load.
+  // A first harvest mostly needs the browser, which takes about as long to start as the rest of the code takes to load.
   const browser = browserFor(settings);
-  browser.start();
+  if (settings.browserOnly || !existsSync(join(settings.out, 'template.json'))) browser.start();
   try {
     const [{ withRun }, { harvestRound }] = await Promise.all([import('./run.js'), import('./harvest/round.js')]);
-    return await withRun(settings, { signal, onProgress, onRequest, onResponse, browser }, (run) =>
+    return await withRun(settings, { signal, onProgress, onRequest, onResponse, prepare, browser }, (run) =>
       harvestRound(run, settings),
     );
   } finally {

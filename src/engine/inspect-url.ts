@@ -3,8 +3,9 @@ import { createPlanner } from '../discovery/planner.js';
 import { DeeptrawlError, RunStopped, UsageError } from '../errors.js';
 import type { FormOptions } from '../input/options.js';
 import type { FoundRecord } from '../extract/answer.js';
-import type { OpenedForm } from '../web/site/open.js';
-import { learnSource, openSource } from './harvest/source.js';
+import { NoForm } from '../learn/form.js';
+import type { OpenedForm } from '../learn/open.js';
+import { flaggedParts, learnSource, openSource } from './harvest/source.js';
 import { inspectPage, type PageFindings } from './inspect-file.js';
 import type { Web } from './web.js';
 
@@ -30,13 +31,13 @@ export async function inspectUrl(web: Web, url: string, options: FormOptions): P
   const traffic = web.traffic.metered();
   let opened: OpenedForm | undefined;
   try {
-    opened = await openSource(web, traffic, url, options);
+    opened = await openSource(web, traffic, url, options, { written: flaggedParts(options).site });
     const { records, ...survey } = await surveyForm(opened, options, () => traffic.requests);
     return { ...inspectPage(opened.page, options.records), records, survey };
   } catch (error) {
     // The subclasses say that the page itself cannot be had, or that the options are wrong.
     if (!(error instanceof DeeptrawlError) || error instanceof UsageError) throw error;
-    if (!opened && error.constructor !== DeeptrawlError) throw error;
+    if (!opened && !(error instanceof NoForm) && error.constructor !== DeeptrawlError) throw error;
     const page = opened?.page ?? (await web.browser.render(url, traffic));
     return { ...inspectPage(page, options.records), note: error.message };
   } finally {

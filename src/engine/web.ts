@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { DeeptrawlError, messageOf, RunStopped } from '../errors.js';
 import type { Submission } from '../forms/model.js';
 import type { RunOptions } from '../input/options.js';
+import type { Access } from '../session/transport.js';
 import { LazyBrowser } from '../web/browser/browser.js';
 import { changedBy } from '../web/hooks.js';
 import type { OpenTraffic } from '../web/open-traffic.js';
@@ -19,6 +20,7 @@ export interface Web {
   readonly browser: LazyBrowser;
   /** Its reason is a `RunStopped`. */
   readonly signal: AbortSignal;
+  readonly prepare?: Access['prepare'];
   readonly emit: (event: ProgressEvent) => void;
   /** Wraps a program's hook. If it throws, the run stops as it does on Ctrl-C, and then rejects with the hook's name. */
   readonly hook: <A extends unknown[], R>(name: string, hook?: (...args: A) => R) => Wrapped<A, R> | undefined;
@@ -73,7 +75,15 @@ export async function withWeb<T>(
   controls.signal?.addEventListener('abort', interrupt);
   const deadline = options.maxTimeMs && setTimeout(() => stop.abort(new RunStopped('limit')), options.maxTimeMs);
   try {
-    return await work({ options, traffic, browser, signal, hook, emit: (event) => controls.onProgress?.(event) });
+    return await work({
+      options,
+      traffic,
+      browser,
+      signal,
+      hook,
+      prepare: hook('prepare', controls.prepare),
+      emit: (event) => controls.onProgress?.(event),
+    });
   } finally {
     clearTimeout(deadline);
     controls.signal?.removeEventListener('abort', interrupt);

@@ -1,8 +1,9 @@
 import type { Element } from 'domhandler';
-import { textOf } from '../page/dom.js';
+import { closest, textOf } from '../page/dom.js';
+import { choiceOf, groupsOf, isChosen } from './choices.js';
 import { identifiersOf, isHiddenByMarkup, isTickable, typeOf } from './elements.js';
 import { isVeiled } from './fields.js';
-import { choiceLabel, fieldLabel, groupLabel } from './labels.js';
+import { choiceLabel, fieldLabel, groupLabel, headingBefore } from './labels.js';
 import type { Input, Option } from './model.js';
 import {
   combined,
@@ -20,7 +21,8 @@ import { words } from '../text/lexicon.js';
 /** An input, with the elements that show it. */
 export interface Control {
   readonly input: Input;
-  readonly widget: 'field' | 'select' | 'radios' | 'checkboxes' | 'combobox';
+  /** `choices` are tabs, buttons or nameless ticks, which only a script reads. */
+  readonly widget: 'field' | 'select' | 'radios' | 'checkboxes' | 'combobox' | 'choices';
   /** One element, or each button of a group. */
   readonly elements: readonly Element[];
 }
@@ -41,8 +43,12 @@ const GENERATED_ID = /[:«]|[-_]\d+(?:[-_]|$)|\d{3}|\d[a-f]+\d/i;
 
 export function controlsOf(fields: readonly Element[], survey: Survey): Control[] {
   const taken = new Map<string, number>();
-  const controls = groupsOf(fields).map((elements): Control => {
+  const facets = [...groupsOf(fields.filter((field) => isTickable(field) && !field.attribs.name))];
+  const grouped = new Set(facets.flatMap(([, members]) => members.slice(1)));
+  const controls = byName(fields.filter((field) => !grouped.has(field))).map((elements): Control => {
     const [first] = elements;
+    const facet = facets.find(([, members]) => members[0] === first);
+    if (facet) return choicesControl(...facet);
     const widget = widgetOf(first);
     const label = labelOf(elements, survey);
     const name = claim(nameOf(first, label) || widget, taken);
@@ -72,7 +78,39 @@ function isDecoy({ widget, elements: [element] }: Control, all: readonly Control
 const isTwin = (one: Element, other: Element): boolean =>
   one !== other && Boolean(one.attribs.name) && one.attribs.name === other.attribs.name;
 
-function groupsOf(fields: readonly Element[]): Group[] {
+/** The value of one of a group's `choices`. Its label stands in where the markup gives it none of its own. */
+export const choiceValue = (element: Element, group: readonly Element[]): string =>
+  new Set(group.map(({ attribs }) => attribs.value)).size === group.length && element.attribs.value
+    ? element.attribs.value
+    : choiceOf(element).label;
+
+export function choicesControl(container: Element, members: readonly Element[]): Control {
+  const choices = members
+    .map((member) => ({ ...choiceOf(member), value: choiceValue(member, members) }))
+    .filter(({ label }) => label);
+  const initial = combined(choices.filter(({ element }) => isChosen(element)).map(({ value }) => value));
+  const options = choices.map(({ value, label }) => ({ value, label }));
+  const label = headingBefore(container);
+  const name = label || `choice of ${identifiersOf(container) || container.name}`;
+  const canBeBlank = initial === '' || members.some((member) => typeOf(member) === 'checkbox');
+  const input = {
+    name,
+    label: label || name,
+    kind: 'list',
+    initial,
+    options: canBeBlank ? [NOTHING, ...options] : options,
+    required: false,
+  } as const;
+  return { input, widget: 'choices', elements: members };
+}
+
+/** What a list that is drawn by script shows: its box's value, else the words in or around it. */
+function shownBy(element: Element): string {
+  const frame = closest(element, (level) => textOf(level) !== '' || level.name === 'form');
+  return element.attribs.value || (frame && frame.name !== 'form' ? textOf(frame) : '');
+}
+
+function byName(fields: readonly Element[]): Group[] {
   const groups = new Map<string | Element, Group>();
   for (const field of fields) {
     if (NEVER_SET.has(typeOf(field))) continue;
@@ -124,9 +162,8 @@ function valuesOf(widget: Control['widget'], elements: Group, survey: Survey): V
     case 'select':
       return listValues(first);
     case 'combobox':
-      return { kind: 'list', initial: first.attribs.value ?? textOf(first), options: [] };
-    case 'radios':
-    case 'checkboxes':
+      return { kind: 'list', initial: shownBy(first), options: [] };
+    default:
       return tickValues(elements, survey);
   }
 }

@@ -44,6 +44,10 @@ export const isPressable = (element: Element): boolean =>
   element.attribs.role === 'link' ||
   isScriptedButton(element);
 
+/** Also what a script handles with no sign in the markup, where a browser has shown it. */
+export const isClickable = (element: Element): boolean =>
+  isPressable(element) || element.attribs[SNAPSHOT_MARKS.pointer] !== undefined;
+
 /** The nearest element before or after `element` under the same parent. */
 export function siblingOf(element: Element, side: 'prev' | 'next'): Element | undefined {
   let node = element[side];

@@ -2,13 +2,12 @@ import { compile } from 'css-select';
 import type { AnyNode, Element } from 'domhandler';
 import { groupBy, share } from '../collections.js';
 import { messageOf, UsageError } from '../errors.js';
-import { childElements, closest, contains, findElement, findElements, parentElement, textOf } from '../page/dom.js';
+import { childElements, contains, findElements, parentElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import { classify, isFirstStep, type Verdict } from './classify.js';
 import { type Cluster, clustersOfForm, landmarkOf, looseClusters } from './clusters.js';
 import { type Control, controlsOf } from './controls.js';
 import { isHidden, isTickable } from './elements.js';
-import type { SearchForm } from './model.js';
 import { surveyOf } from './survey.js';
 
 export type { Control } from './controls.js';
@@ -41,7 +40,6 @@ const RANK = {
 } as const;
 
 const LEAST_SCORE_TRIED = -2;
-const LONGEST_TEXT = 20_000;
 
 /** Every `<form>` in order, then the groups of controls that have none. */
 export function findForms(page: Page): FoundForm[] {
@@ -91,29 +89,6 @@ export function selectorOf(element: Element, page: Page): string {
   const parent = parentElement(element);
   if (!parent) return ':root';
   return `${selectorOf(parent, page)} > :nth-child(${childElements(parent).indexOf(element) + 1})`;
-}
-
-export function describeForm(page: Page, found: FoundForm): SearchForm {
-  const html = findElement(page.root, ({ name }) => name === 'html');
-  const title = findElement(page.root, ({ name }) => name === 'title');
-  return {
-    inputs: found.controls.map(({ input }) => input),
-    language: (closest(found.element, ({ attribs }) => Boolean(attribs.lang)) ?? html)?.attribs.lang ?? '',
-    text: [...outwardFrom(found.element), ...(title ? [title] : [])]
-      .map(textOf)
-      .filter(Boolean)
-      .join(' ')
-      .slice(0, LONGEST_TEXT),
-  };
-}
-
-/** `element`, then its siblings, then its parent's, and so on. */
-function outwardFrom(element: Element): AnyNode[] {
-  const nodes: AnyNode[][] = [[element]];
-  for (let level: Element | undefined = element; level; level = parentElement(level)) {
-    nodes.push(level.parent?.children.filter((node) => node !== level) ?? []);
-  }
-  return nodes.flat();
 }
 
 function candidatesOf(page: Page): Candidate[] {

@@ -12,15 +12,27 @@ import { isUnsafeLink } from './safety.js';
 import { surveyOf } from './survey.js';
 import { isUnsafeToPress } from './vetoes.js';
 
-/**
- * The request that a browser sends when `query` is filled in and the form's button is pressed.
- * Names that are no control of the form are link filters, and go into the address.
- */
+/** The request that a browser sends when `query` is filled in and the form's button is pressed. */
 export function buildSubmission(page: Page, found: FoundForm, query: Query): Submission | undefined {
   if (found.element.name !== 'form' || found.vetoed) return undefined;
-  const names = new Set(found.controls.map(({ input }) => input.name));
-  const filters = Object.entries(query).flatMap(([name, value]) => (names.has(name) ? [] : [{ name, value }]));
-  return send(page, found.element, settingsFor(found.controls, query), found.submit, filters);
+  return send(page, found.element, settingsFor(found.controls, query), found.submit);
+}
+
+/** `address` with these parameters in place of its own of the same names. An empty one is left out. */
+export function withParameters(address: string, parameters: Query, charset: string): string {
+  const entries = Object.entries(parameters).map(([name, value]) => ({ name, value }));
+  if (entries.length === 0) return address;
+  const url = new URL(address);
+  const kept = url.search
+    .slice(1)
+    .split('&')
+    .filter((pair) => pair && !entries.some(({ name }) => new URLSearchParams(pair).has(name)));
+  const added = urlEncoded(
+    entries.filter(({ value }) => value !== ''),
+    formCharset(undefined, charset),
+  );
+  url.search = [...kept, added].filter(Boolean).join('&');
+  return url.href;
 }
 
 /**
@@ -55,13 +67,7 @@ function webAddress(href: string, page: Page): URL | undefined {
   return url;
 }
 
-function send(
-  page: Page,
-  form: Element,
-  settings: Settings,
-  trigger?: Element,
-  filters: readonly Entry[] = [],
-): Submission | undefined {
+function send(page: Page, form: Element, settings: Settings, trigger?: Element): Submission | undefined {
   const postBack = trigger && postBackOf(trigger);
   // ASP.NET's own buttons send the form natively; those that call __doPostBack do so instead.
   const native = trigger && isSubmitter(trigger) && !trigger.attribs.onclick?.includes('__doPostBack');
@@ -76,14 +82,10 @@ function send(
   if (postBack && !native) {
     entries = withEntry(withEntry(entries, '__EVENTTARGET', postBack.target), '__EVENTARGUMENT', postBack.argument);
   }
-  const chosen = filters.filter(({ value }) => value !== '');
   if (method !== 'post') {
-    // A filtered page repeats its filters in hidden fields.
-    const kept = entries.filter(({ name }) => !filters.some((filter) => filter.name === name));
-    url.search = `?${urlEncoded([...kept, ...chosen], charset)}`;
+    url.search = `?${urlEncoded(entries, charset)}`;
     return { method: 'GET', url: url.href };
   }
-  if (chosen.length > 0) url.search += `${url.search && '&'}${urlEncoded(chosen, charset)}`;
   const { type, body } = encodeBody(entries, setting('enctype').toLowerCase(), charset);
   return { method: 'POST', url: url.href, headers: { 'content-type': type }, body };
 }

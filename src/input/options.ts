@@ -90,6 +90,8 @@ export const formOptions = z.strictObject({
   /** CSS selectors that override the choice of the form and of the records. */
   form: text.optional(),
   records: text.optional(),
+  /** A CSS selector for the pager, or `scroll`, `none` or `auto`. */
+  next: text.optional(),
   /** Read each record's own page too. */
   details: flag,
   /** Vouches for links that say the same in every row, and so may be actions. */

@@ -1,41 +1,51 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { type Adapter, Low } from 'lowdb';
 import { z } from 'zod';
 import { knowledgeSchema } from '../discovery/knowledge.js';
 import { UsageError } from '../errors.js';
-import type { SearchForm } from '../forms/model.js';
 import { replaceFile } from '../output/files.js';
 import { type Column, columnsSchema } from '../recipe/columns.js';
-import { siteKnowledgeSchema } from '../web/site/knowledge.js';
+import { checksumOf, partsOf } from '../recipe/parts.js';
+import { partialRecipeSchema } from '../recipe/recipe.js';
 import { parseJsonFile, readUserFile } from './files.js';
 
 export const TEMPLATE_FILE = 'template.json';
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
-/** What was learned about one source. Whatever a person leaves out is learned again. */
+/** What is known about one source. Whatever a person leaves out is learned again. */
 const templateSchema = z.strictObject({
   source: z.string(),
-  /** Only `saveColumns` writes these, and they are outside the checksum: editing them changes nothing that was learned. */
+  /** Only `saveColumns` writes these, and they have no checksum: editing them changes nothing that was learned. */
   columns: columnsSchema.optional(),
   /** Input name → kind: the form for which `plan` holds. */
   inputs: z.record(z.string(), z.string()).optional(),
-  site: siteKnowledgeSchema.optional(),
+  site: partialRecipeSchema.optional(),
   plan: knowledgeSchema.optional(),
 });
 export type Template = z.infer<typeof templateSchema>;
 
-const fileSchema = z.looseObject({ version: z.int(), templates: z.array(z.looseObject({ source: z.string() })) });
-type Entry = z.infer<typeof fileSchema>['templates'][number];
+/** A template, with the names of the parts that a person wrote. */
+export interface Authored extends Template {
+  readonly written?: readonly string[];
+  /** The parts that a person has deleted. */
+  readonly dropped?: readonly string[];
+  /** From version 1, which tells that an entry was edited and not where. */
+  readonly edited?: boolean;
+}
 
-export const inputsOf = (form: SearchForm): Record<string, string> =>
-  Object.fromEntries(form.inputs.map(({ name, kind }) => [name, kind]));
+const entrySchema = z.looseObject({
+  source: z.string(),
+  /** Part → checksum, for the parts that were learned. One that has none, or no longer fits it, is the user's. */
+  checksums: z.record(z.string(), z.string()).optional(),
+  /** Version 1 had one for the whole entry. */
+  checksum: z.string().optional(),
+});
+const fileSchema = z.looseObject({ version: z.int(), templates: z.array(entrySchema) });
+type Entry = z.infer<typeof entrySchema>;
 
-const checksumOf = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12);
-
-const isEdited = ({ checksum, columns, ...content }: Entry): boolean => checksum !== checksumOf(content);
+/** Parts that no learner writes. */
+const ALWAYS_WRITTEN = /^site\.(?:records|layout\.(?:key|watch|ignore|custom))$/;
 
 /** They come first, since they are what a person edits most. */
 const withColumns = ({ source, columns: old, ...rest }: Entry, columns: unknown): Entry => ({
@@ -44,19 +54,35 @@ const withColumns = ({ source, columns: old, ...rest }: Entry, columns: unknown)
   ...rest,
 });
 
+function authorship({ checksums = {}, checksum, columns, ...content }: Entry): Omit<Authored, keyof Template> {
+  const parts = partsOf(content);
+  const isWritten = ([name, value]: [string, unknown]): boolean =>
+    ALWAYS_WRITTEN.test(name) || (checksum === undefined && checksums[name] !== checksumOf(value));
+  return {
+    written: [...parts].filter(isWritten).map(([name]) => name),
+    dropped: Object.keys(checksums).filter((name) => !parts.has(name)),
+    edited: checksum !== undefined && checksum !== checksumOf(content),
+  };
+}
+
+function entryFor({ written = [], ...template }: Authored): Entry {
+  const learned = [...partsOf(template)].filter(([name]) => !written.includes(name));
+  return { ...template, checksums: Object.fromEntries(learned.map(([name, value]) => [name, checksumOf(value)])) };
+}
+
 const bySource = (entries: readonly Entry[]) => new Map(entries.map((entry) => [entry.source, entry]));
 
 /** A file of templates, as it was when it was read. */
 export class TemplateFile {
-  readonly templates: readonly (Template & { readonly edited: boolean })[];
+  readonly templates: readonly Authored[];
 
   private constructor(
     private readonly path: string,
     private readonly entries: readonly Entry[],
   ) {
     this.templates = entries.map((entry, index) => {
-      const { checksum, ...content } = entry;
-      return { ...check(templateSchema, content, path, 'templates', index), edited: isEdited(entry) };
+      const { checksum, checksums, ...content } = entry;
+      return { ...check(templateSchema, content, path, 'templates', index), ...authorship(entry) };
     });
   }
 
@@ -66,15 +92,20 @@ export class TemplateFile {
   }
 
   /** Replaces these sources' entries, but not one that a person has edited since the file was read. */
-  async save(templates: readonly Omit<Template, 'columns'>[]): Promise<void> {
+  async save(templates: readonly Authored[]): Promise<void> {
     const file = await load(this.path);
     const [asRead, entries] = [bySource(this.entries), bySource(file.data.templates)];
     for (const template of templates) {
       const entry = entries.get(template.source);
-      if (entry && isEdited(entry) && !isDeepStrictEqual(entry, asRead.get(template.source))) continue;
-      entries.set(template.source, withColumns({ ...template, checksum: checksumOf(template) }, entry?.columns));
+      const isUntouched =
+        !entry ||
+        isDeepStrictEqual(
+          withColumns(entry, undefined),
+          withColumns(asRead.get(template.source) ?? { source: template.source }, undefined),
+        );
+      if (isUntouched) entries.set(template.source, withColumns(entryFor(template), entry?.columns));
     }
-    file.data.templates = [...entries.values()];
+    file.data = { version: FORMAT_VERSION, templates: [...entries.values()] };
     await file.write();
   }
 
@@ -83,11 +114,11 @@ export class TemplateFile {
     const file = await load(this.path);
     const [asRead, entries] = [bySource(this.entries), bySource(file.data.templates)];
     for (const [source, columns] of changed) {
-      const entry = entries.get(source) ?? { source, checksum: checksumOf({ source }) };
+      const entry = entries.get(source) ?? { source };
       if (isDeepStrictEqual(entry.columns, asRead.get(source)?.columns))
         entries.set(source, withColumns(entry, columns));
     }
-    file.data.templates = [...entries.values()];
+    file.data = { version: FORMAT_VERSION, templates: [...entries.values()] };
     await file.write();
   }
 }

@@ -63,6 +63,11 @@ function rawText(node: AnyNode): string {
 
 /**
  * Set on controls and links in a browser's snapshot of a page, and absent from pages that came over HTTP.
- * `handle` leads back to the live element; `invisible` says that it takes up no room on screen.
+ * `handle` leads back to the live element; `invisible` says that it takes up no room on screen; `pointer`, that only
+ * the mouse cursor shows that it can be pressed.
  */
-export const SNAPSHOT_MARKS = { handle: 'data-deeptrawl-handle', invisible: 'data-deeptrawl-invisible' } as const;
+export const SNAPSHOT_MARKS = {
+  handle: 'data-deeptrawl-handle',
+  invisible: 'data-deeptrawl-invisible',
+  pointer: 'data-deeptrawl-pointer',
+} as const;

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { UsageError } from '../../src/errors.js';
-import { describeForm, findForms, formLeftAlone, pickSearchForm, rankForms } from '../../src/forms/find.js';
+import { findForms, formLeftAlone, pickSearchForm, rankForms } from '../../src/forms/find.js';
+import { languageOf, textAround } from '../../src/forms/page-form.js';
 import { parsePage } from '../../src/page/page.js';
 import { caption, list, pageWith, searchFormOn, webForm } from './pages.js';
 
@@ -206,7 +207,8 @@ test('a description has the language, and the text near the form first', () => {
     `<html lang="de"><title>Titel</title><p>Fern</p><div><p>Nah</p>${SITE_SEARCH}</div>`,
     'http://shop.test/',
   );
-  expect(describeForm(page, searchFormOn(page))).toMatchObject({ language: 'de', text: 'Search Nah Fern Titel' });
+  const form = { page, found: searchFormOn(page), controls: [] };
+  expect([languageOf(form), textAround(form)]).toEqual(['de', 'Search Nah Fern Titel']);
 });
 
 test("a column's sort button is not the button of the filters above it", () => {

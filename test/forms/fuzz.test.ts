@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { typeOf } from '../../src/forms/elements.js';
-import { describeForm, findForms, pickSearchForm } from '../../src/forms/find.js';
-import { linkFilters } from '../../src/forms/link-filters.js';
+import { findForms, pickSearchForm } from '../../src/forms/find.js';
+import { addressFilters } from '../../src/forms/link-filters.js';
 import { findConsentChoice, findTermsAcceptance } from '../../src/forms/obstacles.js';
 import { buildSubmission, submissionFor } from '../../src/forms/submission.js';
 import { findElements } from '../../src/page/dom.js';
@@ -48,9 +48,9 @@ test('any markup is read without a fault, and yields only well-formed inputs and
     fc.property(soup, words('utf-8|gbk|windows-1251|utf-16le'), value, (body, charset, typed) => {
       const page = pageWith(body, '/find?a=0', charset);
       const requests = findElements(page.root).map((element) => submissionFor(page, element));
+      for (const { options } of addressFilters(page, () => true)) expect(options).toBeInstanceOf(Array);
       for (const found of findForms(page)) {
-        const inputs = [...describeForm(page, found).inputs];
-        inputs.push(...linkFilters(page, inputs));
+        const inputs = found.controls.map(({ input }) => input);
         expect(new Set(inputs.map(({ name }) => name)).size).toBe(inputs.length);
         for (const { options, initial } of inputs.filter((input) => input.options.length > 0)) {
           expect(options.map((option) => option.value)).toContain(initial);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { buildSubmission, submissionFor } from '../../src/forms/submission.js';
+import { buildSubmission, submissionFor, withParameters } from '../../src/forms/submission.js';
 import { elementById, list, pageWith, searchFormOn, webForm } from './pages.js';
 
 const built = (body: string, query: Record<string, string>, path?: string) => {
@@ -22,13 +22,10 @@ test('any text arrives as it was given', () => {
   );
 });
 
-test('link filters go into the address, in place of their hidden copies', () => {
-  const fields = '<input name="q"><input type="hidden" name="r" value="old"><button>Search</button>';
-  expect(built(`<form>${fields}</form>`, { q: 'a', r: 'n' })?.url).toBe('http://shop.test/find?q=a&r=n');
-  expect(built(`<form>${fields}</form>`, { r: '' })?.url).toBe('http://shop.test/find?q=');
-  expect(built(`<form method="post">${fields}</form>`, { s: 'n' }, '/find?k=1')?.url).toBe(
-    'http://shop.test/find?k=1&s=n',
-  );
+test('filters go into the address, in place of their copies there', () => {
+  const address = 'http://shop.test/find?q=%E4&r=old';
+  expect(withParameters(address, { r: 'ель' }, 'windows-1251')).toBe('http://shop.test/find?q=%E4&r=%E5%EB%FC');
+  expect(withParameters(address, { r: '' }, 'utf-8')).toBe('http://shop.test/find?q=%E4');
 });
 
 test('a dependent list is sent once it has a value', () => {

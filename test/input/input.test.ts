@@ -76,12 +76,12 @@ describe('the template file', () => {
   test.each([text, `\uFEFF${text}`, Buffer.from(`\uFEFF${text}`, 'utf16le')])(
     'is read as editors save it',
     async (saved) => {
-      expect((await TemplateFile.read(fileWith(saved))).templates).toEqual([{ source: 'Müller', edited: true }]);
+      expect((await TemplateFile.read(fileWith(saved))).templates).toMatchObject([{ source: 'Müller' }]);
     },
   );
 
   test.each([
-    ['{"version": 2}', 'format version 2'],
+    ['{"version": 3}', 'format version 3'],
     ['{"version": 1,\n\n "templates": [],}', 'line 3'],
     ['{"version": 1, "templates": [{"source": "a", "plan": {"cap": "many"}}]}', 'templates.0.plan.cap'],
     ['{"version": 1, "templates": [{"source": "a", "plan": {"kap": 100}}]}', 'kap'],
@@ -92,7 +92,10 @@ describe('the template file', () => {
   test('gives a message for the user, whatever it holds', async () => {
     const path = fileWith('');
     const property = fc.asyncProperty(fc.jsonValue(), async (plan) => {
-      writeFileSync(path, JSON.stringify({ version: 1, templates: [{ source: 'a', plan, site: plan }] }));
+      writeFileSync(
+        path,
+        JSON.stringify({ version: 1, templates: [{ source: 'a', plan, site: { layout: plan, pager: plan } }] }),
+      );
       await expect(TemplateFile.read(path)).rejects.toBeInstanceOf(UsageError);
     });
     await fc.assert(property, { seed: 1, numRuns: 50 });
@@ -104,7 +107,7 @@ describe('the template file', () => {
     const first = await TemplateFile.read(path);
     for (const source of ['a', 'b']) await first.save([{ source, inputs: { q: 'text' } }]);
     const second = await TemplateFile.read(path);
-    expect(second.templates.map(({ edited }) => edited)).toEqual([false, false]);
+    expect(second.templates.map(({ written }) => written)).toEqual([[], []]);
 
     const edited = readJson(folder, 'template.json');
     edited.templates[0].inputs = { mine: 'text' };

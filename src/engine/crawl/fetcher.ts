@@ -11,7 +11,7 @@ import { type PageView, viewOf } from '../../page/view.js';
 import { blockReason } from '../../extract/block.js';
 import { TryFailed } from '../../web/failures.js';
 import { LIMITS } from '../../web/limits.js';
-import { pageOf } from '../../web/site/views.js';
+import { pageOf } from '../../session/codecs.js';
 import type { Reply } from '../../web/traffic.js';
 import type { Web } from '../web.js';
 import { Renderer } from './renderer.js';

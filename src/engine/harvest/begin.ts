@@ -3,19 +3,20 @@ import type { Knowledge } from '../../discovery/knowledge.js';
 import type { PlanSettings } from '../../discovery/plan.js';
 import type { SearchForm } from '../../forms/model.js';
 import type { FormOptions } from '../../input/options.js';
-import { inputsOf } from '../../input/template-file.js';
+import type { Layout } from '../../extract/layout.js';
 import {
   type HarvestRow,
   lastHarvest,
   saveSource,
   sourceNamed,
+  sourcesAt,
   startHarvest,
   updateHarvest,
 } from '../../store/harvests.js';
 import { fromJson } from '../../store/json.js';
-import type { SiteKnowledge } from '../../web/site/knowledge.js';
 import type { Run } from '../run.js';
 import type { Source } from './pass.js';
+import { sourceName, withoutSecrets } from './source.js';
 import type { Known } from './templates.js';
 
 /** After this long a rerun is meant as the next harvest, not as another try at what failed. */
@@ -26,6 +27,12 @@ export interface Setup {
   readonly form: SearchForm;
   readonly settings: PlanSettings;
   readonly plan?: Knowledge;
+}
+
+/** A source's name before its form has been read: the one under which the same options stored it, if they have. */
+export async function storedName({ store: { db } }: Run, url: string, options: FormOptions): Promise<string> {
+  const name = sourceName(url, options);
+  return (await sourcesAt(db, url)).find((row) => sourceName(url, fromJson(row.options)) === name)?.name ?? name;
 }
 
 /** What earlier runs leave to this one: whether their lessons still hold, and the harvest to go on with. */
@@ -46,7 +53,7 @@ export async function pastOf(
 }
 
 export function beginHarvest(
-  { store }: Run,
+  { store, options: runOptions }: Run,
   { name, url, options, site }: Source,
   { settings, known, unfinished }: { settings: PlanSettings; known: Known; unfinished?: HarvestRow },
 ): Promise<{ row: HarvestRow; setup: Setup }> {
@@ -54,20 +61,22 @@ export function beginHarvest(
   const earlier = unfinished && fromJson<Setup>(unfinished.setup);
   return store.write(async (tx) => {
     const sourceId = await saveSource(tx, { name, url, options: JSON.stringify(options) });
-    if (earlier && sameForm(earlier.form, site.form) && sameIds(fromJson(unfinished.site), site.knowledge())) {
+    if (earlier && sameForm(earlier.form, site.form) && sameIds(fromJson(unfinished.site), site.recipe)) {
       const { seeds, coverage } = settings;
       const plan = known.chosen ? known.plan : earlier.plan;
       const setup = { form: earlier.form, settings: { ...earlier.settings, seeds, coverage }, plan };
       await updateHarvest(tx, unfinished.id, { setup: JSON.stringify(setup) });
       return { row: unfinished, setup };
     }
-    const content = { setup: JSON.stringify(fresh), site: JSON.stringify(site.knowledge()) };
+    const content = { setup: JSON.stringify(fresh), site: JSON.stringify(withoutSecrets(site.recipe, runOptions)) };
     return { row: await startHarvest(tx, { source_id: sourceId, kind: 'harvest', ...content }), setup: fresh };
   });
 }
 
-const sameForm = (a: SearchForm, b: SearchForm): boolean => isDeepStrictEqual(inputsOf(a), inputsOf(b));
+/** Whether the site still has every input that the harvest began with. */
+const sameForm = (before: SearchForm, now: SearchForm): boolean =>
+  before.inputs.every(({ name, kind }) => now.inputs.some((input) => input.name === name && input.kind === kind));
 
 /** A harvest cannot go on under a layout that would give its records other ids. */
-const sameIds = ({ layout: a }: SiteKnowledge, { layout: b }: SiteKnowledge): boolean =>
+const sameIds = ({ layout: a }: { layout: Layout }, { layout: b }: { layout: Layout }): boolean =>
   isDeepStrictEqual([a.identity.link, a.identity.fields, a.key], [b.identity.link, b.identity.fields, b.key]);

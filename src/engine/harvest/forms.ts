@@ -5,14 +5,14 @@ import { loadSeedTable } from '../../input/seeds.js';
 import type { FormOptions } from '../../input/options.js';
 import { type SourceReport, UNKNOWN } from '../../output/report.js';
 import { StoreError } from '../../store/errors.js';
-import { type SourceRow, sourcesAt } from '../../store/harvests.js';
+import type { SourceRow } from '../../store/harvests.js';
 import { fromJson } from '../../store/json.js';
 import { drain, type Run } from '../run.js';
 import { type Job, JobLane } from '../stages.js';
+import { storedName } from './begin.js';
 import { type FormOrder, harvestJob } from './harvest-job.js';
 import type { PageListener } from './visits.js';
 import { refreshJob } from './refresh-job.js';
-import { sourceName } from './source.js';
 import { Templates } from './templates.js';
 
 /** Each open form may hold a browser tab and a planner. */
@@ -61,7 +61,7 @@ export class Forms implements Lane {
       options: fromJson<FormOptions>(source.options),
       traffic: this.run.traffic.metered(),
     };
-    this.#waiting.push({ order, job: refreshJob(this.run, order, source, slices) });
+    this.#waiting.push({ order, job: refreshJob(this.run, this.templates, order, source, slices) });
   }
 
   /** Runs the whole frontier, other lanes too, and then has every form save its state and close. */
@@ -120,9 +120,7 @@ export class Forms implements Lane {
 
   /** The report of a form whose job did not get as far as making one. */
   async #unharvested({ url, options, traffic }: FormOrder, cause: Error): Promise<SourceReport> {
-    const name = sourceName(url, options);
-    const earlier = await sourcesAt(this.run.store.db, url);
-    const source = earlier.find((row) => sourceName(url, fromJson(row.options)) === name)?.name ?? name;
+    const source = await storedName(this.run, url, options);
     const report = { source, url, records: 0, requests: traffic.requests, coverage: UNKNOWN, changes: null };
     if (cause instanceof RunStopped) return { ...report, stopped: cause.reason, failures: 0 };
     return {

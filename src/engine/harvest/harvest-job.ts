@@ -2,20 +2,20 @@ import type { Planner } from '../../discovery/plan.js';
 import { createPlanner } from '../../discovery/planner.js';
 import { RunStopped } from '../../errors.js';
 import type { FormOptions } from '../../input/options.js';
-import { inputsOf, type Template } from '../../input/template-file.js';
+import type { Template } from '../../input/template-file.js';
 import type { SourceReport } from '../../output/report.js';
+import type { PartialRecipe } from '../../recipe/recipe.js';
 import { fromJson } from '../../store/json.js';
-import type { SiteKnowledge } from '../../web/site/knowledge.js';
 import type { Traffic } from '../../web/traffic.js';
 import type { Run } from '../run.js';
 import type { Job } from '../stages.js';
-import { beginHarvest, pastOf } from './begin.js';
+import { beginHarvest, pastOf, storedName } from './begin.js';
 import { concludeHarvest, type Ending } from './conclude.js';
 import { Pass } from './pass.js';
 import { QueryLane } from './queries.js';
 import { type PageListener, visitRecords } from './visits.js';
 import { settleHarvest } from './removals.js';
-import { learnSource, openSource, sourceName } from './source.js';
+import { learnSource, openSource, sourceName, withoutSecrets } from './source.js';
 import type { Templates } from './templates.js';
 
 export interface FormOrder {
@@ -30,13 +30,25 @@ export interface FormOrder {
 /** One form from start to end: open and learn it, ask its queries, read its records' pages, settle what is gone. */
 export async function* harvestJob(run: Run, templates: Templates, order: FormOrder): Job<SourceReport> {
   const { url, options, traffic } = order;
-  const opened = await openSource(run, traffic, url, options);
+  /** What the source starts from. An unfinished harvest goes on with the layout that gave its records their ids. */
+  const startFor = async (name: string, controls?: Template['inputs']) => {
+    const { relearn, unfinished } = await pastOf(run, name, options);
+    const known = await templates.knownFor(name, options, relearn, controls);
+    const site =
+      unfinished && !(known.chosen && known.site?.layout) ? fromJson<PartialRecipe>(unfinished.site) : known.site;
+    return { unfinished, known, given: { known: site, written: known.written.site } };
+  };
+  const opened = await openSource(
+    run,
+    traffic,
+    url,
+    options,
+    (await startFor(await storedName(run, url, options))).given,
+  );
   try {
     const name = sourceName(url, options, opened.form);
-    const { relearn, unfinished } = await pastOf(run, name, options);
-    const known = await templates.knownFor(name, opened.form, relearn);
-    const layout = unfinished && !(known.chosen && known.site) ? fromJson<SiteKnowledge>(unfinished.site) : known.site;
-    const { site, settings } = await learnSource(opened, options, layout);
+    const { unfinished, known, given } = await startFor(name, opened.controls);
+    const { site, settings } = await learnSource(opened, options, given);
     templates.checkNames(known, site.form);
     const source = { name, url, options, site, traffic };
     const { row, setup } = await beginHarvest(run, source, { settings, known, unfinished });
@@ -46,9 +58,8 @@ export async function* harvestJob(run: Run, templates: Templates, order: FormOrd
     const planner = createPlanner(setup.form, setup.settings, setup.plan);
     const ending = yield* stages(pass, planner, order);
 
-    const learned = { site: site.knowledge(), plan: planner.knowledge() };
-    const template: Template = { source: name, inputs: inputsOf(opened.form), ...learned };
-    await templates.keep(row.source_id, template);
+    const learned = { site: withoutSecrets(site.recipe, run.options), plan: planner.knowledge() };
+    await templates.keep(row.source_id, { source: name, inputs: opened.controls, ...learned }, known);
     return await concludeHarvest(pass, planner.summary(), ending, order.round);
   } finally {
     await opened.close();

@@ -5,7 +5,7 @@ import { textOf } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import type { Fields, Json } from '../../extract/answer.js';
 import { blockReason } from '../../extract/block.js';
-import { pageOf } from '../../web/site/views.js';
+import { pageOf } from '../../session/codecs.js';
 import type { Reply } from '../../web/traffic.js';
 import type { Pass } from './pass.js';
 

@@ -4,20 +4,21 @@ import type { Failure } from '../../output/report.js';
 import type { NoAnswer } from '../../extract/answer.js';
 import { sameContent } from '../../extract/compare.js';
 import type { Layout } from '../../extract/layout.js';
+import type { Site } from '../../session/site.js';
 import { type HarvestRow, updateHarvest } from '../../store/harvests.js';
 import { RecordWriter } from '../../store/record-writer.js';
 import type { Database } from '../../store/store.js';
-import type { LearnedSite } from '../../web/site/open.js';
 import type { Traffic } from '../../web/traffic.js';
 import type { Run } from '../run.js';
 import { Progress } from './progress.js';
+import { withoutSecrets } from './source.js';
 
 /** A form that is open and learned. */
 export interface Source {
   readonly name: string;
   readonly url: string;
   readonly options: FormOptions;
-  readonly site: LearnedSite;
+  readonly site: Site;
   /** Counts this source's requests alone. */
   readonly traffic: Traffic;
 }
@@ -42,7 +43,7 @@ export class Pass {
   /** By host: blocks in a row of record pages and files, which may be on other sites. */
   readonly #blocks = new Map<string, number>();
   #inARow = 0;
-  #savedSite: string;
+  #savedLayout?: string;
 
   constructor(
     readonly run: Run,
@@ -51,12 +52,11 @@ export class Pass {
   ) {
     this.writer = new RecordWriter(run.store, row, (before, after) => sameContent(before, after, this.layout));
     this.progress = new Progress(run, source, row.requests);
-    this.#savedSite = row.site;
   }
 
   /** As it stands now, with the volatile fields of record pages too. */
   get layout(): Layout {
-    const { layout } = this.source.site.knowledge();
+    const { layout } = this.source.site.recipe;
     return { ...layout, volatile: { ...layout.volatile, fields: [...layout.volatile.fields, ...this.volatile] } };
   }
 
@@ -64,9 +64,11 @@ export class Pass {
   commit(work: (tx: Database) => Promise<void>): Promise<void> {
     return this.run.store.write(async (tx) => {
       await work(tx);
-      const site = JSON.stringify(this.source.site.knowledge());
-      if (site !== this.#savedSite) await updateHarvest(tx, this.row.id, { site });
-      this.#savedSite = site;
+      const { recipe } = this.source.site;
+      const layout = JSON.stringify(recipe.layout);
+      if (layout === this.#savedLayout) return;
+      await updateHarvest(tx, this.row.id, { site: JSON.stringify(withoutSecrets(recipe, this.run.options)) });
+      this.#savedLayout = layout;
     });
   }
 
@@ -112,7 +114,7 @@ export class Pass {
   /** Repeats a query that is known to have records. */
   async siteAnswers(): Promise<boolean> {
     const { site } = this.source;
-    for await (const answer of site.search(site.knowledge().sample ?? {})) {
+    for await (const answer of site.search(site.recipe.sample)) {
       return answer.kind === 'page' && answer.records.length > 0;
     }
     return false;

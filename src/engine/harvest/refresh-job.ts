@@ -1,10 +1,8 @@
 import type { Ask } from '../../discovery/plan.js';
 import { RunStopped } from '../../errors.js';
 import type { Query } from '../../forms/model.js';
-import type { Template } from '../../input/template-file.js';
 import { type SourceReport, UNKNOWN } from '../../output/report.js';
 import { type SourceRow, startHarvest } from '../../store/harvests.js';
-import { fromJson } from '../../store/json.js';
 import type { Run } from '../run.js';
 import type { Job } from '../stages.js';
 import { finishPass, passReport } from './conclude.js';
@@ -14,19 +12,22 @@ import { Pass } from './pass.js';
 import { QueryLane } from './queries.js';
 import { visitRecords } from './visits.js';
 import { settleRefresh } from './removals.js';
-import { openSource } from './source.js';
+import { openSource, withoutSecrets } from './source.js';
+import type { Templates } from './templates.js';
 
 /** Asks some of a source's slices again, in the order given. It is never resumed: the next refresh chooses anew. */
 export async function* refreshJob(
   run: Run,
+  templates: Templates,
   { url, options, traffic }: FormOrder,
   stored: SourceRow,
   slices: readonly Query[],
 ): Job<SourceReport> {
-  const opened = await openSource(run, traffic, url, options);
+  const { site: known, written } = await templates.knownFor(stored.name, options, false);
+  const opened = await openSource(run, traffic, url, options, { known, written: written.site });
   try {
-    const site = await opened.learn(slices, stored.template ? fromJson<Template>(stored.template).site : undefined);
-    const content = { setup: '{}', site: JSON.stringify(site.knowledge()) };
+    const site = await opened.learn(() => slices);
+    const content = { setup: '{}', site: JSON.stringify(withoutSecrets(site.recipe, run.options)) };
     const row = await run.store.write((tx) => startHarvest(tx, { source_id: stored.id, kind: 'refresh', ...content }));
     const pass = new Pass(run, { name: stored.name, url, options, site, traffic }, row);
     const queries = await QueryLane.open(pass, askerOf(slices));

@@ -5,23 +5,59 @@ import type { Query, SearchForm } from '../../forms/model.js';
 import type { FormOptions } from '../../input/options.js';
 import { findInput, requireInput, valueFor } from '../../input/pins.js';
 import { generalWords, loadSeedTable, matchSeeds } from '../../input/seeds.js';
-import type { SiteKnowledge } from '../../web/site/knowledge.js';
-import { type LearnedSite, type OpenedForm, openForm } from '../../web/site/open.js';
+import type { Template } from '../../input/template-file.js';
+import type { LearnOptions } from '../../learn/draft.js';
+import { type OpenedForm, openForm } from '../../learn/open.js';
+import type { Pager, Recipe } from '../../recipe/recipe.js';
+import type { Site } from '../../session/site.js';
 import type { Traffic } from '../../web/traffic.js';
-import type { Web } from '../web.js';
+import type { Web, WebOptions } from '../web.js';
 
-export function openSource({ options: run, browser }: Web, traffic: Traffic, url: string, options: FormOptions) {
+type Given = Pick<LearnOptions, 'known' | 'written'>;
+
+const isSignedIn = ({ storageState, headers }: WebOptions): boolean =>
+  storageState !== undefined || Object.keys(headers).length > 0;
+
+export function openSource(
+  web: Web,
+  traffic: Traffic,
+  url: string,
+  options: FormOptions,
+  given: Given,
+): Promise<OpenedForm> {
+  const { options: run, browser, prepare, emit } = web;
   // With the user's cookies all sessions would share one search on the server.
-  const loggedIn = run.storageState !== undefined || Object.keys(run.headers).some((name) => /^cookie$/i.test(name));
-  return openForm(url, {
-    traffic,
-    browser,
-    concurrency: loggedIn ? 1 : run.concurrency,
-    browserOnly: run.browserOnly,
-    acceptTerms: options.acceptTerms,
-    formSelector: options.form,
-    recordsSelector: options.records,
-  });
+  const sharesSession =
+    run.storageState !== undefined || Object.keys(run.headers).some((name) => /^cookie$/i.test(name));
+  return openForm(
+    { url, traffic, browser, prepare, acceptTerms: options.acceptTerms, formSelector: options.form },
+    {
+      ...given,
+      concurrency: sharesSession ? 1 : run.concurrency,
+      browserOnly: run.browserOnly,
+      notify: (message) => emit({ type: 'notice', message }),
+    },
+  );
+}
+
+/** The parts of a template that flags write. */
+export function flaggedParts({ records, next }: FormOptions): Pick<Template, 'site'> {
+  const pagers: Record<string, Pager> = { scroll: { kind: 'scroll' }, none: { kind: 'none' }, auto: { kind: 'link' } };
+  const pager =
+    next === undefined
+      ? undefined
+      : Object.hasOwn(pagers, next)
+        ? pagers[next]
+        : ({ kind: 'link', selector: next } as const);
+  return { site: { records, pager } };
+}
+
+/** A recipe as it may be stored. A member's requests can hold that member's tokens anywhere. */
+export function withoutSecrets(recipe: Recipe, options: WebOptions): Recipe {
+  const { headers: { authorization, ...headers } = {}, ...request } = recipe.request;
+  if (!isSignedIn(options)) return { ...recipe, request: { ...request, ...(recipe.request.headers && { headers }) } };
+  const { feeds, digest, ...form } = recipe.form;
+  return { ...recipe, form: feeds ? form : recipe.form, request: { ...request, patterns: undefined } };
 }
 
 /** The address, then whatever picks a part of it. An input pinned by its label or by its name is the same source. */
@@ -38,19 +74,20 @@ export function sourceName(url: string, options: FormOptions, form?: SearchForm)
 export async function learnSource(
   opened: OpenedForm,
   options: FormOptions,
-  known?: SiteKnowledge,
-): Promise<{ site: LearnedSite; settings: PlanSettings }> {
-  const { form } = opened;
-  const opening: PlanSettings = {
+  given?: Given,
+): Promise<{ site: Site; settings: PlanSettings }> {
+  const table = options.seeds ? await loadSeedTable(options.seeds) : undefined;
+  const settingsFor = async (form: SearchForm): Promise<PlanSettings> => ({
     pinned: plainPins(form, options),
-    seeds: options.seeds ? matchSeeds(await loadSeedTable(options.seeds), form) : {},
+    seeds: table ? matchSeeds(table, form) : {},
     fallbackWords: await generalWords(form.language, form.text),
     coverage: options.coverage,
     queryOverhead: 0,
     today: new Date().toISOString().slice(0, 10),
-  };
-  const site = await opened.learn(openingQueries(form, opening), known);
-  return { site, settings: { ...opening, pinned: await allPins(site, options), queryOverhead: site.queryOverhead } };
+  });
+  const site = await opened.learn(async (form) => openingQueries(form, await settingsFor(form)), given);
+  const queryOverhead = site.recipe.request.overhead ?? 0;
+  return { site, settings: { ...(await settingsFor(site.form)), pinned: await allPins(site, options), queryOverhead } };
 }
 
 /** Those that the untouched form can settle. Filter links and a dependent list's options show only later. */
@@ -62,7 +99,7 @@ function plainPins(form: SearchForm, { set }: FormOptions): Query {
   return Object.fromEntries(pins);
 }
 
-async function allPins(site: LearnedSite, options: FormOptions): Promise<Query> {
+async function allPins(site: Site, options: FormOptions): Promise<Query> {
   let pinned = plainPins(site.form, options);
   const given = new Map(Object.entries(options.set).map(([name, value]) => [requireInput(site.form, name), value]));
   // In the form's order, so that a list is pinned before those that depend on it.

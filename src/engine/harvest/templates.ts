@@ -3,17 +3,27 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../../errors.js';
 import type { SearchForm } from '../../forms/model.js';
-import { inputsOf, TEMPLATE_FILE, type Template, TemplateFile } from '../../input/template-file.js';
+import type { FormOptions } from '../../input/options.js';
+import { type Authored, TEMPLATE_FILE, type Template, TemplateFile } from '../../input/template-file.js';
+import { fromParts, partsOf } from '../../recipe/parts.js';
 import { saveTemplate, sourceNamed } from '../../store/harvests.js';
 import { fromJson } from '../../store/json.js';
 import type { Run } from '../run.js';
+import { flaggedParts } from './source.js';
 
-/** What a source starts from. `chosen`: by a person, so it overrules what an unfinished harvest started with. */
-export type Known = Pick<Template, 'site' | 'plan'> & { readonly chosen?: boolean };
+type Parts = Pick<Template, 'site' | 'plan'>;
+
+/** What a source starts from. */
+export interface Known extends Parts {
+  /** The parts that a person wrote. They win over what is learned, and are among the others too. */
+  readonly written: Parts;
+  /** A person has chosen or changed it, so it overrules what an unfinished harvest started with. */
+  readonly chosen?: boolean;
+}
 
 /** The templates that a run can start from: the file of `--template`, the folder's own file, and the store's copies. */
 export class Templates {
-  readonly #learned: Template[] = [];
+  readonly #learned: Authored[] = [];
 
   private constructor(
     private readonly run: Run,
@@ -27,17 +37,36 @@ export class Templates {
     return new Templates(run, own, path ? await TemplateFile.read(path) : undefined);
   }
 
-  async knownFor(source: string, form: SearchForm, relearn: boolean): Promise<Known> {
-    const fits = ({ inputs }: Template): boolean => !inputs || isDeepStrictEqual(inputs, inputsOf(form));
+  /** `controls` are the form's, by name and kind, once it has been read. */
+  async knownFor(
+    source: string,
+    options: FormOptions,
+    relearn: boolean,
+    controls?: Template['inputs'],
+  ): Promise<Known> {
+    const fits = ({ inputs }: Template): boolean => !inputs || !controls || isDeepStrictEqual(inputs, controls);
     const offered = this.given?.templates ?? [];
-    const given = offered.find((template) => template.source === source) ?? offered.find(fits);
-    if (this.given && !given) this.#notice(`No template in the file fits the form at ${source}. Learning it instead.`);
-    const found = given ? { ...given, edited: true } : relearn ? undefined : await this.#earlier(source);
-    if (!found) return {};
+    const given = offered.find((template) => template.source === source) ?? (controls && offered.find(fits));
+    if (this.given && !given && controls)
+      this.#notice(`No template in the file fits the form at ${source}. Learning it instead.`);
+    const { found, chosen } = given ? { found: given, chosen: true } : await this.#earlier(source);
+
+    const parts = partsOf({ ...found });
+    const written = new Map([
+      ...[...parts].filter(([name]) => found?.written?.includes(name)),
+      ...partsOf(flaggedParts(options)),
+    ]);
+    const isStale = found !== undefined && !fits(found);
+    if (isStale) this.#notice(`The form at ${source} has changed. Learning it again.`);
     // The layout is checked against the site's first answer, and keeping it keeps the records' ids.
-    if (fits(found)) return { site: found.site, plan: found.plan, chosen: found.edited };
-    this.#notice(`The form at ${source} has changed. Learning it again.`);
-    return { site: found.site, chosen: found.edited };
+    const isKept = (name: string): boolean =>
+      relearn && !given
+        ? written.has('site.layout.list') && name.startsWith('site.layout.')
+        : !(isStale && name.startsWith('plan.'));
+    const kept = [...parts].filter(([name]) => isKept(name));
+    // A selector that is given anew must not pass for the one that the stored layout was learned from.
+    const known = fromParts([...kept, ...[...written].filter(([name]) => name !== 'site.records')]) as Parts;
+    return { ...known, written: fromParts(written), chosen };
   }
 
   /** The planner passes over a name that the form does not have, which would hide a person's typing mistake. */
@@ -49,7 +78,10 @@ export class Templates {
   }
 
   /** Saves what was learned to the store now, and to the folder's file with `write`. */
-  async keep(sourceId: number, template: Template): Promise<void> {
+  async keep(sourceId: number, learned: Template, { written }: Known): Promise<void> {
+    // A recipe already holds what was written, with the fields that reading has added to it.
+    const parts = fromParts([...partsOf(learned), ...partsOf({ plan: written.plan })]);
+    const template = { ...learned, ...parts, written: [...partsOf(written).keys()] };
     await this.run.store.write((tx) => saveTemplate(tx, sourceId, template));
     this.#learned.push(template);
   }
@@ -63,11 +95,30 @@ export class Templates {
     });
   }
 
-  /** The store's copy may be newer than the file: another machine may have harvested since. */
-  async #earlier(source: string): Promise<(Template & { edited?: boolean }) | undefined> {
-    const written = this.own.templates.find((template) => template.source === source);
-    const stored = written?.edited ? undefined : (await sourceNamed(this.run.store.db, source))?.template;
-    return stored ? fromJson<Template>(stored) : written;
+  /** The store's copy, which is newer than the file if another machine has harvested since, with the file's edits. */
+  async #earlier(source: string): Promise<{ found?: Authored; chosen?: boolean }> {
+    const inFile = this.own.templates.find((template) => template.source === source);
+    const json = (await sourceNamed(this.run.store.db, source))?.template;
+    const stored = json ? fromJson<Authored>(json) : undefined;
+    if (!(inFile?.site ?? inFile?.plan) || !stored)
+      return { found: stored ?? inFile, chosen: inFile?.edited === true || Boolean(inFile?.written?.length) };
+    const [own, before] = [partsOf({ ...inFile }), partsOf({ ...stored })];
+    const differs = (name: string): boolean => !isDeepStrictEqual(own.get(name), before.get(name));
+    const written = [...own.keys()].filter(
+      (name) => inFile.written?.includes(name) === true || (inFile.edited && differs(name)),
+    );
+    const isDropped = (name: string): boolean =>
+      !own.has(name) &&
+      [inFile.dropped, stored.written].some((names) => names?.includes(name) === true || inFile.edited);
+    const parts = [
+      ...[...before].filter(([name]) => !isDropped(name)),
+      ...[...own].filter(([name]) => written.includes(name)),
+    ];
+    const { site, plan, ...rest } = stored;
+    return {
+      found: { ...rest, ...fromParts(parts), written },
+      chosen: written.some(differs) || [...before.keys()].some(isDropped),
+    };
   }
 
   #notice(message: string): void {

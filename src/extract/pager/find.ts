@@ -60,7 +60,7 @@ export function findNext(page: Page, pageNumber?: number): Element | undefined {
 const leadsNowhere = (here: string, target: string, pageNumber = 1): boolean =>
   (target === here && !/next/i.test(here)) || (pageNumber > 1 && leadsBack(here, target));
 
-const isSafe = ({ element, text }: Token, page: Page): boolean =>
+export const isSafe = ({ element, text }: Token, page: Page): boolean =>
   isAddress(element.attribs.href)
     ? !isUnsafeLink(element.attribs.href, text)
     : !isUnsafeToPress(element, surveyOf(page));
@@ -117,7 +117,7 @@ const isDummy = ({ name, attribs: { href = '#', onclick } }: Element, companions
   companions.some(({ element }) => isAddress(element.attribs.href));
 
 /** Sites disable the step on the last page, or hide it. */
-const isSwitchedOff = (element: Element, companions: readonly Token[]): boolean =>
+export const isSwitchedOff = (element: Element, companions: readonly Token[] = []): boolean =>
   isDummy(element, companions) ||
   (isSubmitter(element) && /^\s*return false;?\s*$/.test(element.attribs.onclick ?? '')) ||
   (!isAddress(element.attribs.href) && isHidden(element)) ||

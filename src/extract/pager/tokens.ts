@@ -1,5 +1,5 @@
 import { type Element, isTag, isText } from 'domhandler';
-import { captionOf, isPressable } from '../../forms/elements.js';
+import { captionOf, isClickable } from '../../forms/elements.js';
 import { childElements, parentElement, UNSEEN } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import { type Step, stepOf } from './captions.js';
@@ -24,7 +24,7 @@ export function tokensOf(page: Page): Token[] {
       if (isText(node)) {
         if (!SEPARATORS.test(node.data)) tokens.push({ element, pressable: false, text: node.data, step: undefined });
       } else if (!isTag(node) || UNSEEN.has(node.name) || node.name === 'select') continue;
-      else if (isPressable(node)) tokens.push(pressableToken(node));
+      else if (isClickable(node)) tokens.push(pressableToken(node));
       else visit(node);
     }
   };

@@ -106,7 +106,7 @@ export class LazyBrowser {
       network.tabs.set(asOctets(userAgent), (pause) => void requests.handle(pause));
       clearTimeout(this.idle);
       await context.addInitScript(installProbe);
-      return new Tab(await context.newPage(), requests.log, async () => {
+      return new Tab(await context.newPage(), requests.log, traffic, async () => {
         release();
         await context.close().catch(() => undefined);
       });

@@ -1,49 +1,68 @@
 import type { Frame, Page as BrowserPage } from 'playwright';
 import type { CookieJar } from 'tough-cookie';
 import { DeeptrawlError, messageOf, RequestFailed, RunStopped } from '../../errors.js';
+import type { Submission } from '../../forms/model.js';
 import { SNAPSHOT_MARKS } from '../../page/dom.js';
 import { type Page, parsePage } from '../../page/page.js';
 import { addBrowserCookies } from '../cookies.js';
-import { whenIdle } from './in-page/probe.js';
+import { asText } from '../request-headers.js';
+import type { Traffic } from '../traffic.js';
 import { takeSnapshot } from './in-page/snapshot.js';
 import type { Effects, RequestLog } from './request-log.js';
+import { isNavigation, Waiting } from './waiting.js';
 
 /** How long the page's own scripts may keep it from answering. Time spent on the network is not counted. */
 const PAGE_TIME_MS = 30_000;
-/** How long to wait for timers and requests to end, and how long once a page has shown that they never do. */
-const PATIENCE_MS = { first: 4000, restless: 400 };
-/** A page that polls is never quiet, so waiting ends after this many rounds. */
-const SETTLE_ROUNDS = 25;
 
 /** One page of the browser, in a session of its own. Browser faults leave it as `RequestFailed`. */
 export class Tab {
-  private patienceMs = PATIENCE_MS.first;
+  private readonly waiting: Waiting;
 
   constructor(
     readonly page: BrowserPage,
     private readonly log: RequestLog,
+    traffic: Traffic,
     readonly close: () => Promise<void>,
-  ) {}
+  ) {
+    this.waiting = new Waiting(page, log, traffic, (work) => this.inTime(work));
+  }
+
+  /** Whether a request is still unanswered. */
+  get busy(): boolean {
+    return this.log.busy;
+  }
 
   async goto(url: string, frame = this.page.mainFrame()): Promise<Effects> {
     let failure: unknown;
-    const effects = await this.act(async () => {
-      await frame.goto(url, { waitUntil: 'commit', timeout: 0 }).catch((error: unknown) => (failure = error));
-    });
+    const load = () =>
+      frame.goto(url, { waitUntil: 'commit', timeout: 0 }).catch((error: unknown) => (failure = error));
+    const effects = await this.act(load, true);
     if (failure === undefined) return effects;
     throw effects.faults.find(({ kind }) => kind === 'document')?.error ?? browserFault(failure);
   }
 
   /** Makes a gesture, and waits until the page has done all that follows from it. */
-  async act(gesture: () => Promise<unknown>): Promise<Effects> {
+  async act(gesture: () => Promise<unknown>, loading = false): Promise<Effects> {
     this.log.take();
     await this.inTime(
       gesture().catch((error: unknown) => {
         if (!isNavigation(error)) throw error;
       }),
     );
-    for (let round = 0; round < SETTLE_ROUNDS; round++) if (await this.quiet()) break;
+    await this.waiting.forAnswer(loading);
     return this.log.take();
+  }
+
+  /** Gives the page a little more time, and returns what has been answered since the last gesture. */
+  async wait(): Promise<Effects> {
+    await this.waiting.forAnswer(true);
+    return this.log.take();
+  }
+
+  /** Runs `work` with every request for data refused that `allowed` does not pass. */
+  async confined<T>(allowed: (request: Submission) => boolean, work: () => Promise<T>): Promise<T> {
+    this.log.allowed = allowed;
+    return work().finally(() => (this.log.allowed = undefined));
   }
 
   async snapshot(frame = this.page.mainFrame()): Promise<Page> {
@@ -54,6 +73,25 @@ export class Tab {
   /** Hands the session over to plain HTTP. */
   async copyCookies(jar: CookieJar): Promise<CookieJar> {
     return addBrowserCookies(jar, await this.inTime(this.page.context().cookies()));
+  }
+
+  /** Goes on with a session that plain HTTP has begun. */
+  async takeCookies(jar: CookieJar): Promise<void> {
+    for (const { key: name, value, domain, hostOnly, path, secure, httpOnly } of await jar.store.getAllCookies()) {
+      const cookie = {
+        name: asText(name),
+        value: asText(value),
+        domain: `${hostOnly ? '' : '.'}${domain ?? ''}`,
+        path: path ?? '/',
+        secure,
+        httpOnly,
+      };
+      // The browser refuses a cookie that it would not have taken from the site either.
+      await this.page
+        .context()
+        .addCookies([cookie])
+        .catch(() => undefined);
+    }
   }
 
   /** Bounds work in the page, which a script's endless loop would otherwise hold up for good. */
@@ -72,28 +110,7 @@ export class Tab {
       clearInterval(timer);
     }
   }
-
-  /** One round of waiting. True if nothing began or was left pending during it. */
-  private async quiet(): Promise<boolean> {
-    await this.log.drained();
-    const before = this.log.started;
-    const states = await this.inTime(Promise.all(this.page.frames().map((frame) => this.stateOf(frame))));
-    const settled = this.log.started === before && !states.includes('leaving');
-    if (settled && states.includes('restless')) this.patienceMs = PATIENCE_MS.restless;
-    return settled;
-  }
-
-  private async stateOf(frame: Frame): ReturnType<typeof whenIdle> {
-    // A frame whose document was refused has nothing to run in, and evaluating there would wait for one.
-    if (!frame.url().startsWith('http') && frame !== this.page.mainFrame()) return 'idle';
-    return frame.evaluate(whenIdle, this.patienceMs).catch((error: unknown) => {
-      if (isNavigation(error) || frame.isDetached()) return 'leaving';
-      throw error;
-    });
-  }
 }
-
-const isNavigation = (error: unknown): boolean => /context was destroyed|navigat/i.test(messageOf(error));
 
 function browserFault(error: unknown): Error {
   if (error instanceof DeeptrawlError || error instanceof RunStopped) return error;

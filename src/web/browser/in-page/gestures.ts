@@ -1,8 +1,8 @@
 export function press(handle: number): void {
   const element = window.deeptrawl.elementOf(handle);
   // Keeps the answer in this frame.
-  const form: unknown = Reflect.get(element, 'form');
-  for (const owner of [element, form]) if (owner instanceof Element) owner.removeAttribute('target');
+  element.removeAttribute('target');
+  element.removeAttribute('formtarget');
   window.deeptrawl.click(element);
 }
 
@@ -48,13 +48,49 @@ export function submitFormOf(handle: number): void {
   if (form instanceof HTMLFormElement) HTMLFormElement.prototype.requestSubmit.call(form);
 }
 
-/** The choices of the ARIA list that is open. */
+/** Presses a widget, having noted what is on screen so that what it opens can be told from the rest. */
+export function open(handle: number): void {
+  const probe = window.deeptrawl;
+  probe.shownBefore = new WeakSet(
+    probe.elements().filter((element) => element.checkVisibility({ visibilityProperty: true })),
+  );
+  const element = probe.elementOf(handle);
+  element.focus({ preventScroll: true });
+  probe.click(element);
+}
+
+/** The entries of the list or calendar that is open: by their role, else the most alike texts that have appeared. */
 export function shownChoices(): { handle: number; label: string }[] {
   const probe = window.deeptrawl;
-  return probe
-    .elements()
-    .filter((element) => element.matches('[role=option]:not([aria-disabled=true])') && element.checkVisibility())
-    .map((element) => ({ handle: probe.handleOf(element), label: element.textContent.replace(/\s+/g, ' ').trim() }));
+  const isShown = (element: Element) =>
+    element.checkVisibility({ visibilityProperty: true }) &&
+    element.getBoundingClientRect().width > 0 &&
+    !element.closest('[aria-disabled=true]');
+  const shown = probe.elements().filter((element) => element.localName !== 'option' && isShown(element));
+  const byRole = shown.filter(
+    (element) => element.matches('[role=option]') && (element.parentElement?.getBoundingClientRect().height ?? 1) > 0,
+  );
+  const kinds = new Map<string, Element[]>();
+  for (const element of byRole.length > 0 ? [] : shown) {
+    const hasText = [...element.childNodes].some((node) => node instanceof Text && node.data.trim() !== '');
+    const kind = `${element.localName} ${element.classList[0] ?? ''}`;
+    if (hasText && !probe.shownBefore.has(element)) kinds.set(kind, [...(kinds.get(kind) ?? []), element]);
+  }
+  const [alike = []] = [...kinds.values()].filter(({ length }) => length > 1).sort((a, b) => b.length - a.length);
+  return [...byRole, ...alike].map((element) => ({
+    handle: probe.handleOf(element),
+    label: element.textContent.replace(/\s+/g, ' ').trim(),
+  }));
+}
+
+/** Scrolls the list that holds a choice on by nearly its height. False at its end. */
+export function scrollChoices(handle: number): boolean {
+  let pane: Element | null = window.deeptrawl.elementOf(handle);
+  while (pane && pane !== document.body && pane.scrollHeight <= pane.clientHeight + 1) pane = pane.parentElement;
+  if (!pane || pane === document.body) return false;
+  const top = pane.scrollTop;
+  pane.scrollBy({ top: pane.clientHeight * 0.9, behavior: 'instant' });
+  return pane.scrollTop > top;
 }
 
 /** So that a new list does not start out scrolled to its end and load further pages unasked. */

@@ -5,7 +5,7 @@ export interface Snapshot {
 }
 
 /** The frame as HTML, with shadow roots flattened, live values written back and the things to operate marked. */
-export function takeSnapshot(marks: { handle: string; invisible: string }): Snapshot {
+export function takeSnapshot(marks: { handle: string; invisible: string; pointer: string }): Snapshot {
   const probe = window.deeptrawl;
   const VOID = new Set('area base br col embed hr img input link meta source track wbr'.split(' '));
   const OPAQUE = new Set(['script', 'style', 'noscript', 'template', 'iframe']);
@@ -13,6 +13,13 @@ export function takeSnapshot(marks: { handle: string; invisible: string }): Snap
   const escape = (text: string) => text.replace(/[&<"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
   // The colon keeps a made-up id out of learned selectors, which must also fit the page as HTTP brings it.
   const idOf = (form: HTMLFormElement) => form.getAttribute('id') ?? `:${probe.handleOf(form)}`;
+
+  /** A small element that a script handles often shows that only by the cursor, which all inside it inherit. */
+  function showsPointer(element: Element): boolean {
+    const pointing = (each: Element | null) => each !== null && getComputedStyle(each).cursor === 'pointer';
+    const isSmall = element.childElementCount <= 3 && element.textContent.length <= 60 && element.localName !== 'label';
+    return isSmall && pointing(element) && !pointing(element.parentElement) && !element.querySelector('a,button,input');
+  }
 
   function attributesOf(element: Element): string {
     const values = new Map<string, string>();
@@ -24,7 +31,9 @@ export function takeSnapshot(marks: { handle: string; invisible: string }): Snap
       if (['checkbox', 'radio'].includes(element.type)) flag('checked', element.checked);
       else if (element.value || values.has('value')) values.set('value', element.value);
     }
-    if (element.matches(OPERABLE)) {
+    const operable = element.matches(OPERABLE);
+    if (!operable && showsPointer(element)) flag(marks.pointer, true);
+    if (operable || values.has(marks.pointer)) {
       values.set(marks.handle, `${probe.handleOf(element)}`);
       flag(marks.invisible, !element.checkVisibility({ visibilityProperty: true }));
       // A form that began inside a table owns controls that are not inside it.

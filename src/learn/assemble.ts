@@ -1,0 +1,88 @@
+import { textAround } from '../forms/page-form.js';
+import { patternKey, type Settings } from '../recipe/bindings/index.js';
+import type { Recipe } from '../recipe/recipe.js';
+import type { Received } from '../session/pages.js';
+import { Site } from '../session/site.js';
+import type { Delivery } from '../session/transport.js';
+import type { Draft } from './draft.js';
+import { learnEmpty } from './empty.js';
+import { learnLooseFilters, noteFilters } from './filters.js';
+import type { Lesson } from './list.js';
+import { learnPageSize } from './page-size.js';
+import { learnPager } from './pager.js';
+import { noteExample } from './patterns.js';
+import { findPlace } from './place.js';
+import { noteFormSources } from './recall.js';
+import { headersFor } from './request.js';
+import type { Trial } from './trials.js';
+
+/** The runtime for `recipe`, with the learners that fill in what it turns out to lack. */
+export function siteOf(draft: Draft, recipe: Recipe, sample: Delivery): Site {
+  const { access, replay, session, blank, options } = draft;
+  let askedNonsense = false;
+  return new Site({
+    ...{ access, recipe, replay, session, sample },
+    blank: { page: blank.page, text: textAround(blank) },
+    capacity: options.concurrency,
+    repairs: (site) => ({
+      pager: (...rest) => learnPager(draft, site, ...rest),
+      async empty(own) {
+        if (askedNonsense) return;
+        askedNonsense = true;
+        await learnEmpty(site, own);
+      },
+      request: (settings, first) => noteRequest(recipe, settings, first),
+    }),
+  });
+}
+
+function noteRequest({ request: recipe }: Recipe, settings: Settings, { request, delivery, status }: Received): void {
+  if (!delivery.unasked && delivery.exchanges.length > 0) recipe.local = undefined;
+  if (!request || status >= 400 || (recipe.by !== 'call' && recipe.by !== 'address')) return;
+  if (Object.keys(settings.parameters).length > 0) return;
+  // A script may keep some values out of the address that it shows.
+  const isShown = (value: string) => decodeURIComponent(request.url.replaceAll('+', ' ')).includes(value);
+  const wasLoaded = delivery.exchanges.some(({ kind }) => kind === 'document') && !delivery.unasked;
+  if (recipe.by === 'address' && !wasLoaded && !Object.values(patternKey(settings)).every(isShown)) return;
+  if (recipe.by === 'call') recipe.headers = headersFor('call', request);
+  noteExample(recipe, settings, request);
+}
+
+/** Learns the rest of a recipe from the answer that showed its list: the pager, filters, the page size and a place. */
+export async function assemble(draft: Draft, recipe: Recipe, lesson: Lesson, trials: readonly Trial[]): Promise<Site> {
+  const { session, options, access } = draft;
+  const { example, replayed } = lesson;
+  const site = siteOf(draft, recipe, replayed ?? example.delivery);
+  const read = (delivery: Delivery) => site.pages.read(delivery, example.query, 1)[0];
+  const shown = read(example.delivery);
+  let first = replayed && replayed !== example.delivery ? read(replayed) : shown;
+  if (!shown || !first) return site;
+  for (const { query, delivery } of trials)
+    if (!delivery.unasked && query !== example.query) site.keep(query, delivery);
+
+  const lacking =
+    first.count.total === undefined || first.count.approximate ? undefined : first.count.total - first.records.length;
+  const onward = (from: Received) => site.paging.onward(session, from, example.query, { number: 1, lacking });
+  if (onward(first) === 'unknown') await site.paging.repair(session, example.query, shown);
+  if (!options.written?.inputs) {
+    noteFilters(recipe, shown, access.url);
+    if (shown.delivery.inBrowser) await learnLooseFilters(draft, site, shown);
+    noteFilters(recipe, shown, access.url);
+  }
+  if (!session.overHttp) first = shown;
+  else {
+    const way = onward(first);
+    if (way && way !== 'unknown' && !options.written?.request)
+      first = await learnPageSize(draft, site, first, way.request);
+    const place = findPlace(recipe, first);
+    if (place) {
+      recipe.inputs = [place, ...recipe.inputs.filter((input) => !place.binding?.parts?.includes(input))];
+      recipe.sample = { ...recipe.sample, [place.name]: place.initial };
+    }
+    noteFormSources(draft, recipe, first.count.total !== undefined && Object.keys(recipe.sample).length === 0);
+    if (recipe.request.by === 'form') await session.browser.close();
+  }
+  site.cookies = session.overHttp ? (session.http.cookies ?? site.cookies) : await session.browser.cookies();
+  site.keep(recipe.sample, first.delivery);
+  return site;
+}

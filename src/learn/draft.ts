@@ -1,0 +1,53 @@
+import type { Element } from 'domhandler';
+import type { Query } from '../forms/model.js';
+import type { PageForm } from '../forms/page-form.js';
+import { findElement } from '../page/dom.js';
+import type { Page } from '../page/page.js';
+import { hasScripts } from '../page/view.js';
+import { settingsFor } from '../recipe/bindings/index.js';
+import type { Decision } from '../recipe/decision.js';
+import type { PartialRecipe } from '../recipe/recipe.js';
+import type { Replay, Session } from '../session/session.js';
+import type { Access, Delivery, Route } from '../session/transport.js';
+
+export interface LearnOptions {
+  /** How many searches may run at once. */
+  readonly concurrency: number;
+  readonly browserOnly: boolean;
+  /** What an earlier harvest learned. It is kept for as long as it works. */
+  readonly known?: PartialRecipe;
+  /** What the user wrote. It wins over what is learned. */
+  readonly written?: PartialRecipe;
+  /** Tells the user of a part that was set aside or learned again. */
+  readonly notify?: (message: string) => void;
+}
+
+/** Each choice as the selector or the words by which a person knows it. */
+export type Decisions = Partial<Record<'form' | 'list' | 'request' | 'pager' | 'total', Decision<string>>>;
+
+/** A recipe in the making, with the session in which it is tried. */
+export interface Draft {
+  readonly access: Access;
+  options: LearnOptions;
+  readonly route: Route;
+  readonly replay: Replay;
+  readonly session: Session;
+  readonly decisions: Decisions;
+  /** The untouched search form. */
+  blank: PageForm;
+  /** The same page as it was fetched, before its scripts ran. */
+  fetched?: Page;
+  /** What the page sent while the form was loaded and read. */
+  loading: Delivery['exchanges'];
+}
+
+export const settingsOf = ({ route }: Pick<Draft, 'route'>, query: Query) => settingsFor(route.inputs, query);
+
+const actsByItself = ({ name, attribs }: Element): boolean =>
+  ['iframe', 'frame', 'template'].includes(name) ||
+  attribs['http-equiv']?.toLowerCase() === 'refresh' ||
+  /^\s*javascript:/i.test(attribs.href ?? attribs.action ?? '') ||
+  Object.keys(attribs).some((key) => key.startsWith('on'));
+
+/** Whether a browser would show just what was fetched. */
+export const isPlain = (page: Page): boolean => !hasScripts(page) && !findElement(page.root, actsByItself);

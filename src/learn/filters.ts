@@ -1,0 +1,94 @@
+import { unlessFault } from '../session/faults.js';
+import { countsIn, facetNames } from '../extract/facets.js';
+import { distanceFrom, itemsOf } from '../extract/items.js';
+import { isAddress } from '../forms/elements.js';
+import { addressFilters } from '../forms/link-filters.js';
+import { looseControls } from '../forms/loose.js';
+import { findAgain } from '../forms/page-form.js';
+import { controlsBehind } from '../recipe/bindings/index.js';
+import type { BoundInput, Recipe } from '../recipe/recipe.js';
+import { idsOf, type Received } from '../session/pages.js';
+import type { Site } from '../session/site.js';
+import { type Draft, settingsOf } from './draft.js';
+import { trialValue } from './inputs.js';
+import { repeatsSearch } from './pager.js';
+import { TUNING } from './tuning.js';
+
+/** Adds the filters that an answer offers as links, and the options and counts that it shows for any list. */
+export function noteFilters(recipe: Recipe, { view, records, delivery }: Received, entrance: string): void {
+  const { page } = view.kind === 'html' ? view : { page: undefined };
+  const hasAddress =
+    page &&
+    !recipe.request.format &&
+    recipe.request.by !== 'call' &&
+    delivery.exchanges.at(-1)?.request.method === 'GET';
+  const place = page && distanceFrom(page, itemsOf(page, records));
+  const { searchParams: given } = new URL(entrance);
+  const isLinked = ({ binding }: BoundInput): boolean => binding?.kind === 'parameter' || binding?.kind === 'link';
+  const own = recipe.inputs.filter((input) => !isLinked(input));
+  const offered = hasAddress && place ? addressFilters(page, (element) => place(element) !== undefined) : [];
+  // A filter that the given address sets is the user's choice.
+  const taken = new Set([
+    ...controlsBehind(own).map(({ name }) => name),
+    ...own.map(({ name }) => name),
+    ...given.keys(),
+  ]);
+  recipe.inputs = [
+    ...own,
+    ...[...offered, ...recipe.inputs.filter(isLinked)].filter(({ name }) => !taken.has(name) && taken.add(name)),
+  ];
+
+  const lists = recipe.inputs.filter(({ kind }) => kind === 'list');
+  for (const list of lists.filter(({ loose, scripted }) => loose ?? scripted)) {
+    const unseen = facetNames(view, list).filter((name) => !list.options.some(({ value }) => value === name));
+    list.options = [...list.options, ...unseen.map((name) => ({ value: name, label: name }))];
+  }
+  const counts = countsIn(view, lists);
+  for (const list of lists) if (Object.keys(counts[list.name] ?? {}).length > 1) list.counted = true;
+}
+
+/** Tries the controls that stand beside the results, outside the form, and keeps those that change the records. */
+export async function learnLooseFilters(draft: Draft, site: Site, shown: Received): Promise<void> {
+  const { recipe } = site;
+  const { browser } = draft.session;
+  const { page } = shown.delivery.document;
+  const place = distanceFrom(page, itemsOf(page, shown.records));
+  const own =
+    findAgain(
+      page,
+      controlsBehind(recipe.inputs).map(({ name }) => name),
+      draft.access.formSelector,
+    )?.controls ?? [];
+  const hasLinks = recipe.inputs.some(({ binding }) => binding?.kind === 'parameter' || binding?.kind === 'link');
+  const controls = looseControls(page, own).filter(
+    ({ input, elements }) =>
+      !recipe.inputs.some(({ name }) => name === input.name) &&
+      elements.every((element) => place(element) !== undefined && !(hasLinks && isAddress(element.attribs.href))),
+  );
+  for (const { input: found } of controls.slice(0, TUNING.looseFilters)) {
+    const input: BoundInput = { ...found, loose: true, drawn: true };
+    const value = trialValue(input, input.options);
+    if (value === undefined) continue;
+    const query = { ...recipe.sample, [input.name]: value };
+    recipe.inputs.push(input);
+    const send = () => browser.send(settingsOf(draft, query));
+    const delivery = await browser.confined(repeatsSearch(recipe, query, page.url), send).catch(unlessFault);
+    const [answer] = delivery ? site.pages.read(delivery, query, 1) : [];
+    const works =
+      answer &&
+      (answer.records.length > 0
+        ? idsOf(answer) !== idsOf(shown) || answer.count.total !== shown.count.total
+        : answer.says === 'nothing-found');
+    if (works) site.keep(query, answer.delivery);
+    else {
+      recipe.inputs.pop();
+      await browser.reload(settingsOf(draft, recipe.sample));
+      const counts = Object.values(countsIn({ kind: 'html', page }, [input])[input.name] ?? {});
+      if (counts.length > 1)
+        recipe.unexplained = [
+          ...(recipe.unexplained ?? []),
+          `"${input.label}" counts records, and could not be operated`,
+        ];
+    }
+  }
+}

@@ -1,0 +1,120 @@
+import { DeeptrawlError } from '../errors.js';
+import { layoutSchema } from '../extract/layout.js';
+import { textAround } from '../forms/page-form.js';
+import type { Query, SearchForm } from '../forms/model.js';
+import type { Page } from '../page/page.js';
+import { controlsBehind } from '../recipe/bindings/index.js';
+import { type Recipe, recipeSchema } from '../recipe/recipe.js';
+import { formOf, type Site } from '../session/site.js';
+import type { Access } from '../session/transport.js';
+import { assemble, siteOf } from './assemble.js';
+import type { Decisions, Draft, LearnOptions } from './draft.js';
+import { noteFilters } from './filters.js';
+import { draftOf, fetchEntrance } from './form.js';
+import { type Lesson, learnList, recallList } from './list.js';
+import { recall } from './recall.js';
+import { addStep, nextForm } from './steps.js';
+import { Trials } from './trials.js';
+
+/** Queries for a form, the likeliest to return records first. */
+export type Openings = (form: SearchForm) => Iterable<Query> | Promise<Iterable<Query>>;
+
+/** A search form or a listing that has been found and read. */
+export interface OpenedForm {
+  readonly form: SearchForm;
+  readonly page: Page;
+  /** Name → kind, of the form's own controls. */
+  readonly controls: Record<string, string>;
+  readonly decisions: Decisions;
+  /** Asks until an answer has records, and learns from it how to ask and read all others. */
+  learn(openings: Openings, given?: Pick<LearnOptions, 'known' | 'written'>): Promise<Site>;
+  /** Also closes what `learn` returned. */
+  close(): Promise<void>;
+}
+
+/** Opens the form at `access.url`. A known recipe that still works over HTTP needs no browser and no learning. */
+export async function openForm(access: Access, options: LearnOptions): Promise<OpenedForm> {
+  const stored = recipeSchema.safeParse(options.known).data;
+  const entrance =
+    options.browserOnly || access.prepare ? undefined : await fetchEntrance(access, stored?.form.charset);
+  const recalled =
+    stored && entrance && stored.records === options.written?.records
+      ? await recall(access, options, stored, entrance)
+      : undefined;
+  const isRecalled = typeof recalled === 'object';
+  const draft = isRecalled
+    ? recalled.draft
+    : await draftOf(access, options, recalled === 'request' && entrance ? await fetchEntrance(access) : entrance);
+  let site: Site | undefined;
+  return {
+    form: searchFormOf(draft),
+    page: draft.blank.page,
+    controls: Object.fromEntries(
+      controlsBehind(draft.route.inputs).flatMap(({ name, kind, loose }) => (loose ? [] : [[name, kind]])),
+    ),
+    decisions: draft.decisions,
+    async learn(openings, given) {
+      draft.options = { ...options, ...given };
+      if (!isRecalled) return (site = await learnSite(draft, openings, recalled === 'request'));
+      site = siteOf(draft, recalled.recipe, recalled.sample);
+      const [first] = site.pages.read(recalled.sample, recalled.recipe.sample, 1);
+      if (first && !options.written?.inputs) noteFilters(site.recipe, first, access.url);
+      site.keep(site.recipe.sample, recalled.sample);
+      return site;
+    },
+    async close() {
+      await Promise.all([draft.session.close(), site?.close()]);
+    },
+  };
+}
+
+const searchFormOf = ({ route, blank }: Draft): SearchForm => formOf(route, textAround(blank));
+
+/** `broken`: the known recipe has just failed over HTTP. */
+async function learnSite(draft: Draft, openings: Openings, broken: boolean): Promise<Site> {
+  const { route, access, options } = draft;
+  const { known, written, notify } = options;
+  if (written?.inputs) route.inputs = structuredClone(written.inputs);
+  const isOtherList = written?.records !== undefined && written.records !== known?.records;
+  const layout = isOtherList ? undefined : layoutSchema.safeParse({ ...known?.layout, ...written?.layout }).data;
+  for (;;) {
+    const isAskable = (query: Query) =>
+      Object.keys(query).every((name) => route.inputs.some((input) => input.name === name));
+    const sample = [known?.sample, route.form.listing ? {} : undefined]
+      .filter((query) => query !== undefined)
+      .filter(isAskable);
+    const opening = await openings(searchFormOf(draft));
+    const trials = new Trials(
+      draft,
+      (function* () {
+        yield* sample;
+        yield* opening;
+      })(),
+    );
+    const kept = layout && (await recallList(draft, trials, layout));
+    if (kept && broken) notify?.(`The stored request for ${access.url} no longer works. It has been learned again.`);
+    const result = kept ?? (await learnList(draft, trials));
+    if (!result) throw trials.explain(written?.records);
+    if ('layout' in result) {
+      if (layout && !kept && written?.layout?.list) throw wrongList(access.url);
+      if (layout && !kept)
+        notify?.(`The stored list no longer finds the records of ${access.url}. It has been learned again.`);
+      return assemble(draft, recipeOf(draft, result), result, trials.made);
+    }
+    const form = nextForm(draft, result);
+    if (form) await addStep(draft, result, form);
+    else route.form.listing = true;
+  }
+}
+
+function recipeOf({ route, options: { known, written } }: Draft, { example, layout }: Lesson): Recipe {
+  const { inputs, layout: ownLayout, sample, ...own } = structuredClone(written ?? {});
+  const kept = { empty: known?.empty, pager: known?.pager?.kind === 'none' ? known.pager : undefined };
+  // The transports hold the route, so it becomes the recipe.
+  return Object.assign(route, kept, { layout: { ...layout, ...ownLayout }, sample: example.query }, own);
+}
+
+const wrongList = (url: string): DeeptrawlError =>
+  new DeeptrawlError(
+    `The list that you wrote in the template finds no records on ${url}. Correct site.layout.list, or delete site.layout to have it learned.`,
+  );

@@ -1,0 +1,171 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Fault, unlessFault } from '../session/faults.js';
+import { itemsOf } from '../extract/items.js';
+import { movesOn } from '../extract/pager/address.js';
+import { nextMove, pagerCandidates } from '../extract/pager/kinds/index.js';
+import type { Query, Submission } from '../forms/model.js';
+import { settingsFor } from '../recipe/bindings/index.js';
+import type { Candidate } from '../recipe/decision.js';
+import type { Pager, Recipe } from '../recipe/recipe.js';
+import { endpointOf, nextRequest } from '../recipe/request.js';
+import { idsOf, type Received } from '../session/pages.js';
+import { turnPage } from '../session/paging.js';
+import type { Session } from '../session/session.js';
+import type { Site } from '../session/site.js';
+import { type Draft, isPlain, settingsOf } from './draft.js';
+import { learnPaging } from './patterns.js';
+import { headersFor } from './request.js';
+import { TUNING } from './tuning.js';
+
+/** Whether a request can only be the search again: it goes where the search went, and is no GraphQL mutation. */
+export function repeatsSearch({ request: { endpoint } }: Recipe, query: Query, here: string) {
+  return (request: Submission): boolean => {
+    const isSame = endpointOf(request, query) === endpoint && !/\bmutation\b/.test(String(request.body ?? ''));
+    return (
+      isSame ||
+      (request.method === 'GET' &&
+        (movesOn(here, request.url) || new URL(request.url).pathname === new URL(here).pathname))
+    );
+  };
+}
+
+const describe = ({ kind, selector }: Pager): string =>
+  selector ?? { link: 'the link that looks like "next"', scroll: 'scrolling', list: 'a list', none: 'none' }[kind];
+
+/** Tries what looks like a pager on a first page, and keeps the one that brings the next records of the same search. */
+export async function learnPager(
+  draft: Draft,
+  site: Site,
+  session: Session,
+  query: Query,
+  first: Received,
+): Promise<Received[]> {
+  const { recipe } = site;
+  const overHttp = !first.delivery.inBrowser && first.view.kind === 'html' && isPlain(first.delivery.document.page);
+  const transport = overHttp ? session.http : session.browser;
+  /** The first page as the transport can go on from it, asked for again if a try has left it. */
+  const start = async (from: Received): Promise<Received[]> => {
+    const shown = overHttp ? undefined : session.browser.showing(from.delivery);
+    const pages = shown
+      ? site.pages.read({ ...from.delivery, document: shown.document }, query, 1)
+      : overHttp && !from.delivery.kept
+        ? [from]
+        : [];
+    return pages[0] && idsOf(pages[0]) === idsOf(from)
+      ? pages
+      : site.pages.read(await transport.send(settingsOf(draft, query)), query, 1);
+  };
+  let [live, ...loaded] = await start(first);
+  if (!live?.records.length) return [];
+
+  const { page } = live.delivery.document;
+  const written = draft.options.written?.pager;
+  const offered = written
+    ? [{ value: written, score: 0, why: ['it was given'] }]
+    : pagerCandidates(page, itemsOf(page, live.records));
+  const tried: Candidate<Pager>[] = [];
+  let found: { pager: Pager; pages: Received[] } | undefined;
+  for (const candidate of offered.filter(({ value }) => !overHttp || value.kind !== 'scroll')) {
+    const pager = candidate.value;
+    const isSpent = found !== undefined || (tried.length >= TUNING.pagers && pager.kind !== 'scroll');
+    if (!isSpent && tried.length > 0) [live = first, ...loaded] = await start(live);
+    const pages = isSpent
+      ? undefined
+      : loaded.length > 0 && pager.kind === 'scroll'
+        ? loaded
+        : await tryPager(site, session, query, live, pager, Boolean(written));
+    const outcome = !pages
+      ? 'not tried'
+      : pages.length > 0
+        ? 'it brought the next records'
+        : 'it did not bring the next records';
+    tried.push({ ...candidate, why: [...candidate.why, outcome] });
+    if (pages?.length) found = { pager, pages };
+  }
+  const rows = first.records.length;
+  // A page that happens to be whole says nothing against a pager that has worked.
+  const earlier = recipe.pager?.kind === 'none' ? undefined : recipe.pager;
+  recipe.pager = written ?? (found ? { ...found.pager, rows } : (earlier ?? { kind: 'none', rows }));
+  draft.decisions.pager = {
+    chosen: describe(recipe.pager),
+    candidates: tried.map((each) => ({ ...each, value: describe(each.value) })),
+  };
+  const [second] = found?.pages ?? [];
+  if (second && !overHttp && session.overHttp) await learnNextRequest(site, session, query, live, second);
+  return found?.pages ?? [];
+}
+
+/** The pages that `pager` brings, if they are the next ones. */
+async function tryPager(
+  site: Site,
+  session: Session,
+  query: Query,
+  first: Received,
+  pager: Pager,
+  vouched: boolean,
+): Promise<Received[]> {
+  const seen = new Set(first.records.map(({ id }) => id));
+  const { inBrowser, document } = first.delivery;
+  const turn = async (from: Received, number: number): Promise<Received[]> => {
+    const move = nextMove(pager, from.delivery.document.page, number);
+    const work = async () =>
+      move
+        ? turnPage(site.pages, inBrowser ? session.browser : session.http, move, { query, number: number + 1, seen })
+        : [];
+    const isGuess = inBrowser && !vouched && pager.selector !== undefined;
+    return (
+      isGuess ? session.browser.confined(repeatsSearch(site.recipe, query, document.page.url), work) : work()
+    ).catch((error: unknown) => {
+      if (error instanceof Fault && error.fault === 'needs-browser') return [];
+      throw error;
+    });
+  };
+  const pages = await turn(first, 1);
+  const [second] = pages;
+  const isSameSearch = (second?.count.total ?? first.count.total) === (first.count.total ?? second?.count.total);
+  if (!second?.records.some(({ id }) => !seen.has(id)) || !isSameSearch) return [];
+  if (pager.kind !== 'link' || !pager.selector || vouched || pagingBetween(first, second)) return pages;
+  // A button that turns the order round brings new records too, and then the first ones again.
+  const [third] = await turn(second, 2);
+  return third && idsOf(third) === idsOf(first)
+    ? []
+    : [second, ...(third && idsOf(third) !== idsOf(second) ? [third] : [])];
+}
+
+function pagingBetween(first: Received, second: Received) {
+  const { request, view, records } = first;
+  const call = request && { request, reply: view.kind === 'json' ? view.value : undefined, count: records.length };
+  const paging = call && second.request && learnPaging(call, second.request);
+  return paging && { paging, request: nextRequest(paging, call) };
+}
+
+/** Finds how plain HTTP gets the second page. If it cannot, the browser keeps the work. */
+async function learnNextRequest(
+  site: Site,
+  session: Session,
+  query: Query,
+  first: Received,
+  second: Received,
+): Promise<void> {
+  const { recipe } = site;
+  const { paging, request } = pagingBetween(first, second) ?? {};
+  const move = recipe.pager && nextMove(recipe.pager, first.delivery.document.page, 1);
+  const hasLink = move && !recipe.request.format && session.http.requestOf(move) !== undefined;
+  if (hasLink && recipe.request.by !== 'call') return;
+  await session.handOver(second.delivery, settingsFor(recipe.inputs, query));
+  const isAsSent =
+    recipe.request.by === 'call' &&
+    request?.url === second.request?.url &&
+    String(request?.body) === String(second.request?.body) &&
+    recipe.request.headers &&
+    isDeepStrictEqual(recipe.request.headers, second.request && headersFor('call', second.request));
+  const fetched = request && !isAsSent && (await session.http.move({ kind: 'request', request }).catch(unlessFault));
+  const [again] = fetched ? site.pages.read(fetched, query, 2) : [];
+  // A list that grows in place shows the second page after the first.
+  if (
+    paging &&
+    (isAsSent || (again?.records.length && idsOf(second).endsWith(idsOf(again)) && idsOf(again) !== idsOf(first)))
+  )
+    recipe.request.paging = paging;
+  else if (!hasLink) recipe.request = { ...recipe.request, by: 'browser', patterns: undefined, headers: undefined };
+}

@@ -1,0 +1,132 @@
+import { DeeptrawlError, RequestFailed, SiteBlocked } from '../errors.js';
+import { blockReason } from '../extract/block.js';
+import type { View } from '../extract/reader.js';
+import { FIRST_OFFERED, type Query, queryKey, type Submission } from '../forms/model.js';
+import type { RequestRecipe } from '../recipe/recipe.js';
+import { parentsFirst } from '../session/browser.js';
+import { decode, Fetched, FORMATS } from '../session/codecs.js';
+import type { Delivery } from '../session/transport.js';
+import { type Draft, isPlain, settingsOf } from './draft.js';
+import { trialValue } from './inputs.js';
+import { TUNING } from './tuning.js';
+
+/** One place where an answer's records may be: the page, or the reply to one of its calls. */
+export interface Source {
+  readonly view: View;
+  readonly call?: { readonly request: Submission; readonly format: NonNullable<RequestRecipe['format']> };
+}
+
+/** A query that was sent before anything was known of the site's answers. */
+export interface Trial {
+  readonly query: Query;
+  readonly delivery: Delivery;
+}
+
+export const callsIn = (exchanges: Delivery['exchanges']): Source[] =>
+  exchanges.flatMap(({ kind, request, reply }) => {
+    for (const format of kind === 'api' && reply.status < 300 ? FORMATS : []) {
+      const view = decode(format, reply);
+      if (view) return { view, call: { request, format } };
+    }
+    return [];
+  });
+
+/** Replies first, the latest ahead: their values are exact, and they can be asked for without the page. */
+export const sourcesOf = ({ exchanges, document }: Delivery): Source[] => [
+  ...callsIn(exchanges).reverse(),
+  { view: { kind: 'html', page: document.page } },
+];
+
+/** The opening queries, each sent once however often they are gone through. */
+export class Trials {
+  readonly made: Trial[] = [];
+  private readonly asked = new Set<string>();
+  private readonly failures: RequestFailed[] = [];
+
+  constructor(
+    private readonly draft: Draft,
+    private readonly queries: Iterator<Query>,
+  ) {}
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<Trial> {
+    yield* [...this.made];
+    while (this.asked.size < TUNING.trials.most) {
+      const next = this.queries.next();
+      if (next.done) return;
+      if (this.asked.has(queryKey(next.value))) continue;
+      this.asked.add(queryKey(next.value));
+      const query = await this.tolerating(this.resolve(next.value));
+      const delivery = query && (await this.send(query));
+      if (!delivery) continue;
+      const trial = { query, delivery };
+      this.made.push(trial);
+      yield trial;
+    }
+  }
+
+  async send(query: Query): Promise<Delivery | undefined> {
+    const { session, route } = this.draft;
+    const delivery = await this.tolerating(session.transport.send(settingsOf(this.draft, query)));
+    if (
+      !delivery ||
+      delivery.inBrowser ||
+      (delivery.document instanceof Fetched && delivery.document.isCertain && isPlain(delivery.document.page))
+    )
+      return delivery;
+    // The form's page was plain, and its results are not.
+    route.request = { by: 'browser', local: true };
+    return this.send(query);
+  }
+
+  /** Gives dependent lists their values. Undefined if one offers none. */
+  private async resolve(query: Query): Promise<Query | undefined> {
+    const { route, session } = this.draft;
+    const resolved = Object.fromEntries(Object.entries(query).filter(([, value]) => value !== FIRST_OFFERED));
+    for (const input of parentsFirst(route.inputs).filter(({ name }) => query[name] === FIRST_OFFERED)) {
+      const value = trialValue(
+        input,
+        (await session.transport.options(input.name, settingsOf(this.draft, resolved))) ?? [],
+      );
+      if (value === undefined) return undefined;
+      resolved[input.name] = value;
+    }
+    return resolved;
+  }
+
+  /** Undefined if `work` failed, which one broken query may. */
+  private async tolerating<T>(work: Promise<T>): Promise<T | undefined> {
+    try {
+      return await work;
+    } catch (error) {
+      if (!(error instanceof RequestFailed)) throw error;
+      if ('fault' in error && error.fault === 'not-sent') return undefined;
+      if (this.failures.push(error) >= TUNING.trials.failures) throw error;
+      if ('fault' in error && error.fault === 'needs-browser')
+        this.draft.route.request = { by: 'browser', local: true };
+      await this.draft.session.close();
+      return undefined;
+    }
+  }
+
+  /** Ends the trials at the first block page: sending more would only be pressing on. */
+  throwIfBlocked({ document: { page } }: Delivery): void {
+    const blocked = blockReason(200, page);
+    if (blocked) throw new SiteBlocked(`${page.url} blocks the crawler: ${blocked}`);
+  }
+
+  /** Why none of them returned records. */
+  explain(selector?: string): DeeptrawlError {
+    const { url } = this.draft.access;
+    const last = this.made.at(-1)?.delivery;
+    // Most often robots.txt forbids the page's API.
+    const unanswered = last?.faults.at(-1)?.error;
+    if (last?.exchanges.length === 0 && unanswered instanceof DeeptrawlError) return unanswered;
+    const blocked = last && blockReason(last.exchanges.at(-1)?.reply.status ?? 200, last.document.page);
+    if (blocked) return new SiteBlocked(`${url} blocks the crawler: ${blocked}`);
+    if (!last && this.failures[0]) return this.failures[0];
+    const advice = selector
+      ? `Check that --records ${selector} matches each result.`
+      : 'Give words that find something with --seeds, a required value with --set, or the results with --records CSS.';
+    return new DeeptrawlError(`The form on ${url} returned no records for ${this.asked.size} queries. ${advice}`);
+  }
+}

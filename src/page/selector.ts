@@ -1,0 +1,45 @@
+import { compile } from 'css-select';
+import type { AnyNode, Element } from 'domhandler';
+import { childElements, findElements, parentElement } from './dom.js';
+import type { Page } from './page.js';
+
+/** Names that can stand in a selector as they are, and that a build or a passing state is unlikely to change. */
+const isSteady = (name: string): boolean =>
+  /^[a-z][a-z_-]*$/i.test(name) && !/active|disabled|focus|hover|selected/i.test(name);
+
+export const select = ({ root }: Page, selector: string): Element[] =>
+  findElements(root, compile<AnyNode, Element>(selector));
+
+/** The ways to describe `element` by itself, the likeliest to last first. */
+function traitsOf({ name, attribs }: Element): string[] {
+  const quoted = ['name', 'aria-label', 'title', 'alt', 'data-icon', 'data-testid', 'src'].flatMap((key) =>
+    /^[^\d"\\\n]{1,60}$/.test(attribs[key] ?? '') ? `[${key}="${attribs[key] ?? ''}"]` : [],
+  );
+  const classes = (attribs.class ?? '').split(/\s+/).filter(isSteady);
+  const id = isSteady(attribs.id ?? '') ? [`#${attribs.id ?? ''}`] : [];
+  return [...id, ...quoted, ...classes.map((each) => `.${each}`), ''].map((trait) => name + trait);
+}
+
+/** A selector that finds `element` on other pages of the site too: by its own names or its icon's, else by its place. */
+export function selectorOf(element: Element, page: Page): string {
+  const inner = findElements(element).flatMap((icon) =>
+    traitsOf(icon)
+      .slice(0, -1)
+      .map((trait) => `${element.name}:has(> ${trait}, > * > ${trait})`),
+  );
+  const parent = parentElement(element);
+  const twins = (selector: string): boolean => {
+    const found = select(page, selector);
+    // A pager is often shown twice, above and below its list.
+    return (
+      found[0] === element &&
+      found.length <= 2 &&
+      found.every((other) => other === element || other.parent !== element.parent)
+    );
+  };
+  const own = [...traitsOf(element).slice(0, -1), ...inner].find(twins);
+  if (own !== undefined || !parent || parent.name === 'html') return own ?? element.name;
+  const siblings = childElements(parent);
+  // What stands before a pager's "next" comes and goes, so its place is counted from the end.
+  return `${selectorOf(parent, page)} > ${element.name}:nth-last-child(${siblings.length - siblings.indexOf(element)})`;
+}

@@ -1,0 +1,330 @@
+import type { CookieJar } from 'tough-cookie';
+import type { Move } from '../extract/pager/kinds/kind.js';
+import type { Control } from '../forms/controls.js';
+import type { Option, Query, Submission } from '../forms/model.js';
+import { findAgain, type PageForm } from '../forms/page-form.js';
+import { withParameters } from '../forms/submission.js';
+import { type Page, resolveUrl } from '../page/page.js';
+import { controlsBehind, type Settings } from '../recipe/bindings/index.js';
+import type { BoundInput } from '../recipe/recipe.js';
+import { focusField, scrollOn, scrollToStart, submitFormOf } from '../web/browser/in-page/gestures.js';
+import type { Effects } from '../web/browser/request-log.js';
+import type { Tab } from '../web/browser/tab.js';
+import type { Reply } from '../web/traffic.js';
+import { type Arrival, enter, type FormFinder, joined } from './entrance.js';
+import { Fault } from './faults.js';
+import type { Access, Delivery, Route, Transport } from './transport.js';
+import { handleOf, Widgets } from './widgets.js';
+
+const NOTHING: Effects = { exchanges: [], faults: [] };
+export const sentAnything = ({ exchanges, faults }: Effects): boolean => exchanges.length + faults.length > 0;
+
+/** A tab is replaced after this many pages, so that whatever a site's scripts leak is given back. */
+const PAGES_PER_TAB = 300;
+const RECENT_SNAPSHOTS = 8;
+/** Ticks that add up are changed one at a time. */
+const GESTURES_PER_CONTROL = 3;
+
+/** The page as it stands since it was last loaded. */
+interface Visit {
+  widgets: Widgets;
+  page: Page;
+  form?: PageForm;
+  /** What the page sent while loading, for as long as nothing on it has been touched. */
+  arrival?: Effects;
+  /** The values that have been set. Not every widget shows its own. */
+  readonly applied: Map<string, string>;
+  /** What the earlier forms were given, as JSON. */
+  readonly steps: string;
+  /** The snapshots that have been taken since the page last sent something. */
+  readonly sinceRequest: Set<Page>;
+  /** It was left for another address, whose form may hold filters that no control shows. */
+  strayed?: boolean;
+}
+
+/** Lets the page do everything. */
+export class BrowserTransport implements Transport {
+  private tab?: Tab;
+  private visit?: Visit;
+  private pages = 0;
+
+  constructor(
+    private readonly access: Access,
+    private readonly route: Route,
+  ) {}
+
+  /** Loads the page before its form is known. What has been `fetched` is not asked for again. */
+  async arrive(find: FormFinder, fetched?: { readonly reply: Reply; readonly jar: CookieJar }): Promise<Arrival> {
+    this.tab ??= await this.access.browser.openTab(this.access.traffic, { prefetched: fetched?.reply });
+    if (fetched) await this.tab.takeCookies(fetched.jar);
+    const arrival = await enter(this.tab, { ...this.access, url: fetched?.reply.url ?? this.access.url }, find);
+    const { frame, page, form } = arrival;
+    this.visit = {
+      widgets: new Widgets(this.tab, frame),
+      page,
+      form,
+      arrival,
+      applied: new Map(),
+      steps: '[]',
+      sinceRequest: new Set([page]),
+    };
+    return arrival;
+  }
+
+  async form(settings?: Settings): Promise<PageForm> {
+    const isThere =
+      this.visit && !this.visit.strayed && (!settings || this.visit.steps === JSON.stringify(settings.steps));
+    return (isThere ? this.shownForm() : undefined) ?? this.reload(settings);
+  }
+
+  async send(settings: Settings): Promise<Delivery> {
+    if (settings.slots.length > 0) throw new Fault('not-sent', 'Only a plain request can carry these values.');
+    if (this.pages > PAGES_PER_TAB) await this.close();
+    await this.form(settings);
+    const wasFresh = this.current.arrival !== undefined;
+    let delivery = await this.ask(settings);
+    // What is on show belongs to an earlier query, and only loading the page clears it.
+    if (!delivery && !wasFresh) delivery = await this.reload(settings).then(() => this.ask(settings));
+    if (!delivery) throw new Fault('not-sent', 'The page does not send these values.');
+    const { url, charset } = delivery.document.page;
+    const address = withParameters(url, settings.parameters, charset);
+    return address === url ? delivery : this.open(address);
+  }
+
+  async move(move: Move): Promise<Delivery | undefined> {
+    if (move.kind === 'request') {
+      if (move.request.method !== 'GET') throw new Fault('session-lost', 'The browser cannot repeat this request.');
+      if (!this.visit) await this.form();
+      return this.open(move.request.url);
+    }
+    const { widgets } = this.current;
+    if (move.kind === 'scroll') {
+      const scrolled = { atAll: false };
+      const effects = await widgets.tab.act(async () => (scrolled.atAll = await widgets.frame.evaluate(scrollOn)));
+      return scrolled.atAll || sentAnything(effects) ? this.look(effects) : undefined;
+    }
+    if (move.kind === 'choose') {
+      const chosen = await widgets.choose(move.element, move.value);
+      return this.look(move.submit && !sentAnything(chosen) ? await widgets.press(move.submit) : chosen);
+    }
+    const address = move.element.name === 'link' && resolveUrl(move.element.attribs.href ?? '', move.page.base);
+    return address ? this.open(address) : this.look(await widgets.press(move.element));
+  }
+
+  async options(name: string, settings: Settings): Promise<readonly Option[] | undefined> {
+    await this.fill(settings);
+    const control = this.controlNamed(name);
+    return control && this.current.widgets.optionsOf(control);
+  }
+
+  /** Sets the form's controls and sends nothing. Returns what the page sent by itself at the last of them. */
+  async fill(settings: Settings): Promise<Effects> {
+    await this.form(settings);
+    const own = this.controls.filter(({ loose }) => !loose);
+    const filled =
+      (await this.set(own, settings.controls)) ??
+      (await this.reload(settings).then(() => this.set(own, settings.controls)));
+    return filled?.last ?? NOTHING;
+  }
+
+  /** The page as it stands, if it is still that of `delivery` or differs only by what no request has brought. */
+  showing({ document }: Delivery): Delivery | undefined {
+    return this.visit?.sinceRequest.has(document.page) ? this.deliver(NOTHING) : undefined;
+  }
+
+  get widgets(): Widgets {
+    return this.current.widgets;
+  }
+
+  /** Runs `work` with every request refused that `allowed` does not pass, so that a try can only repeat the search. */
+  async confined<T>(allowed: (request: Submission) => boolean, work: () => Promise<T>): Promise<T> {
+    return this.current.widgets.tab.confined(allowed, work);
+  }
+
+  async cookies(): Promise<CookieJar> {
+    const jar = this.access.traffic.newJar();
+    return (await this.tab?.copyCookies(jar)) ?? jar;
+  }
+
+  async close(): Promise<void> {
+    const { tab } = this;
+    this.tab = this.visit = undefined;
+    this.pages = 0;
+    await tab?.close();
+  }
+
+  private get current(): Visit {
+    if (!this.visit) throw new Fault('browser-failed', 'The page was closed.');
+    return this.visit;
+  }
+
+  private get controls(): BoundInput[] {
+    return controlsBehind(this.route.inputs);
+  }
+
+  private formOn(page: Page): PageForm | undefined {
+    const namesOf = (loose: boolean) =>
+      this.controls.flatMap((input) => (Boolean(input.loose) === loose ? input.name : []));
+    return findAgain(page, namesOf(false), this.access.formSelector, namesOf(true));
+  }
+
+  private shownForm(): PageForm | undefined {
+    return (this.current.form ??= this.formOn(this.current.page));
+  }
+
+  private controlNamed(name: string): Control | undefined {
+    return this.shownForm()?.controls.find(({ input }) => input.name === name);
+  }
+
+  async reload(settings?: Settings): Promise<PageForm> {
+    const { steps = [] } = this.route.form;
+    const stepOn = (page: Page, step: number) => {
+      const names = steps[step];
+      return names ? findAgain(page, names, this.access.formSelector) : this.formOn(page);
+    };
+    let { form } = await this.arrive((page) => stepOn(page, 0));
+    for (const [step, names] of steps.entries()) {
+      const values = settings?.steps[step] ?? {};
+      const inputs = this.route.inputs.filter(({ name }) => names.includes(name));
+      const filled = form && (await this.set(inputs, values, (page) => stepOn(page, step)));
+      if (!filled) throw new Fault('inoperable', 'An earlier step of the form does not take its values.');
+      const shown = stepOn(this.current.page, step);
+      const { document, ...arrival } = await this.look(shown ? await this.submit(shown) : NOTHING);
+      form = stepOn(document.page, step + 1);
+      this.visit = { ...this.current, form, arrival, applied: new Map(), steps: JSON.stringify(settings?.steps ?? []) };
+    }
+    if (!form) throw new Fault('session-lost', 'The search form is no longer on its page.');
+    return form;
+  }
+
+  /** Undefined if the page as it stands cannot be brought to answer. */
+  private async ask({ controls: values }: Settings): Promise<Delivery | undefined> {
+    const { widgets, arrival, applied } = this.current;
+    const [own, loose] = [this.controls.filter((input) => !input.loose), this.controls.filter((input) => input.loose)];
+    const differs = ({ name, initial }: BoundInput, from?: string) => (values[name] ?? initial) !== (from ?? initial);
+    const asksPage = this.route.form.listing === true && !own.some((input) => differs(input));
+    const refines = loose.some((input) => differs(input, applied.get(input.name)));
+    if (asksPage && !arrival && (!refines || own.some(({ name }) => applied.has(name)))) return undefined;
+
+    if (!arrival) await widgets.tab.inTime(widgets.frame.evaluate(scrollToStart));
+    const typed = await this.set(own, values);
+    const form = typed && this.shownForm();
+    if (!form) return undefined;
+    const hasButton = form.found?.submit !== undefined;
+    const sends =
+      !asksPage && (hasButton ? Boolean(typed.last ?? arrival) || !refines : typed.last && !sentAnything(typed.last));
+    const pressed = sends ? await this.look(await this.submit(form)) : undefined;
+    const refined = await this.set(loose, values);
+    if (!refined) return undefined;
+
+    const effects = (refined.last ? [refined.last] : [pressed, typed.last]).find((each) => each && sentAnything(each));
+    if (effects) return this.deliver(effects);
+    if (!typed.last && !refined.last && arrival) return { ...this.deliver(arrival), unasked: true };
+    return this.route.request.local && (typed.last ?? refined.last ?? pressed) ? this.deliver(NOTHING) : undefined;
+  }
+
+  /** Sets every control that differs. Undefined if one can only be brought back by loading the page. */
+  private async set(
+    inputs: readonly BoundInput[],
+    values: Query,
+    find?: (page: Page) => PageForm | undefined,
+  ): Promise<{ last?: Effects } | undefined> {
+    const { applied, widgets } = this.current;
+    let last: Effects | undefined;
+    for (const { name, label, initial } of parentsFirst(inputs)) {
+      const [value, before] = [values[name] ?? initial, applied.get(name)];
+      const shown = () =>
+        (find ? find(this.current.page) : this.shownForm())?.controls.find(({ input }) => input.name === name);
+      for (let gestures = 0; ; gestures++) {
+        const control = shown();
+        if (control && holds(control, value)) break;
+        // A widget at rest shows a prompt, and one that is out of sight has not been touched.
+        if (value === initial && before === undefined && (!control || control.widget === 'combobox')) break;
+        if (gestures > 0 && control?.widget !== 'choices') {
+          if (before === undefined || control?.widget !== 'combobox') break;
+          return undefined;
+        }
+        const isTicking = control?.elements[0]?.name === 'input';
+        if (gestures > 0 && (!isTicking || gestures >= GESTURES_PER_CONTROL)) {
+          if (value === initial) return undefined;
+          break;
+        }
+        const effects = control && (await widgets.set(control, value));
+        if (
+          !effects &&
+          applied.size > 0 &&
+          (control?.widget !== 'select' ||
+            (before !== undefined && value === initial && control.input.options.length <= 1))
+        )
+          return undefined;
+        if (!effects && value === initial) break;
+        if (!effects) throw new Fault('inoperable', `"${label}" does not take "${value}".`);
+        await this.look((last = effects));
+      }
+      if (value === initial) applied.delete(name);
+      else applied.set(name, value);
+    }
+    return { last };
+  }
+
+  private submit({ found }: PageForm): Promise<Effects> {
+    const { widgets } = this.current;
+    if (found?.submit) return widgets.press(found.submit);
+    const field = found?.controls.find(({ widget }) => widget === 'field');
+    const handle = handleOf((field ?? found?.controls[0])?.elements[0]);
+    return widgets.tab.act(async () => {
+      if (!field) return widgets.frame.evaluate(submitFormOf, handle);
+      await widgets.frame.evaluate(focusField, handle);
+      await widgets.tab.page.keyboard.press('Enter');
+    });
+  }
+
+  private async open(url: string): Promise<Delivery> {
+    const { widgets } = this.current;
+    this.current.strayed = true;
+    return this.look(await widgets.tab.goto(url, widgets.frame));
+  }
+
+  private async look(effects: Effects): Promise<Delivery> {
+    const visit = this.current;
+    const { tab, frame } = visit.widgets;
+    this.pages++;
+    const lost = effects.faults.find(({ kind, request }) => kind === 'document' && this.isOwn(request.url));
+    if (lost) throw lost.error;
+    if (frame.isDetached()) visit.widgets = new Widgets(tab, tab.page.mainFrame());
+    Object.assign(visit, { page: await tab.snapshot(visit.widgets.frame), form: undefined, arrival: undefined });
+    if (sentAnything(effects) || visit.sinceRequest.size > RECENT_SNAPSHOTS) visit.sinceRequest.clear();
+    visit.sinceRequest.add(visit.page);
+    return this.deliver(effects);
+  }
+
+  private deliver(effects: Effects): Delivery {
+    return { ...joined(effects), document: { page: this.current.page }, inBrowser: true };
+  }
+
+  /** Other hosts' documents are adverts and widgets, unless the form sends its query there. */
+  private isOwn(url: string): boolean {
+    const { page, form } = this.current;
+    const action = URL.parse(form?.found?.element.attribs.action ?? '', page.base);
+    return [action?.host, new URL(page.url).host].includes(new URL(url).host);
+  }
+}
+
+/** A list that fetches its options has them by their labels. */
+const holds = ({ input: { initial, options }, widget }: Control, value: string): boolean =>
+  initial === value ||
+  (widget === 'select' &&
+    value !== '' &&
+    options.length <= 2 &&
+    options.some((option) => option.value === initial && option.label === value));
+
+export function parentsFirst<T extends BoundInput>(inputs: readonly T[]): T[] {
+  const depthOf = (input: T | undefined, depth = 0): number =>
+    input?.dependsOn === undefined || depth > inputs.length
+      ? depth
+      : depthOf(
+          inputs.find(({ name }) => name === input.dependsOn),
+          depth + 1,
+        );
+  return inputs.toSorted((a, b) => depthOf(a) - depthOf(b));
+}

@@ -1,0 +1,173 @@
+import type { Answer, ResultPage } from '../extract/answer.js';
+import type { Query } from '../forms/model.js';
+import { fromStored, toStored } from '../recipe/request.js';
+import { parseJson, spell, valueAt } from '../recipe/slots.js';
+import { unrecognised } from './empty.js';
+import { Fault, needsBrowser } from './faults.js';
+import { idsOf, type Received } from './pages.js';
+import { type Onward, turnPage } from './paging.js';
+import type { Session } from './session.js';
+import type { Site } from './site.js';
+
+/** How often an empty page is asked for again while the site answers nothing at all. */
+const QUIET_ROUNDS = 8;
+
+/** A page, with the way on from it. */
+interface Position {
+  readonly received: Received;
+  readonly onward?: Onward;
+  /** Later pages that are already in hand. */
+  readonly ahead: readonly Received[];
+}
+
+/** One list of an answer, read page by page. After a fault it finds its way back to the page that it was on. */
+export class Search {
+  /** The first page, for what it offers besides records. */
+  first?: Received;
+  private readonly seen = new Set<string>();
+  private total?: number;
+  /** The page before `number`, while the session can go on from it. */
+  private previous?: Position;
+  /** What is known of that page even when it cannot. */
+  private last?: Position;
+
+  constructor(
+    private readonly site: Site,
+    private readonly session: Session,
+    private readonly query: Query,
+    private number = 1,
+    private cursor?: string,
+    /** Where the list is, if not where the query leads. */
+    private readonly address?: string,
+  ) {}
+
+  async *pages(): AsyncGenerator<Answer> {
+    for (let more = true; more; ) {
+      const answer = await this.session.attempt(async (restarted) => {
+        if (restarted) this.previous = undefined;
+        return this.answerOf(await this.reach());
+      });
+      more = answer.kind === 'page' && answer.more;
+      yield answer;
+    }
+  }
+
+  private async reach(): Promise<Received[]> {
+    if (this.previous) return this.turn(this.previous, this.number);
+    const resumed = await this.resume();
+    if (resumed[0]?.records.length) return resumed;
+    let pages = await this.site.firstPage(this.session, this.query, this.address);
+    for (let number = 1; number < this.number; number++) {
+      const [received, ...ahead] = pages;
+      if (!received?.records.length) throw new Fault('unrecognised', `Page ${number} no longer has its records.`);
+      this.note(received);
+      this.last = this.previous = await this.positionAt(received, ahead, number);
+      pages = await this.turn(this.previous, number + 1);
+    }
+    return pages;
+  }
+
+  private async resume(): Promise<Received[]> {
+    const [method, url, body] = ['method', 'url', 'body'].map((key) => valueAt(parseJson(this.cursor ?? ''), [key]));
+    if (!method || !url || !this.session.overHttp) return [];
+    const request = fromStored({ method: spell(method), url: spell(url), body: body ? spell(body) : undefined });
+    return this.site.pages.read(await this.session.http.move({ kind: 'request', request }), this.query, this.number);
+  }
+
+  /** Page `number`, and any that came with it. None if there was nowhere to go. */
+  private async turn({ received, onward, ahead }: Position, number: number): Promise<Received[]> {
+    if (ahead.length > 0 || !onward) return [...ahead];
+    const { move } = onward;
+    const overHttp = this.session.overHttp && this.session.http.requestOf(move) !== undefined;
+    if (!overHttp && !received.delivery.inBrowser) throw needsBrowser();
+    const transport = overHttp ? this.session.http : this.session.browser;
+    return turnPage(this.site.pages, transport, move, { query: this.query, number, seen: this.seen });
+  }
+
+  private async answerOf(pages: readonly Received[]): Promise<Answer> {
+    const [received, ...ahead] = pages;
+    const { number, last } = this;
+    const closing: ResultPage = { kind: 'page', number, records: [], more: false };
+    if (received?.records.length === 0 && number === 1) {
+      await this.site.requireEmpty(this.session, received, this.query);
+      return { ...closing, ...received.count, notice: received.notice };
+    }
+    // Past the end, many sites show the last page again.
+    const isRepeat = !received || (last && idsOf(received) === idsOf(last.received));
+    const isAstray = received?.records.length === 0 && last?.onward?.leaves === true;
+    if (isRepeat || isAstray) {
+      const { paging } = this.site;
+      const isDoubted = number === 2 && last && paging.mayGoOn(last.received.records.length, this.lacking);
+      const second = isDoubted ? await paging.repair(this.session, this.query, last.received) : [];
+      return second.length > 0 ? this.answerOf(second) : closing;
+    }
+    if (received.records.length === 0) {
+      const again = await this.confirmEnd(received);
+      return again ? this.answerOf(again) : { ...closing, cutNotice: received.count.cutNotice };
+    }
+
+    // A list that grows in place still shows the records of earlier pages.
+    const grew = last?.onward?.move.kind === 'scroll' || (last && idsOf(received).startsWith(idsOf(last.received)));
+    const records = grew ? received.records.filter(({ id }) => !this.seen.has(id)) : received.records;
+    if (last && records.some(({ id }) => !this.seen.has(id))) this.site.paging.noteTurn(last.received);
+    if (number === 1) this.first = received;
+    this.note(received);
+    const position = await this.positionAt(received, ahead, number);
+    const more = records.length > 0 && (position.onward !== undefined || position.ahead.length > 0);
+    const { request } = position.onward ?? {};
+    this.cursor = request && position.ahead.length === 0 ? JSON.stringify(toStored(request)) : undefined;
+    // The session that fetched a page while the site was being learned has moved on.
+    this.previous = received.delivery.kept && !request && position.ahead.length === 0 ? undefined : position;
+    [this.last, this.number] = [position, number + 1];
+    return { kind: 'page', number, records, more, cursor: more ? this.cursor : undefined, ...received.count };
+  }
+
+  private note({ records, count: { total, approximate } }: Received): void {
+    for (const { id } of records) this.seen.add(id);
+    if (!approximate) this.total ??= total;
+  }
+
+  /** How many records the total still promises. */
+  private get lacking(): number | undefined {
+    return this.total === undefined ? undefined : this.total - this.seen.size;
+  }
+
+  private async positionAt(received: Received, ahead: readonly Received[], number: number): Promise<Position> {
+    const { paging } = this.site;
+    const before = this.last?.received.records.length;
+    const onward = () => paging.onward(this.session, received, this.query, { number, before, lacking: this.lacking });
+    const way = onward();
+    if (way !== 'unknown' || ahead.length > 0) return { received, onward: way === 'unknown' ? undefined : way, ahead };
+    const second = await paging.repair(this.session, this.query, received);
+    return { received, ahead: second };
+  }
+
+  /**
+   * A later page without records ends its list only if it does so twice, while a query that is known to have records
+   * still has them. Returns the page if it came after all.
+   */
+  private async confirmEnd(empty: Received): Promise<Received[] | undefined> {
+    const { site, query, lacking, last } = this;
+    if (lacking !== undefined && lacking <= 0) return undefined;
+    const { emptyPages, paging } = site;
+    emptyPages.check(empty);
+    // With a total, the planner sees the shortfall itself. Such an end is most often the site's cap.
+    const mayEnd = lacking !== undefined || (!last?.onward?.announced && emptyPages.isPastEnd(empty, query));
+    if (emptyPages.reportsTrouble(empty, query)) throw unrecognised(empty);
+    if (!mayEnd && !empty.count.cutNotice && !(await site.isEmpty(this.session, empty, query)))
+      throw unrecognised(empty);
+    if (paging.ends.has(this.seen.size)) return undefined;
+    for (let round = 1; round <= QUIET_ROUNDS; round++) {
+      if (!(await site.answers(this.session))) {
+        await site.backOff(round);
+        continue;
+      }
+      if (!last?.onward?.request) this.previous = undefined;
+      const again = await this.reach();
+      if (again[0]?.records.length) return again;
+      if (lacking !== undefined) paging.ends.add(this.seen.size);
+      return undefined;
+    }
+    throw new Fault('skipped', 'The site has stopped returning records, even those that it had.');
+  }
+}

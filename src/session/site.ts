@@ -1,0 +1,258 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { CookieJar } from 'tough-cookie';
+import type { Answer, NoAnswer, OptionsAnswer, ResultPage } from '../extract/answer.js';
+import { countsIn } from '../extract/facets.js';
+import { furtherLists } from '../extract/items.js';
+import { linkTargets } from '../forms/link-filters.js';
+import { type Query, queryKey, type SearchForm } from '../forms/model.js';
+import type { Page } from '../page/page.js';
+import { type Settings, settingsFor } from '../recipe/bindings/index.js';
+import type { Recipe } from '../recipe/recipe.js';
+import { EmptyPages } from './empty.js';
+import { Fault } from './faults.js';
+import { type Received, ResultPages } from './pages.js';
+import { type PagerRepair, Paging } from './paging.js';
+import { Search } from './search.js';
+import { type Replay, Session } from './session.js';
+import type { Access, Delivery, Route } from './transport.js';
+
+/** Where to take up a query that was left or interrupted. */
+export interface Bookmark {
+  readonly page: number;
+  /** From the page before. Without one, the earlier pages are requested again and passed over. */
+  readonly cursor?: string;
+}
+
+/** Who is asked where the recipe has no answer. Each may write to the recipe. */
+export interface Repairs {
+  readonly pager: PagerRepair;
+  /** A page has no records, and is not known to be empty. */
+  empty(session: Session): Promise<void>;
+  /** The page has sent a query itself. */
+  request(settings: Settings, first: Received): void;
+}
+
+export interface SiteParts {
+  readonly access: Access;
+  readonly recipe: Recipe;
+  readonly replay: Replay;
+  /** The untouched form's page, and the words on it. */
+  readonly blank: { readonly page: Page; readonly text: string };
+  /** The answer to the recipe's sample, and the session that got it. */
+  readonly sample: Delivery;
+  readonly session: Session;
+  /** How many searches may run at once. */
+  readonly capacity: number;
+  readonly repairs: (site: Site) => Repairs;
+}
+
+/** The form as a planner sees it, which is without how each input is bound. */
+export const formOf = ({ inputs, form: { language } }: Route, text: string): SearchForm => ({
+  inputs: inputs.map(({ binding, scripted, drawn, loose, counted, ...input }) => input),
+  language,
+  text,
+});
+
+/** Runs a recipe: takes queries, and gives pages of records. */
+export class Site {
+  readonly recipe: Recipe;
+  readonly capacity: number;
+  readonly pages: ResultPages;
+  readonly paging: Paging;
+  readonly emptyPages: EmptyPages;
+  /** Those of the session that passed the site's terms and banners: for records' own pages and files. */
+  cookies: CookieJar;
+  private readonly repairs: Repairs;
+  private readonly sessions: Session[];
+  private readonly idle: Session[];
+  /** By query: first pages that are in hand, so that none is asked for twice. */
+  private readonly kept = new Map<string, Delivery>();
+  /** By query: where its filter links lead. */
+  private readonly addresses = new Map<string, string>();
+  private readonly sampleCounts: ResultPage['counts'];
+
+  constructor(private readonly parts: SiteParts) {
+    const { recipe, blank, session, sample } = parts;
+    [this.recipe, this.capacity, this.sessions, this.idle] = [recipe, parts.capacity, [session], [session]];
+    this.cookies = session.http.cookies ?? parts.access.traffic.newJar();
+    this.repairs = parts.repairs(this);
+    this.pages = new ResultPages(recipe, blank.page);
+    this.paging = new Paging(recipe, this.repairs.pager);
+    const view = this.pages.read(sample, recipe.sample, 1)[0]?.view ?? { kind: 'html', page: blank.page };
+    this.emptyPages = new EmptyPages(recipe, [{ kind: 'html', page: blank.page }, view]);
+    this.sampleCounts = countsIn(
+      view,
+      recipe.inputs.filter(({ counted }) => counted),
+    );
+  }
+
+  get form(): SearchForm {
+    return formOf(this.recipe, this.parts.blank.text);
+  }
+
+  get mode(): 'http' | 'browser' {
+    return this.parts.replay.works ? 'http' : 'browser';
+  }
+
+  /** Holds a first page for the query that will want it. */
+  keep(query: Query, delivery: Delivery): void {
+    this.kept.set(queryKey(query), { ...delivery, kept: true });
+  }
+
+  /** Each page is requested when it is pulled. Faults are retried inside; only `RunStopped` is thrown. */
+  async *search(query: Query, from: Bookmark = { page: 1 }): AsyncGenerator<Answer> {
+    const session = this.take();
+    try {
+      const isResumed = from.cursor !== undefined;
+      const answers = this.answerTo(session, query, isResumed ? from : { page: 1 });
+      for await (const answer of answers) {
+        if (answer.kind !== 'page' || answer.number >= from.page) yield answer;
+        else if (!answer.more) yield { kind: 'page', number: from.page, records: [], more: false };
+      }
+    } finally {
+      this.idle.push(session);
+    }
+  }
+
+  async options(input: string, query: Query): Promise<OptionsAnswer | NoAnswer> {
+    const session = this.take();
+    const asked = session.attempt(async () => {
+      const options = await session.transport.options(input, settingsFor(this.recipe.inputs, query));
+      if (!options) throw new Fault('session-lost', `The form no longer has the list "${input}".`);
+      return { kind: 'options', options } as const;
+    });
+    return asked.finally(() => this.idle.push(session));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.sessions.map((session) => session.close()));
+  }
+
+  /** The first page of `query`, or of the list at `address`, and any pages that came with it. */
+  async firstPage(session: Session, query: Query, address?: string): Promise<Received[]> {
+    const settings = settingsFor(this.recipe.inputs, query);
+    const kept = address === undefined ? this.kept.get(queryKey(query)) : undefined;
+    if (kept) this.kept.delete(queryKey(query));
+    const url = kept ? undefined : (address ?? (await this.addressOf(session, query, settings)));
+    const { transport } = session;
+    const delivery =
+      kept ??
+      (await (url ? transport.move({ kind: 'request', request: { method: 'GET', url } }) : transport.send(settings)));
+    const pages = delivery ? this.pages.read(delivery, query, 1) : [];
+    const [first] = pages;
+    if (!first || (first.delivery.unasked && first.records.length === 0 && !first.says)) {
+      throw new Fault('not-sent', 'The page does not send these values.');
+    }
+    if (first.records.length > 0) this.emptyPages.noteRecords(query);
+    if (first.delivery.inBrowser && !url) this.repairs.request(settings, first);
+    if (first.delivery.inBrowser && !kept && this.parts.replay.works) await session.handOver(first.delivery, settings);
+    const linked = this.recipe.inputs.filter(
+      ({ name, binding }) => binding?.kind === 'link' && !Object.hasOwn(settings.links, name),
+    );
+    for (const [name, value, target] of linked.length > 0 ? linkTargets(first.delivery.document.page, linked) : []) {
+      this.addresses.set(queryKey({ ...query, [name]: value }), target);
+    }
+    return pages;
+  }
+
+  /** Whether a query that is known to have records still has them. */
+  async answers(session: Session): Promise<boolean> {
+    this.kept.delete(queryKey(this.recipe.sample));
+    return ((await this.firstPage(session, this.recipe.sample))[0]?.records.length ?? 0) > 0;
+  }
+
+  async isEmpty(session: Session, received: Received, query: Query): Promise<boolean> {
+    if (this.emptyPages.isEmpty(received, query)) return true;
+    if (received.says === 'refused' && received.count.cutNotice) return false;
+    await this.repairs.empty(session);
+    return this.emptyPages.isEmpty(received, query);
+  }
+
+  /** Throws unless a first page without records shows that nothing matches. */
+  async requireEmpty(session: Session, received: Received, query: Query): Promise<void> {
+    this.emptyPages.check(received);
+    const isEmpty =
+      received.says === 'refused'
+        ? this.emptyPages.isEmpty(received, query)
+        : await this.isEmpty(session, received, query);
+    if (!isEmpty) throw this.emptyPages.faultIn(received, query);
+  }
+
+  backOff(failures: number): Promise<void> {
+    return this.parts.access.traffic.backOff(failures);
+  }
+
+  private take(): Session {
+    const idle = this.idle.pop();
+    if (idle) return idle;
+    const session = new Session(this.parts.access, this.recipe, this.parts.replay);
+    const forked = this.parts.session.http.fork();
+    if (forked) session.http.adopt(forked);
+    this.sessions.push(session);
+    return session;
+  }
+
+  /** The query's own list, then the records that only its "see all" links lead to. */
+  private async *answerTo(session: Session, query: Query, from: Bookmark): AsyncGenerator<Answer> {
+    const search = new Search(this, session, query, from.page, from.cursor);
+    const [seen, further, unexplained] = [new Set<string>(), new Set<string>(), [...(this.recipe.unexplained ?? [])]];
+    let preview = false;
+    let number = from.page;
+    for await (const answer of search.pages()) {
+      if (answer.kind !== 'page') return yield answer;
+      const first = answer.number === 1 ? search.first : undefined;
+      const isWhole = answer.total === answer.records.length;
+      for (const { url } of first?.view.kind === 'html' && !isWhole
+        ? furtherLists(first.view.page, first.records)
+        : []) {
+        if (url) further.add(url);
+        else preview = true;
+      }
+      if (further.size > 0) for (const { id } of answer.records) seen.add(id);
+      const extras = {
+        ...(first && this.countsOn(first, query)),
+        ...(preview && { preview }),
+        ...(first && unexplained.length > 0 && { unexplained }),
+      };
+      yield further.size > 0 ? { ...answer, ...extras, more: true, cursor: undefined } : { ...answer, ...extras };
+      number++;
+    }
+    if (further.size === 0) return;
+    for (const url of further) {
+      let lacking: number | undefined;
+      for await (const answer of new Search(this, session, query, 1, undefined, url).pages()) {
+        if (answer.kind !== 'page') return yield answer;
+        lacking =
+          (lacking ?? answer.total ?? 0) - answer.records.length + Number(answer.cutNotice === true && !answer.more);
+        const records = answer.records.filter(({ id }) => !seen.has(id) && seen.add(id));
+        if (records.length > 0) yield { kind: 'page', number: number++, records, more: true };
+      }
+      if ((lacking ?? 0) > 0) unexplained.push(`the list at ${url} was cut off`);
+    }
+    yield { kind: 'page', number, records: [], more: false, ...(unexplained.length > 0 && { unexplained }) };
+  }
+
+  private countsOn({ view }: Received, query: Query): Pick<ResultPage, 'counts'> {
+    const lists = this.recipe.inputs.filter(
+      ({ name, counted, initial }) => counted && (query[name] ?? initial) === initial,
+    );
+    // Counts that stay the same whatever is asked are those of the whole site.
+    const isOwn = ([name, counts]: [string, unknown]): boolean =>
+      queryKey(query) === queryKey(this.recipe.sample)
+        ? Object.keys(query).length === 0
+        : !isDeepStrictEqual(counts, this.sampleCounts?.[name]);
+    const counts = Object.entries(countsIn(view, lists)).filter(isOwn);
+    return counts.length > 0 ? { counts: Object.fromEntries(counts) } : {};
+  }
+
+  /** Where a query's filter links lead. The page that lacks the last of them shows that. */
+  private async addressOf(session: Session, query: Query, { links }: Settings): Promise<string | undefined> {
+    const name = Object.keys(query).findLast((each) => Object.hasOwn(links, each));
+    if (name === undefined) return undefined;
+    const { [name]: _, ...wider } = query;
+    if (!this.addresses.has(queryKey(query))) await this.firstPage(session, wider);
+    const address = this.addresses.get(queryKey(query));
+    if (!address) throw new Fault('not-sent', `The page has no link to "${links[name] ?? ''}".`);
+    return address;
+  }
+}

@@ -1,0 +1,47 @@
+import type { Page as BrowserPage } from 'playwright';
+import type { Move } from '../extract/pager/kinds/kind.js';
+import type { Option } from '../forms/model.js';
+import type { PageForm } from '../forms/page-form.js';
+import type { Page } from '../page/page.js';
+import type { Settings } from '../recipe/bindings/index.js';
+import type { Recipe } from '../recipe/recipe.js';
+import type { LazyBrowser } from '../web/browser/browser.js';
+import type { Effects } from '../web/browser/request-log.js';
+import type { Traffic } from '../web/traffic.js';
+
+/** Where a form is, and what every session with it shares. */
+export interface Access {
+  readonly url: string;
+  readonly formSelector?: string;
+  readonly acceptTerms: boolean;
+  /** Run in each tab once the page has loaded, before the form is looked for. */
+  readonly prepare?: (page: BrowserPage) => Promise<unknown>;
+  readonly traffic: Traffic;
+  readonly browser: LazyBrowser;
+}
+
+/** The part of a recipe that says how to ask. A transport knows nothing of records. */
+export type Route = Pick<Recipe, 'form' | 'inputs' | 'request'>;
+
+/** The requests that one query or one turn of a page took, and the page that it left. */
+export interface Delivery extends Effects {
+  readonly document: { readonly page: Page };
+  readonly inBrowser: boolean;
+  /** Nothing was sent for it: the page showed this answer by itself when it loaded. */
+  readonly unasked?: boolean;
+  /** It was held for later, so its session has moved on. */
+  readonly kept?: boolean;
+}
+
+/** One session with a site, over HTTP or in the browser. It throws a `Fault`, or what traffic throws. */
+export interface Transport {
+  /** The search form as it stands, past the earlier forms that `settings` fill in. */
+  form(settings?: Settings): Promise<PageForm>;
+  send(settings: Settings): Promise<Delivery>;
+  /** Goes on from the latest page. Undefined if there was nowhere to go. */
+  move(move: Move): Promise<Delivery | undefined>;
+  /** What a list offers once `settings` are made. Undefined if the form has no such list. */
+  options(input: string, settings: Settings): Promise<readonly Option[] | undefined>;
+  /** Ends the session. The next call begins a new one. */
+  close(): Promise<void>;
+}

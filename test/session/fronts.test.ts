@@ -1,0 +1,109 @@
+import { expect, test } from 'vitest';
+import * as html from '../sites/html-fronts.js';
+import * as script from '../sites/script-fronts.js';
+import { answersTo, expectedNames, learn, namesFor, open, recordsIn } from './asking.js';
+
+const QUERIES = [
+  {},
+  { habitat: 'Marsh' },
+  { habitat: 'Coast' },
+  { q: 'owl' },
+  { q: 'grey tern' },
+  { q: 'dodo' },
+  { q: 'e', habitat: 'Forest' },
+] as Record<string, string>[];
+
+test.each([
+  ['a plain form', 'http', html.plain()],
+  ['a last page that repeats', 'http', html.endless],
+  ['results inside their form', 'http', html.resultsInsideForm],
+  ['a next page that only the head names', 'http', html.declaredNext],
+  ['one-use tokens and formaction', 'http', html.tokens()],
+  ['a search kept in sessions that expire', 'http', html.remembered(11)],
+  ['partial postbacks', 'http', html.updatePanel],
+  ['a list dressed as a widget', 'http', html.dressedList],
+  ['an iframe under a consent banner', 'http', html.framedUnderBanner],
+  ['a JSON API with a load-more button', 'http', script.loadMore],
+  ['search as you type', 'http', script.asYouType],
+  ['GraphQL with infinite scroll', 'http', script.graphQl],
+  ['a late ARIA list in a shadow root', 'http', script.webComponent],
+  ['HTML fragments', 'http', script.fragments],
+  ['a drawn first page that scrolls on', 'browser', html.scrolling],
+  ['signed requests', 'browser', script.signed()],
+  ['an index in the page', 'browser', script.ownIndex],
+  ['a virtual list', 'browser', script.virtualList],
+])('%s is read to its end by %s', async (_, mode, front) => {
+  const { site, server } = await learn(front);
+  for (const query of QUERIES) expect(await namesFor(site, query), JSON.stringify(query)).toEqual(expectedNames(query));
+  expect(site.mode).toBe(mode);
+  expect(server.requests.filter(({ path }) => /subscribe|consent/.test(path))).toEqual([]);
+});
+
+test.each([
+  ['an HTML form', html.tokens],
+  ['an API', () => script.loadMore],
+])('the browser and replay give %s the same records', async (_, front) => {
+  const query = { habitat: 'Forest' };
+  const [inBrowser, replayed] = [await learn(front(), { browserOnly: true }), await learn(front())];
+  const fieldsFrom = async ({ site }: typeof replayed) =>
+    recordsIn(await answersTo(site, query)).map(({ fields }) => fields);
+  expect(await fieldsFrom(inBrowser)).toEqual(await fieldsFrom(replayed));
+  expect([inBrowser.site.mode, replayed.site.mode]).toEqual(['browser', 'http']);
+});
+
+test('first pages of an API cost one request each, also before its paging is known', async () => {
+  const { site, traffic } = await learn(script.loadMore);
+  const firstPagesOf = async (...words: string[]) => {
+    for (const q of words) {
+      const pages = site.search({ q });
+      await pages.next();
+      await pages.return(undefined);
+    }
+  };
+  await firstPagesOf('e', 'n');
+  const before = traffic.requests;
+  await firstPagesOf('r', 'l', 'owl');
+  expect(traffic.requests).toBe(before + 3);
+  expect(await namesFor(site, { q: 'o' })).toEqual(expectedNames({ q: 'o' }));
+});
+
+test('a date picker is given real keys', async () => {
+  const { site } = await learn(html.datePicker);
+  const picker = site.form.inputs.find(({ label }) => label === 'Seen since')?.name ?? '';
+  expect(await namesFor(site, { [picker]: '01/09/2021' })).toEqual(expectedNames({ since: '2021-09-01' }));
+  expect(await namesFor(site, { habitat: 'Coast' })).toEqual(expectedNames({ habitat: 'Coast' }));
+});
+
+test('a date field that swallows keys is filled', async () => {
+  const { site } = await learn(html.keylessDate, { browserOnly: true });
+  expect(await namesFor(site, { since: '2021-09-01' })).toEqual(expectedNames({ since: '2021-09-01' }));
+});
+
+test('a date goes into the hidden field behind a box that only displays it', async () => {
+  const { site } = await learn(html.displayedDate);
+  for (const since of ['2021-09-01', '2021-11-01']) {
+    expect(await namesFor(site, { 'Seen since': since })).toEqual(expectedNames({ since }));
+  }
+  expect(await namesFor(site, { habitat: 'Coast' })).toEqual(expectedNames({ habitat: 'Coast' }));
+});
+
+test('a list that the untouched page shows too gives way to a real answer', async () => {
+  const { opened } = await open(html.helpful);
+  const site = await opened.learn(() => [{}, { q: 'owl' }]);
+  expect(await namesFor(site, { q: 'tern' })).toEqual(expectedNames({ q: 'tern' }));
+});
+
+test('a page that narrows its own copy of the records is not loaded again for each query', async () => {
+  const { site, traffic } = await learn(script.ownCopy);
+  expect(await namesFor(site, {})).toEqual(expectedNames({}));
+  const before = traffic.requests;
+  for (const q of ['owl', 'tern', 'wren']) expect(await answersTo(site, { q })).toMatchObject([{ kind: 'refused' }]);
+  expect(traffic.requests).toBe(before);
+});
+
+test('learning a plain form costs its page, one query and one repeat, and that query is not sent again', async () => {
+  const { site, traffic } = await learn(html.plain());
+  expect(traffic.requests).toBe(3);
+  const pages = await answersTo(site, {});
+  expect(traffic.requests).toBe(2 + pages.length);
+});
