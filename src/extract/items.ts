@@ -3,7 +3,7 @@ import { type Element, isText } from 'domhandler';
 import { tally } from '../collections.js';
 import { choiceOf } from '../forms/choices.js';
 import { isAddress, isClickable } from '../forms/elements.js';
-import { isUnsafeLink } from '../forms/safety.js';
+import { mayPress } from '../forms/links.js';
 import { closest, findElements, parentElement, textOf, tidy } from '../page/dom.js';
 import { type Page, resolveUrl } from '../page/page.js';
 import { words } from '../text/lexicon.js';
@@ -84,8 +84,6 @@ export function furtherLists(page: Page, records: readonly FoundRecord[]): Furth
       ? (isMore && choiceOf(element).label !== '') || shown < items.length
       : isMore && shown < items.length;
     const url = addressOf(element);
-    const stays =
-      url === undefined || (new URL(url).origin === new URL(page.url).origin && !isUnsafeLink(url, caption));
-    return shown > 0 && isOffer && stays ? [{ caption, url }] : [];
+    return shown > 0 && isOffer && (url === undefined || mayPress(element, page, items)) ? [{ caption, url }] : [];
   });
 }

@@ -10,6 +10,7 @@ import { isAddress, isLink, proseOf, sortsColumn, splitIdentifiers } from './ele
 import { formCharset, parametersOf, withEncodedQuery } from './encoding.js';
 import { findForms } from './find.js';
 import { headingBefore } from './labels.js';
+import { mayPress } from './links.js';
 import { inPageFrame } from './loose.js';
 import type { Option } from './model.js';
 import { isUnsafeLink } from './safety.js';
@@ -27,23 +28,23 @@ const LEAST_LINK_SHARE = 0.6;
 /** Letters that may stand in a group besides its links: "All", or a short heading. */
 const HEADING_LETTERS = 20;
 
-/** The links of a page that could narrow its list. `isOutside` tells those that stand in no record. */
-function filterLinks(page: Page, isOutside: (element: Element) => boolean = () => true): FilterLink[] {
+/** The links of a page that could narrow its list. */
+function filterLinks(page: Page): FilterLink[] {
   const charset = formCharset(undefined, page.charset);
   const { origin } = new URL(page.url);
   return findElements(page.root, isLink).flatMap((element) => {
     const { href } = element.attribs;
     const target = isAddress(href) ? URL.parse(withEncodedQuery(href, charset), page.base) : null;
-    if (target?.origin !== origin || sortsColumn(element) || !isOutside(element)) return [];
+    if (target?.origin !== origin || sortsColumn(element)) return [];
     const choice = choiceOf(element);
     return choice.label && !isUnsafeLink(target.href, choice.label) ? [{ ...choice, target }] : [];
   });
 }
 
-/** The filters that a page of results offers by changing its address: a parameter, or the path. */
+/** The filters that a page of results offers by changing its address: a parameter, or the path. `isOutside` tells what stands in no record. */
 export function addressFilters(page: Page, isOutside: (element: Element) => boolean): BoundInput[] {
   const here = new URL(page.url);
-  const links = filterLinks(page, isOutside);
+  const links = filterLinks(page).filter(({ element }) => isOutside(element) && mayPress(element, page));
   return [
     ...parameterFilters(
       page,

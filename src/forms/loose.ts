@@ -5,9 +5,9 @@ import type { Page } from '../page/page.js';
 import { words } from '../text/lexicon.js';
 import { choiceOf, groupsOf } from './choices.js';
 import { choicesControl, type Control, controlsOf } from './controls.js';
-import { identifiersOf, isAddress, isClickable, isHidden, isTickable, sortsColumn } from './elements.js';
+import { identifiersOf, isClickable, isHidden, isTickable, sortsColumn } from './elements.js';
 import { isSettable } from './fields.js';
-import { isUnsafeLink } from './safety.js';
+import { mayPress } from './links.js';
 import { surveyOf } from './survey.js';
 
 /** The site's own header, footer and dialogs hold nothing that narrows a list. */
@@ -51,9 +51,8 @@ function buttonGroups(page: Page): Control[] {
     const counted = choices.filter(({ count }) => count !== undefined);
     const isFilter = toggles || (counted.length > 1 && counted.length >= choices.length - 1);
     const isDistinct = new Set(choices.map(({ label }) => label)).size === choices.length && choices.length > 1;
-    const isSafe = choices.every(
-      ({ element: { attribs }, label }) => !isUnsafeLink(isAddress(attribs.href) ? attribs.href : '', label),
-    );
-    return isFilter && isDistinct && isSafe ? [choicesControl(container, members)] : [];
+    return isFilter && isDistinct && members.every((member) => mayPress(member, page))
+      ? [choicesControl(container, members)]
+      : [];
   });
 }

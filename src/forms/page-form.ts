@@ -5,6 +5,15 @@ import type { Control } from './controls.js';
 import { type FoundForm, findForms, pickSearchForm } from './find.js';
 import { looseControls } from './loose.js';
 
+/** What speaks for a form besides its looks: the user's `--form`, or the inputs that an earlier harvest used. */
+export interface FormChoice {
+  readonly formSelector?: string;
+  readonly harvested?: readonly string[];
+}
+
+export const chosenForm = (page: Page, { formSelector, harvested }: FormChoice): FoundForm | undefined =>
+  pickSearchForm(page, formSelector, { harvested });
+
 /** What a page offers to set: its search form, if it has one, and filters that stand outside it. */
 export interface PageForm {
   readonly page: Page;
@@ -19,10 +28,10 @@ export interface PageForm {
 export function findAgain(
   page: Page,
   names: readonly string[],
-  selector?: string,
+  choice: FormChoice = {},
   looseNames: readonly string[] = [],
 ): PageForm | undefined {
-  const form = names.length > 0 ? formWith(page, names, selector) : { controls: [] };
+  const form = names.length > 0 ? formWith(page, names, choice) : { controls: [] };
   if (!form) return undefined;
   const loose = looseNames.length > 0 ? looseControls(page, form.controls) : [];
   return {
@@ -32,13 +41,14 @@ export function findAgain(
   };
 }
 
-function formWith(page: Page, names: readonly string[], selector?: string): Omit<PageForm, 'page'> | undefined {
+function formWith(page: Page, names: readonly string[], choice: FormChoice): Omit<PageForm, 'page'> | undefined {
   const shared = (controls: readonly Control[]): number =>
     controls.filter(({ input }) => names.includes(input.name)).length;
-  const picked = pickSearchForm(page, selector);
+  const picked = chosenForm(page, choice);
   if (picked && shared(picked.controls) === names.length) return { found: picked, controls: picked.controls };
   const forms = findForms(page).filter(({ vetoed }) => !vetoed);
-  const [found] = [...(picked ? [picked] : []), ...forms].sort((a, b) => shared(b.controls) - shared(a.controls));
+  const sendable = forms.filter(({ refusal }) => !refusal);
+  const [found] = [...(picked ? [picked] : []), ...sendable].sort((a, b) => shared(b.controls) - shared(a.controls));
   if (!found) return undefined;
   // Controls without a form are grouped by what stands between them, and that changes with the results.
   const strays = found.element.name === 'form' ? [] : forms.filter(({ element }) => element.name !== 'form');

@@ -57,7 +57,7 @@ export async function learnLooseFilters(draft: Draft, site: Site, shown: Receive
     findAgain(
       page,
       controlsBehind(recipe.inputs).map(({ name }) => name),
-      draft.access.formSelector,
+      draft.access,
     )?.controls ?? [];
   const hasLinks = recipe.inputs.some(({ binding }) => binding?.kind === 'parameter' || binding?.kind === 'link');
   const controls = looseControls(page, own).filter(

@@ -1,10 +1,10 @@
 import { DeeptrawlError, RequestFailed } from '../errors.js';
 import { findNext } from '../extract/pager/find.js';
 import { looksLikeResults } from '../extract/reader.js';
-import { pickSearchForm } from '../forms/find.js';
+import { formLeftAlone } from '../forms/find.js';
 import { inPageFrame } from '../forms/loose.js';
 import { findTermsAcceptance } from '../forms/obstacles.js';
-import { languageOf, type PageForm } from '../forms/page-form.js';
+import { chosenForm, languageOf, type PageForm } from '../forms/page-form.js';
 import { closest } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import { bindInputs } from '../recipe/bindings/index.js';
@@ -45,14 +45,9 @@ export function listingOn(page: Page, effects?: Effects): { isListing: boolean; 
 }
 
 /** The page's search form, or else the page itself if it lists records. */
-function formOrListing(
-  { formSelector: selector }: Access,
-  { known }: LearnOptions,
-  page: Page,
-  effects?: Effects,
-): PageForm | undefined {
+function formOrListing(access: Access, { known }: LearnOptions, page: Page, effects?: Effects): PageForm | undefined {
   const hadForm = known?.layout !== undefined && !known.form?.listing;
-  const found = pickSearchForm(page, selector);
+  const [found, selector] = [chosenForm(page, access), access.formSelector];
   const [box] = found?.controls[0]?.elements ?? [];
   // The box in a site's header searches the whole site. One who names an inner page with a long list wants that list.
   const isSiteWide =
@@ -74,6 +69,8 @@ export async function draftOf(access: Access, options: LearnOptions, entrance?: 
   const session = new Session(access, route, replay);
   const settle = (blank: PageForm, rest: Pick<Draft, 'fetched' | 'loading'>): Draft => {
     const { url, charset } = blank.page;
+    const leftAlone = !blank.found && formLeftAlone(blank.page);
+    if (leftAlone && leftAlone.includes('--form')) options.notify?.(leftAlone);
     route.form = { url, charset, language: languageOf(blank), ...(!blank.found && { listing: true }) };
     return { access, options, route, replay, session, decisions: {}, blank, ...rest };
   };
@@ -87,7 +84,7 @@ export async function draftOf(access: Access, options: LearnOptions, entrance?: 
     const { page } = entrance.document;
     const blank = formOrListing(access, options, page);
     if (!blank?.found) refuseErrorPage(access.url, entrance.reply.status, page);
-    if (!blank) throw noForm(access);
+    if (!blank) throw noForm(access, page);
     route.inputs = bindInputs(blank.controls.map(({ input }) => input));
     route.request = { by: 'form' };
     session.http.adopt({ jar: entrance.jar, latest: entrance.document });
@@ -100,8 +97,8 @@ export async function draftOf(access: Access, options: LearnOptions, entrance?: 
   for (let tries = 1; ; tries++) {
     try {
       const find = (page: Page, effects: Effects) => formOrListing(access, options, page, effects);
-      const { form, exchanges, faults } = await session.browser.arrive(find, tries === 1 ? entrance : undefined);
-      if (!form) throw faults.find(({ kind }) => kind === 'document')?.error ?? noForm(access);
+      const { form, page, exchanges, faults } = await session.browser.arrive(find, tries === 1 ? entrance : undefined);
+      if (!form) throw faults.find(({ kind }) => kind === 'document')?.error ?? noForm(access, page);
       const loaded = exchanges.findLast(
         ({ kind, reply }) =>
           kind === 'document' &&
@@ -126,9 +123,12 @@ export async function draftOf(access: Access, options: LearnOptions, entrance?: 
 /** The page has no form that may be sent, and no list. */
 export class NoForm extends DeeptrawlError {}
 
-const noForm = ({ url, formSelector }: Access): NoForm =>
-  new NoForm(
-    formSelector
-      ? `No form on ${url} matches --form ${formSelector}. Check the selector in the browser's inspector.`
-      : `No search form or list of records was found on ${url}. Give the address of the page that shows it, or point to it with --form CSS.`,
-  );
+function noForm({ url, formSelector }: Access, page: Page): NoForm {
+  const leftAlone = formLeftAlone(page);
+  if (formSelector)
+    return new NoForm(
+      `No form on ${url} that may be sent matches --form ${formSelector}. ${leftAlone ?? "Check the selector in the browser's inspector."}`,
+    );
+  const advice = leftAlone ?? 'Give the address of the page that shows it, or point to it with --form CSS.';
+  return new NoForm(`No search form or list of records was found on ${url}. ${advice}`);
+}

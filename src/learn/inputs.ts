@@ -36,7 +36,7 @@ export async function readInputs(draft: Draft, steps: Query): Promise<void> {
       findAgain(
         fetched,
         inputs.map(({ name }) => name),
-        draft.access.formSelector,
+        draft.access,
       )?.controls;
     for (const [i, control] of blank.controls.entries()) inputs[i] = await readWidget(draft, control, inMarkup ?? []);
     route.inputs = [...earlier, ...inputs];

@@ -1,7 +1,7 @@
 // A repeat harvest, run from its stored recipe with no browser.
 import { hash } from 'node:crypto';
 import { DeeptrawlError } from '../errors.js';
-import { pickSearchForm } from '../forms/find.js';
+import { chosenForm, type FormChoice } from '../forms/page-form.js';
 import type { Page } from '../page/page.js';
 import { bindInputs, controlsBehind } from '../recipe/bindings/index.js';
 import type { BoundInput, Recipe } from '../recipe/recipe.js';
@@ -14,11 +14,10 @@ import type { Entrance } from './form.js';
 
 const digestOf = (content: string | Buffer): string => hash('sha1', content).slice(0, 12);
 
-const controlsIn = (page: Page | undefined, selector?: string) =>
-  (page && pickSearchForm(page, selector)?.controls) ?? [];
-const formDigest = (page: Page | undefined, selector?: string): string =>
+const controlsIn = (page: Page | undefined, choice: FormChoice) => (page && chosenForm(page, choice)?.controls) ?? [];
+const formDigest = (page: Page | undefined, choice: FormChoice): string =>
   digestOf(
-    controlsIn(page, selector)
+    controlsIn(page, choice)
       .map(({ input }) => `${input.name} ${input.kind}`)
       .join('\n'),
   );
@@ -37,7 +36,7 @@ export function noteFormSources({ access, fetched, loading }: Draft, recipe: Rec
   });
   // Options from a script's own code can only be seen to be missing one by a total.
   if (!hasTotal && feeds.includes(undefined)) return;
-  recipe.form.digest = formDigest(fetched, access.formSelector);
+  recipe.form.digest = formDigest(fetched, access);
   const distinct = [...new Set(feeds)].flatMap((feed) =>
     feed ? { request: toStored(feed.request), digest: digestOf(feed.reply.body) } : [],
   );
@@ -45,9 +44,9 @@ export function noteFormSources({ access, fetched, loading }: Draft, recipe: Rec
 }
 
 /** The stored inputs, with the options and initial values that the page has now. */
-function refreshed(inputs: readonly BoundInput[], page: Page, selector?: string): BoundInput[] {
+function refreshed(inputs: readonly BoundInput[], page: Page, choice: FormChoice): BoundInput[] {
   if (inputs.some(({ binding }) => binding?.kind === 'point')) return [...inputs];
-  const fresh = controlsIn(page, selector);
+  const fresh = controlsIn(page, choice);
   const controls = controlsBehind(inputs).map((input) => {
     const { options, initial } =
       (input.drawn ? undefined : fresh.find((control) => control.input.name === input.name)?.input) ?? input;
@@ -72,18 +71,16 @@ export async function recall(
   try {
     const isEntrance = (url: string) => url === entrance.reply.url || url === access.url;
     const { page } = isEntrance(recipe.form.url) ? entrance.document : await session.http.form();
-    if (formDigest(page, access.formSelector) !== recipe.form.digest) return undefined;
+    if (formDigest(page, access) !== recipe.form.digest) return undefined;
     for (const { request, digest } of recipe.form.feeds ?? []) {
       const body = isEntrance(request.url)
         ? entrance.reply.body
         : (await access.traffic.fetch({ ...fromStored(request), headers: recipe.request.headers }, entrance.jar)).body;
       if (digestOf(body) !== digest) return undefined;
     }
-    if (!options.written?.inputs) recipe.inputs = refreshed(recipe.inputs, page, access.formSelector);
+    if (!options.written?.inputs) recipe.inputs = refreshed(recipe.inputs, page, access);
     const found =
-      recipe.form.listing && recipe.inputs.every(({ binding }) => binding)
-        ? undefined
-        : pickSearchForm(page, access.formSelector);
+      recipe.form.listing && recipe.inputs.every(({ binding }) => binding) ? undefined : chosenForm(page, access);
     const draft = {
       access,
       options,

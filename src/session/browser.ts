@@ -165,7 +165,7 @@ export class BrowserTransport implements Transport {
   private formOn(page: Page): PageForm | undefined {
     const namesOf = (loose: boolean) =>
       this.controls.flatMap((input) => (Boolean(input.loose) === loose ? input.name : []));
-    return findAgain(page, namesOf(false), this.access.formSelector, namesOf(true));
+    return findAgain(page, namesOf(false), this.access, namesOf(true));
   }
 
   private shownForm(): PageForm | undefined {
@@ -180,7 +180,7 @@ export class BrowserTransport implements Transport {
     const { steps = [] } = this.route.form;
     const stepOn = (page: Page, step: number) => {
       const names = steps[step];
-      return names ? findAgain(page, names, this.access.formSelector) : this.formOn(page);
+      return names ? findAgain(page, names, this.access) : this.formOn(page);
     };
     let { form } = await this.arrive((page) => stepOn(page, 0));
     for (const [step, names] of steps.entries()) {

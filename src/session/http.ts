@@ -143,7 +143,7 @@ export class HttpTransport implements Transport {
     page: Page,
     names = this.controls.filter(({ drawn, loose }) => !drawn && !loose).map(({ name }) => name),
   ) {
-    return findAgain(page, names, this.access.formSelector);
+    return findAgain(page, names, this.access);
   }
 
   /** The session, begun if need be, and led through the earlier forms with these values. */

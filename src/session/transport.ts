@@ -1,7 +1,7 @@
 import type { Page as BrowserPage } from 'playwright';
 import type { Move } from '../extract/pager/kinds/kind.js';
 import type { Option } from '../forms/model.js';
-import type { PageForm } from '../forms/page-form.js';
+import type { FormChoice, PageForm } from '../forms/page-form.js';
 import type { Page } from '../page/page.js';
 import type { Settings } from '../recipe/bindings/index.js';
 import type { Recipe } from '../recipe/recipe.js';
@@ -10,9 +10,8 @@ import type { Effects } from '../web/browser/request-log.js';
 import type { Traffic } from '../web/traffic.js';
 
 /** Where a form is, and what every session with it shares. */
-export interface Access {
+export interface Access extends FormChoice {
   readonly url: string;
-  readonly formSelector?: string;
   readonly acceptTerms: boolean;
   /** Run in each tab once the page has loaded, before the form is looked for. */
   readonly prepare?: (page: BrowserPage) => Promise<unknown>;

@@ -36,7 +36,7 @@ export async function* harvestJob(run: Run, templates: Templates, order: FormOrd
     const known = await templates.knownFor(name, options, relearn, controls);
     const site =
       unfinished && !(known.chosen && known.site?.layout) ? fromJson<PartialRecipe>(unfinished.site) : known.site;
-    return { unfinished, known, given: { known: site, written: known.written.site } };
+    return { unfinished, known, given: { known: site, written: known.written.site, harvested: known.harvested } };
   };
   const opened = await openSource(
     run,

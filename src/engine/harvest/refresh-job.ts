@@ -23,8 +23,8 @@ export async function* refreshJob(
   stored: SourceRow,
   slices: readonly Query[],
 ): Job<SourceReport> {
-  const { site: known, written } = await templates.knownFor(stored.name, options, false);
-  const opened = await openSource(run, traffic, url, options, { known, written: written.site });
+  const { site: known, written, harvested } = await templates.knownFor(stored.name, options, false);
+  const opened = await openSource(run, traffic, url, options, { known, written: written.site, harvested });
   try {
     const site = await opened.learn(() => slices);
     const content = { setup: '{}', site: JSON.stringify(withoutSecrets(site.recipe, run.options)) };

@@ -2,6 +2,7 @@ import { openingQueries } from '../../discovery/opening.js';
 import type { PlanSettings } from '../../discovery/plan.js';
 import { DeeptrawlError } from '../../errors.js';
 import type { Query, SearchForm } from '../../forms/model.js';
+import type { FormChoice } from '../../forms/page-form.js';
 import type { FormOptions } from '../../input/options.js';
 import { findInput, requireInput, valueFor } from '../../input/pins.js';
 import { generalWords, loadSeedTable, matchSeeds } from '../../input/seeds.js';
@@ -13,7 +14,7 @@ import type { Site } from '../../session/site.js';
 import type { Traffic } from '../../web/traffic.js';
 import type { Web, WebOptions } from '../web.js';
 
-type Given = Pick<LearnOptions, 'known' | 'written'>;
+type Given = Pick<LearnOptions, 'known' | 'written'> & Pick<FormChoice, 'harvested'>;
 
 const isSignedIn = ({ storageState, headers }: WebOptions): boolean =>
   storageState !== undefined || Object.keys(headers).length > 0;
@@ -30,7 +31,15 @@ export function openSource(
   const sharesSession =
     run.storageState !== undefined || Object.keys(run.headers).some((name) => /^cookie$/i.test(name));
   return openForm(
-    { url, traffic, browser, prepare, acceptTerms: options.acceptTerms, formSelector: options.form },
+    {
+      url,
+      traffic,
+      browser,
+      prepare,
+      acceptTerms: options.acceptTerms,
+      formSelector: options.form,
+      harvested: given.harvested,
+    },
     {
       ...given,
       concurrency: sharesSession ? 1 : run.concurrency,

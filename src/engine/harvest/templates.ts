@@ -19,6 +19,8 @@ export interface Known extends Parts {
   readonly written: Parts;
   /** A person has chosen or changed it, so it overrules what an unfinished harvest started with. */
   readonly chosen?: boolean;
+  /** The form's controls when it was last harvested. That it was vouches for it. */
+  readonly harvested: readonly string[];
 }
 
 /** The templates that a run can start from: the file of `--template`, the folder's own file, and the store's copies. */
@@ -66,7 +68,7 @@ export class Templates {
     const kept = [...parts].filter(([name]) => isKept(name));
     // A selector that is given anew must not pass for the one that the stored layout was learned from.
     const known = fromParts([...kept, ...[...written].filter(([name]) => name !== 'site.records')]) as Parts;
-    return { ...known, written: fromParts(written), chosen };
+    return { ...known, written: fromParts(written), chosen, harvested: Object.keys(found?.inputs ?? {}) };
   }
 
   /** The planner passes over a name that the form does not have, which would hide a person's typing mistake. */

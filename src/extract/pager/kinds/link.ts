@@ -1,6 +1,8 @@
 import type { Element } from 'domhandler';
 import { identifiersOf, isAddress, isNativeButton, sortsColumn, wordingOf } from '../../../forms/elements.js';
+import { mayPress } from '../../../forms/links.js';
 import { inPageFrame } from '../../../forms/loose.js';
+import { surveyOf } from '../../../forms/survey.js';
 import { findElements, parentElement } from '../../../page/dom.js';
 import type { Page } from '../../../page/page.js';
 import { select, selectorOf } from '../../../page/selector.js';
@@ -44,7 +46,9 @@ function isEligible(token: Token, page: Page): boolean {
   const target = targetOf(element, page);
   const isOtherStep = step === 'back' || step === 'last' || step === 'number';
   if (!pressable || isOtherStep || isSwitchedOff(element) || sortsColumn(element) || inPageFrame(element)) return false;
-  return !(target && leavesList(page.url, target)) && isSafe(token, page);
+  // A button's words may be in any language. Outside a form it needs a script, which is let send only the search.
+  const isLoneButton = isNativeButton(element) && !surveyOf(page).owners.has(element) && isSafe(token, page);
+  return !(target && leavesList(page.url, target)) && (isLoneButton || mayPress(element, page));
 }
 
 /** A link, a button or an icon that is pressed. */
