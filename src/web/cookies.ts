@@ -50,22 +50,21 @@ export const jarWith = (cookies: readonly BrowserCookie[]): CookieJar =>
   addBrowserCookies(new CookieJar(undefined, { looseMode: true }), cookies);
 
 export function addBrowserCookies(jar: CookieJar, cookies: readonly BrowserCookie[]): CookieJar {
-  for (const { name, value, domain, path, expires, secure } of cookies) {
-    const host = domain.replace(/^\./, '');
-    const cookie = new Cookie({
-      ...{ key: asOctets(name), value: asOctets(value), path: asOctets(path), secure },
-      // Only a leading dot shares a cookie with subdomains.
-      domain: host === domain ? null : host,
-      expires: expires < 0 ? 'Infinity' : new Date(expires * 1000),
-    });
-    keepCookie(jar, cookie, `https://${host}/`);
-  }
+  for (const cookie of cookies) keepCookie(jar, asSetCookie(cookie), `https://${cookie.domain.replace(/^\./, '')}/`);
   return jar;
 }
 
+export const asSetCookie = ({ name, value, domain, path, expires, secure }: BrowserCookie): string =>
+  new Cookie({
+    ...{ key: asOctets(name), value: asOctets(value), path: asOctets(path), secure },
+    // Only a leading dot shares a cookie with subdomains.
+    domain: domain.startsWith('.') ? domain.slice(1) : null,
+    expires: expires < 0 ? 'Infinity' : new Date(expires * 1000),
+  }).toString();
+
 /** tough-cookie unescapes a request's path before it compares, and so a cookie's must be unescaped too. */
-export function keepCookie(jar: CookieJar, given: Cookie | string, url: string): void {
-  const cookie = typeof given === 'string' ? Cookie.parse(given, { loose: true }) : given;
+export function keepCookie(jar: CookieJar, header: string, url: string): void {
+  const cookie = Cookie.parse(header, { loose: true });
   if (!cookie) return;
   try {
     cookie.path &&= decodeURI(asText(cookie.path));

@@ -58,7 +58,7 @@ test('robots.txt and linked pages are then fetched by the browser, under the sam
     if (request.headers['if-none-match']) return { status: 304 };
     const body = request.path === '/robots.txt' ? 'User-agent: *\nDisallow: /private' : '<script src=/a.js></script>';
     const head = request.path === '/cut' ? 'Content-Length: 99\r\n' : '';
-    return raw(`${OK}${head}X Name: 1\r\n\r\n${body}`)(request, response);
+    return raw(`${OK}${head}Set-Cookie: id=7\r\nX Name: 1\r\n\r\n${body}`)(request, response);
   });
   const traffic: OpenTraffic = trafficFor(site, {
     ignoreRobots: false,
@@ -66,7 +66,9 @@ test('robots.txt and linked pages are then fetched by the browser, under the sam
   });
   const how = { orInBrowser: true, tries: 1 };
   await expect(traffic.send(get(site, 'private'), how)).rejects.toMatchObject({ reason: 'robots' });
-  expect((await traffic.send(get(site), how)).body.toString()).toContain('a.js');
+  const jar = traffic.newJar();
+  expect((await traffic.fetch(get(site), jar, how)).body.toString()).toContain('a.js');
+  expect(jar.getCookieStringSync(site.url)).toBe('id=7');
   expect((await traffic.send({ ...get(site), headers: { 'if-none-match': '"1"' } }, how)).status).toBe(304);
   await expect(traffic.send(get(site, 'cut'), how)).rejects.toMatchObject({ kind: 'cut' });
   expect(pathsOf(site)).toEqual(['/robots.txt', '/robots.txt', '/', '/', '/cut']);

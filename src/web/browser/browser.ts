@@ -3,7 +3,7 @@ import type { Browser, BrowserType } from 'playwright';
 import { DeeptrawlError, messageOf, RequestFailed, UsageError } from '../../errors.js';
 import type { Page } from '../../page/page.js';
 import { DEFAULT_USER_AGENT } from '../../version.js';
-import { readStorageState } from '../cookies.js';
+import { asSetCookie, readStorageState } from '../cookies.js';
 import { cutShort } from '../failures.js';
 import { within } from '../pace.js';
 import { asOctets } from '../request-headers.js';
@@ -137,11 +137,17 @@ export class LazyBrowser {
       reply ? Promise.reject(new Withdrawn()) : (reply = transport(attempt, overHttp));
     const { page, close } = await this.openTab({ ...traffic, send });
     try {
+      const cookies = async () => (await page.context().cookies()).map(asSetCookie);
+      const stored = await cookies();
       const shown = await page.goto(attempt.url.href, { waitUntil: 'commit', timeout: 0 }).catch(() => null);
       if (shown) await within(ENDING_MS, shown.finished()).catch(() => undefined);
       const cut = cutShort(attempt.url.href, shown?.request().failure()?.errorText ?? '');
       if (cut) throw cut;
-      return await (reply ?? overHttp());
+      const received = await (reply ?? overHttp());
+      return {
+        ...received,
+        cookies: [...received.cookies, ...(await cookies()).filter((set) => !stored.includes(set))],
+      };
     } finally {
       await close();
     }
