@@ -25,6 +25,7 @@ export interface Verdict {
 
 const SCORE = { bias: -2, vetoed: -20 } as const;
 const LONGEST_HEADING = 60;
+const MOST_FIELDS_PROMPTED = 5;
 
 export function classify(cluster: Cluster, page: Page): Verdict {
   const facts = factsOf(cluster, page);
@@ -58,7 +59,9 @@ function doubtAbout(facts: Facts, evidence: Evidence): string | undefined {
   if (narrows(facts)) return undefined;
   const asksHowOften = lists.some((list) => optionsOf(list).some((option) => words.frequency.is(textOf(option))));
   if (asksHowOften || words.mailing.test(`${names} ${action}`)) return 'it seems to set up an alert';
-  const said = evidence.said + introduction.filter((text) => speaksOfSearch(text) && !words.mailing.test(text)).length;
+  // Among the many fields of a posted page of settings, one may well be about searching.
+  const isStray = facts.form !== undefined && !byGet && facts.fields.length > MOST_FIELDS_PROMPTED;
+  const said = (isStray ? 0 : evidence.said) + introduction.filter((text) => speaksOfSearch(text) && !words.mailing.test(text)).length;
   const all = { ...evidence, said };
   if (button?.purpose === 'unknown' ? outweighs(all, facts, button.element) : suffices(all, facts)) return undefined;
   const shown = button && captionOf(button.element);
