@@ -61,7 +61,9 @@ function doubtAbout(facts: Facts, evidence: Evidence): string | undefined {
   if (asksHowOften || words.mailing.test(`${names} ${action}`)) return 'it seems to set up an alert';
   // Among the many fields of a posted page of settings, one may well be about searching.
   const isStray = facts.form !== undefined && !byGet && facts.fields.length > MOST_FIELDS_PROMPTED;
-  const said = (isStray ? 0 : evidence.said) + introduction.filter((text) => speaksOfSearch(text) && !words.mailing.test(text)).length;
+  const said =
+    (isStray ? 0 : evidence.said) +
+    introduction.filter((text) => speaksOfSearch(text) && !words.mailing.test(text)).length;
   const all = { ...evidence, said };
   if (button?.purpose === 'unknown' ? outweighs(all, facts, button.element) : suffices(all, facts)) return undefined;
   const shown = button && captionOf(button.element);

@@ -32,7 +32,7 @@ test('a harvest follows no row action, for details or to check a removal, until 
 test('nor does a crawl', async () => {
   const { site, held } = await stockList();
   const { out, report } = await crawled(site);
-  expect([held(), report.crawl?.notQueued.action]).toEqual([0, 6]);
+  expect([held(), report.crawl.notQueued.action]).toEqual([0, 6]);
   await crawled(site, { out, trustLinks: true });
   expect(held()).toBe(6);
 });

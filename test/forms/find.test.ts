@@ -47,7 +47,10 @@ describe('a search form', () => {
     ['a language menu', `<form>${list('language', 'English', 'Deutsch')}</form>`],
     ['a jump menu', '<form><select onchange="location=this.value"><option>Go<option value="/a">A</select></form>'],
     ['a box for a page number', '<form><input name="page"><button>Go</button></form>'],
-    ['settings, one of which is about filters', `<form method="post">${['a', 'b', 'c', 'd', 'filterSize'].map((name) => list(name, '1', '2')).join('')}<input name="e"></form>`],
+    [
+      'settings, one of which is about filters',
+      `<form method="post">${['a', 'b', 'c', 'd', 'filterSize'].map((name) => list(name, '1', '2')).join('')}<input name="e"></form>`,
+    ],
     ['a step of a wizard', `<form method="post">${LISTS}<button>Next</button></form>`],
     [
       'a poll',
