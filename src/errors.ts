@@ -35,7 +35,12 @@ export class RequestFailed extends DeeptrawlError {
 
 /** The site shows a CAPTCHA or a block page. It is reported, never worked around. */
 export class SiteBlocked extends DeeptrawlError {
-  override readonly name = 'SiteBlocked';
+  override readonly name: string = 'SiteBlocked';
+}
+
+/** The user's session has ended, and the site now answers as it does to a guest. */
+export class SignedOut extends SiteBlocked {
+  override readonly name = 'SignedOut';
 }
 
 /** The run must end here, with its progress kept. Every layer lets this one through. */

@@ -61,6 +61,8 @@ export function addTrafficFlags(command: Command): Command {
       pairs('--header', ':', '"Name: value"'),
     )
     .option('--proxy <url>', 'an HTTP proxy for all requests, or env to obey HTTP_PROXY, HTTPS_PROXY and NO_PROXY')
+    .option('--login <url>', 'sign in here, with DEEPTRAWL_USERNAME and DEEPTRAWL_PASSWORD')
+    .option('--steps <file>', "replay a recording from Chrome's Recorder panel to reach the form")
     .option('--storage-state <file>', 'cookies and local storage, as Playwright saves them')
     .option('--browser <path>', 'the Chromium, Chrome or Edge to use')
     .option('--browser-only', 'never switch to plain HTTP')

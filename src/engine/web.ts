@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { DeeptrawlError, messageOf, RunStopped } from '../errors.js';
 import type { Submission } from '../forms/model.js';
 import type { RunOptions } from '../input/options.js';
-import type { Access } from '../session/transport.js';
+import type { Account } from '../session/login/account.js';
 import { LazyBrowser } from '../web/browser/browser.js';
 import { changedBy } from '../web/hooks.js';
 import type { OpenTraffic } from '../web/open-traffic.js';
@@ -20,7 +20,9 @@ export interface Web {
   readonly browser: LazyBrowser;
   /** Its reason is a `RunStopped`. */
   readonly signal: AbortSignal;
-  readonly prepare?: Access['prepare'];
+  readonly prepare?: Wrapped<Parameters<NonNullable<RunControls['prepare']>>, unknown>;
+  /** Set where the user has a session with a site. */
+  readonly account?: Account;
   readonly emit: (event: ProgressEvent) => void;
   /** Wraps a program's hook. If it throws, the run stops as it does on Ctrl-C, and then rejects with the hook's name. */
   readonly hook: <A extends unknown[], R>(name: string, hook?: (...args: A) => R) => Wrapped<A, R> | undefined;
@@ -34,6 +36,9 @@ export interface WebControls extends RunControls {
 
 export const browserFor = ({ browser, headed, userAgent, storageState }: RunOptions): LazyBrowser =>
   new LazyBrowser({ path: browser, headed, userAgent, storageState });
+
+const hasSession = ({ login, steps, storageState, headers }: RunOptions): boolean =>
+  (login ?? steps ?? storageState) !== undefined || Object.keys(headers).some((name) => /^cookie$/i.test(name));
 
 export async function withWeb<T>(
   options: WebOptions,
@@ -60,13 +65,14 @@ export async function withWeb<T>(
       }
     });
 
-  const { onRequest, onResponse } = controls;
+  const { onRequest, onResponse, onExchange } = controls;
+  let account: Account | undefined;
   const browser = controls.browser ?? browserFor(options);
   const traffic: OpenTraffic = openTraffic({
     ...options,
     signal,
     startUrls: options.urls,
-    onExchange: controls.onExchange,
+    onExchange: onExchange && ((exchange) => onExchange(account?.secrets.hideIn(exchange) ?? exchange)),
     onRequest: hook('onRequest', onRequest && ((request: Submission) => changedBy(onRequest, request))),
     onResponse: hook('onResponse', onResponse),
     inBrowser: (attempt, overHttp) => browser.fetch(attempt, traffic, overHttp),
@@ -75,7 +81,15 @@ export async function withWeb<T>(
   controls.signal?.addEventListener('abort', interrupt);
   const deadline = options.maxTimeMs && setTimeout(() => stop.abort(new RunStopped('limit')), options.maxTimeMs);
   try {
+    if (hasSession(options)) {
+      account = await (await import('../session/login/account.js')).Account.open(options, traffic, browser);
+      // The work meets a limit or an interruption again, and reports it.
+      await account.renew(0).catch((error: unknown) => {
+        if (!(error instanceof RunStopped)) throw error;
+      });
+    }
     return await work({
+      account,
       options,
       traffic,
       browser,

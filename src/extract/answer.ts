@@ -52,6 +52,8 @@ export interface ResultPage extends Count {
 export interface NoAnswer {
   readonly kind: 'refused' | 'blocked' | 'failed';
   readonly reason: string;
+  /** The user's session is over, so no other query would fare better. */
+  readonly signedOut?: true;
 }
 
 export type Answer = ResultPage | NoAnswer;

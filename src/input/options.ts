@@ -73,6 +73,10 @@ export const runOptions = storeOptions.extend({
   proxy: proxy.optional(),
   /** A file of cookies and local storage, as Playwright saves it. */
   storageState: text.optional(),
+  /** The address of a login form. The credentials come from DEEPTRAWL_USERNAME and DEEPTRAWL_PASSWORD. */
+  login: webAddress.optional(),
+  /** A recording from Chrome's Recorder panel that leads to the form. */
+  steps: text.optional(),
   /** The browser's executable. */
   browser: text.optional(),
   browserOnly: flag,

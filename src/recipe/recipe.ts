@@ -130,6 +130,8 @@ export const recipeSchema = z.object({
   empty: z.array(z.array(z.string())).optional(),
   /** A query that returned records, to check the rest with. */
   sample: query,
+  /** The user's session made a difference to what the site showed. A harvest in which it makes none has lost it. */
+  signedIn: z.boolean().optional(),
   /** Signs of further records that could not be followed. They rule out `complete`. */
   unexplained: z.array(z.string()).optional(),
 });

@@ -7,6 +7,7 @@ import { withParameters } from '../forms/submission.js';
 import { type Page, resolveUrl } from '../page/page.js';
 import { controlsBehind, type Settings } from '../recipe/bindings/index.js';
 import type { BoundInput } from '../recipe/recipe.js';
+import { endpointOf } from '../recipe/request.js';
 import { focusField, scrollOn, scrollToStart, submitFormOf } from '../web/browser/in-page/gestures.js';
 import type { Effects } from '../web/browser/request-log.js';
 import type { Tab } from '../web/browser/tab.js';
@@ -47,6 +48,8 @@ export class BrowserTransport implements Transport {
   private tab?: Tab;
   private visit?: Visit;
   private pages = 0;
+  /** The user's session in which the tab was opened. */
+  private serial = 0;
 
   constructor(
     private readonly access: Access,
@@ -55,9 +58,12 @@ export class BrowserTransport implements Transport {
 
   /** Loads the page before its form is known. What has been `fetched` is not asked for again. */
   async arrive(find: FormFinder, fetched?: { readonly reply: Reply; readonly jar: CookieJar }): Promise<Arrival> {
+    if (this.serial !== (this.access.account?.serial ?? 0)) await this.close();
+    this.serial = this.access.account?.serial ?? 0;
     this.tab ??= await this.access.browser.openTab(this.access.traffic, { prefetched: fetched?.reply });
     if (fetched) await this.tab.takeCookies(fetched.jar);
     const arrival = await enter(this.tab, { ...this.access, url: fetched?.reply.url ?? this.access.url }, find);
+    await this.verify(arrival);
     const { frame, page, form } = arrival;
     this.visit = {
       widgets: new Widgets(this.tab, frame),
@@ -291,11 +297,26 @@ export class BrowserTransport implements Transport {
     this.pages++;
     const lost = effects.faults.find(({ kind, request }) => kind === 'document' && this.isOwn(request.url));
     if (lost) throw lost.error;
+    await this.verify(effects);
     if (frame.isDetached()) visit.widgets = new Widgets(tab, tab.page.mainFrame());
     Object.assign(visit, { page: await tab.snapshot(visit.widgets.frame), form: undefined, arrival: undefined });
     if (sentAnything(effects) || visit.sinceRequest.size > RECENT_SNAPSHOTS) visit.sinceRequest.clear();
     visit.sinceRequest.add(visit.page);
     return this.deliver(effects);
+  }
+
+  /** Throws if the answer among `effects` came to a guest. Until its endpoint is known, it is the largest reply. */
+  private async verify({ exchanges }: Effects): Promise<void> {
+    const { account } = this.access;
+    const replies = exchanges.filter(({ kind, reply }) => kind !== 'socket' && !reply.headers.location);
+    const answer =
+      replies.findLast(({ request }) => endpointOf(request, {}) === this.route.request.endpoint) ??
+      replies.toSorted((a, b) => b.reply.body.length - a.reply.body.length)[0];
+    if (!account || !answer) return;
+    // The check goes over HTTP, and some sites change their cookie with every reply.
+    const jar = account.serial === this.serial ? await this.cookies() : undefined;
+    await account.verify(this.serial, answer);
+    if (jar) await this.tab?.takeCookies(jar);
   }
 
   private deliver(effects: Effects): Delivery {

@@ -39,7 +39,7 @@ const dismissed = new WeakSet<Tab>();
 export async function enter(tab: Tab, { url, acceptTerms, prepare }: Access, find: FormFinder): Promise<Arrival> {
   let effects = await tab.goto(url);
   const status = effects.exchanges.find(({ reply }) => reply.status < 300 || reply.status >= 400)?.reply.status ?? 200;
-  if (prepare) effects = joined(effects, await prepare(tab.page).then(() => tab.wait()));
+  if (prepare) effects = joined(effects, await prepare(tab));
   const deadline = Date.now() + LATE_FORM_MS;
   for (let termsPages = 0; ; ) {
     const views = await snapshotFrames(tab);
@@ -78,7 +78,7 @@ export function refuseErrorPage(url: string, status: number, page: Page): void {
   if (status >= 400) throw new DeeptrawlError(`${url} answered with status ${status}. Check the address.`);
 }
 
-async function snapshotFrames(tab: Tab): Promise<{ frame: Frame; page: Page }[]> {
+export async function snapshotFrames(tab: Tab): Promise<{ frame: Frame; page: Page }[]> {
   const frames = tab.page.frames().filter((frame) => frame.url().startsWith('http'));
   const views = await Promise.allSettled(frames.map(async (frame) => ({ frame, page: await tab.snapshot(frame) })));
   // An advert's frame may go away at any moment; only the page's own must be readable.

@@ -1,11 +1,11 @@
-import { DeeptrawlError, PageSkipped, RequestFailed, SiteBlocked } from '../errors.js';
+import { DeeptrawlError, PageSkipped, RequestFailed, SignedOut, SiteBlocked } from '../errors.js';
 import type { NoAnswer } from '../extract/answer.js';
 import { blockReason } from '../extract/block.js';
 import { TryFailed } from '../web/failures.js';
 import { pageOf } from './codecs.js';
 
 /** `browser` repeats the work there. `second-opinion` does too, but a site gets only a few that do not help. */
-export type Remedy = 'new-session' | 'browser' | 'second-opinion';
+export type Remedy = 'new-session' | 'sign-in' | 'browser' | 'second-opinion';
 
 interface Fallback {
   /** Tried in order, one each time that the fault comes. */
@@ -28,6 +28,8 @@ export const FALLBACKS = {
   objected: { remedies: ['new-session', 'second-opinion'], ending: 'refused' },
   /** A bare 401 or 403, which is as often a spent token as a block. */
   denied: { remedies: ['new-session', 'second-opinion'], ending: 'blocked' },
+  /** The reply was a guest's. In the browser, a page may renew its token by itself. */
+  'signed-out': { remedies: ['sign-in', 'browser', 'sign-in'], ending: 'blocked' },
   /** The browser crashed or hung. */
   'browser-failed': { remedies: ['new-session', 'new-session'], ending: 'failed' },
   /** A control does not take the value. */
@@ -54,7 +56,8 @@ export const needsBrowser = (): Fault => new Fault('needs-browser', 'Only the br
 export function faultOf(error: unknown): Fault {
   if (error instanceof Fault) return error;
   if (!(error instanceof DeeptrawlError) || error.name === 'UsageError') throw error;
-  if (error instanceof SiteBlocked) return new Fault('blocked', error.message);
+  if (error instanceof SiteBlocked)
+    return new Fault(error instanceof SignedOut ? 'signed-out' : 'blocked', error.message);
   if (error instanceof TryFailed) {
     const block = error.reply && blockReason(200, pageOf(error.reply));
     return block ? new Fault('blocked', block) : new Fault('no-reply', error.message);
@@ -65,7 +68,7 @@ export function faultOf(error: unknown): Fault {
   );
 }
 
-/** For a try that may as well fail: undefined for any fault but a block. */
+/** For a try that may as well fail: undefined for any fault but a block or an ended session. */
 export function unlessFault(error: unknown): undefined {
-  if (faultOf(error).fault === 'blocked') throw error;
+  if (['blocked', 'signed-out'].includes(faultOf(error).fault)) throw error;
 }

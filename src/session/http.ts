@@ -8,6 +8,7 @@ import { controlsBehind, patternKey, type Settings } from '../recipe/bindings/in
 import type { BoundInput } from '../recipe/recipe.js';
 import { requestFor } from '../recipe/request.js';
 import { withSlots } from '../recipe/slots.js';
+import type { Reply } from '../web/traffic.js';
 import { Fetched } from './codecs.js';
 import { needsBrowser } from './faults.js';
 import type { Access, Delivery, Route, Transport } from './transport.js';
@@ -16,7 +17,7 @@ export const ACCEPT_PAGE = 'text/html,application/xhtml+xml,*/*;q=0.8';
 
 /** What a session has got so far. Another transport can hand it over. */
 export interface HttpSession {
-  readonly jar: CookieJar;
+  jar: CookieJar;
   /** The page that was last loaded. */
   latest?: { readonly page: Page };
   /** The form that submissions are built from. */
@@ -30,6 +31,9 @@ export const isPosted = ({ found }: PageForm): boolean =>
 
 /** Sends a site's requests without a browser. */
 export class HttpTransport implements Transport {
+  /** Whether a request that met an ended session is simply sent again. A search must instead find its place anew. */
+  repeats = true;
+
   constructor(
     private readonly access: Access,
     private readonly route: Route,
@@ -38,6 +42,12 @@ export class HttpTransport implements Transport {
 
   adopt(session: HttpSession): void {
     this.session = session;
+  }
+
+  /** Goes on with the user's next session. */
+  async signIn(serial: number): Promise<void> {
+    await this.access.account?.renew(serial);
+    this.session = { jar: this.access.traffic.newJar() };
   }
 
   /** A session of its own, where the site has given this one nothing that ties a search to it. */
@@ -181,7 +191,7 @@ export class HttpTransport implements Transport {
       ...(isPage ? { accept: ACCEPT_PAGE } : ofCalls),
       ...request.headers,
     };
-    const reply = await this.access.traffic.fetch({ ...request, headers }, session.jar);
+    const reply = await this.fetch({ ...request, headers }, session, request.method === 'GET' || !isPage);
     const document = new Fetched(reply, charset);
     if (isPage) session.latest = document;
     // A posted form may carry a token or a view state, which only the latest page has right.
@@ -192,6 +202,17 @@ export class HttpTransport implements Transport {
       document,
       inBrowser: false,
     };
+  }
+
+  private fetch(request: Submission, session: HttpSession, isRepeatable: boolean): Promise<Reply> {
+    const { account, traffic } = this.access;
+    if (!account) return traffic.fetch(request, session.jar);
+    const send = async (serial: number): Promise<Reply> => {
+      const reply = await traffic.fetch(account.withTokens(request), (session.jar = traffic.newJar()));
+      await account.verify(serial, { request: account.withTokens(request), reply });
+      return reply;
+    };
+    return this.repeats && isRepeatable ? account.retrying(send) : send(account.serial);
   }
 
   /** A server that validates its lists takes a child's value only after the parent has been posted back. */

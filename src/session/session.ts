@@ -62,8 +62,10 @@ export class Session {
   async attempt<T>(work: (restarted: boolean) => Promise<T>): Promise<T | NoAnswer> {
     const met: string[] = [];
     let remedy: Remedy | undefined;
+    this.http.repeats = false;
     try {
       for (;;) {
+        const serial = this.access.account?.serial ?? 0;
         try {
           const result = await work(met.length > 0);
           if (remedy === 'second-opinion') this.replay.noteWin();
@@ -73,7 +75,10 @@ export class Session {
           const { remedies, ending } = FALLBACKS[fault];
           remedy = remedies[met.filter((each) => each === fault).length];
           met.push(fault);
-          if (!(await this.apply(remedy, met.length))) return { kind: ending, reason: message };
+          const signedOut = fault === 'signed-out' || undefined;
+          const failure = remedy === 'sign-in' ? await this.signIn(serial) : undefined;
+          if (failure || !(remedy === 'sign-in' || (await this.apply(remedy, met.length))))
+            return { kind: ending, reason: failure ?? message, ...(signedOut && { signedOut }) };
         }
       }
     } finally {
@@ -90,6 +95,15 @@ export class Session {
 
   async close(): Promise<void> {
     await Promise.all([this.http.close(), this.browser.close()]);
+  }
+
+  /** Returns why it could not. */
+  private async signIn(serial: number): Promise<string | undefined> {
+    await this.browser.close();
+    return this.http.signIn(serial).then(
+      () => undefined,
+      (error: unknown) => faultOf(error).message,
+    );
   }
 
   private async apply(remedy: Remedy | undefined, faults: number): Promise<boolean> {

@@ -1,4 +1,3 @@
-import type { Page as BrowserPage } from 'playwright';
 import type { Move } from '../extract/pager/kinds/kind.js';
 import type { Option } from '../forms/model.js';
 import type { FormChoice, PageForm } from '../forms/page-form.js';
@@ -7,14 +6,18 @@ import type { Settings } from '../recipe/bindings/index.js';
 import type { Recipe } from '../recipe/recipe.js';
 import type { LazyBrowser } from '../web/browser/browser.js';
 import type { Effects } from '../web/browser/request-log.js';
+import type { Tab } from '../web/browser/tab.js';
 import type { Traffic } from '../web/traffic.js';
+import type { Account } from './login/account.js';
 
 /** Where a form is, and what every session with it shares. */
 export interface Access extends FormChoice {
   readonly url: string;
   readonly acceptTerms: boolean;
   /** Run in each tab once the page has loaded, before the form is looked for. */
-  readonly prepare?: (page: BrowserPage) => Promise<unknown>;
+  readonly prepare?: (tab: Tab) => Promise<Effects>;
+  /** Set where the user has a session with the site. */
+  readonly account?: Account;
   readonly traffic: Traffic;
   readonly browser: LazyBrowser;
 }

@@ -174,7 +174,7 @@ export class Gate {
     });
     const carriesData = !asset || isAnswer?.(reply);
     if (asset && carriesData) this.count(hop);
-    if (carriesData && isWanted(reply.status, reply.headers)) {
+    if (carriesData && !hop.unarchived && isWanted(reply.status, reply.headers)) {
       await this.options.onExchange?.({
         request: { ...request, headers: withoutCredentials({ ...request.headers, 'user-agent': this.userAgent }) },
         reply: { ...reply, cookies: [] },
@@ -190,7 +190,7 @@ export class Gate {
     const { signal } = this.stop;
     const { proxy, inBrowser } = this.options;
     const { url, request, orInBrowser, transport = orInBrowser && this.browserOnly.has(url.origin) && inBrowser } = hop;
-    const headers = this.headers.for(url, request.headers);
+    const headers = this.headers.for(url, request.headers, hop.asGuest);
     const attempt = { url, request: { ...request, headers }, limits: this.limits, signal, proxy, onHead };
     const overHttp = (): Promise<Reply> => this.client.request(attempt);
     try {

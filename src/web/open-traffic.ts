@@ -1,3 +1,4 @@
+import type { CookieJar } from 'tough-cookie';
 import { jarWith, readStorageState } from './cookies.js';
 import { Gate, type GateOptions } from './gate.js';
 import { followRedirects } from './redirects.js';
@@ -14,6 +15,8 @@ export interface OpenTraffic extends Traffic {
   sitemaps(url: string): Promise<string[]>;
   /** When the pace of this address's host next allows a request, on the clock of `Date.now()`. */
   readyAt(url: string): number;
+  /** From now on `newJar` gives this one. */
+  shareJar(jar: CookieJar): void;
   close(): Promise<void>;
 }
 
@@ -21,6 +24,7 @@ export interface OpenTraffic extends Traffic {
 export function openTraffic(options: TrafficOptions): OpenTraffic {
   const cookies = options.storageState === undefined ? [] : readStorageState(options.storageState).cookies;
   const gate = new Gate(options);
+  let shared: CookieJar | undefined;
 
   function metered(countAbove?: () => void): Traffic {
     let requests = 0;
@@ -35,7 +39,7 @@ export function openTraffic(options: TrafficOptions): OpenTraffic {
       send: (request, how) => gate.send(request, how, count),
       fetch: (request, jar, how) => followRedirects(request, jar, (hop) => gate.send(hop, how, count), how?.follow),
       backOff: (failures) => gate.backOff(failures),
-      newJar: () => jarWith(cookies),
+      newJar: () => shared ?? jarWith(cookies),
       tunnel: () => gate.tunnel(),
       metered: () => metered(count),
     };
@@ -45,6 +49,7 @@ export function openTraffic(options: TrafficOptions): OpenTraffic {
     userAgent: gate.userAgent,
     sitemaps: (url: string) => gate.sitemaps(url),
     readyAt: (url: string) => gate.readyAt(url),
+    shareJar: (jar: CookieJar) => void (shared = jar),
     close: () => gate.close(),
   });
 }

@@ -42,8 +42,10 @@ export class RequestHeaders {
     this.origins = new Set(named.flatMap(({ origin, host }) => [origin, `https://${host}`]));
   }
 
-  for(url: URL, own: Headers = {}): Headers {
-    const given = this.origins.has(url.origin) ? this.given : {};
+  for(url: URL, own: Headers = {}, asGuest = false): Headers {
+    const isGiven = (name: string) =>
+      this.origins.has(url.origin) && !(asGuest && /^(cookie|authorization)$/.test(name));
+    const given = headersWhere(this.given, isGiven);
     const all = { ...DEFAULT_HEADERS, ...own, 'user-agent': this.userAgent, ...given };
     const headers = headersWhere(all, (name) => !OF_THE_CONNECTION.test(name));
     if (given.cookie && own.cookie) headers.cookie = mergeCookies(given.cookie, own.cookie);

@@ -41,6 +41,10 @@ export interface Tunnel {
 export interface SendOptions {
   /** A script or a style sheet: not counted, paced, archived or held against robots.txt. */
   readonly asset?: boolean;
+  /** Left out of the archive: it carries credentials, or only serves a comparison. */
+  readonly unarchived?: boolean;
+  /** Sent without the user's Cookie and Authorization headers. */
+  readonly asGuest?: boolean;
   /** Tries in all, at most. A request that spends a token gets 1, and its caller starts over. */
   readonly tries?: number;
   /** Asked when the headers of a 2xx arrive. If not, the download ends there and the reply's body is empty. */
@@ -73,7 +77,7 @@ export interface Traffic {
   fetch(request: Submission, jar: CookieJar, options?: FetchOptions): Promise<Reply>;
   /** Waits as long as traffic itself does after so many failures in a row, for a caller that starts over. */
   backOff(failures: number): Promise<void>;
-  /** A jar with the cookies that the user gave. */
+  /** A jar with the cookies that the user gave. Where those are a session, there is only one. */
   newJar(): CookieJar;
   tunnel(): Promise<Tunnel>;
   /** The same traffic with a count of its own, so that each source knows what it cost. */

@@ -12,6 +12,7 @@ import { blockReason } from '../../extract/block.js';
 import { TryFailed } from '../../web/failures.js';
 import { LIMITS } from '../../web/limits.js';
 import { pageOf } from '../../session/codecs.js';
+import { asMember } from '../../session/login/account.js';
 import type { Reply } from '../../web/traffic.js';
 import type { Web } from '../web.js';
 import { Renderer } from './renderer.js';
@@ -118,14 +119,23 @@ export class Fetcher {
     if (validators?.etag) headers['if-none-match'] = validators.etag;
     if (validators?.last_modified) headers['if-modified-since'] = validators.last_modified;
     let target: URL | undefined;
-    const reply = await this.web.traffic.fetch({ method: 'GET', url: url.href, headers }, this.jar, {
-      wantsBody: kind === 'sitemap' ? undefined : isHtml,
-      orInBrowser: true,
-      follow(location) {
-        target = webUrl(location);
-        return false;
-      },
-    });
+    const [request, { traffic, account }] = [{ method: 'GET', url: url.href }, this.web];
+    const read = () =>
+      traffic.fetch({ ...request, headers }, account ? traffic.newJar() : this.jar, {
+        wantsBody: kind === 'sitemap' ? undefined : isHtml,
+        orInBrowser: true,
+        follow(location) {
+          target = webUrl(location);
+          return false;
+        },
+      });
+    const folder = url.pathname.replace(/[^/]*$/, '').replace(/[^/]*\d[^/]*/g, '*');
+    const reply = await asMember(
+      account,
+      folder,
+      () => ((target = undefined), read()),
+      (reply) => ({ request, reply }),
+    );
     return { reply, target };
   }
 }

@@ -1,8 +1,9 @@
-import { DeeptrawlError, PageSkipped, RequestFailed } from '../../errors.js';
+import { DeeptrawlError, PageSkipped, RequestFailed, SignedOut } from '../../errors.js';
 import { isUnsafeLink } from '../../forms/safety.js';
 import type { Rendering } from '../../frontier/rendering.js';
 import { webUrl } from '../../page/canonical.js';
 import { hasScripts, type PageView, viewOf } from '../../page/view.js';
+import { asMember } from '../../session/login/account.js';
 import { StoreError } from '../../store/errors.js';
 import type { Reply, Traffic } from '../../web/traffic.js';
 import type { Web } from '../web.js';
@@ -24,7 +25,13 @@ export class Renderer {
       const rendered = await this.render(reply, plain);
       return rendering.compare(url, plain, rendered) || browserOnly ? rendered : plain;
     } catch (error) {
-      if (browserOnly || !(error instanceof DeeptrawlError) || error instanceof StoreError) throw error;
+      if (
+        browserOnly ||
+        !(error instanceof DeeptrawlError) ||
+        error instanceof StoreError ||
+        error instanceof SignedOut
+      )
+        throw error;
       const isPageFault = error instanceof RequestFailed || error instanceof PageSkipped;
       // A shell must not be kept in place of the page that it stands for.
       if (isPageFault && rendering.gains(url, plain)) throw error;
@@ -35,7 +42,13 @@ export class Renderer {
   }
 
   private async render(reply: Reply, plain: PageView): Promise<PageView> {
-    const page = await this.web.browser.render(reply.url, startingWith(reply, this.web.traffic));
+    const { account, browser, traffic } = this.web;
+    const page = await asMember(
+      account,
+      'page',
+      () => browser.render(reply.url, startingWith(reply, traffic)),
+      () => reply.url,
+    );
     const url = webUrl(page.url);
     if (!url || url.pathname === new URL(reply.url).pathname) return viewOf(page, reply.headers['x-robots-tag']);
     // A script that leaves the page is a link to where it went.

@@ -64,7 +64,9 @@ export async function passReport(pass: Pass, ending: Ending): Promise<Omit<Sourc
     failures: ending.failedQueries.length + pass.failures,
     changes: pass.writer.comparing ? await countChanges(db, row.id) : null,
     ...(halted && {
-      error: `The site ${halted.kind === 'failed' ? 'stopped answering' : 'blocked the run'}: ${halted.reason}`,
+      error: halted.signedOut
+        ? halted.reason
+        : `The site ${halted.kind === 'failed' ? 'stopped answering' : 'blocked the run'}: ${halted.reason}`,
     }),
   };
 }

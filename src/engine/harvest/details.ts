@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Page } from '../../page/page.js';
 import type { Fields } from '../../extract/answer.js';
 import { readDetail } from '../../extract/detail.js';
+import { asMember } from '../../session/login/account.js';
 import type { Reply } from '../../web/traffic.js';
 import { fetchOwn, isHtml, pageIn, valuesShown } from './own-pages.js';
 import type { Pass } from './pass.js';
@@ -53,7 +54,13 @@ export class Details {
   }
 
   #render(url: string): Promise<Page> {
-    return this.pass.run.browser.render(url, this.pass.source.traffic);
+    const { run, source } = this.pass;
+    return asMember(
+      run.account,
+      'record',
+      () => run.browser.render(url, source.traffic),
+      () => url,
+    );
   }
 }
 

@@ -6,6 +6,7 @@ import type { Page } from '../../page/page.js';
 import type { Fields, Json } from '../../extract/answer.js';
 import { blockReason } from '../../extract/block.js';
 import { pageOf } from '../../session/codecs.js';
+import { asMember } from '../../session/login/account.js';
 import type { Reply } from '../../web/traffic.js';
 import type { Pass } from './pass.js';
 
@@ -23,10 +24,12 @@ export const mayOpen = ({ source, layout }: Pass, url: string): boolean =>
 /** A GET with the form's cookies. It throws for every error but "not found". */
 export async function fetchOwn(pass: Pass, url: string, wantsBody: typeof isHtml): Promise<Reply> {
   const follow = (next: string): boolean => !isUnsafeLink(next, '');
-  const reply = await pass.source.traffic.fetch({ method: 'GET', url }, pass.source.site.cookies, {
-    wantsBody,
-    follow,
-  });
+  const [request, { traffic, site }, { account }] = [{ method: 'GET', url }, pass.source, pass.run];
+  const read = () => traffic.fetch(request, account ? traffic.newJar() : site.cookies, { wantsBody, follow });
+  const reply = await asMember(account, wantsBody === isHtml ? 'record' : 'file', read, (reply) => ({
+    request,
+    reply,
+  }));
   if (reply.status < 400 || isGone(reply)) return reply;
   const blocked = blockReason(reply.status, isHtml(reply.headers) ? pageOf(reply) : undefined);
   throw blocked ? new SiteBlocked(blocked) : new RequestFailed(`The site answered with status ${reply.status}.`);

@@ -1,4 +1,4 @@
-import { PageSkipped, RequestFailed, SiteBlocked } from '../../errors.js';
+import { PageSkipped, RequestFailed, SignedOut, SiteBlocked } from '../../errors.js';
 import type { FormOptions } from '../../input/options.js';
 import type { Failure } from '../../output/report.js';
 import type { NoAnswer } from '../../extract/answer.js';
@@ -78,6 +78,7 @@ export class Pass {
 
   /** Halts the pass where going on would only pester a site that is down or does not want it. */
   async noteTrouble(trouble: NoAnswer): Promise<void> {
+    if (trouble.signedOut) return void (this.halted = trouble);
     if (++this.#inARow < (trouble.kind === 'blocked' ? PATIENCE.blocks : PATIENCE.failures)) return;
     this.#inARow = 0;
     if (!(await this.siteAnswers())) this.halted = trouble;
@@ -102,6 +103,7 @@ export class Pass {
 
   async #noteFailure(url: string, error: Error): Promise<void> {
     const reason = error.message;
+    if (error instanceof SignedOut) this.halted = { kind: 'blocked', reason, signedOut: true };
     if (++this.failures <= LISTED_FAILURES) this.failed.push({ url, reason });
     if (!(error instanceof SiteBlocked)) return this.noteTrouble({ kind: 'failed', reason });
     const { host } = new URL(url);

@@ -8,16 +8,18 @@ import { findInput, requireInput, valueFor } from '../../input/pins.js';
 import { generalWords, loadSeedTable, matchSeeds } from '../../input/seeds.js';
 import type { Template } from '../../input/template-file.js';
 import type { LearnOptions } from '../../learn/draft.js';
+import { openAsMember } from '../../learn/member.js';
 import { type OpenedForm, openForm } from '../../learn/open.js';
 import type { Pager, Recipe } from '../../recipe/recipe.js';
+import type { Access } from '../../session/transport.js';
 import type { Site } from '../../session/site.js';
 import type { Traffic } from '../../web/traffic.js';
 import type { Web, WebOptions } from '../web.js';
 
 type Given = Pick<LearnOptions, 'known' | 'written'> & Pick<FormChoice, 'harvested'>;
 
-const isSignedIn = ({ storageState, headers }: WebOptions): boolean =>
-  storageState !== undefined || Object.keys(headers).length > 0;
+const isSignedIn = ({ login, steps, storageState, headers }: WebOptions): boolean =>
+  (login ?? steps ?? storageState) !== undefined || Object.keys(headers).length > 0;
 
 export function openSource(
   web: Web,
@@ -26,27 +28,24 @@ export function openSource(
   options: FormOptions,
   given: Given,
 ): Promise<OpenedForm> {
-  const { options: run, browser, prepare, emit } = web;
-  // With the user's cookies all sessions would share one search on the server.
-  const sharesSession =
-    run.storageState !== undefined || Object.keys(run.headers).some((name) => /^cookie$/i.test(name));
-  return openForm(
-    {
-      url,
-      traffic,
-      browser,
-      prepare,
-      acceptTerms: options.acceptTerms,
-      formSelector: options.form,
-      harvested: given.harvested,
-    },
-    {
-      ...given,
-      concurrency: sharesSession ? 1 : run.concurrency,
-      browserOnly: run.browserOnly,
-      notify: (message) => emit({ type: 'notice', message }),
-    },
-  );
+  const { options: run, browser, prepare, emit, account } = web;
+  const access: Access = {
+    url,
+    traffic,
+    browser,
+    account,
+    prepare: prepare && ((tab) => prepare(tab.page).then(() => tab.wait())),
+    acceptTerms: options.acceptTerms,
+    formSelector: options.form,
+    harvested: given.harvested,
+  };
+  return (account ? openAsMember : openForm)(access, {
+    ...given,
+    // With the user's cookies all sessions would share one search on the server.
+    concurrency: account ? 1 : run.concurrency,
+    browserOnly: run.browserOnly,
+    notify: (message) => emit({ type: 'notice', message }),
+  });
 }
 
 /** The parts of a template that flags write. */

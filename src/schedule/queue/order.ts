@@ -5,6 +5,7 @@ import type { z } from 'zod';
 import { UsageError } from '../../errors.js';
 import type { CrawlSettings } from '../../input/crawl-options.js';
 import type { harvestOptions } from '../../input/options.js';
+import { readRecording } from '../../input/recording.js';
 import { loadSeedTable } from '../../input/seeds.js';
 import { TemplateFile } from '../../input/template-file.js';
 import { readStorageState } from '../../web/cookies.js';
@@ -20,6 +21,7 @@ export type Order =
 const FILE_OPTIONS = {
   seeds: loadSeedTable,
   storageState: readStorageState,
+  steps: readRecording,
   template(path: string) {
     if (!existsSync(path)) throw new UsageError(`There is no template file at ${path}.`);
     return TemplateFile.read(path);

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import type { Browser, BrowserType } from 'playwright';
+import type { Browser, BrowserContextOptions, BrowserType } from 'playwright';
 import { DeeptrawlError, messageOf, RequestFailed, UsageError } from '../../errors.js';
 import type { Page } from '../../page/page.js';
 import { DEFAULT_USER_AGENT } from '../../version.js';
@@ -70,8 +70,15 @@ const IDLE_MS = 30_000;
 /** How long a page may take to report how a body ended that has all arrived. */
 const ENDING_MS = 2000;
 
+function restoreSessionStorage(saved: { origin?: string; sessionStorage?: [string, string][] }): void {
+  if (location.origin !== saved.origin || sessionStorage.length > 0) return;
+  for (const [name, value] of saved.sessionStorage ?? []) sessionStorage.setItem(name, value);
+}
+
 /** One browser for a run. It starts on first use, and again after a crash or a long rest. */
 export class LazyBrowser {
+  /** What a login left in its tab. Playwright's state lacks the session storage. */
+  signedIn?: { state: BrowserContextOptions['storageState']; origin: string; sessionStorage: [string, string][] };
   private running?: Promise<Running>;
   private opened = 0;
   private idle?: NodeJS.Timeout;
@@ -88,7 +95,8 @@ export class LazyBrowser {
     clearTimeout(this.idle);
     const [{ browser, network }, tunnel] = await Promise.all([(this.running ??= this.launch()), traffic.tunnel()]);
     const userAgent = `${this.options.userAgent ?? DEFAULT_USER_AGENT} tab/${++this.opened}`;
-    const storageState = this.options.storageState && readStorageState(this.options.storageState);
+    const { state, ...session } = (options.signedOut ? undefined : this.signedIn) ?? {};
+    const storageState = state ?? (this.options.storageState && readStorageState(this.options.storageState));
     const release = () => {
       if (!network.tabs.delete(asOctets(userAgent)) || network.tabs.size > 0) return;
       this.idle = setTimeout(() => void this.close().catch(() => undefined), IDLE_MS).unref();
@@ -106,10 +114,13 @@ export class LazyBrowser {
       network.tabs.set(asOctets(userAgent), (pause) => void requests.handle(pause));
       clearTimeout(this.idle);
       await context.addInitScript(installProbe);
-      return new Tab(await context.newPage(), requests.log, traffic, async () => {
+      if (state) await context.addInitScript(restoreSessionStorage, session);
+      const tab = new Tab(await context.newPage(), requests.log, traffic, async () => {
         release();
         await context.close().catch(() => undefined);
       });
+      if (state) await tab.takeCookies(traffic.newJar());
+      return tab;
     } catch (error) {
       release();
       if (storageState && /Invalid cookie fields|storage state/i.test(messageOf(error))) {

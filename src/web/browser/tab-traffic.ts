@@ -12,6 +12,8 @@ import { type PageExchange, type RequestKind, RequestLog } from './request-log.j
 export interface TabOptions {
   /** A document that was just fetched. The first visit to its address costs no request. */
   readonly prefetched?: Reply;
+  /** It starts without the session that a login has brought. */
+  readonly signedOut?: boolean;
 }
 
 const ASSET_CACHE_BYTES = 32 * 2 ** 20;

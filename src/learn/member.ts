@@ -1,0 +1,31 @@
+import { SignedOut } from '../errors.js';
+import type { Access } from '../session/transport.js';
+import type { LearnOptions } from './draft.js';
+import { type OpenedForm, openForm } from './open.js';
+
+/** `openForm` within the user's session. If that ends while the form is being learned, learning starts over. */
+export async function openAsMember(given: Access, options: LearnOptions): Promise<OpenedForm> {
+  const { account } = given;
+  if (!account) return openForm(given, options);
+  const access = { ...given, ...(await account.entranceOf(given.url)) };
+  let opened = await account.retrying(() => openForm(access, options));
+  const learn: OpenedForm['learn'] = (openings, parts) =>
+    account.retrying(async (_, isRepeat) => {
+      if (isRepeat) opened = await opened.close().then(() => openForm(access, options));
+      return opened.learn(openings, parts);
+    });
+  return {
+    ...opened,
+    close: () => opened.close(),
+    async learn(openings, parts) {
+      const site = await learn(openings, parts);
+      site.recipe.signedIn = account.watch.tells(access.url) || undefined;
+      if (site.recipe.signedIn) return site;
+      if ((parts?.known ?? options.known)?.signedIn)
+        throw new SignedOut(`${account.ended().message} To harvest as a guest, pass --relearn.`);
+      if (account.isUnconfirmed) throw account.ended();
+      options.notify?.(`${given.url} looks the same with and without your session, so its end would not be noticed.`);
+      return site;
+    },
+  };
+}
