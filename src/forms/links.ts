@@ -109,8 +109,8 @@ export function mayPress(element: Element, page: Page, records: readonly Element
   if (closest(element, (level) => records.includes(level)) || isMarkedAsChange(element)) return false;
   if (target && (target.host !== here.host || TOKEN.test(target.search) || isUnsafeLink(target.href, face)))
     return false;
-  // "Book (12)" among "Film (3)" and "Map (7)" is a filter, whatever its word may mean elsewhere.
-  if (isCounted(element) && isAmongCounted(element) && !words.command.is(face) && !words.change.is(face)) return true;
+  // "Book" among "Film" and "Map" is a filter, whatever its word may mean elsewhere.
+  if (isOneChoice(element, page) && !words.command.is(face) && !words.change.is(face)) return true;
   if (target ? edits(element) || purposeIn(face) === 'harmful' : isUnsafeToPress(element, surveyOf(page))) return false;
   const isBare = !/\p{L}/u.test(wordingOf(element));
   if (isBare || saysRead(face) || element.attribs.role === 'tab' || /next|prev/.test(element.attribs.rel ?? ''))
@@ -119,12 +119,19 @@ export function mayPress(element: Element, page: Page, records: readonly Element
 }
 
 const isCounted = (element: Element): boolean =>
-  [element, parentElement(element)].some((one) => one && /^\D{1,60}\d[\d.,\s]*[)\]]?$/.test(captionOf(one)));
+  [element, parentElement(element)].some((one) => one && /^(?=.*\p{L}).{1,70}\d[)\]]?$/u.test(captionOf(one)));
 
-function isAmongCounted(element: Element): boolean {
+/** One of a group of like links that have counts, or that set the same parameters of this list. */
+function isOneChoice(element: Element, page: Page): boolean {
   const likeIn = (level: Element): Element[] => findElements(level, ({ name }) => name === element.name);
   const group = closest(element, (level) => level !== element && likeIn(level).length > 1);
-  return group !== undefined && share(likeIn(group), isCounted) > 0.5;
+  const parametersOf = (link: Element): string | undefined => {
+    const target = targetOf(link, page);
+    return target?.pathname === new URL(page.url).pathname ? [...target.searchParams.keys()].join() : undefined;
+  };
+  const own = parametersOf(element);
+  const isLike = own ? (link: Element) => parametersOf(link) === own || isCounted(link) : isCounted;
+  return group !== undefined && isLike(element) && share(likeIn(group), isLike) > 0.5;
 }
 
 /** Its address differs from the list's in parameters, in one segment of the path, or by a segment or two more. */

@@ -19,7 +19,8 @@ const COMMAND = new RegExp(
 );
 
 /** Commands that are ordinary words, and so count only as a command parameter's value. */
-const BARE_COMMAND = /^(?:add|buy|vote|like|follow|subscribe|approve|reject|watch|unwatch|save|rollback)$/;
+const BARE_COMMAND =
+  /^(?:add|buy|vote|like|follow|subscribe|approve|reject|watch|unwatch|save|rollback|reserve|borrow|renew)$/;
 const COMMAND_PARAMETER =
   /^(?:action|act|do|op|cmd|command|task|mode|method|event|func|function|route|controller)\d?$/i;
 const STORES = /^(?:cart|basket|bag|wishlist|favou?rites?|compare)$/;

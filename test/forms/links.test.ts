@@ -57,6 +57,8 @@ test.each([
   [true, '<a id="x" href="/groups/7">See all 12</a>'],
   [true, '<button id="x" role="tab">Closed</button>'],
   [true, '<ul><li><button id="x">Book (12)</button><li><button>Film (3)</button></ul>'],
+  [true, '<p><a id="x" href="?type=1">Book</a><a href="?type=2">Film</a></p>'],
+  [false, '<p><a id="x" href="?do=reserve">Hifadhi</a><a href="?do=print">Print</a></p>'],
   [false, '<button id="x">Hifadhi</button>'],
   [false, '<button id="x"><i class="fa fa-trash"></i></button>'],
   [false, '<button id="x">♥</button>'],
