@@ -1,7 +1,7 @@
 export type { Coverage } from './discovery/plan.js';
 export { type CrawlReport, crawl } from './engine/crawl.js';
 export type { ProgressEvent, RunControls } from './engine/events.js';
-export { harvest } from './engine/harvest.js';
+export { harvest, lookup } from './engine/harvest.js';
 export {
   applyColumns,
   changes,
@@ -17,7 +17,7 @@ export { type RefreshReport, refresh } from './engine/refresh.js';
 export { type Status, status } from './engine/status.js';
 export { DeeptrawlError, UsageError } from './errors.js';
 export type { CrawlOptions, RefreshOptions } from './input/crawl-options.js';
-export type { ChangesOptions, HarvestOptions, StoreOptions } from './input/options.js';
+export type { ChangesOptions, HarvestOptions, LookupOptions, StoreOptions } from './input/options.js';
 export type { Published } from './output/publish.js';
 export type { Report, SourceReport } from './output/report.js';
 export type { SearchHit } from './output/search/search.js';

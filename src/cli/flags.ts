@@ -80,10 +80,13 @@ export function addRunFlags(command: Command): Command {
 }
 
 /** What decides which form is asked, and how. */
-export function addFormFlags(command: Command): Command {
+export function addFormFlags(
+  command: Command,
+  seeds = 'first keywords: a list, a CSV or xlsx table, or the name of a shipped one',
+): Command {
   return command
     .option('--set <name=value>', 'pin an input, by its name or label; repeatable', pairs('--set', '=', 'NAME=VALUE'))
-    .option('--seeds <file>', 'first keywords: a list, a CSV or TSV table, or the name of a shipped one')
+    .option('--seeds <file>', seeds)
     .option('--form <css>', 'the search form, if the guess is wrong')
     .option('--records <css>', 'the records, if the guess is wrong')
     .option('--next <css>', 'what leads to the next page, if the guess is wrong; or scroll, or none')

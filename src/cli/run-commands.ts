@@ -40,6 +40,29 @@ export const HARVEST = defined({
   },
 });
 
+const LOOKUP = defined({
+  name: 'lookup',
+  schema: async () => (await import('../input/options.js')).lookupOptions,
+  run: async (options) => (await import('../engine/harvest.js')).lookup(options),
+  declare(command) {
+    command
+      .description('ask a form exact questions, and get the answer beside each')
+      .argument('<url>', 'the page that shows the form')
+      .option('--each <name[=pattern]>', 'every option of a list, or every value of a pattern; repeatable', repeated);
+    addFormFlags(command, 'the questions: each row of this CSV or xlsx table is one')
+      .option('--details', "where an answer is a list, add the fields of each record's own page")
+      .option('--template <file>', 'start from this template file')
+      .option('--relearn', 'disregard what earlier runs learned');
+    return addRunFlags(addRequirementFlags(command)).addHelpText(
+      'after',
+      example(
+        'deeptrawl lookup https://parts.example/check --seeds products.xlsx --each Region --out stock',
+        "deeptrawl lookup https://city.example/permits --each 'Permit number=BP-{001..300}'",
+      ),
+    );
+  },
+});
+
 const CRAWL = defined({
   name: 'crawl',
   schema: async () => (await import('../input/crawl-options.js')).crawlOptions,
@@ -82,4 +105,4 @@ const REFRESH = defined({
     ).addHelpText('after', example('deeptrawl refresh --out site --max-requests 500')),
 });
 
-export const RUN_COMMANDS: readonly RunCommand[] = [HARVEST, CRAWL, REFRESH];
+export const RUN_COMMANDS: readonly RunCommand[] = [HARVEST, LOOKUP, CRAWL, REFRESH];

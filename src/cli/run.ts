@@ -46,7 +46,7 @@ export async function runAndSummarize(definition: RunCommand, options: CommandOp
   const whole = await watched(quiet, (controls) => definition.run({ ...options, ...controls }));
   const { errorLines, ownPart, summaryOf } = await import('../output/run-summary.js');
   const report = ownPart(whole, options.urls);
-  const text = quiet ? errorLines(report) : summaryOf(report, options.out);
+  const text = quiet ? errorLines(report) : summaryOf(report, options.out, definition.name);
   if (text) console.error(text);
   const pages = report.refresh ?? report.crawl;
   const failed = report.sources.some(({ failures }) => failures > 0) || Boolean(pages?.failures);

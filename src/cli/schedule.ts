@@ -14,7 +14,7 @@ const library = (): Promise<typeof Schedules> => import('../schedule/schedules.j
 export function scheduleCommand(program: Command): void {
   const schedule = program
     .command('schedule')
-    .description('repeat a harvest, crawl or refresh, and hear of what changed')
+    .description('repeat a harvest, lookup, crawl or refresh, and hear of what changed')
     .addHelpText(
       'after',
       example(
@@ -28,7 +28,7 @@ export function scheduleCommand(program: Command): void {
   subcommand('add', "add a schedule to the output folder's schedules.json")
     .usage('<name> [options] -- <command...>')
     .argument('<name>', 'what to call it')
-    .argument('<command...>', 'harvest, crawl or refresh, with its arguments')
+    .argument('<command...>', 'harvest, lookup, crawl or refresh, with its arguments')
     .option('--cron <pattern>', 'when to run: "0 6 * * *"')
     .option('--timezone <zone>', "the pattern's time zone: Europe/Berlin (default: this machine's)")
     .option('--every <time>', 'run now, and then at this interval: 30m, 6h, 7d')

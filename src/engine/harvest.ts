@@ -1,6 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkOptions, type HarvestOptions, harvestOptions } from '../input/options.js';
+import type { z } from 'zod';
+import {
+  checkOptions,
+  type HarvestOptions,
+  type HarvestSettings,
+  harvestOptions,
+  type LookupOptions,
+  lookupOptions,
+} from '../input/options.js';
 import type { Report } from '../output/report.js';
 import type { RunControls } from './events.js';
 import { browserFor } from './web.js';
@@ -9,15 +17,16 @@ import { browserFor } from './web.js';
  * Gets the records behind the search form at each of `urls`, and writes the output folder. It rejects if no form could
  * be harvested at all. A limit, an abort, a block or failed queries are told in the report.
  */
-export async function harvest({
-  signal,
-  onProgress,
-  onRequest,
-  onResponse,
-  prepare,
-  ...given
-}: HarvestOptions & RunControls): Promise<Report> {
-  const settings = checkOptions(harvestOptions, given);
+export const harvest = (options: HarvestOptions & RunControls): Promise<Report> => start(harvestOptions, options);
+
+/** Asks a form exact questions: each row of `seeds`, times each of `each`. Otherwise it is like `harvest`. */
+export const lookup = (options: LookupOptions & RunControls): Promise<Report> => start(lookupOptions, options);
+
+async function start(
+  schema: z.ZodType<HarvestSettings>,
+  { signal, onProgress, onRequest, onResponse, prepare, ...given }: HarvestOptions & RunControls,
+): Promise<Report> {
+  const settings = checkOptions(schema, given);
   // A first harvest mostly needs the browser, which takes about as long to start as the rest of the code takes to load.
   const browser = browserFor(settings);
   if (settings.browserOnly || !existsSync(join(settings.out, 'template.json'))) browser.start();

@@ -5,7 +5,14 @@ import type { RefreshAccount } from '../output/crawl-report.js';
 import { atomFeed, FEED_ENTRIES } from '../output/feed.js';
 import { replaceFile, writeLines } from '../output/files.js';
 import { reportHtml } from '../output/html/page.js';
-import { jointCoverage, type Report, type SourceReport, type Stopped, sourceReports } from '../output/report.js';
+import {
+  jointCoverage,
+  jointLookups,
+  type Report,
+  type SourceReport,
+  type Stopped,
+  sourceReports,
+} from '../output/report.js';
 import { type Change, latestChanges, readChanges } from '../store/changes.js';
 import { readViews } from '../store/columns.js';
 import { readDownloads } from '../store/downloads.js';
@@ -97,7 +104,8 @@ export async function writeFolder<Facts extends RunFacts & { readonly requests: 
   const sources = await recounted(reported, 'harvest');
   const refresh = facts.refresh && { ...facts.refresh, sources: await recounted(facts.refresh.sources, 'refresh') };
   const coverage = jointCoverage(sources.map((source) => source.coverage));
-  const report = { records, ...facts, ...(refresh && { refresh }), coverage, sources };
+  const lookups = jointLookups(sources);
+  const report = { records, ...facts, ...(refresh && { refresh }), ...(lookups && { lookups }), coverage, sources };
   await replaceFile(join(out, 'report.json'), `${JSON.stringify(report, null, 2)}\n`);
   await replaceFile(join(out, 'report.html'), await reportHtml(db, report));
   return report;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CUTS } from './html/cuts.js';
+import { answerRule } from './single/answer.js';
 
 const names = z.array(z.string());
 
@@ -69,7 +70,7 @@ const link = z.object({
 
 /** How to read one form's answers. Plain JSON, which a person may edit. */
 export const layoutSchema = z.object({
-  list: z.discriminatedUnion('kind', [htmlList, jsonList]),
+  list: z.discriminatedUnion('kind', [htmlList, jsonList, answerRule]),
   link: link.optional(),
   identity: z.object({
     /** Ids are made from the record's address, where it has one. */

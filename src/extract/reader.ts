@@ -6,6 +6,7 @@ import { linkOf } from './identity/address.js';
 import { Identifier } from './identity/identifier.js';
 import type { Layout } from './layout.js';
 import { type Listing, rowReader } from './rows.js';
+import { newsReader, readAnswer } from './single/answer.js';
 import { singleHit } from './single-hit.js';
 import { jsonStatus } from './status/json-status.js';
 import { EDGE, linesAround } from './status/lines.js';
@@ -31,8 +32,12 @@ export class ResultReader {
   private readonly status: StatusReader;
   /** What the untouched form page lists. */
   private readonly blankRows: string;
+  private newsIn?: ReturnType<typeof newsReader>;
 
-  constructor(layout: Layout, blank: Page) {
+  constructor(
+    layout: Layout,
+    private readonly blank: Page,
+  ) {
     this.layout = structuredClone(layout);
     this.list = rowReader(this.layout.list, this.layout.link);
     this.identifier = new Identifier(this.layout);
@@ -43,6 +48,8 @@ export class ResultReader {
   }
 
   read(view: View, query: Query, pageNumber: number): PageReading {
+    if (this.layout.list.kind === 'answer')
+      return readAnswer(this.layout.list, (this.newsIn ??= newsReader(this.blank))(view, query), query);
     const listing = this.list(view, query);
     if (this.isFixture(listing, baseOf(view))) return { records: [], count: {}, says: 'refused' };
     const hit = view.kind === 'html' && pageNumber === 1 && singleHit(view.page, this.layout, listing.rows.length > 0);
@@ -78,7 +85,12 @@ export class ResultReader {
       const asBlank = this.isAsBlank(listing);
       return { lines: markup ? lines : linesAround(view.page.root, []), shown, asBlank, foreign };
     }
-    const json = jsonStatus(view.value, list.kind === 'json' ? list.path : (list.within ?? []), shown, view.url);
+    const json = jsonStatus(
+      view.value,
+      list.kind === 'json' ? list.path : ('within' in list && list.within) || [],
+      shown,
+      view.url,
+    );
     return { lines: [...json.lines, ...lines], json, shown };
   }
 

@@ -24,6 +24,7 @@ export function markupOf(view: View, within?: readonly string[]): Page | undefin
 
 /** Reads the rows of any view that `list` describes. */
 export function rowReader(list: Layout['list'], link?: LinkRule): (view: View, query: Query) => Listing {
+  if (list.kind === 'answer') return () => ({ rows: [] });
   if (list.kind === 'json')
     return (view) => ({ rows: view.kind === 'json' ? jsonRows(view.value, list, view.url) : [] });
   const reader = new ListReader(list, link?.path ? (href, base) => leadsToRecord(href, base, link) : undefined);

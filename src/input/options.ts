@@ -122,6 +122,17 @@ export const requirements = z.strictObject({
 
 export const harvestOptions = runOptions.extend({ ...formOptions.shape, ...requirements.shape, urls: startUrls });
 
+/** `NAME` for every option of a list, or `NAME=PATTERN`. A source whose options have it is a lookup. */
+const each = z.array(text, 'must be a list');
+
+export const lookupOptions = runOptions
+  .extend({ ...formOptions.shape, ...requirements.shape, each: each.default([]) })
+  .extend({ urls: startUrls.refine(({ length }) => length === 1, 'must be one address') })
+  .refine(({ seeds, each, set }) => seeds ?? each[0] ?? Object.keys(set)[0], {
+    path: ['seeds'],
+    error: 'or --each must give the questions',
+  });
+
 export const changesOptions = storeOptions.extend({ since: z.date('must be a date').optional() });
 
 export const searchOptions = storeOptions.extend({
@@ -150,14 +161,15 @@ export type ExportSettings = z.output<typeof exportOptions>;
 export type ChangesOptions = z.input<typeof changesOptions>;
 export type RunOptions = z.output<typeof runOptions>;
 export type HarvestSettings = z.output<typeof harvestOptions>;
-export type FormOptions = z.output<typeof formOptions>;
+export type FormOptions = z.output<typeof formOptions> & { each?: string[] };
 export type Requirements = z.output<typeof requirements>;
 export type StoreOptions = z.input<typeof storeOptions>;
+export type LookupOptions = z.input<typeof lookupOptions>;
 export type HarvestOptions = z.input<typeof harvestOptions>;
 
 /** The form's own options and no others: these are stored, and a run's hold secrets. */
 export const formOptionsOf = (options: z.input<typeof formOptions>): FormOptions =>
-  z.object(formOptions.shape).parse(options);
+  z.object({ ...formOptions.shape, each: each.optional() }).parse(options);
 
 /** Fills in the defaults, or names the first wrong option. Its result passes the same check unchanged. */
 export function checkOptions<Schema extends z.ZodType>(schema: Schema, given: unknown): z.output<Schema> {

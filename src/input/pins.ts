@@ -27,18 +27,18 @@ function matching<T extends { readonly label: string }>(items: readonly T[], idO
   return tests.map((test) => items.filter(test)).find((found) => found.length > 0) ?? [];
 }
 
-const inputTitle = ({ name, label }: Input): string => (label && label !== name ? `${label} (${name})` : name);
+export const inputTitle = ({ name, label }: Input): string => (label && label !== name ? `${label} (${name})` : name);
 
-export function findInput(form: SearchForm, given: string): Input | undefined {
+export function findInput(form: SearchForm, given: string, flag = '--set'): Input | undefined {
   const found = matching(form.inputs, ({ name }) => name, given);
   if (found.length < 2) return found[0];
-  throw new UsageError(`--set ${given} could mean ${listed(found.map(inputTitle))}. Give the name in brackets.`);
+  throw new UsageError(`${flag} ${given} could mean ${listed(found.map(inputTitle))}. Give the name in brackets.`);
 }
 
-export function requireInput(form: SearchForm, given: string): Input {
-  const input = findInput(form, given);
+export function requireInput(form: SearchForm, given: string, flag = '--set'): Input {
+  const input = findInput(form, given, flag);
   if (input) return input;
-  throw new UsageError(`--set: the form has no input "${given}". It has ${listed(form.inputs.map(inputTitle))}.`);
+  throw new UsageError(`${flag}: the form has no input "${given}". It has ${listed(form.inputs.map(inputTitle))}.`);
 }
 
 /** What the form sends for the user's `given`, which for a list may be an option's value or its label. */

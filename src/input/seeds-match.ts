@@ -1,15 +1,19 @@
+import { best } from '../collections.js';
 import type { PlanSettings } from '../discovery/plan.js';
 import { UsageError } from '../errors.js';
 import type { Input, SearchForm } from '../forms/model.js';
 import { QUERY_NAME } from '../forms/facts.js';
 import { words } from '../text/lexicon.js';
 import { runsOf } from '../text/words.js';
+import { inputTitle } from './pins.js';
 import type { SeedTable } from './seeds.js';
 import type { Row } from './seeds-rows.js';
 
 /** How far down a table its header may be, below titles and notes. */
 const HEADER_DEPTH = 10;
-/** Headings that mean the keyword box, whatever the form calls it. Model-labelled. */
+/** Words that a heading may add to a label, or leave out of it. */
+const NUMBER_WORDS = new Set(['no', 'nr', 'num', 'number', 'id']);
+const SHOWN_OPTIONS = 12;
 
 /** What makes a text input the likeliest keyword box. */
 const BOX_FEATURES: readonly (readonly [weight: number, test: (input: Input) => boolean])[] = [
@@ -21,52 +25,82 @@ const BOX_FEATURES: readonly (readonly [weight: number, test: (input: Input) => 
   [-2, ({ maxLength = Infinity }) => maxLength <= 10],
 ];
 
-/** Each input's values from a seed table. Columns go by their headings; a plain list goes to the keyword box. */
-export function matchSeeds(table: SeedTable, form: SearchForm): PlanSettings['seeds'] {
+/** A table's rows under its header, and the input that each column is for. */
+export interface MatchedTable {
+  readonly header: Row;
+  readonly inputs: readonly (Input | undefined)[];
+  readonly rows: readonly Row[];
+}
+
+/** Columns go by their headings. A plain list goes to the keyword box. */
+export function matchTable(table: SeedTable, form: SearchForm): MatchedTable {
   const header = table.shipped ? undefined : findHeader(table, form);
   if (!header) return wordList(table, form);
   const rows = table.rows.filter(({ line, cells }) => line > header.line && cells.join() !== header.cells.join());
-  const seeds = new Map<string, string[]>();
-  const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), header.cells.length);
-  for (let column = 0; column < width; column++) {
-    const filled = rows.filter(({ cells }) => cells[column]);
-    const [first] = filled;
-    if (!first) continue;
-    const heading = header.cells[column];
-    if (!heading) throw problem(table, first, `"${first.cells[column] ?? ''}" is in a column without a heading.`);
-    const input = inputFor(heading, table, header, form);
-    if (seeds.has(input.name)) throw problem(table, header, `two columns are for ${titleOf(input)}. Keep one.`);
-    seeds.set(input.name, distinct(filled.map((row) => valueFor(input, row.cells[column] ?? '', table, row))));
+  if (rows.length === 0) throw problem(table, header, 'there are no values under the headings.');
+  const fits = header.cells.map((heading) => inputsLike(heading, form));
+  const inputs = fits.map(({ inputs: like, rank }, column) => {
+    // "Order date" is not for "Order" if a column of that very name is.
+    const rivals = (input: Input) => fits.filter((other, i) => i !== column && other.inputs.includes(input));
+    const [input, ...others] = like.filter((each) => rivals(each).every((rival) => rival.rank >= rank));
+    if (input && others.length > 0) {
+      const choices = `${[input, ...others].map(inputTitle).join(' or ')}. Head it with the name in brackets.`;
+      throw problem(table, header, `the column "${header.cells[column] ?? ''}" could be ${choices}`);
+    }
+    if (input && rivals(input).some((rival) => rival.rank === rank))
+      throw problem(table, header, `two columns are for ${inputTitle(input)}. Keep one.`);
+    return input;
+  });
+  if (inputs.some(Boolean)) return { header, inputs, rows };
+  throw problem(table, header, `no heading matches an input. The form has: ${inputList(form)}.`);
+}
+
+/** Each input's values, for a harvest. It has nowhere to carry a column that fits no input. */
+export function matchSeeds(table: SeedTable, form: SearchForm): PlanSettings['seeds'] {
+  const { header, inputs, rows } = matchTable(table, form);
+  const seeds = new Map<string, Set<string>>();
+  for (const row of rows) {
+    for (const [column, cell] of row.cells.entries()) {
+      const [input, heading] = [inputs[column], header.cells[column]];
+      if (!cell) continue;
+      if (!heading) throw problem(table, row, `"${cell}" is in a column without a heading.`);
+      if (!input)
+        throw problem(table, header, `the column "${heading}" matches no input. The form has: ${inputList(form)}.`);
+      // A dependent list's options are not known until its parent is set.
+      const value = input.dependsOn ? cell : cellValue(input, cell, table, row);
+      seeds.set(input.name, (seeds.get(input.name) ?? new Set<string>()).add(value));
+    }
   }
-  if (seeds.size === 0) throw problem(table, header, 'there are no values under the headings.');
-  return Object.fromEntries(seeds);
+  return Object.fromEntries([...seeds].map(([name, values]) => [name, [...values]]));
 }
 
 /** The first row that names the most inputs. A plain list has none. */
 function findHeader({ rows }: SeedTable, form: SearchForm): Row | undefined {
   const filled = ({ cells }: Row) => cells.filter(Boolean);
+  const named = (row: Row) => filled(row).filter((cell) => inputsLike(cell, form).inputs.length > 0).length;
+  const isHeading = (cell: string) => inputsLike(cell, form).rank < EXACT_RANKS;
+  const hasDigit = (row?: Row) => /\d/.test(row?.cells.join() ?? '');
   const top = rows.slice(0, HEADER_DEPTH);
-  const isHeading = (cell: string) => inputsCalled(cell, form).length > 0;
-  if (rows.every((row) => filled(row).length === 1)) {
-    // Only titles, which are phrases, stand above a heading. Below a single word, an input's name is just a word.
-    const first = top.find((row) => filled(row).every((cell) => isHeading(cell) || !cell.includes(' ')));
-    return first && filled(first).every(isHeading) ? first : undefined;
-  }
+  const wide = rows.filter((row) => filled(row).length > 1).slice(0, HEADER_DEPTH);
   // Words on a single line are a list too.
   if (rows.length === 1) return rows.find((row) => filled(row).every(isHeading));
-  const named = (row: Row) => filled(row).filter((cell) => inputsLike(cell, form).length > 0).length;
-  const wide = rows.filter((row) => filled(row).length > 1).slice(0, HEADER_DEPTH);
-  return wide.reduce<Row | undefined>((best, row) => (!best || named(row) > named(best) ? row : best), undefined);
+  // Only titles, which are phrases, stand above a heading. Below a single word, an input's name is just a word.
+  const first = top.find((row) => filled(row).some((cell) => isHeading(cell) || !cell.includes(' ')));
+  const lone = [first].find((row) => row && filled(row).length === 1 && filled(row).every(isHeading));
+  const overCodes = top.find((row, i) => named(row) > 0 && !hasDigit(row) && hasDigit(rows[i + 1]));
+  const widest = best(wide, named);
+  return widest && named(widest) > 0 ? widest : (lone ?? overCodes ?? widest);
 }
 
-function wordList(table: SeedTable, form: SearchForm): PlanSettings['seeds'] {
+function wordList(table: SeedTable, form: SearchForm): MatchedTable {
   const box = keywordBox(form);
   if (!box) {
     throw new UsageError(
       `${table.name} is a list of words, and the form has no text box. Head it with one of: ${inputList(form)}.`,
     );
   }
-  return { [box.name]: distinct(table.rows.flatMap(({ cells }) => cells).filter(Boolean)) };
+  const rows = table.rows.flatMap(({ line, cells }) => cells.filter(Boolean).map((cell) => ({ line, cells: [cell] })));
+  return { header: { line: 0, cells: [box.label || box.name] }, inputs: [box], rows };
 }
 
 function keywordBox({ inputs }: SearchForm): Input | undefined {
@@ -74,50 +108,44 @@ function keywordBox({ inputs }: SearchForm): Input | undefined {
   return inputs.filter(({ kind }) => kind === 'text').sort((a, b) => score(b) - score(a))[0];
 }
 
-function inputsCalled(heading: string, form: SearchForm): Input[] {
+/** The first ranks of `inputsLike`, at which a heading is the input's own name. */
+const EXACT_RANKS = 3;
+
+/** The inputs that a heading fits best, and how well: 0 is best. */
+function inputsLike(heading: string, form: SearchForm): { inputs: Input[]; rank: number } {
   const wanted = plain(heading);
-  const called = form.inputs.filter(({ name, label }) => name === heading || (wanted && plain(label) === wanted));
-  if (called.length > 0) return called;
-  const box = words.keywords.is(wanted) ? keywordBox(form) : undefined;
-  return box ? [box] : form.inputs.filter(({ name }) => wanted && plain(name) === wanted);
+  const holds = (text: string, part: string) => part !== '' && ` ${text} `.includes(` ${part} `);
+  const core = (text: string) =>
+    runsOf(text)
+      .filter((word) => !NUMBER_WORDS.has(word))
+      .join('');
+  const tests: ((input: Input) => boolean)[] = [
+    ({ name, label }) => name === heading || plain(label) === wanted,
+    (input) => words.keywords.is(wanted) && input === keywordBox(form),
+    ({ name }) => plain(name) === wanted,
+    ({ name, label }) => core(heading) !== '' && [name, label].map(core).includes(core(heading)),
+    ({ label }) => holds(plain(label), wanted),
+    ({ label }) => holds(wanted, plain(label)),
+  ];
+  const rank = wanted ? tests.findIndex((test) => form.inputs.some(test)) : -1;
+  const test = tests[rank];
+  return test ? { inputs: form.inputs.filter(test), rank } : { inputs: [], rank: Infinity };
 }
 
-/** Failing an exact match, "product" is for the input labelled "Product name". */
-function inputsLike(heading: string, form: SearchForm): Input[] {
-  const called = inputsCalled(heading, form);
-  if (called.length > 0 || !plain(heading)) return called;
-  return form.inputs.filter(({ label }) => ` ${plain(label)} `.includes(` ${plain(heading)} `));
-}
-
-function inputFor(heading: string, table: SeedTable, header: Row, form: SearchForm): Input {
-  const inputs = inputsLike(heading, form);
-  const [input] = inputs;
-  if (!input) {
-    throw problem(table, header, `the column "${heading}" matches no input. The form has: ${inputList(form)}.`);
-  }
-  if (inputs.length === 1) return input;
-  const choices = inputs.map(titleOf).join(' or ');
-  throw problem(table, header, `the column "${heading}" could be ${choices}. Head it with the name in brackets.`);
-}
-
-function valueFor(input: Input, cell: string, table: SeedTable, row: Row): string {
+/** What the form sends for a cell, which for a list is an option's label or its value. */
+export function cellValue(input: Input, cell: string, table: SeedTable, row: Row, options = input.options): string {
   if (input.kind !== 'list' && input.kind !== 'checkbox') return cell;
-  const likeness = [(text: string) => text === cell, (text: string) => fold(text) === fold(cell)];
-  for (const isLike of likeness) {
-    const option = input.options.find(({ label }) => isLike(label)) ?? input.options.find(({ value }) => isLike(value));
+  for (const isLike of [(text: string) => text === cell, (text: string) => fold(text) === fold(cell)]) {
+    const option = options.find(({ label }) => isLike(label)) ?? options.find(({ value }) => isLike(value));
     if (option) return option.value;
   }
-  // A dependent list's options are not known until its parent is set.
-  if (input.dependsOn) return cell;
-  const offered = input.options.slice(0, 12).map(({ label }) => label);
-  const more = input.options.length > offered.length ? ', …' : '';
-  throw problem(table, row, `${titleOf(input)} has no "${cell}". It offers: ${offered.join(', ')}${more}.`);
+  const offered = options.slice(0, SHOWN_OPTIONS).flatMap(({ label }) => label || []);
+  const more = options.length > SHOWN_OPTIONS ? ', …' : '';
+  throw problem(table, row, `${inputTitle(input)} has no "${cell}". It offers: ${offered.join(', ')}${more}.`);
 }
 
 const plain = (text: string): string => runsOf(text).join(' ');
 const fold = (text: string): string => text.normalize('NFC').toLowerCase().replace(/\s+/g, ' ').trim();
-const distinct = (values: string[]): string[] => [...new Set(values)];
-const titleOf = ({ name, label }: Input): string => (label && label !== name ? `${label} (${name})` : name);
-const inputList = ({ inputs }: SearchForm): string => inputs.map(titleOf).join(', ');
+const inputList = ({ inputs }: SearchForm): string => inputs.map(inputTitle).join(', ');
 const problem = (table: SeedTable, { line }: Row, cause: string): UsageError =>
   new UsageError(`${table.name}, line ${line}: ${cause}`);

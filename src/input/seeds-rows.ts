@@ -1,4 +1,5 @@
 import { parse } from 'csv-parse/sync';
+import type { Cell } from 'exceljs';
 import iconv from 'iconv-lite';
 import { messageOf, UsageError } from '../errors.js';
 
@@ -14,7 +15,7 @@ const SEPARATORS = ['\t', ',', ';', '|'];
 export function readRows(bytes: Buffer, name: string): Row[] {
   const text = decode(bytes).replace(/\r\n?/g, '\n').replaceAll('\0', '');
   if (/[^\P{Cc}\t\n\f\x1a]/u.test(text)) {
-    throw new UsageError(`${name} is not a text file. Save the seed table as CSV, TSV or one word a line.`);
+    throw new UsageError(`${name} is not a text file. Save the seed table as CSV, xlsx or one word a line.`);
   }
   const declared = /^"?sep=(.)"?\n/i.exec(text);
   // Blanking a line, not dropping it, keeps the line numbers in messages true.
@@ -45,12 +46,50 @@ function split(text: string, delimiter: string): Row[] {
     relax_quotes: true,
     ltrim: true,
     on_record(record: string[], { lines }) {
-      const cells = record.map((cell) => cell.normalize('NFC').replace(/\s+/g, ' ').trim());
-      if (cells.some(Boolean)) rows.push({ line: lines, cells });
+      rows.push(...rowOf(lines, record));
       return null;
     },
   });
   return rows;
+}
+
+/** None for an empty line. `="007"` and `'007` are how people keep a spreadsheet from dropping zeros. */
+function rowOf(line: number, texts: readonly string[]): Row[] {
+  const cells = texts.map((text) =>
+    text
+      .normalize('NFC')
+      .replace(/[\s\u200b]+/g, ' ')
+      .trim()
+      .replace(/^="(.*)"$|^'(\d+)$/, '$1$2'),
+  );
+  return cells.some(Boolean) ? [{ line, cells }] : [];
+}
+
+/** The rows of a workbook's first sheet that shows any. */
+export async function readSheet(bytes: Buffer, name: string): Promise<Row[]> {
+  const book = new (await import('exceljs')).default.Workbook();
+  await book.xlsx.load(new Uint8Array(bytes).buffer).catch(() => undefined);
+  const sheet = book.worksheets.find(({ state, actualRowCount }) => state === 'visible' && actualRowCount > 0);
+  if (!sheet) throw new UsageError(`${name} has no sheet that can be read. Save the table as xlsx or CSV.`);
+  const rows: Row[] = [];
+  sheet.eachRow((row, line) => {
+    rows.push(
+      ...rowOf(
+        line,
+        Array.from({ length: row.cellCount }, (_, i) => shownIn(row.getCell(i + 1))),
+      ),
+    );
+  });
+  return rows;
+}
+
+function shownIn(cell: Cell): string {
+  // A title that is merged across the table stands in each of its cells.
+  if (cell.master.col !== cell.col || cell.master.value === null) return '';
+  const { value, text, numFmt } = cell.master;
+  if (value instanceof Date) return value.toISOString().slice(0, 10);
+  // A format such as 00000 holds a code's leading zeros.
+  return /^0+$/.test(numFmt) && /^\d+$/.test(text) ? text.padStart(numFmt.length, '0') : text;
 }
 
 function decode(bytes: Buffer): string {

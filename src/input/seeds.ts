@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { messageOf, UsageError } from '../errors.js';
-import { type Row, readRows } from './seeds-rows.js';
+import { type Row, readRows, readSheet } from './seeds-rows.js';
 
 export { matchSeeds } from './seeds-match.js';
 
@@ -12,6 +12,7 @@ export interface SeedTable {
   readonly shipped: boolean;
 }
 
+const MOST_MEGABYTES = 20;
 const SHIPPED = new URL('../../seeds/', import.meta.url);
 
 /** Reads a seed table from a file or, if there is no such file, the shipped table of that name. */
@@ -27,7 +28,10 @@ export async function loadSeedTable(fileOrName: string): Promise<SeedTable> {
       `Cannot read the seed table ${fileOrName} (${messageOf(error)}). Name a file, or one of: ${names.join(', ')}.`,
     );
   }
-  const rows = readRows(bytes, fileOrName);
+  if (bytes.length > MOST_MEGABYTES * 1e6)
+    throw new UsageError(`The seed table ${fileOrName} is over ${MOST_MEGABYTES} MB. Split it into several.`);
+  const isZip = bytes.toString('latin1', 0, 4) === 'PK\x03\x04';
+  const rows = isZip ? await readSheet(bytes, fileOrName) : readRows(bytes, fileOrName);
   if (rows.length === 0) throw new UsageError(`The seed table ${fileOrName} is empty. Put one word on each line.`);
   return { name: fileOrName, rows, shipped: false };
 }

@@ -4,6 +4,7 @@ import type { Recipe } from '../recipe/recipe.js';
 import type { Received } from '../session/pages.js';
 import { Site } from '../session/site.js';
 import type { Delivery } from '../session/transport.js';
+import { repairAnswer } from './answer.js';
 import type { Draft } from './draft.js';
 import { learnEmpty } from './empty.js';
 import { learnLooseFilters, noteFilters } from './filters.js';
@@ -19,7 +20,7 @@ import type { Trial } from './trials.js';
 /** The runtime for `recipe`, with the learners that fill in what it turns out to lack. */
 export function siteOf(draft: Draft, recipe: Recipe, sample: Delivery): Site {
   const { access, replay, session, blank, options } = draft;
-  let askedNonsense = false;
+  let askedNonsense = recipe.layout.list.kind === 'answer';
   return new Site({
     ...{ access, recipe, replay, session, sample },
     blank: { page: blank.page, text: textAround(blank) },
@@ -31,6 +32,7 @@ export function siteOf(draft: Draft, recipe: Recipe, sample: Delivery): Site {
         askedNonsense = true;
         await learnEmpty(site, own);
       },
+      answer: (...rest) => repairAnswer(draft, site, ...rest),
       request: (settings, first) => noteRequest(recipe, settings, first),
     }),
   });
@@ -64,7 +66,7 @@ export async function assemble(draft: Draft, recipe: Recipe, lesson: Lesson, tri
     first.count.total === undefined || first.count.approximate ? undefined : first.count.total - first.records.length;
   const onward = (from: Received) => site.paging.onward(session, from, example.query, { number: 1, lacking });
   if (onward(first) === 'unknown') await site.paging.repair(session, example.query, shown);
-  if (!options.written?.inputs) {
+  if (!options.written?.inputs && recipe.layout.list.kind !== 'answer') {
     noteFilters(recipe, shown, access.url);
     if (shown.delivery.inBrowser) await learnLooseFilters(draft, site, shown);
     noteFilters(recipe, shown, access.url);
@@ -74,7 +76,7 @@ export async function assemble(draft: Draft, recipe: Recipe, lesson: Lesson, tri
     const way = onward(first);
     if (way && way !== 'unknown' && !options.written?.request)
       first = await learnPageSize(draft, site, first, way.request);
-    const place = findPlace(recipe, first);
+    const place = recipe.layout.list.kind !== 'answer' && findPlace(recipe, first);
     if (place) {
       recipe.inputs = [place, ...recipe.inputs.filter((input) => !place.binding?.parts?.includes(input))];
       recipe.sample = { ...recipe.sample, [place.name]: place.initial };

@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import type { Query } from '../forms/model.js';
+import type { Query, SearchForm } from '../forms/model.js';
 import type { PageForm } from '../forms/page-form.js';
 import { findElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
@@ -18,6 +18,10 @@ export interface LearnOptions {
   readonly known?: PartialRecipe;
   /** What the user wrote. It wins over what is learned. */
   readonly written?: PartialRecipe;
+  /** The opening queries are the user's exact questions. */
+  readonly isLookup?: boolean;
+  /** Exact questions to try if the opening queries bring no list. */
+  readonly questions?: (form: SearchForm) => Promise<Iterable<Query>>;
   /** Tells the user of a part that was set aside or learned again. */
   readonly notify?: (message: string) => void;
 }

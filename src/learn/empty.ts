@@ -2,7 +2,7 @@ import type { Session } from '../session/session.js';
 import type { Site } from '../session/site.js';
 
 /** Words that no record holds. Two are asked, since what their answers share is the message. */
-const NONSENSE = ['qzxjvkwq', 'wkvjxzqj'];
+export const NONSENSE = ['qzxjvkwq', 'wkvjxzqj'];
 
 /** Learns what the site shows when nothing matches, by asking for what cannot match. */
 export async function learnEmpty(site: Site, session: Session): Promise<void> {

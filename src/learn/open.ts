@@ -1,14 +1,15 @@
 import { DeeptrawlError } from '../errors.js';
 import { layoutSchema } from '../extract/layout.js';
 import { textAround } from '../forms/page-form.js';
-import type { Query, SearchForm } from '../forms/model.js';
+import type { Input, Option, Query, SearchForm } from '../forms/model.js';
 import type { Page } from '../page/page.js';
 import { controlsBehind } from '../recipe/bindings/index.js';
 import { type Recipe, recipeSchema } from '../recipe/recipe.js';
 import { formOf, type Site } from '../session/site.js';
 import type { Access } from '../session/transport.js';
+import { learnAnswer } from './answer.js';
 import { assemble, siteOf } from './assemble.js';
-import type { Decisions, Draft, LearnOptions } from './draft.js';
+import { type Decisions, type Draft, type LearnOptions, settingsOf } from './draft.js';
 import { noteFilters } from './filters.js';
 import { draftOf, fetchEntrance } from './form.js';
 import { type Lesson, learnList, recallList } from './list.js';
@@ -27,7 +28,9 @@ export interface OpenedForm {
   readonly controls: Record<string, string>;
   readonly decisions: Decisions;
   /** Asks until an answer has records, and learns from it how to ask and read all others. */
-  learn(openings: Openings, given?: Pick<LearnOptions, 'known' | 'written'>): Promise<Site>;
+  learn(openings: Openings, given?: Pick<LearnOptions, 'known' | 'written' | 'isLookup' | 'questions'>): Promise<Site>;
+  /** What a dependent list offers once `query` is set. */
+  optionsOf(input: Input, query: Query): Promise<readonly Option[]>;
   /** Also closes what `learn` returned. */
   close(): Promise<void>;
 }
@@ -58,9 +61,15 @@ export async function openForm(access: Access, options: LearnOptions): Promise<O
       if (!isRecalled) return (site = await learnSite(draft, openings, recalled === 'request'));
       site = siteOf(draft, recalled.recipe, recalled.sample);
       const [first] = site.pages.read(recalled.sample, recalled.recipe.sample, 1);
-      if (first && !options.written?.inputs) noteFilters(site.recipe, first, access.url);
+      if (first && !options.written?.inputs && site.recipe.layout.list.kind !== 'answer')
+        noteFilters(site.recipe, first, access.url);
       site.keep(site.recipe.sample, recalled.sample);
       return site;
+    },
+    async optionsOf({ name, label }, query) {
+      const offered = await draft.session.options(name, settingsOf(draft, query));
+      if (offered.kind === 'options') return offered.options;
+      throw new DeeptrawlError(`Cannot read the options of ${label || name}: ${offered.reason}`);
     },
     async close() {
       await Promise.all([draft.session.close(), site?.close()]);
@@ -73,7 +82,7 @@ const searchFormOf = ({ route, blank }: Draft): SearchForm => formOf(route, text
 /** `broken`: the known recipe has just failed over HTTP. */
 async function learnSite(draft: Draft, openings: Openings, broken: boolean): Promise<Site> {
   const { route, access, options } = draft;
-  const { known, written, notify } = options;
+  const { known, written, notify, isLookup, questions } = options;
   if (written?.inputs) route.inputs = structuredClone(written.inputs);
   const isOtherList = written?.records !== undefined && written.records !== known?.records;
   const layout = isOtherList ? undefined : layoutSchema.safeParse({ ...known?.layout, ...written?.layout }).data;
@@ -93,7 +102,10 @@ async function learnSite(draft: Draft, openings: Openings, broken: boolean): Pro
     );
     const kept = layout && (await recallList(draft, trials, layout));
     if (kept && broken) notify?.(`The stored request for ${access.url} no longer works. It has been learned again.`);
-    const result = kept ?? (await learnList(draft, trials));
+    const exact = questions && (() => questions(searchFormOf(draft)));
+    const mayAnswer = !kept && !written?.records && !route.form.listing && (isLookup ?? exact);
+    const result =
+      kept ?? (mayAnswer ? await learnAnswer(draft, trials, exact) : undefined) ?? (await learnList(draft, trials));
     if (!result) throw trials.explain(written?.records);
     if ('layout' in result) {
       if (layout && !kept && written?.layout?.list) throw wrongList(access.url);

@@ -9,9 +9,9 @@ export const changedNames = ({ fields, before }: Versions): string[] =>
   before ? Object.keys({ ...before, ...fields }).filter((name) => !isDeepStrictEqual(before[name], fields[name])) : [];
 
 /** One line: what differs in a changed record, or all of an added or removed one. */
-export function changeText({ fields, before }: Versions): string {
-  if (!before) return fieldsText(fields);
-  return changedNames({ fields, before })
-    .map((name) => `${name}: ${valueText(before[name])} → ${valueText(fields[name])}`)
-    .join(' · ');
+export function changeText({ fields, before, query }: Versions & Pick<Change, 'query'>): string {
+  const changed = changedNames({ fields, before }).map(
+    (name) => `${name}: ${valueText(before?.[name])} → ${valueText(fields[name])}`,
+  );
+  return (query ? `[${fieldsText(query)}] ` : '') + (before ? changed.join(' · ') : fieldsText(fields));
 }

@@ -17,6 +17,9 @@ export interface Failure {
   readonly reason: string;
 }
 
+/** How exact questions ended. A question that is in a table twice counts once. */
+export type Lookups = Readonly<Record<'asked' | 'found' | 'notFound' | 'failed', number>>;
+
 /** How one form's harvest stands. */
 export interface SourceReport {
   /** As in its records. */
@@ -31,6 +34,7 @@ export interface SourceReport {
   readonly failures: number;
   /** Null where there is no harvest before to compare with. */
   readonly changes: ChangeCounts | null;
+  readonly lookups?: Lookups;
   /** Why the form could not be harvested. */
   readonly error?: string;
   /** Absent if the run ended before the form was learned. */
@@ -68,6 +72,8 @@ export interface Report {
   readonly stopped: Stopped;
   readonly coverage: Coverage;
   readonly sources: readonly SourceReport[];
+  /** Absent unless some source was asked exact questions. */
+  readonly lookups?: Lookups;
   /** How the last command fell short of `require` and `minRecords`. Absent if it had neither. */
   readonly unmet?: readonly string[];
 }
@@ -90,6 +96,14 @@ export async function sourceReports(db: Database): Promise<SourceReport[]> {
 
 export const worstEnding = (endings: readonly Stopped[]): Stopped =>
   ENDINGS.findLast((ending) => endings.includes(ending)) ?? 'finished';
+
+export function jointLookups(sources: readonly SourceReport[]): Lookups | undefined {
+  const all = sources.flatMap(({ lookups }) => lookups ?? []);
+  const total = (name: keyof Lookups): number => sum(all, (one) => one[name]);
+  return (
+    all[0] && { asked: total('asked'), found: total('found'), notFound: total('notFound'), failed: total('failed') }
+  );
+}
 
 const VERDICTS = ['complete', 'estimated', 'unknown'] as const;
 const BASES = ['total', 'exhausted', 'overlap', 'none'] as const;

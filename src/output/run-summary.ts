@@ -22,13 +22,13 @@ export function errorLines({ sources, crawl, refresh, unmet = [] }: AnyReport): 
   return errors.map((error) => printable(`error: ${error}`)).join('\n');
 }
 
-export function summaryOf(report: AnyReport, out: string): string {
+export function summaryOf(report: AnyReport, out: string, command?: string): string {
   const { sources, crawl, refresh, pageChanges } = report;
   if (refresh) return table([...refreshRows(report, refresh), ...closingRows(report, out, [''])]);
   const [only] = sources;
   const forms = sources.map((source): Row[] => [['Source', source.source], ...sourceRows(source)]);
   if (!crawl) {
-    const closing = closingRows(report, out, ['records.jsonl']);
+    const closing = closingRows(report, out, [...(command === 'lookup' ? ['lookups.csv'] : []), 'records.jsonl']);
     return (only && sources.length === 1 ? [[...sourceRows(only), ...closing]] : [...forms, closing])
       .map(table)
       .join('\n\n');

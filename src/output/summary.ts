@@ -18,7 +18,7 @@ export const ROLES: Readonly<Record<Role, string>> = {
 };
 
 export function sourceRows(source: SourceReport): Row[] {
-  const { harvest, changes, coverage } = source;
+  const { harvest, changes, coverage, lookups } = source;
   if (!harvest) return source.error ? troubleRows(source) : [['Records', 'not reached in this run']];
   const { plan, requests, unconfirmed, skipped, linksLeftAlone = 0 } = harvest;
   const met = recordsMet(source);
@@ -29,8 +29,16 @@ export function sourceRows(source: SourceReport): Row[] {
   const left = `${counted(skipped, 'page or file', 'pages or files')}: not found, excluded or over a limit`;
   return present([
     ...planRows(plan),
+    [
+      'Lookups',
+      lookups &&
+        `${figure(lookups.asked)} asked: ${figure(lookups.found)} found, ${figure(lookups.notFound)} not found, ${figure(lookups.failed)} failed`,
+    ],
     ['Records', `${figure(met)} in ${counted(requests, 'request')}${fewest}`],
-    ['Coverage', verdictText(coverage, met)],
+    [
+      'Coverage',
+      lookups && coverage.verdict === 'complete' ? 'complete: every question was answered' : verdictText(coverage, met),
+    ],
     ['Unopened', some(cut.map((gap) => gapText(gap, plan)))],
     ['Changes', changes && changesText(changes)],
     ['Kept', unconfirmed > 0 && kept],

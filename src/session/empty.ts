@@ -62,6 +62,11 @@ export class EmptyPages {
   }
 
   isEmpty({ view, status, says, notice, count }: Received, query: Query): boolean {
+    const { list } = this.recipe.layout;
+    if (list.kind === 'answer') {
+      const isOwnPage = view.kind === 'json' || notice !== undefined || this.hasFrame(view);
+      return says === 'nothing-found' && (status < 400 ? isOwnPage : list.statuses.includes(status));
+    }
     if (REFUSING_STATUSES.has(status)) return false;
     const signatures = (this.recipe.empty ??= []);
     const isAtHome = new URL(urlOf(view)).pathname === new URL(urlOf(this.known[1])).pathname;

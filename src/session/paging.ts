@@ -72,6 +72,7 @@ export class Paging {
 
   /** Undefined at the end of the list. `unknown` where the list may go on, and the recipe does not say how. */
   onward(session: Session, received: Received, query: Query, progress: Progress): Onward | 'unknown' | undefined {
+    if (this.recipe.layout.list.kind === 'answer') return undefined;
     const { view, request, records, delivery } = received;
     const { number, before, lacking } = progress;
     const { pager, request: recipe } = this.recipe;

@@ -1,8 +1,8 @@
-import type { NoAnswer } from '../extract/answer.js';
+import type { NoAnswer, OptionsAnswer } from '../extract/answer.js';
 import type { PageForm } from '../forms/page-form.js';
 import type { Settings } from '../recipe/bindings/index.js';
 import { BrowserTransport } from './browser.js';
-import { FALLBACKS, faultOf, type Remedy } from './faults.js';
+import { FALLBACKS, Fault, faultOf, type Remedy } from './faults.js';
 import { HttpTransport, isPosted } from './http.js';
 import type { Access, Delivery, Route, Transport } from './transport.js';
 
@@ -84,6 +84,14 @@ export class Session {
     } finally {
       this.forced = undefined;
     }
+  }
+
+  options(input: string, settings: Settings): Promise<OptionsAnswer | NoAnswer> {
+    return this.attempt(async () => {
+      const options = await this.transport.options(input, settings);
+      if (!options) throw new Fault('session-lost', `The form no longer has the list "${input}".`);
+      return { kind: 'options', options } as const;
+    });
   }
 
   /** Lets plain HTTP go on from where the browser is. */

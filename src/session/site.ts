@@ -28,6 +28,8 @@ export interface Repairs {
   readonly pager: PagerRepair;
   /** A page has no records, and is not known to be empty. */
   empty(session: Session): Promise<void>;
+  /** An answer that is no list is not known as "found" or "not found". Returns it as it reads afterwards. */
+  answer(session: Session, received: Received, query: Query): Promise<Received[]>;
   /** The page has sent a query itself. */
   request(settings: Settings, first: Received): void;
 }
@@ -116,12 +118,7 @@ export class Site {
 
   async options(input: string, query: Query): Promise<OptionsAnswer | NoAnswer> {
     const session = this.take();
-    const asked = session.attempt(async () => {
-      const options = await session.transport.options(input, settingsFor(this.recipe.inputs, query));
-      if (!options) throw new Fault('session-lost', `The form no longer has the list "${input}".`);
-      return { kind: 'options', options } as const;
-    });
-    return asked.finally(() => this.idle.push(session));
+    return session.options(input, settingsFor(this.recipe.inputs, query)).finally(() => this.idle.push(session));
   }
 
   async close(): Promise<void> {
@@ -146,6 +143,8 @@ export class Site {
     if (first.records.length > 0) this.emptyPages.noteRecords(query);
     if (first.delivery.inBrowser && !url) this.repairs.request(settings, first);
     if (first.delivery.inBrowser && !kept && this.parts.replay.works) await session.handOver(first.delivery, settings);
+    if (this.recipe.layout.list.kind === 'answer' && first.records.length === 0 && !first.says)
+      return this.repairs.answer(session, first, query);
     const linked = this.recipe.inputs.filter(
       ({ name, binding }) => binding?.kind === 'link' && !Object.hasOwn(settings.links, name),
     );

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { inBatches } from './batches.js';
+import { chunks, inBatches } from './batches.js';
 import type { Schema } from './schema.js';
 import type { Database } from './store.js';
 
@@ -39,6 +39,20 @@ export const spareAnswers = (db: Database, harvestId: number) =>
 export async function answerAt(db: Database, harvestId: number, position: number): Promise<string> {
   const row = answersOf(db, harvestId).select('answer').where('position', '=', position);
   return (await row.executeTakeFirstOrThrow()).answer;
+}
+
+/** The pages of these asks, each in its order. */
+export const answersTo = (db: Database, harvestId: number, asks: readonly string[]) =>
+  answersOf(db, harvestId)
+    .select(['ask', 'answer'])
+    .where('issued', '>', 0)
+    .where('ask', 'in', asks)
+    .orderBy('position')
+    .execute();
+
+export async function forgetAnswers(tx: Database, harvestId: number, asks: readonly string[]): Promise<void> {
+  const answers = tx.deleteFrom('answers').where('harvest_id', '=', harvestId);
+  for (const chunk of chunks(asks)) await answers.where('ask', 'in', chunk).execute();
 }
 
 export async function dropAnswers(tx: Database, harvestId: number): Promise<void> {

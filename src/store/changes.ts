@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../extract/answer.js';
+import { answerId } from '../extract/single/answer.js';
+import type { Query } from '../forms/model.js';
 import { BATCH, inBatches } from './batches.js';
 import { readViews, type Views } from './columns.js';
 import { fromJson } from './json.js';
@@ -7,7 +9,7 @@ import type { Schema } from './schema.js';
 import type { Database } from './store.js';
 
 type ChangeRow = Schema['changes'];
-type SourcedChange = ChangeRow & Pick<Change, 'id' | 'source' | 'url'>;
+type SourcedChange = ChangeRow & Pick<Change, 'id' | 'source' | 'url'> & { readonly query: string };
 export type NewChange = Omit<ChangeRow, 'harvest_id'>;
 export type ChangeCounts = Readonly<Record<ChangeRow['change'], number>>;
 
@@ -20,6 +22,8 @@ export interface Change {
   /** For a removed record, as it was last seen. */
   readonly fields: Fields;
   readonly at: string;
+  /** Only for an answer that is no list: its question. */
+  readonly query?: Query;
   /** Only for a changed record. */
   readonly before?: Fields;
 }
@@ -69,7 +73,7 @@ const changesWithRecords = (db: Database) =>
     .innerJoin('records', 'records.key', 'changes.record_key')
     .innerJoin('sources', 'sources.id', 'records.source_id')
     .selectAll('changes')
-    .select(['records.id', 'records.url', 'sources.name as source']);
+    .select(['records.id', 'records.url', 'records.query', 'sources.name as source']);
 
 export const changesOf = (db: Database, harvestId: number) =>
   inBatches<SourcedChange>((last) =>
@@ -83,9 +87,18 @@ export const changesOf = (db: Database, harvestId: number) =>
 
 /** As their sources' columns show them. A change in hidden columns alone is left out. */
 export const shownChanges = (rows: readonly SourcedChange[], views: Views): Change[] =>
-  rows.flatMap(({ change, id, source, url, fields, at, before }): Change[] => {
+  rows.flatMap(({ change, id, source, url, fields, at, before, ...row }): Change[] => {
+    const query = fromJson<Query>(row.query);
     const view = views(source);
-    const shown = { change, id, source, url, fields: view.fields(fromJson(fields)), at };
+    const shown = {
+      change,
+      id,
+      source,
+      url,
+      fields: view.fields(fromJson(fields)),
+      at,
+      ...(id === answerId(query) && { query }),
+    };
     if (before === null) return [shown];
     const earlier = view.fields(fromJson(before));
     return view.hidesAny && isDeepStrictEqual(earlier, shown.fields) ? [] : [{ ...shown, before: earlier }];

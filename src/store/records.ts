@@ -1,6 +1,7 @@
 import { type Selectable, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
 import { type Query, queryKey } from '../forms/model.js';
 import type { Fields } from '../extract/answer.js';
+import type { PartialRecipe } from '../recipe/recipe.js';
 import { BATCH, inBatches } from './batches.js';
 import { readViews } from './columns.js';
 import type { HarvestRow } from './harvests.js';
@@ -24,7 +25,7 @@ export interface HarvestedRecord {
   readonly fields: Fields;
   /** The same names, with numbers and money as numbers and dates as ISO 8601. */
   readonly values: Fields;
-  /** The input values that found it. */
+  /** Every input that was sent with a value when it was found. */
   readonly query: Query;
   readonly firstSeen: string;
   readonly lastSeen: string;
@@ -51,7 +52,9 @@ export const withSource = (db: Database) =>
 
 /** Every source's records that have not been removed, oldest first. */
 export function currentRecords(db: Database) {
-  const all = withSource(db).select(['source_id', 'query', 'first_seen', 'last_seen']).where('removed_at', 'is', null);
+  const all = withSource(db)
+    .select(['source_id', 'query', 'seen_in', 'first_seen', 'last_seen'])
+    .where('removed_at', 'is', null);
   return inKeyOrder(all);
 }
 
@@ -63,14 +66,24 @@ function inKeyOrder<DB, Table extends keyof DB, Row extends { key: number }>(row
 /** The current records, as their sources' columns show them. Unless `typed`, their `values` are left empty. */
 export async function* shownRecords(db: Database, typed = true): AsyncGenerator<HarvestedRecord[]> {
   const views = await readViews(db);
+  const defaults = new Map<number, Query>();
   for await (const rows of currentRecords(db)) {
+    for (const { seen_in: pass } of rows) if (!defaults.has(pass)) defaults.set(pass, await defaultsOf(db, pass));
     yield rows.map((row) => {
       const { id, source, url, first_seen: firstSeen, last_seen: lastSeen } = row;
       const [view, stored] = [views(source), fieldsOf(row)];
       const [fields, values] = [view.fields(stored), typed ? view.values(stored) : {}];
-      return { id, source, url, fields, values, query: fromJson(row.query), firstSeen, lastSeen };
+      const query = { ...defaults.get(row.seen_in), ...fromJson<Query>(row.query) };
+      return { id, source, url, fields, values, query, firstSeen, lastSeen };
     });
   }
+}
+
+/** What a harvest's form sent for the inputs that a query left alone. A stored query lacks these: it names its slice. */
+async function defaultsOf(db: Database, harvestId: number): Promise<Query> {
+  const harvest = await db.selectFrom('harvests').select('site').where('id', '=', harvestId).executeTakeFirst();
+  const { inputs = [] } = fromJson<PartialRecipe>(harvest?.site ?? '{}');
+  return Object.fromEntries(inputs.flatMap(({ name, initial }) => (initial ? [[name, initial]] : [])));
 }
 
 /** The stored fields of one source's current records. */

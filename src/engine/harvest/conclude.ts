@@ -15,6 +15,8 @@ export interface Ending {
   readonly failedQueries: readonly NoAnswer[];
   /** The site's later answers showed that the planner's verdict cannot be trusted. */
   readonly contradicted?: boolean;
+  /** What a lookup adds to the report. */
+  readonly report?: Pick<SourceReport, 'lookups' | 'warnings'>;
   /** Set if the run ended before the work did. */
   readonly stopped?: RunStopped['reason'];
 }
@@ -76,6 +78,7 @@ async function reportOf(pass: Pass, plan: PlanSummary, ending: Ending): Promise<
   const report = await passReport(pass, ending);
   return {
     ...report,
+    ...ending.report,
     stopped: report.stopped === 'finished' ? (plan.ended ?? 'finished') : report.stopped,
     coverage: ending.contradicted ? UNKNOWN : plan.coverage,
     harvest: {

@@ -11,6 +11,7 @@ import type { Run } from '../run.js';
 import type { Job } from '../stages.js';
 import { beginHarvest, pastOf, storedName } from './begin.js';
 import { concludeHarvest, type Ending } from './conclude.js';
+import { announce, lookupStages } from './lookups.js';
 import { Pass } from './pass.js';
 import { QueryLane } from './queries.js';
 import { type PageListener, visitRecords } from './visits.js';
@@ -48,18 +49,25 @@ export async function* harvestJob(run: Run, templates: Templates, order: FormOrd
   try {
     const name = sourceName(url, options, opened.form);
     const { unfinished, known, given } = await startFor(name, opened.controls);
-    const { site, settings } = await learnSource(opened, options, given);
+    const { site, settings, questions } = await learnSource(opened, options, given, (all) => announce(run, all));
     templates.checkNames(known, site.form);
     const source = { name, url, options, site, traffic };
     const { row, setup } = await beginHarvest(run, source, { settings, known, unfinished });
     if (row === unfinished) run.emit({ type: 'notice', message: `Going on with the unfinished harvest of ${name}.` });
 
     const pass = new Pass(run, source, row);
+    const keep = (plan: Template['plan']) => {
+      const learned = { source: name, inputs: opened.controls, site: withoutSecrets(site.recipe, run.options), plan };
+      return templates.keep(row.source_id, learned, known);
+    };
+    if (questions) {
+      const { plan, ending } = yield* lookupStages(pass, questions);
+      await keep(known.plan);
+      return await concludeHarvest(pass, plan, ending, order.round);
+    }
     const planner = createPlanner(setup.form, setup.settings, setup.plan);
     const ending = yield* stages(pass, planner, order);
-
-    const learned = { site: withoutSecrets(site.recipe, run.options), plan: planner.knowledge() };
-    await templates.keep(row.source_id, { source: name, inputs: opened.controls, ...learned }, known);
+    await keep(planner.knowledge());
     return await concludeHarvest(pass, planner.summary(), ending, order.round);
   } finally {
     await opened.close();

@@ -1,10 +1,11 @@
 import { openingQueries } from '../../discovery/opening.js';
 import type { PlanSettings } from '../../discovery/plan.js';
-import { DeeptrawlError } from '../../errors.js';
-import type { Query, SearchForm } from '../../forms/model.js';
+import { UsageError } from '../../errors.js';
+import type { Input, Option, Query, SearchForm } from '../../forms/model.js';
 import type { FormChoice } from '../../forms/page-form.js';
 import type { FormOptions } from '../../input/options.js';
 import { findInput, requireInput, valueFor } from '../../input/pins.js';
+import { type Questions, questionsFor, spreadOut, type Wanted } from '../../input/questions.js';
 import { generalWords, loadSeedTable, matchSeeds } from '../../input/seeds.js';
 import type { Template } from '../../input/template-file.js';
 import type { LearnOptions } from '../../learn/draft.js';
@@ -83,19 +84,51 @@ export async function learnSource(
   opened: OpenedForm,
   options: FormOptions,
   given?: Given,
-): Promise<{ site: Site; settings: PlanSettings }> {
+  onQuestions?: (questions: Questions) => void,
+): Promise<{ site: Site; settings: PlanSettings; questions?: Questions }> {
+  const { each } = options;
   const table = options.seeds ? await loadSeedTable(options.seeds) : undefined;
   const settingsFor = async (form: SearchForm): Promise<PlanSettings> => ({
     pinned: plainPins(form, options),
-    seeds: table ? matchSeeds(table, form) : {},
+    seeds: table && !each ? matchSeeds(table, form) : {},
     fallbackWords: await generalWords(form.language, form.text),
     coverage: options.coverage,
     queryOverhead: 0,
     today: new Date().toISOString().slice(0, 10),
   });
-  const site = await opened.learn(async (form) => openingQueries(form, await settingsFor(form)), given);
+  const offers = new Map<string, readonly Option[]>();
+  const offered = async (input: Input, query: Query): Promise<readonly Option[]> => {
+    if (!input.dependsOn) return input.options;
+    const key = `${input.name}=${query[input.dependsOn] ?? ''}`;
+    const options = offers.get(key) ?? (await opened.optionsOf(input, query));
+    offers.set(key, options);
+    return options;
+  };
+  const questionsOn = async (form: SearchForm, partial: boolean) =>
+    questionsFor(form, { table, each, offered, partial, pinned: await allPins(form, options, offered, partial) });
+  // A form of lists alone may be a first step, with the other inputs still to come.
+  const isChoice = ({ inputs }: SearchForm): boolean => inputs.every(({ kind }) => kind === 'list');
+  const trials = async (form: SearchForm) => spreadOut(await questionsOn(form, !each || isChoice(form)));
+  if (each) onQuestions?.(await questionsOn(opened.form, isChoice(opened.form)));
+
+  const site = await (each
+    ? opened.learn(trials, { ...given, isLookup: true })
+    : opened.learn(async (form) => openingQueries(form, await settingsFor(form)), {
+        ...given,
+        questions: table?.shipped === false ? trials : undefined,
+      }));
   const queryOverhead = site.recipe.request.overhead ?? 0;
-  return { site, settings: { ...(await settingsFor(site.form)), pinned: await allPins(site, options), queryOverhead } };
+  const settings = {
+    ...(await settingsFor(site.form)),
+    pinned: await allPins(site.form, options, offered),
+    queryOverhead,
+  };
+  if (!each && site.recipe.layout.list.kind !== 'answer') return { site, settings };
+  if (!each && !table)
+    throw new UsageError('This form answers exact questions. Give them with --seeds, or use lookup.');
+  const questions = await questionsOn(site.form, false);
+  if (!each || site.recipe.form.steps) onQuestions?.(questions);
+  return { site, settings, questions };
 }
 
 /** Those that the untouched form can settle. Filter links and a dependent list's options show only later. */
@@ -107,18 +140,21 @@ function plainPins(form: SearchForm, { set }: FormOptions): Query {
   return Object.fromEntries(pins);
 }
 
-async function allPins(site: Site, options: FormOptions): Promise<Query> {
-  let pinned = plainPins(site.form, options);
-  const given = new Map(Object.entries(options.set).map(([name, value]) => [requireInput(site.form, name), value]));
+/** With `partial`, a name that the form lacks is passed over: it may be that of a later step. */
+async function allPins(
+  form: SearchForm,
+  options: FormOptions,
+  offered: Wanted['offered'],
+  partial = false,
+): Promise<Query> {
+  let pinned = plainPins(form, options);
+  const find = partial ? findInput : requireInput;
+  const given = new Map(Object.entries(options.set).map(([name, value]) => [find(form, name), value]));
   // In the form's order, so that a list is pinned before those that depend on it.
-  for (const input of site.form.inputs) {
+  for (const input of form.inputs) {
     const value = given.get(input);
-    if (value === undefined || !input.dependsOn) continue;
-    const offered = await site.options(input.name, pinned);
-    if (offered.kind !== 'options') {
-      throw new DeeptrawlError(`Cannot read the options of ${input.label || input.name}: ${offered.reason}`);
-    }
-    pinned = { ...pinned, [input.name]: valueFor(input, value, offered.options) };
+    if (value !== undefined && input.dependsOn)
+      pinned = { ...pinned, [input.name]: valueFor(input, value, await offered(input, pinned)) };
   }
   return pinned;
 }

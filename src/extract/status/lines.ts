@@ -20,7 +20,7 @@ const HIDDEN = /(?:^|\s)(?:hidden|hide|d-none|ng-hide|is-hidden|invisible)(?:\s|
 const SHOWN_WHEN_WIDE = /(?:sm|md|lg|xl)[:-](?:block|flex|inline)/;
 const ALERT = /error|invalid|validat|danger/i;
 
-const isHidden = ({ attribs }: Element): boolean =>
+export const isHidden = ({ attribs }: Element): boolean =>
   attribs.class !== undefined && HIDDEN.test(attribs.class) && !SHOWN_WHEN_WIDE.test(attribs.class);
 
 const isAlert = ({ attribs }: Element): boolean => attribs.class !== undefined && ALERT.test(attribs.class);

@@ -1,0 +1,197 @@
+// Learns a form that answers one exact question at a time.
+import { best, share, tally } from '../collections.js';
+import { learnLayout } from '../extract/learn.js';
+import { rowReader } from '../extract/rows.js';
+import { type AnswerRule, isFound, isMissing, marksOf, newsReader } from '../extract/single/answer.js';
+import { claimsIn } from '../extract/status/claims.js';
+import type { View } from '../extract/view.js';
+import { type Query, queryKey } from '../forms/model.js';
+import { settingsFor } from '../recipe/bindings/index.js';
+import { endpointOf } from '../recipe/request.js';
+import { slotsOf, spell } from '../recipe/slots.js';
+import { decode, FORMATS } from '../session/codecs.js';
+import { unlessFault } from '../session/faults.js';
+import type { Received } from '../session/pages.js';
+import type { Session } from '../session/session.js';
+import type { Site } from '../session/site.js';
+import type { Draft } from './draft.js';
+import type { Example, Lesson } from './list.js';
+import { learnRequest } from './request.js';
+import { nextForm } from './steps.js';
+import { type Source, type Trial, Trials } from './trials.js';
+import { TUNING } from './tuning.js';
+import {
+  type AnswerLayout,
+  hintIn,
+  type Inquire,
+  learnMissing,
+  learnWording,
+  noteFound,
+  type Said,
+  typedIn,
+} from './wordings.js';
+
+const newRule = (): AnswerRule => ({
+  kind: 'answer',
+  found: [],
+  places: [],
+  missing: [],
+  statuses: [],
+  idle: [],
+  errors: [],
+});
+
+/** A trial, read where its answer is. */
+type Heard = Example & Said;
+
+/** The one call that carries the question, if there is one. Otherwise the page. */
+function sourceOf({ query, delivery: { exchanges, document } }: Trial): Source & Pick<Said, 'status'> {
+  const values = Object.values(query).filter(Boolean);
+  const carriers = exchanges.filter(({ request }) =>
+    [...slotsOf(request).values()].some(({ value }) => values.some((each) => spell(value).includes(each))),
+  );
+  const { request, reply, kind } = carriers.at(-1) ?? exchanges.findLast((each) => each.kind === 'document') ?? {};
+  const isAlone = new Set(carriers.map((each) => endpointOf(each.request, query))).size === 1;
+  const status = reply?.status ?? 200;
+  for (const format of kind === 'api' && isAlone ? FORMATS : []) {
+    const view = reply && decode(format, reply);
+    if (view && request) return { view, status, call: { request, format } };
+  }
+  return { view: { kind: 'html', page: document.page }, status };
+}
+
+/**
+ * Learns the form as one whose answers are no lists. Undefined if they are lists, or if nothing shows what they are.
+ * A lookup's trials are its questions. A harvest has others, and asks its questions only if those bring no list.
+ */
+export async function learnAnswer(
+  draft: Draft,
+  trials: Trials,
+  questions?: () => Promise<Iterable<Query>>,
+): Promise<Lesson | undefined> {
+  const { blank, route } = draft;
+  const newsIn = newsReader(blank.page);
+  const hear = (trial: Trial): Heard => {
+    const source = sourceOf(trial);
+    return { ...trial, ...source, lines: newsIn(source.view, trial.query) };
+  };
+  const rule = newRule();
+  if (questions) {
+    for await (const trial of trials) {
+      if (nextForm(draft, trial) || isList(draft, [hear(trial)])) return undefined;
+      if (trials.made.length >= TUNING.answers.openings) break;
+    }
+  }
+  const asked = questions ? new Trials(draft, (await questions())[Symbol.iterator]()) : trials;
+  const askAnew: Inquire = (query) =>
+    asked.send(query).then((delivery) => delivery && hear({ query, delivery }), unlessFault);
+  const controls = new Map<string, Said | undefined>();
+  const inquire: Inquire = async (query) =>
+    controls.set(queryKey(query), controls.get(queryKey(query)) ?? (await askAnew(query))).get(queryKey(query));
+  const check = (query: Query) => learnMissing(rule, inquire, query, typedIn(route.inputs, query));
+  const isHit = (heard: Heard) =>
+    heard.status < 400 && heard.lines.length > 0 && !isMissing(rule, heard.lines) && !hintIn(rule, heard);
+
+  let first: Heard | undefined;
+  let hits: Heard[] = [];
+  for await (const trial of asked) {
+    const heard = hear(trial);
+    if (nextForm(draft, trial)) return undefined;
+    trials.throwIfBlocked(trial.delivery);
+    if (!first) await check((first = heard).query);
+    hits = [...hits, heard].filter(isHit);
+    // A message is the same for every question, so answers that differ are the surer ones.
+    const distinct = new Set(hits.map(({ lines }) => lines.map(({ text }) => text).join()));
+    if (distinct.size >= TUNING.answers.examples || hits.length >= TUNING.answers.patience) break;
+    if (questions && hits.length === 0 && asked.made.length >= TUNING.answers.patience) break;
+  }
+  if (questions) trials.made.push(...asked.made);
+  if (hits.length > 0 && isList(draft, hits)) return undefined;
+
+  const identity = { link: false, fields: [], telling: [] };
+  const layout: AnswerLayout = { list: rule, identity, volatile: { fields: [], parameters: [] }, totals: [], idle: [] };
+  for (let example; (example = surest(rule, hits)); hits = hits.filter((hit) => hit !== example && isHit(hit))) {
+    const { query } = example;
+    await check(query);
+    if (!isHit(example) || !noteFound(layout, example, await askAnew(query))) continue;
+    // A wrong postcode may get another message than a wrong order number.
+    const typed = typedIn(route.inputs, query);
+    for (const input of typed.length > 1 ? typed : []) await learnMissing(rule, inquire, query, [input]);
+    if (!example.delivery.inBrowser) return { example, layout, replayed: example.delivery };
+    const replay = (view?: View) => {
+      // A piece of a page that is fetched alone has its lines in other places.
+      const lines = view ? newsIn(view, query) : [];
+      const places = lines
+        .filter(({ text }) => example?.lines.some((line) => line.text === text))
+        .map(({ place }) => place);
+      rule.places = [...new Set([...rule.places, ...places])];
+      return layout;
+    };
+    return (await learnRequest(draft, example, replay)) ?? { example, layout };
+  }
+  // All questions so far have missed. What "found" looks like is learned from the first one that does not.
+  if (questions || !first || rule.missing.length === 0) return undefined;
+  if (first.delivery.inBrowser) await learnRequest(draft, first, () => layout);
+  return { example: first, layout, replayed: first.delivery.inBrowser ? undefined : first.delivery };
+}
+
+/** The answer that most others resemble without being the same, and failing that the fullest. */
+function surest(rule: AnswerRule, hits: readonly Heard[]): Heard | undefined {
+  const shapeOf = ({ lines }: Heard) => lines.map(({ place, label }) => `${place} ${label ?? ''}`).join();
+  return best(hits, (hit) => {
+    const alike = hits.filter((other) => shapeOf(other) === shapeOf(hit));
+    const versions = new Set(alike.map(({ lines }) => lines.map(({ text }) => text).join())).size;
+    const { labels, words } = marksOf(rule, hit.lines);
+    return 10 * Number(versions > 1) + labels.length + Number(words.includes('#')) + alike.length / (hits.length + 1);
+  });
+}
+
+/** Whether answers list records. Rows that recur from question to question, or that go with labelled values, are parts of one. */
+function isList({ blank }: Draft, answers: readonly Heard[]): boolean {
+  const countsOne = ({ lines }: Heard) =>
+    lines.some(({ label, text }) => !label && claimsIn(text, 1).totals.some(({ total }) => total === 1));
+  if (answers.length > 1 && answers.every(countsOne)) return true;
+  return answers.some((answer) => {
+    const layout = learnLayout({ answer, others: [{ kind: 'html', page: blank.page }] });
+    const rowsOf = ({ view, query }: Heard) => (layout ? rowReader(layout.list)(view, query).rows : []);
+    const rows = rowsOf(answer);
+    const others = answers.filter((other) => other !== answer);
+    const labelsOf = ({ lines }: Heard) => lines.flatMap(({ label }) => label ?? []);
+    const facts = [...tally(labelsOf(answer))].filter(
+      ([label, times]) => times === 1 && others.every((other) => labelsOf(other).includes(label)),
+    );
+    if (rows.length < 2 || (!answer.call && facts.length >= TUNING.answers.facts)) return false;
+    const headsOf = (heard: Heard) => rowsOf(heard).map(({ fields }) => Object.values(fields)[0]);
+    const recurring = others.flatMap(headsOf);
+    const areRecords =
+      rows.length >= TUNING.listing.records || rows.every(({ fields }) => Object.keys(fields).length > 1);
+    return (
+      layout?.identity.link === true ||
+      (areRecords && share(headsOf(answer), (head) => recurring.includes(head)) <= 0.5)
+    );
+  });
+}
+
+/** Learns what an answer of a new kind means, and reads it again. */
+export async function repairAnswer(
+  { blank }: Draft,
+  site: Site,
+  session: Session,
+  received: Received,
+  query: Query,
+): Promise<Received[]> {
+  const { recipe, pages } = site;
+  const layout = recipe.layout as AnswerLayout;
+  const newsIn = newsReader(blank.page);
+  const saidIn = ({ view, status }: Received, asked: Query): Said => ({ lines: newsIn(view, asked), status });
+  const inquire: Inquire = async (asked) => {
+    const read = async () => pages.read(await session.transport.send(settingsFor(recipe.inputs, asked)), asked, 1);
+    const [first] = (await read().catch(unlessFault)) ?? [];
+    return first && saidIn(first, asked);
+  };
+  site.emptyPages.check(received);
+  const [said, isFirst] = [saidIn(received, query), layout.list.found.length === 0];
+  await learnWording(layout, inquire, { query, said, inputs: recipe.inputs, sample: recipe.sample });
+  if (isFirst && isFound(layout.list, said.lines)) recipe.sample = query;
+  return pages.read(received.delivery, query, 1);
+}
