@@ -9,9 +9,9 @@ import type { OpenTraffic } from '../../web/open-traffic.js';
 import type { Exchange } from '../../web/traffic.js';
 import { ACCEPT_PAGE } from '../http.js';
 import type { Access } from '../transport.js';
-import { BY_HAND, offersSignOut, refuseChallenge, signIn } from './form.js';
+import { BY_HAND, offersSignOut, refuseFailedLogin, signIn } from './form.js';
 import { mapRequest, Secrets } from './secrets.js';
-import { type Landing, Replayer } from './steps.js';
+import { type Landing, Replayer } from '../../web/browser/replay.js';
 import { Watch } from './watch.js';
 
 interface AccountOptions {
@@ -141,11 +141,12 @@ export class Account {
       if (login) {
         const page = await signIn(tab, { url: login, ...credentials(), checkTarget: this.secrets.checkTarget });
         this.isUnconfirmed = !offersSignOut(page);
-        if (!this.replayer) refuseChallenge(page, urls.includes(page.url));
+        if (!this.replayer) refuseFailedLogin(page, urls);
       }
       const opening = this.recording?.steps.find(({ type }) => type !== 'setViewport');
       if (opening && opening.type !== 'navigate') await tab.goto(urls[0] ?? '');
       this.landing = await this.replayer?.run(tab);
+      if (this.landing?.typedPassword) refuseFailedLogin(await tab.snapshot(), urls);
       await this.adopt(tab);
       [this.serial, this.signingIn] = [this.serial + 1, undefined];
     } catch (error) {

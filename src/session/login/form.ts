@@ -90,7 +90,7 @@ const isCodeBox = (box: Element): boolean =>
   box.attribs.autocomplete === 'one-time-code' || /\b(?:t?otp|2 ?fa|mfa)\b/.test(identifiersOf(box));
 
 /** Throws if the page that follows a login wants more than was given. */
-export function refuseChallenge(page: Page, isFormsPage: boolean): void {
+function refuseChallenge(page: Page, isFormsPage: boolean): void {
   const block = blockReason(200, page);
   if (block) throw new DeeptrawlError(`The login at ${new URL(page.url).origin} stopped: ${block} ${BY_HAND}`);
   const boxes = shownIn(page.root, takesText);
@@ -99,6 +99,12 @@ export function refuseChallenge(page: Page, isFormsPage: boolean): void {
   const asksForCode = words.oneTimeCode.test(textOf(page.root)) || (isBare && !chosenForm(page, {}));
   if (boxes.some(isCodeBox) || (asksForCode && !offersSignOut(page)))
     throw new DeeptrawlError(`The login at ${new URL(page.url).origin} asks for a second factor. ${BY_HAND}`);
+}
+
+/** Throws if `page`, which follows a login, shows that it did not work. `urls` are those of the forms to harvest. */
+export function refuseFailedLogin(page: Page, urls: readonly string[]): void {
+  if (passwordForm(page) && !offersSignOut(page)) throw refused(page.url.replace(/[?#].*/, ''));
+  refuseChallenge(page, urls.includes(page.url));
 }
 
 export interface Credentials {
@@ -169,7 +175,7 @@ export async function signIn(tab: Tab, { url, user, password, checkTarget }: Cre
 
 const refused = (url: string): DeeptrawlError =>
   new DeeptrawlError(
-    `${url} did not accept the login, which was tried once. Check DEEPTRAWL_USERNAME and DEEPTRAWL_PASSWORD.`,
+    `${url} did not accept the login, which was tried once. Check the credentials in the environment.`,
   );
 
 function refuseExtras(url: string, { others }: LoginForm, form: Element): void {

@@ -3,9 +3,8 @@ import type { Step, StepWithSelectors } from '@puppeteer/replay';
 import type { Frame, Locator } from 'playwright';
 import { DeeptrawlError, messageOf, RunStopped } from '../../errors.js';
 import { type Recording, withVariables } from '../../input/recording.js';
-import type { Effects } from '../../web/browser/request-log.js';
-import type { Tab } from '../../web/browser/tab.js';
-import { joined } from '../entrance.js';
+import type { Effects } from './request-log.js';
+import type { Tab } from './tab.js';
 
 /** The Recorder's own default. */
 const STEP_MS = 5000;
@@ -16,6 +15,7 @@ const BUTTONS = { primary: 'left', auxiliary: 'middle', secondary: 'right', back
 export interface Landing {
   url: string;
   from: number;
+  typedPassword?: boolean;
   /** The addresses of the pages that it showed. */
   readonly shown: Set<string>;
 }
@@ -38,6 +38,7 @@ export class Replayer {
       const signedIn = hasPassword && exchanges.length > 0;
       // A page that came by POST cannot be loaded by its address, and one that holds the password must not be.
       const isAddressed = !loaded || (loaded.request.method === 'GET' && !(signedIn && loaded === exchanges[0]));
+      landing.typedPassword ||= signedIn;
       if (signedIn || (loaded && isAddressed)) landing.from = index + 1;
       if ((signedIn || loaded) && isAddressed) landing.url = tab.page.url();
       landing.shown.add(tab.page.url().replace(/#.*/, ''));
@@ -50,10 +51,13 @@ export class Replayer {
 
   /** The site may remember some of these steps, such as closing a banner, so one whose element is gone is left out. */
   async resume(tab: Tab, { from }: Landing): Promise<Effects> {
-    const effects: Effects[] = [];
-    for (let index = from; index < this.recording.steps.length; index++)
-      effects.push(await this.play(tab, index, true));
-    return joined(...effects);
+    const all: Effects = { exchanges: [], faults: [] };
+    for (let index = from; index < this.recording.steps.length; index++) {
+      const { exchanges, faults } = await this.play(tab, index, true);
+      all.exchanges.push(...exchanges);
+      all.faults.push(...faults);
+    }
+    return all;
   }
 
   private async play(tab: Tab, index: number, isOptional = false): Promise<Effects> {
@@ -63,7 +67,7 @@ export class Replayer {
       if (step.type === 'navigate') return await tab.goto(withVariables(step.url));
       const frame = frameOf(tab, step);
       const target = 'selectors' in step && step.type !== 'waitForElement' ? await find(frame, step) : undefined;
-      if (target === null && isOptional) return joined();
+      if (target === null && isOptional) return { exchanges: [], faults: [] };
       if (target === null) throw new Error(`no such element is shown on ${frame.url().replace(/[?#].*/, '')}`);
       if (step.type === 'change' && step.value.includes('${')) this.checkTarget(frame.url());
       const effects = await tab.act(() => this.gesture(step, frame, target ?? frame.locator(':root')));
