@@ -8,14 +8,16 @@ export function demoCommand(program: Command): void {
     .command('demo')
     .description('harvest a small stock finder that runs on this machine')
     .option('--out <dir>', 'the output folder', 'deeptrawl-demo')
+    .option('--serve', 'only serve the site, until Ctrl-C')
     .option('--template <file>', 'start from this template file')
     .option('--browser <path>', 'the Chromium, Chrome or Edge to use')
     .option('--headed', 'show the browser')
     .option('--quiet', 'print only errors')
     .addHelpText('after', example('deeptrawl demo --out demo'))
-    .action(async (flags: { quiet?: boolean }) => {
+    .action(async (flags: { quiet?: boolean; serve?: boolean }) => {
       const { startDemoSite } = await import('../demo/site.js');
       const site = await startDemoSite();
+      if (flags.serve) return console.log(site.url);
       if (!flags.quiet) console.error(`Harvesting the demo site at ${site.url}`);
       try {
         const options = await optionsFrom(await HARVEST.schema(), { ...flags, urls: [site.url], delay: 0 });

@@ -5,6 +5,7 @@ import { VERSION } from '../version.js';
 import { demoCommand } from './demo.js';
 import { EXIT } from './exit.js';
 import { inspectCommand } from './inspect.js';
+import { mcpCommand } from './mcp.js';
 import { publishCommand } from './publish.js';
 import { runCommands } from './run.js';
 import { scheduleCommand } from './schedule.js';
@@ -19,6 +20,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   publishCommand,
   scheduleCommand,
   workerCommand,
+  mcpCommand,
   demoCommand,
 ];
 

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { finderPage, pageOf, productPage } from './pages.js';
 import { makeStock, type Product } from './stock.js';
+import { serveTrade } from './trade.js';
 
 export interface DemoSite {
   readonly url: string;
@@ -18,6 +19,7 @@ const USUAL_PORT = 28_417;
 export async function startDemoSite(): Promise<DemoSite> {
   const records = makeStock();
   const server = createServer((request, response) => {
+    if (request.url?.startsWith('/trade')) return void serveTrade(request, response, records);
     const url = URL.parse(request.url ?? '', 'http://localhost');
     const html = url && pageAt(url, records);
     response

@@ -61,6 +61,8 @@ export const runOptions = storeOptions.extend({
   /** Requests in flight to one host. */
   concurrency: wholeNumber(1).max(64, 'must be 64 or less').default(2),
   ignoreRobots: flag,
+  /** Refuse private networks even for the start addresses, where those come from someone else. */
+  publicOnly: z.boolean('must be true or false').optional(),
   userAgent: text.regex(/^[ -~]*$/, 'must be printable ASCII').optional(),
   /** Sent to the sites named in the start addresses, and nowhere else. */
   headers: z

@@ -1,6 +1,7 @@
 import { SignedOut } from '../errors.js';
 import type { Access } from '../session/transport.js';
 import type { LearnOptions } from './draft.js';
+import { NoForm } from './form.js';
 import { type OpenedForm, openForm } from './open.js';
 
 /** `openForm` within the user's session. If that ends while the form is being learned, learning starts over. */
@@ -8,7 +9,13 @@ export async function openAsMember(given: Access, options: LearnOptions): Promis
   const { account } = given;
   if (!account) return openForm(given, options);
   const access = { ...given, ...(await account.entranceOf(given.url)) };
-  let opened = await account.retrying(() => openForm(access, options));
+  let opened = await account
+    .retrying(() => openForm(access, options))
+    .catch((error: unknown) => {
+      // The page has no form for a guest either.
+      if (!(error instanceof NoForm) || account.watch.tells(access.url)) throw error;
+      throw new NoForm(`${error.message} If it is behind a login: ${account.ended().message}`);
+    });
   const learn: OpenedForm['learn'] = (openings, parts) =>
     account.retrying(async (_, isRepeat) => {
       if (isRepeat) opened = await opened.close().then(() => openForm(access, options));

@@ -6,6 +6,8 @@ import { PageSkipped } from '../errors.js';
 export interface GuardOptions {
   /** The addresses that the user named. */
   readonly startUrls: readonly string[];
+  /** They came from someone else, so not even they may be private. */
+  readonly publicOnly?: boolean;
   /** A stand-in for DNS. */
   readonly lookup?: (hostname: string) => Promise<readonly string[]>;
   /** A stand-in for `isPublicAddress`. */
@@ -36,7 +38,7 @@ export class AddressGuard {
   private readonly isPublic: (address: string) => boolean;
 
   constructor(private readonly options: GuardOptions) {
-    this.named = new Set(options.startUrls.map((url) => bare(new URL(url).hostname)));
+    this.named = new Set((options.publicOnly ? [] : options.startUrls).map((url) => bare(new URL(url).hostname)));
     this.isPublic = options.isPublic ?? isPublicAddress;
   }
 
@@ -75,7 +77,9 @@ export class AddressGuard {
     if (open.length > 0) return open;
     throw new PageSkipped(
       'private-address',
-      `${hostname} is on a private network, and this run started on a public address. To visit it, name it as a start address.`,
+      this.options.publicOnly
+        ? `${hostname} is on a private network. To allow that, start mcp with --allow-private, or drop publicOnly.`
+        : `${hostname} is on a private network, and this run started on a public address. To visit it, name it as a start address.`,
     );
   }
 

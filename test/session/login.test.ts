@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { startDemoSite } from '../../src/demo/site.js';
 import { addSchedule, crawl, exportData, harvest, refresh } from '../../src/index.js';
 import { harvestArguments, runCli } from '../cli/run.js';
 import { readLines, scratchFolder } from '../folders.js';
@@ -136,14 +137,15 @@ describe('--storage-state', () => {
 
   test('says at once that a session is over which is sent to the login', async () => {
     const site = await serveTwoPages(9);
-    const report = await harvest({
-      urls: [site.url],
-      out: scratchFolder(),
-      delayMs: 0,
-      storageState: stateWith('stale'),
-    });
-    expect(report.sources[0]?.error).toMatch(/session has ended.*--storage-state/);
-    expect(report.requests).toBeLessThan(8);
+    await expect(
+      harvest({
+        urls: [site.url],
+        out: scratchFolder(),
+        delayMs: 0,
+        storageState: stateWith('stale'),
+      }),
+    ).rejects.toThrow(/session has ended.*--storage-state/);
+    expect(site.requests.length).toBeLessThan(10);
   });
 });
 
@@ -184,4 +186,16 @@ describe('--steps', () => {
     await expect(run(recording(site.url, 'text/Mewngofnodi'))).rejects.toThrow(/did not accept/);
     expect(site.requests.filter(({ params }) => params.get('b') === 'wrong one')).toHaveLength(1);
   });
+});
+
+test("the manual's two examples get the demo site's trade prices", async () => {
+  const site = await startDemoSite();
+  onTestFinished(() => site.close());
+  const given = { DEEPTRAWL_USERNAME: 'demo', DEEPTRAWL_PASSWORD: 'fernwood', TRADE_PASSWORD: 'fernwood' };
+  for (const [name, value] of Object.entries(given)) vi.stubEnv(name, value);
+  const steps = join(import.meta.dirname, '../../seeds/demo-login.json');
+  for (const way of [{ login: `${site.url}trade/login` }, { steps }]) {
+    const report = await harvest({ urls: [`${site.url}trade`], out: scratchFolder(), delayMs: 0, ...way });
+    expect(report).toMatchObject({ records: 30, coverage: { verdict: 'complete' } });
+  }
 });

@@ -73,11 +73,13 @@ function nameForm(page: Page): LoginForm | undefined {
     .sort((a, b) => score(b) - score(a))[0];
 }
 
+const isBare = (page: Page): boolean => shownIn(page.root, isLink).length < FEW_LINKS && !chosenForm(page, {});
+
 /** Many pages have a login box at their side. This one is for nothing else. */
 export function isLoginPage(page: Page): boolean {
   const headings = findElements(page.root, ({ name }) => name === 'title' || name === 'h1').map(textOf);
   const isNamed = words.signIn.test(`${headings.join(' ')} ${new URL(page.url).pathname}`);
-  return passwordForm(page) ? isNamed || !chosenForm(page, {}) : isNamed && nameForm(page) !== undefined;
+  return passwordForm(page) ? isNamed || isBare(page) : isNamed && nameForm(page) !== undefined;
 }
 
 export const offersSignOut = (page: Page): boolean =>
@@ -95,8 +97,7 @@ function refuseChallenge(page: Page, isFormsPage: boolean): void {
   if (block) throw new DeeptrawlError(`The login at ${new URL(page.url).origin} stopped: ${block} ${BY_HAND}`);
   const boxes = shownIn(page.root, takesText);
   if (boxes.length === 0 || isFormsPage) return;
-  const isBare = shownIn(page.root, isLink).length < FEW_LINKS;
-  const asksForCode = words.oneTimeCode.test(textOf(page.root)) || (isBare && !chosenForm(page, {}));
+  const asksForCode = words.oneTimeCode.test(textOf(page.root)) || isBare(page);
   if (boxes.some(isCodeBox) || (asksForCode && !offersSignOut(page)))
     throw new DeeptrawlError(`The login at ${new URL(page.url).origin} asks for a second factor. ${BY_HAND}`);
 }
