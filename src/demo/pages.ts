@@ -29,18 +29,34 @@ export const pageOf = (title: string, main = ''): string => `<!doctype html>
 </body>
 </html>`;
 
+function list(params: URLSearchParams, name: string, values: readonly string[], blank = 'Any'): string {
+  const options = values.map((value) => `<option${params.get(name) === value ? ' selected' : ''}>${value}</option>`);
+  return `<select name="${name}"><option value="">${blank}</option>${options.join('')}</select>`;
+}
+
+/** A form that lists nothing: it answers for one product in one region. */
+export function checkPage(params: URLSearchParams, stock: readonly Product[]): string {
+  const product = stock.find(({ code }) => code === params.get('code'));
+  const units = product?.region === params.get('region') ? product.inStock : 0;
+  const answer = product ? `<h2>${product.name}</h2><p>In stock: ${units}</p>` : '<p>We have no such product.</p>';
+  return pageOf(
+    'Stock check',
+    `<form action="/check">
+      <label>Product code <input name="code" required value="${escaped(params.get('code') ?? '')}"></label>
+      <label>Region ${list(params, 'region', REGIONS, 'Choose')}</label>
+      <button>Check stock</button>
+    </form>${params.has('code') ? answer : ''}`,
+  );
+}
+
 /** The form, with one page of results under it once a search has been made. */
 export function finderPage(params: URLSearchParams, matches?: readonly Product[]): string {
-  const list = (name: string, values: readonly string[]): string => {
-    const options = values.map((value) => `<option${params.get(name) === value ? ' selected' : ''}>${value}</option>`);
-    return `<select name="${name}"><option value="">Any</option>${options.join('')}</select>`;
-  };
   return pageOf(
     'Stock finder',
     `<form action="/search">
       <label>Product name <input name="name" value="${escaped(params.get('name') ?? '')}"></label>
-      <label>Region ${list('region', REGIONS)}</label>
-      <label>Type ${list('type', TYPES)}</label>
+      <label>Region ${list(params, 'region', REGIONS)}</label>
+      <label>Type ${list(params, 'type', TYPES)}</label>
       <button>Search</button>
     </form>${matches ? results(params, matches) : ''}`,
   );
