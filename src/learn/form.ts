@@ -32,7 +32,9 @@ const BROWSER_TRIES = 3;
 
 export async function fetchEntrance({ traffic, url }: Access, charset?: string): Promise<Entrance> {
   const jar = traffic.newJar();
-  const reply = await traffic.fetch({ method: 'GET', url, headers: { accept: ACCEPT_PAGE } }, jar);
+  const reply = await traffic.fetch({ method: 'GET', url, headers: { accept: ACCEPT_PAGE } }, jar, {
+    orInBrowser: true,
+  });
   return { reply, document: new Fetched(reply, charset), jar };
 }
 

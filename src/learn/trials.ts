@@ -1,3 +1,4 @@
+import { faultOf } from '../session/faults.js';
 import { DeeptrawlError, RequestFailed, SiteBlocked } from '../errors.js';
 import { blockReason } from '../extract/block.js';
 import type { View } from '../extract/reader.js';
@@ -101,8 +102,7 @@ export class Trials {
       if (!(error instanceof RequestFailed)) throw error;
       if ('fault' in error && error.fault === 'not-sent') return undefined;
       if (this.failures.push(error) >= TUNING.trials.failures) throw error;
-      if ('fault' in error && error.fault === 'needs-browser')
-        this.draft.route.request = { by: 'browser', local: true };
+      if (faultOf(error).fault === 'needs-browser') this.draft.route.request = { by: 'browser', local: true };
       await this.draft.session.close();
       return undefined;
     }

@@ -59,6 +59,7 @@ export function faultOf(error: unknown): Fault {
   if (error instanceof SiteBlocked)
     return new Fault(error instanceof SignedOut ? 'signed-out' : 'blocked', error.message);
   if (error instanceof TryFailed) {
+    if (error.kind === 'needs-browser') return new Fault('needs-browser', error.message);
     const block = error.reply && blockReason(200, pageOf(error.reply));
     return block ? new Fault('blocked', block) : new Fault('no-reply', error.message);
   }
