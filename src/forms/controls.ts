@@ -22,7 +22,7 @@ import { words } from '../text/lexicon.js';
 export interface Control {
   readonly input: Input;
   /** `choices` are tabs, buttons or nameless ticks, which only a script reads. */
-  readonly widget: 'field' | 'select' | 'radios' | 'checkboxes' | 'combobox' | 'choices';
+  readonly widget: 'field' | 'select' | 'radios' | 'checkboxes' | 'combobox' | 'choices' | 'slider';
   /** One element, or each button of a group. */
   readonly elements: readonly Element[];
 }
@@ -32,6 +32,7 @@ type Values = Omit<Input, 'name' | 'label' | 'required'>;
 
 const NOTHING: Option = { value: '', label: '' };
 const NEVER_SET = new Set(['password', 'file']);
+const SLIDER_STOPS = 500;
 const KINDS = new Map<string, Input['kind']>([
   ['number', 'number'],
   ['range', 'number'],
@@ -50,7 +51,10 @@ export function controlsOf(fields: readonly Element[], survey: Survey): Control[
     const facet = facets.find(([, members]) => members[0] === first);
     if (facet) return choicesControl(...facet);
     const widget = widgetOf(first);
-    const label = labelOf(elements, survey);
+    // What stands before a slider's second handle is the first one's value.
+    const before = fields[fields.indexOf(first) - 1];
+    const isSecond = widget === 'slider' && before?.attribs.role === 'slider' && !first.attribs['aria-label'];
+    const label = labelOf(isSecond ? [before] : elements, survey);
     const name = claim(nameOf(first, label) || widget, taken);
     const required = elements.some(({ attribs }) => 'required' in attribs || attribs['aria-required'] === 'true');
     return { input: { name, label: label || name, required, ...valuesOf(widget, elements, survey) }, widget, elements };
@@ -131,6 +135,7 @@ function widgetOf(element: Element): Control['widget'] {
   if (type === 'radio') return 'radios';
   if (type === 'checkbox') return 'checkboxes';
   const { role, name, readonly, placeholder = '', 'aria-label': spoken = '' } = element.attribs;
+  if (role === 'slider' && element.name !== 'input') return 'slider';
   if (role !== 'combobox') return 'field';
   if ((element.name !== 'input' && element.name !== 'textarea') || readonly !== undefined) return 'combobox';
   // A box that only suggests words has the same role, but takes any text.
@@ -161,6 +166,8 @@ function valuesOf(widget: Control['widget'], elements: Group, survey: Survey): V
       return boxValues(first);
     case 'select':
       return listValues(first);
+    case 'slider':
+      return sliderValues(first);
     case 'combobox':
       return { kind: 'list', initial: shownBy(first), options: [] };
     default:
@@ -182,6 +189,13 @@ function boxValues(element: Element): Values {
     ...(Number(minlength) > 0 && { minLength: Number(minlength) }),
     ...(Number(maxlength) > 0 && { maxLength: Number(maxlength) }),
   };
+}
+
+function sliderValues({ attribs }: Element): Values {
+  const [initial = '', min, max] = ['now', 'min', 'max'].map((part) => `${Number(attribs[`aria-value${part}`] ?? 0)}`);
+  // A handle has a few hundred stops, so finer values cannot be told apart.
+  const step = 10 ** Math.max(0, Math.ceil(Math.log10((Number(max) - Number(min)) / SLIDER_STOPS)));
+  return { kind: 'number', initial, options: [], min, max, step: `${step || 1}` };
 }
 
 function listValues(select: Element): Values {

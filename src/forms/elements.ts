@@ -19,6 +19,10 @@ export const isTickable = (element: Element): boolean => ['checkbox', 'radio'].i
 export const isNativeButton = (element: Element): boolean =>
   (element.name === 'input' || element.name === 'button') && BUTTON_TYPES.has(typeOf(element));
 
+/** A control that a script draws. */
+export const isWidget = ({ attribs }: Element): boolean =>
+  attribs.role === 'combobox' || (attribs.role === 'slider' && 'aria-valuenow' in attribs);
+
 export const isLink = ({ name, attribs }: Element): boolean => name === 'a' && attribs.href !== undefined;
 
 /** Whether `href` leads to a document, not to a script or a place on the same page. */

@@ -6,6 +6,7 @@ import {
   isHidden,
   isNativeButton,
   isTickable,
+  isWidget,
   proseOf,
   siblingOf,
   typeOf,
@@ -27,7 +28,8 @@ const isVeiledList = (element: Element | undefined): boolean =>
 /** Part of the widget that stands in for a native list: it follows that list, or wraps it. */
 function decoratesList(element: Element): boolean {
   if (element.name === 'select' || element.attribs.name !== undefined) return false;
-  if (findElement(element, isVeiledList)) return true;
+  const widget = closest(element, ({ attribs }) => attribs.role === 'combobox');
+  if (findElement(widget ?? element, isVeiledList)) return true;
   let level: Element | undefined = element;
   for (let climbed = 0; level && climbed < LEVELS_TO_CLIMB; climbed++) {
     if (isVeiledList(siblingOf(level, 'prev'))) return true;
@@ -65,7 +67,7 @@ function inRecordTable(element: Element): boolean {
 export function isSettable(element: Element, survey: Survey): boolean {
   const { name, attribs } = element;
   const native = name === 'input' || name === 'select' || name === 'textarea';
-  if (native ? typeOf(element) === 'hidden' || isNativeButton(element) : attribs.role !== 'combobox') return false;
+  if (native ? typeOf(element) === 'hidden' || isNativeButton(element) : !isWidget(element)) return false;
   // The older ARIA pattern puts the role on a wrapper around the real box.
   if (!native && findElement(element, (inner) => inner.name === 'input' && typeOf(inner) !== 'hidden')) return false;
   // A disabled list may be waiting for the list that it depends on.

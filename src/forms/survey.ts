@@ -1,7 +1,7 @@
 import { type Element, isTag, type ParentNode } from 'domhandler';
 import { closest, contains, parentElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
-import { isAddress, isPressable } from './elements.js';
+import { isAddress, isPressable, isWidget } from './elements.js';
 
 /** All that one walk of a page tells about its forms. */
 export interface Survey {
@@ -27,9 +27,7 @@ export function surveyOf(page: Page): Survey {
 }
 
 const takesPart = (element: Element): boolean =>
-  FIELD_TAGS.has(element.name) ||
-  element.attribs.role === 'combobox' ||
-  (isPressable(element) && !isAddress(element.attribs.href));
+  FIELD_TAGS.has(element.name) || isWidget(element) || (isPressable(element) && !isAddress(element.attribs.href));
 
 /** A `<form>` between a table's rows is parsed as empty, yet browsers give it the fields that follow. */
 function adopts(form: Element, field: Element): boolean {

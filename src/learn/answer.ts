@@ -82,7 +82,7 @@ export async function learnAnswer(
       if (trials.made.length >= TUNING.answers.openings) break;
     }
   }
-  const asked = questions ? new Trials(draft, (await questions())[Symbol.iterator]()) : trials;
+  const asked = questions ? new Trials(draft, await questions()) : trials;
   const askAnew: Inquire = (query) =>
     asked.send(query).then((delivery) => delivery && hear({ query, delivery }), unlessFault);
   const controls = new Map<string, Said | undefined>();

@@ -1,5 +1,6 @@
 import type { Session } from '../session/session.js';
 import type { Site } from '../session/site.js';
+import { SHOWS_FORMAT } from './inputs.js';
 
 /** Words that no record holds. Two are asked, since what their answers share is the message. */
 export const NONSENSE = ['qzxjvkwq', 'wkvjxzqj'];
@@ -8,7 +9,7 @@ export const NONSENSE = ['qzxjvkwq', 'wkvjxzqj'];
 export async function learnEmpty(site: Site, session: Session): Promise<void> {
   const { recipe, emptyPages } = site;
   const boxes = recipe.inputs.filter(
-    ({ kind, binding, placeholder = '' }) => kind === 'text' && !binding && !/[./-]\w{1,2}[./-]/.test(placeholder),
+    ({ kind, binding, placeholder = '' }) => kind === 'text' && !binding && !SHOWS_FORMAT.test(placeholder),
   );
   const box = boxes.find(({ name }) => recipe.sample[name]) ?? boxes[0];
   const signatures = (recipe.empty ??= []);

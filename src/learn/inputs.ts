@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.js';
 import { PageSkipped } from '../errors.js';
 import type { Control } from '../forms/controls.js';
 import { identifiersOf } from '../forms/elements.js';
@@ -6,12 +7,15 @@ import { findAgain, type PageForm } from '../forms/page-form.js';
 import { findElements } from '../page/dom.js';
 import { bindInputs } from '../recipe/bindings/index.js';
 import type { BoundInput } from '../recipe/recipe.js';
+import { slotsIn, spell } from '../recipe/slots.js';
+import { decode } from '../session/codecs.js';
 import { Fault } from '../session/faults.js';
 import { MAX_OPTIONS } from '../session/widgets.js';
+import type { Reply } from '../web/traffic.js';
 import { type Draft, settingsOf } from './draft.js';
 
 const PICKER = /date|picker|calendar|range/;
-const SHOWS_FORMAT = /[./-]\w{1,2}[./-]/;
+export const SHOWS_FORMAT = /[./-](?:\d\d?|\p{L}{2})[./-]/u;
 /** Days that cannot be taken for a month, and that a calendar shows only once. */
 const PICKED_DAYS = ['15', '20'];
 
@@ -42,7 +46,8 @@ export async function readInputs(draft: Draft, steps: Query): Promise<void> {
     route.inputs = [...earlier, ...inputs];
     const pickers = blank.controls.filter(isPicker);
     for (const control of pickers) await readPicker(draft, control, inputs);
-    if (pickers.length > 0) await session.browser.reload(settingsOf(draft, steps));
+    const isTouched = pickers.length > 0 || inputs.some(({ drawn, scripted }) => drawn && scripted === false);
+    if (isTouched) await session.browser.reload(settingsOf(draft, steps));
     // Values stay once set, since taking one back may cost a request. Text goes last: it could empty the lists.
     const filled = { ...steps };
     for (const input of inputs.toSorted((a, b) => Number(a.kind !== 'list') - Number(b.kind !== 'list'))) {
@@ -57,14 +62,18 @@ export async function readInputs(draft: Draft, steps: Query): Promise<void> {
   route.inputs = [...earlier, ...bindInputs(inputs)];
 }
 
-async function readWidget({ session }: Draft, control: Control, inMarkup: readonly Control[]): Promise<BoundInput> {
+async function readWidget(draft: Draft, control: Control, inMarkup: readonly Control[]): Promise<BoundInput> {
+  const { session } = draft;
   const { input, widget } = control;
-  const options = await session.browser.widgets.optionsOf(control);
+  const replies: Reply[] = [];
+  const options = await session.browser.widgets.optionsOf(control, replies);
   if (options.length > MAX_OPTIONS)
     throw new PageSkipped('too-many-options', `The list "${input.label}" has over ${MAX_OPTIONS} options.`);
+  const coded = widget === 'select' && replies.length > 0 && (await withCodes(draft, control, options, replies));
+  if (coded) return { ...input, options: [{ value: '', label: '' }, ...coded], drawn: true, scripted: false };
   const twin = inMarkup.find((other) => other.input.name === input.name)?.input;
   const drawn = twin?.options.length !== options.length;
-  const scripted = widget === 'combobox' || widget === 'choices' || options !== input.options;
+  const scripted = ['combobox', 'choices', 'slider'].includes(widget) || options !== input.options;
   // At rest, such a list shows a prompt that is none of its options.
   const prompts = options !== input.options && !options.some(({ value }) => value === input.initial);
   return {
@@ -73,6 +82,25 @@ async function readWidget({ session }: Draft, control: Control, inMarkup: readon
     ...(drawn && { drawn }),
     ...(scripted && { scripted }),
   };
+}
+
+/** Options that a list fetches come with their codes. Choosing one shows under which key. */
+async function withCodes({ session }: Draft, control: Control, options: readonly Option[], replies: readonly Reply[]) {
+  const entries = groupBy(
+    replies.flatMap((reply, i) => slotsIn(decode('json', reply)?.value ?? null, false, [`${i}`])),
+    ({ path }) => path.slice(0, -1).join('.'),
+  );
+  const entryOf = (label: string) => [...entries.values()].find((slots) => slots.some(({ value }) => value === label));
+  const label = options[0]?.label ?? '';
+  const code = await session.browser.widgets.valueOf(control, label);
+  const key = entryOf(label)
+    ?.find(({ value }) => spell(value) === code)
+    ?.path.at(-1);
+  const coded = options.flatMap(({ label }) => {
+    const slot = entryOf(label)?.find(({ path }) => path.at(-1) === key);
+    return slot ? { value: spell(slot.value), label } : [];
+  });
+  return new Set(coded.map(({ value }) => value)).size === options.length && coded;
 }
 
 const isPicker = ({ input, elements: [box] }: Control): boolean =>

@@ -10,7 +10,6 @@ import { slotsOf, spell } from '../recipe/slots.js';
 import { sentAnything } from '../session/browser.js';
 import type { Delivery } from '../session/transport.js';
 import type { Draft } from './draft.js';
-import { listingOn } from './form.js';
 import { learnRequest } from './request.js';
 import { nextForm } from './steps.js';
 import { callsIn, type Source, sourcesOf, type Trial, type Trials } from './trials.js';
@@ -42,7 +41,7 @@ export async function recallList(draft: Draft, trials: Trials, layout: Layout): 
       return (await learnRequest(draft, example, () => layout)) ?? { example, layout };
     }
     trials.throwIfBlocked(trial.delivery);
-    if (trials.made.length >= TUNING.knownLayoutTrials || nextForm(draft, trial) || mayBeListing(draft, trial)) break;
+    if (trials.made.length >= TUNING.knownLayoutTrials || nextForm(draft, trial)) break;
   }
   return undefined;
 }
@@ -55,7 +54,7 @@ export async function learnList(draft: Draft, trials: Trials): Promise<Lesson | 
     const isSure = records >= TUNING.example.records && !mayBeFixture(draft, example, trials.made);
     const lesson = isSure ? await study(draft, example, trials) : undefined;
     if (lesson) return lesson;
-    if (nextForm(draft, trial) || mayBeListing(draft, trial)) return trial;
+    if (nextForm(draft, trial)) return trial;
     if (records === 0) trials.throwIfBlocked(trial.delivery);
     else if (!isSure) doubtful.push({ example, records, since: trials.made.length });
     if (doubtful[0] && trials.made.length > doubtful[0].since + TUNING.example.patience) break;
@@ -65,10 +64,6 @@ export async function learnList(draft: Draft, trials: Trials): Promise<Lesson | 
     .sort((a, b) => b.records - a.records);
   return largest && study(draft, largest.example, trials);
 }
-
-/** An empty search lists nothing, while the page itself has a list that goes on. */
-export const mayBeListing = ({ route, blank }: Draft, { query }: Trial): boolean =>
-  !route.form.listing && Object.keys(query).length === 0 && listingOn(blank.page).paged;
 
 const selectorOf = ({ options }: Draft): string | undefined => options.written?.records;
 

@@ -1,5 +1,6 @@
-import { DeeptrawlError } from '../errors.js';
+import { DeeptrawlError, SiteBlocked } from '../errors.js';
 import { layoutSchema } from '../extract/layout.js';
+import { findNext } from '../extract/pager/find.js';
 import { textAround } from '../forms/page-form.js';
 import type { Input, Option, Query, SearchForm } from '../forms/model.js';
 import type { Page } from '../page/page.js';
@@ -11,8 +12,8 @@ import { learnAnswer } from './answer.js';
 import { assemble, siteOf } from './assemble.js';
 import { type Decisions, type Draft, type LearnOptions, settingsOf } from './draft.js';
 import { noteFilters } from './filters.js';
-import { draftOf, fetchEntrance } from './form.js';
-import { type Lesson, learnList, recallList } from './list.js';
+import { draftOf, fetchEntrance, listingOn } from './form.js';
+import { type Lesson, learnList, recallList, recordsIn } from './list.js';
 import { recall } from './recall.js';
 import { addStep, nextForm } from './steps.js';
 import { Trials } from './trials.js';
@@ -86,37 +87,42 @@ async function learnSite(draft: Draft, openings: Openings, broken: boolean): Pro
   if (written?.inputs) route.inputs = structuredClone(written.inputs);
   const isOtherList = written?.records !== undefined && written.records !== known?.records;
   const layout = isOtherList ? undefined : layoutSchema.safeParse({ ...known?.layout, ...written?.layout }).data;
+  let unexplained: string[] | undefined;
   for (;;) {
-    const isAskable = (query: Query) =>
-      Object.keys(query).every((name) => route.inputs.some((input) => input.name === name));
-    const sample = [known?.sample, route.form.listing ? {} : undefined]
-      .filter((query) => query !== undefined)
-      .filter(isAskable);
-    const opening = await openings(searchFormOf(draft));
-    const trials = new Trials(
-      draft,
-      (function* () {
-        yield* sample;
-        yield* opening;
-      })(),
-    );
+    const trials = new Trials(draft, await openings(searchFormOf(draft)));
     const kept = layout && (await recallList(draft, trials, layout));
     if (kept && broken) notify?.(`The stored request for ${access.url} no longer works. It has been learned again.`);
     const exact = questions && (() => questions(searchFormOf(draft)));
     const mayAnswer = !kept && !written?.records && !route.form.listing && (isLookup ?? exact);
     const result =
       kept ?? (mayAnswer ? await learnAnswer(draft, trials, exact) : undefined) ?? (await learnList(draft, trials));
-    if (!result) throw trials.explain(written?.records);
+    if (!result) {
+      const why = trials.explain(written?.records);
+      if (route.form.listing ?? (why instanceof SiteBlocked || !listingOn(draft.blank.page).paged)) throw why;
+      route.form.listing = true;
+      unexplained = ["the form returned no records, so only the page's own list was read"];
+      continue;
+    }
     if ('layout' in result) {
       if (layout && !kept && written?.layout?.list) throw wrongList(access.url);
       if (layout && !kept)
         notify?.(`The stored list no longer finds the records of ${access.url}. It has been learned again.`);
-      return assemble(draft, recipeOf(draft, result), result, trials.made);
+      noteListing(draft, result);
+      return assemble(draft, Object.assign(recipeOf(draft, result), { unexplained }), result, trials.made);
     }
     const form = nextForm(draft, result);
     if (form) await addStep(draft, result, form);
-    else route.form.listing = true;
   }
+}
+
+/** A form may want a word while its own page lists the same kind of records, page after page. That list is cheaper. */
+function noteListing(draft: Draft, { example, layout }: Lesson): void {
+  const { route, blank } = draft;
+  const isListed = () =>
+    recordsIn(draft, layout, { kind: 'html', page: blank.page }, { ...example, query: {} }).length > 1;
+  if (Object.keys(example.query).length === 0 || route.form.steps || !findNext(blank.page, 1) || !isListed()) return;
+  route.form.listing = true;
+  for (const input of route.inputs) input.required = false;
 }
 
 function recipeOf({ route, options: { known, written } }: Draft, { example, layout }: Lesson): Recipe {

@@ -8,7 +8,7 @@ import { parentsFirst } from '../session/browser.js';
 import { decode, Fetched, FORMATS } from '../session/codecs.js';
 import type { Delivery } from '../session/transport.js';
 import { type Draft, isPlain, settingsOf } from './draft.js';
-import { trialValue } from './inputs.js';
+import { SHOWS_FORMAT, trialValue } from './inputs.js';
 import { TUNING } from './tuning.js';
 
 /** One place where an answer's records may be: the page, or the reply to one of its calls. */
@@ -38,16 +38,37 @@ export const sourcesOf = ({ exchanges, document }: Delivery): Source[] => [
   { view: { kind: 'html', page: document.page } },
 ];
 
+/** What follows the last full stop or colon of a placeholder, as in "e.g. Leeds" or "例：東京". */
+const EXAMPLE = /[.:：]\s*["“«]?([\p{L}\d][^.:：,;"”»…]*)[^.:：]*$/u;
+
+/** The query that worked before, the page itself, the planner's first choice, the form's own examples, then the rest. */
+function* queriesFor({ route: { form, inputs }, options: { known } }: Draft, openings: Iterable<Query>) {
+  const isAskable = (query: Query) => Object.keys(query).every((name) => inputs.some((input) => input.name === name));
+  if (known?.sample && isAskable(known.sample)) yield known.sample;
+  if (form.listing) yield {};
+  const boxes = inputs.filter(({ kind, binding }) => kind === 'text' && !binding);
+  for (const query of openings) {
+    yield query;
+    for (const { name, placeholder = '' } of boxes.splice(0)) {
+      const example = SHOWS_FORMAT.test(placeholder) ? undefined : EXAMPLE.exec(placeholder)?.[1];
+      if (example) yield { ...query, [name]: example.trim() };
+    }
+  }
+}
+
 /** The opening queries, each sent once however often they are gone through. */
 export class Trials {
   readonly made: Trial[] = [];
   private readonly asked = new Set<string>();
   private readonly failures: RequestFailed[] = [];
+  private readonly queries: Iterator<Query>;
 
   constructor(
     private readonly draft: Draft,
-    private readonly queries: Iterator<Query>,
-  ) {}
+    openings: Iterable<Query>,
+  ) {
+    this.queries = queriesFor(draft, openings);
+  }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Trial> {
     yield* [...this.made];

@@ -24,7 +24,7 @@ export const sentAnything = ({ exchanges, faults }: Effects): boolean => exchang
 const PAGES_PER_TAB = 300;
 const RECENT_SNAPSHOTS = 8;
 /** Ticks that add up are changed one at a time. */
-const GESTURES_PER_CONTROL = 3;
+const GESTURES_FOR_TICKS = 3;
 
 /** The page as it stands since it was last loaded. */
 interface Visit {
@@ -216,9 +216,8 @@ export class BrowserTransport implements Transport {
     const typed = await this.set(own, values);
     const form = typed && this.shownForm();
     if (!form) return undefined;
-    const hasButton = form.found?.submit !== undefined;
-    const sends =
-      !asksPage && (hasButton ? Boolean(typed.last ?? arrival) || !refines : typed.last && !sentAnything(typed.last));
+    const isBarren = typed.last && !this.answers(typed.last, values);
+    const sends = !asksPage && (form.found?.submit ? Boolean(typed.last ?? arrival) || !refines : isBarren);
     const pressed = sends ? await this.look(await this.submit(form)) : undefined;
     const refined = await this.set(loose, values);
     if (!refined) return undefined;
@@ -229,6 +228,14 @@ export class BrowserTransport implements Transport {
     return this.route.request.local && (typed.last ?? refined.last ?? pressed) ? this.deliver(NOTHING) : undefined;
   }
 
+  /** Whether setting `values` has sent the search by itself. What typing sends may only fetch suggestions. */
+  private answers(effects: Effects, values: Query): boolean {
+    const isTyped = this.controls.some(({ name, kind }) => kind === 'text' && values[name]);
+    const isSearch = ({ request }: { request: Submission }) =>
+      endpointOf(request, values) === this.route.request.endpoint;
+    return isTyped ? effects.exchanges.some(isSearch) : sentAnything(effects);
+  }
+
   /** Sets every control that differs. Undefined if one can only be brought back by loading the page. */
   private async set(
     inputs: readonly BoundInput[],
@@ -237,36 +244,23 @@ export class BrowserTransport implements Transport {
   ): Promise<{ last?: Effects } | undefined> {
     const { applied, widgets } = this.current;
     let last: Effects | undefined;
-    for (const { name, label, initial } of parentsFirst(inputs)) {
-      const [value, before] = [values[name] ?? initial, applied.get(name)];
+    for (const { name, label, initial, options } of parentsFirst(inputs)) {
+      const [value, wasSet] = [values[name] ?? initial, applied.has(name)];
       const shown = () =>
         (find ? find(this.current.page) : this.shownForm())?.controls.find(({ input }) => input.name === name);
-      for (let gestures = 0; ; gestures++) {
-        const control = shown();
-        if (control && holds(control, value)) break;
-        // A widget at rest shows a prompt, and one that is out of sight has not been touched.
-        if (value === initial && before === undefined && (!control || control.widget === 'combobox')) break;
-        if (gestures > 0 && control?.widget !== 'choices') {
-          if (before === undefined || control?.widget !== 'combobox') break;
-          return undefined;
-        }
-        const isTicking = control?.elements[0]?.name === 'input';
-        if (gestures > 0 && (!isTicking || gestures >= GESTURES_PER_CONTROL)) {
-          if (value === initial) return undefined;
-          break;
-        }
-        const effects = control && (await widgets.set(control, value));
-        if (
-          !effects &&
-          applied.size > 0 &&
-          (control?.widget !== 'select' ||
-            (before !== undefined && value === initial && control.input.options.length <= 1))
-        )
-          return undefined;
-        if (!effects && value === initial) break;
-        if (!effects) throw new Fault('inoperable', `"${label}" does not take "${value}".`);
-        await this.look((last = effects));
+      let control = shown();
+      // A widget at rest shows a prompt, and one that is out of sight has not been touched.
+      if (value === initial && !wasSet && (!control || control.widget === 'combobox')) continue;
+      const isTicks = control?.widget === 'choices' && control.elements[0]?.name === 'input';
+      for (let gestures = isTicks ? GESTURES_FOR_TICKS : 1; gestures > 0 && !holds(control, value); gestures--) {
+        const caption = options.find((option) => option.value === value)?.label;
+        const effects = control && (await widgets.set(control, value, caption));
+        if (effects) await this.look((last = effects));
+        else if (applied.size > 0) return undefined;
+        else if (value !== initial) throw new Fault('inoperable', `"${label}" does not take "${value}".`);
+        control = shown();
       }
+      if (wasSet && !holds(control, value) && mayKeepOldValue(control, value === initial)) return undefined;
       if (value === initial) applied.delete(name);
       else applied.set(name, value);
     }
@@ -331,13 +325,16 @@ export class BrowserTransport implements Transport {
   }
 }
 
-/** A list that fetches its options has them by their labels. */
-const holds = ({ input: { initial, options }, widget }: Control, value: string): boolean =>
-  initial === value ||
-  (widget === 'select' &&
-    value !== '' &&
-    options.length <= 2 &&
-    options.some((option) => option.value === initial && option.label === value));
+function holds(control: Control | undefined, value: string): boolean {
+  const { initial, options = [] } = control?.input ?? {};
+  // A list that fetches its options may be known only by their labels.
+  const label = options.length <= 2 && options.find((option) => option.value === initial)?.label;
+  return initial === value || (control?.widget === 'select' && value !== '' && label === value);
+}
+
+/** A box reformats its value, and a tab replaces the one before without showing it. A list may have added to its value. */
+const mayKeepOldValue = (control: Control | undefined, isCleared: boolean): boolean =>
+  control?.widget === 'choices' ? isCleared : control?.widget === 'combobox' || control?.widget === 'select';
 
 export function parentsFirst<T extends BoundInput>(inputs: readonly T[]): T[] {
   const depthOf = (input: T | undefined, depth = 0): number =>

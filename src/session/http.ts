@@ -128,7 +128,7 @@ export class HttpTransport implements Transport {
 
   private async submissionOf(settings: Settings): Promise<Submission | undefined> {
     const bound = this.controls.filter(({ name }) => Object.hasOwn(settings.controls, name));
-    if (bound.some(({ scripted, loose }) => scripted ?? loose)) return undefined;
+    if (bound.some(({ scripted, loose }) => scripted === true || loose)) return undefined;
     if (this.route.form.listing && bound.every(({ name, initial }) => settings.controls[name] === initial)) {
       await this.reach(settings);
       return { method: 'GET', url: this.route.form.url };

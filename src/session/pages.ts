@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { FoundRecord } from '../extract/answer.js';
 import { findNext } from '../extract/pager/find.js';
 import { type PageReading, ResultReader, type View } from '../extract/reader.js';
 import type { Query, Submission } from '../forms/model.js';
@@ -23,6 +24,18 @@ export interface Received extends PageReading {
 const PAGES_BEFORE_SKIMMING = 12;
 
 export const idsOf = ({ records }: PageReading): string => records.map(({ id }) => id).join(' ');
+
+/** Whether `records` are the `known` ones again, row for row, with columns left out and so under other ids. */
+export function showsFewerColumns(records: readonly FoundRecord[], known: readonly FoundRecord[]): boolean {
+  const [own = [], all = []] = [records, known].map((rows) => Object.keys(rows[0]?.fields ?? {}));
+  if (own.length >= all.length || records.length < 3 || records[0]?.id === known[0]?.id) return false;
+  const columnOf = (rows: readonly FoundRecord[], name: string) => rows.map(({ fields }) => fields[name]);
+  // A column of one value, or of row numbers, is the same in any two lists.
+  const isTelling = (column: unknown[]) => new Set(column).size > 1 && Number(column[1]) !== Number(column[0]) + 1;
+  return own
+    .map((name) => columnOf(records, name))
+    .some((column) => isTelling(column) && all.some((name) => isDeepStrictEqual(column, columnOf(known, name))));
+}
 
 /** Reads what a transport delivers. Once it knows the markup that all fetched pages share, it parses only the rest. */
 export class ResultPages {

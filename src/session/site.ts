@@ -1,16 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CookieJar } from 'tough-cookie';
-import type { Answer, NoAnswer, OptionsAnswer, ResultPage } from '../extract/answer.js';
+import type { Answer, FoundRecord, NoAnswer, OptionsAnswer, ResultPage } from '../extract/answer.js';
 import { countsIn } from '../extract/facets.js';
 import { furtherLists } from '../extract/items.js';
 import { linkTargets } from '../forms/link-filters.js';
-import { type Query, queryKey, type SearchForm } from '../forms/model.js';
+import { type Query, queryKey, type SearchForm, type Submission } from '../forms/model.js';
 import type { Page } from '../page/page.js';
 import { type Settings, settingsFor } from '../recipe/bindings/index.js';
 import type { Recipe } from '../recipe/recipe.js';
+import { slotValue } from '../recipe/slots.js';
 import { EmptyPages } from './empty.js';
 import { Fault } from './faults.js';
-import { type Received, ResultPages } from './pages.js';
+import { type Received, ResultPages, showsFewerColumns } from './pages.js';
 import { type PagerRepair, Paging } from './paging.js';
 import { Search } from './search.js';
 import { type Replay, Session } from './session.js';
@@ -71,6 +72,7 @@ export class Site {
   private readonly kept = new Map<string, Delivery>();
   /** By query: where its filter links lead. */
   private readonly addresses = new Map<string, string>();
+  private readonly sampleRecords: readonly FoundRecord[];
   private readonly sampleCounts: ResultPage['counts'];
 
   constructor(private readonly parts: SiteParts) {
@@ -80,7 +82,9 @@ export class Site {
     this.repairs = parts.repairs(this);
     this.pages = new ResultPages(recipe, blank.page);
     this.paging = new Paging(recipe, this.repairs.pager);
-    const view = this.pages.read(sample, recipe.sample, 1)[0]?.view ?? { kind: 'html', page: blank.page };
+    const [first] = this.pages.read(sample, recipe.sample, 1);
+    const view = first?.view ?? { kind: 'html', page: blank.page };
+    this.sampleRecords = first?.records ?? [];
     this.emptyPages = new EmptyPages(recipe, [{ kind: 'html', page: blank.page }, view]);
     this.sampleCounts = countsIn(
       view,
@@ -140,11 +144,14 @@ export class Site {
     if (!first || (first.delivery.unasked && first.records.length === 0 && !first.says)) {
       throw new Fault('not-sent', 'The page does not send these values.');
     }
+    if (showsFewerColumns(first.records, this.sampleRecords)) throw new Fault('not-sent', 'It only hides columns.');
     if (first.records.length > 0) this.emptyPages.noteRecords(query);
     if (first.delivery.inBrowser && !url) this.repairs.request(settings, first);
     if (first.delivery.inBrowser && !kept && this.parts.replay.works) await session.handOver(first.delivery, settings);
     if (this.recipe.layout.list.kind === 'answer' && first.records.length === 0 && !first.says)
       return this.repairs.answer(session, first, query);
+    if (first.request && first.delivery.inBrowser && session.overHttp && this.isUndersized(first, first.request))
+      return this.pages.read(await session.http.move({ kind: 'request', request: first.request }), query, 1);
     const linked = this.recipe.inputs.filter(
       ({ name, binding }) => binding?.kind === 'link' && !Object.hasOwn(settings.links, name),
     );
@@ -179,6 +186,16 @@ export class Site {
 
   backOff(failures: number): Promise<void> {
     return this.parts.access.traffic.backOff(failures);
+  }
+
+  /** The page asks for its own size, while the pages that follow are counted in the larger one. */
+  private isUndersized({ records, count }: Received, request: Submission): boolean {
+    const { size } = this.recipe.request;
+    return (
+      size !== undefined &&
+      count.total !== records.length &&
+      records.length >= Number(slotValue(request, size.slot) ?? 0)
+    );
   }
 
   private take(): Session {

@@ -5,8 +5,9 @@ import { choiceValue, type Control } from '../forms/controls.js';
 import { siblingOf, typeOf } from '../forms/elements.js';
 import type { Option } from '../forms/model.js';
 import { chooses, tickValue } from '../forms/options.js';
-import { findElement, parentElement, SNAPSHOT_MARKS } from '../page/dom.js';
+import { closest, findElement, findElements, parentElement, SNAPSHOT_MARKS } from '../page/dom.js';
 import {
+  captionIn,
   focusField,
   open,
   press,
@@ -18,6 +19,7 @@ import {
 } from '../web/browser/in-page/gestures.js';
 import type { Effects } from '../web/browser/request-log.js';
 import type { Tab } from '../web/browser/tab.js';
+import type { Reply } from '../web/traffic.js';
 import { Fault } from './faults.js';
 
 /** Far more than any list that a person could be expected to scroll. */
@@ -45,7 +47,7 @@ export class Widgets {
   }
 
   /** Makes one gesture towards `value`. Undefined if the control does not offer it. */
-  async set(control: Control, value: string): Promise<Effects | undefined> {
+  async set(control: Control, value: string, label = value): Promise<Effects | undefined> {
     const { widget, elements, input } = control;
     const [first] = elements;
     if (!first) return undefined;
@@ -60,28 +62,41 @@ export class Widgets {
       const boxes = elements.map((box) => ({ handle: handleOf(box), ticked: chooses(value, tickValue(box)) }));
       return this.tab.act(() => this.frame.evaluate(setTicked, boxes));
     }
-    if (widget === 'select' && input.options.some((option) => chooses(value, option.value)))
-      return this.choose(first, value);
+    if (widget === 'slider') return this.slide(first, Number(value));
     const opener = openerOf(control);
+    if (widget === 'select' && input.options.some((option) => chooses(value, option.value))) {
+      const caption = () => opener && this.frame.evaluate(captionIn, handleOf(opener));
+      const before = await caption();
+      const effects = await this.choose(first, value);
+      // Some widgets follow the list that they hide. Others only write to it.
+      if (!opener || effects.exchanges.length > 0 || (await caption()) !== before) return effects;
+      await this.choose(first, input.initial);
+    }
     for await (const choices of opener && value !== '' ? this.choicesUnder(opener) : []) {
-      const choice = choices.find(({ label }) => label === value);
+      const choice = choices.find((each) => each.label === label);
       if (choice) return this.tab.act(() => this.frame.evaluate(press, choice.handle));
     }
     return undefined;
   }
 
-  /** A list that a script draws shows its options only while open, and has no values but their labels. */
-  async optionsOf(control: Control): Promise<readonly Option[]> {
+  /** A list that a script draws shows its options only while open, and has no values but their labels. What it fetches is added to `replies`. */
+  async optionsOf(control: Control, replies?: Reply[]): Promise<readonly Option[]> {
     const opener = control.input.options.length > 1 ? undefined : openerOf(control);
     if (!opener) return control.input.options;
     const labels = new Set<string>();
-    for await (const choices of this.choicesUnder(opener)) {
+    for await (const choices of this.choicesUnder(opener, replies)) {
       for (const { label } of choices) labels.add(label);
       if (labels.size > MAX_OPTIONS) break;
     }
     await this.tab.act(() => this.tab.page.keyboard.press('Escape'));
     const offered = [...labels].filter(Boolean).map((label) => ({ value: label, label }));
     return offered.length > 1 || control.widget === 'combobox' ? offered : control.input.options;
+  }
+
+  /** Chooses an entry, and returns what the control then holds. */
+  async valueOf(control: Control, label: string): Promise<unknown> {
+    await this.set(control, label);
+    return this.frame.evaluate(valueIn, handleOf(control.elements[0])).catch(() => undefined);
   }
 
   /** Opens a box's calendar, presses these days, and returns what the box then holds. */
@@ -97,9 +112,10 @@ export class Widgets {
   }
 
   /** Opens a widget, and gives what it shows at each screenful. */
-  async *choicesUnder(opener: Element): AsyncGenerator<ReturnType<typeof shownChoices>> {
+  private async *choicesUnder(opener: Element, replies?: Reply[]): AsyncGenerator<ReturnType<typeof shownChoices>> {
     const after = async (gesture: () => Promise<unknown>) => {
-      await this.tab.act(gesture);
+      const { exchanges } = await this.tab.act(gesture);
+      replies?.push(...exchanges.map(({ reply }) => reply));
       return this.tab.inTime(this.frame.evaluate(shownChoices));
     };
     const toggle = () => after(() => this.frame.evaluate(open, handleOf(opener)));
@@ -111,6 +127,33 @@ export class Widgets {
       const { handle } = choices[0];
       choices = await after(async () => (moved = await this.frame.evaluate(scrollChoices, handle)));
     }
+  }
+
+  /** Drags a handle to `wanted`, or else to the nearest stop that leaves no value out of the range. */
+  private async slide(thumb: Element, wanted: number): Promise<Effects | undefined> {
+    const { mouse } = this.tab.page;
+    const element = await this.frame.evaluateHandle((handle) => window.deeptrawl.elementOf(handle), handleOf(thumb));
+    const outward = isLowerThumb(thumb) ? -1 : 1;
+    const covers = async () => (Number(await element.getAttribute('aria-valuenow')) - wanted) * outward >= 0;
+    const effects = await this.tab.act(async () => {
+      await element.hover({ force: true });
+      const { y = 0, height = 0 } = (await element.boundingBox()) ?? {};
+      const edge = (this.tab.page.viewportSize()?.width ?? 0) - 1;
+      let [inside, outside] = outward > 0 ? [0, edge] : [edge, 0];
+      await mouse.down();
+      while (Math.abs(outside - inside) > 1) {
+        const middle = Math.round((inside + outside) / 2);
+        await mouse.move(middle, y + height / 2);
+        if (await covers()) outside = middle;
+        else inside = middle;
+      }
+      await mouse.move(outside, y + height / 2);
+      await mouse.up();
+    });
+    // The other handle may have been in the way.
+    const other = Number(await element.getAttribute(outward > 0 ? 'aria-valuemin' : 'aria-valuemax'));
+    const isStuck = Number(await element.getAttribute('aria-valuenow')) === other && other !== wanted;
+    return (await covers()) && !isStuck ? effects : undefined;
   }
 
   private async fill(control: Control, value: string): Promise<void> {
@@ -136,9 +179,17 @@ function openerOf({ widget, elements: [element] }: Control): Element | undefined
   if (widget !== 'select' || !element) return widget === 'combobox' ? element : undefined;
   const isOpener = ({ attribs }: Element): boolean =>
     attribs.role === 'combobox' || attribs['aria-haspopup'] !== undefined;
-  const [next, parent] = [siblingOf(element, 'next'), parentElement(element)];
+  const next = siblingOf(element, 'next');
   const beside = next && next.name !== 'select' && (isOpener(next) ? next : findElement(next, isOpener));
-  return beside || [parent, parent && parentElement(parent)].find((level) => level && isOpener(level));
+  return beside || closest(element, (level) => level !== element && isOpener(level));
+}
+
+function isLowerThumb(thumb: Element): boolean {
+  const thumbsIn = (level: Element) => findElements(level, ({ attribs }) => attribs.role === 'slider');
+  const track = [parentElement(thumb), parentElement(parentElement(thumb) ?? thumb)].find(
+    (level) => level && thumbsIn(level).length === 2,
+  );
+  return track !== undefined && thumbsIn(track)[0] === thumb;
 }
 
 /** A picker may hide the page's own field, and put after it a nameless one that only displays the date. */

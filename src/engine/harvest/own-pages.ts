@@ -25,7 +25,8 @@ export const mayOpen = ({ source, layout }: Pass, url: string): boolean =>
 export async function fetchOwn(pass: Pass, url: string, wantsBody: typeof isHtml): Promise<Reply> {
   const follow = (next: string): boolean => !isUnsafeLink(next, '');
   const [request, { traffic, site }, { account }] = [{ method: 'GET', url }, pass.source, pass.run];
-  const read = () => traffic.fetch(request, account ? traffic.newJar() : site.cookies, { wantsBody, follow, orInBrowser: true });
+  const read = () =>
+    traffic.fetch(request, account ? traffic.newJar() : site.cookies, { wantsBody, follow, orInBrowser: true });
   const reply = await asMember(account, wantsBody === isHtml ? 'record' : 'file', read, (reply) => ({
     request,
     reply,

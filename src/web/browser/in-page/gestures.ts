@@ -22,6 +22,8 @@ export function setValue({ handle, value }: { handle: number; value: string }): 
 
 export const valueIn = (handle: number): unknown => Reflect.get(window.deeptrawl.elementOf(handle), 'value');
 
+export const captionIn = (handle: number): string => window.deeptrawl.elementOf(handle).innerText;
+
 /** Puts the caret in a field with its text selected, so that real keys replace it. */
 export function focusField(handle: number): void {
   const element = window.deeptrawl.elementOf(handle);
@@ -55,8 +57,10 @@ export function open(handle: number): void {
     probe.elements().filter((element) => element.checkVisibility({ visibilityProperty: true })),
   );
   const element = probe.elementOf(handle);
-  element.focus({ preventScroll: true });
+  const focused = document.activeElement;
   probe.click(element);
+  // As with a mouse, focus follows the press, unless the widget has put it elsewhere.
+  if (document.activeElement === focused) element.focus({ preventScroll: true });
 }
 
 /** The entries of the list or calendar that is open: by their role, else the most alike texts that have appeared. */
@@ -65,7 +69,7 @@ export function shownChoices(): { handle: number; label: string }[] {
   const isShown = (element: Element) =>
     element.checkVisibility({ visibilityProperty: true }) &&
     element.getBoundingClientRect().width > 0 &&
-    !element.closest('[aria-disabled=true]');
+    !element.closest('[aria-disabled=true], [aria-live][aria-atomic]');
   const shown = probe.elements().filter((element) => element.localName !== 'option' && isShown(element));
   const byRole = shown.filter(
     (element) => element.matches('[role=option]') && (element.parentElement?.getBoundingClientRect().height ?? 1) > 0,
