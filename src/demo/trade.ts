@@ -19,5 +19,6 @@ export async function serveTrade(request: IncomingMessage, response: ServerRespo
   }
   if (!request.headers.cookie?.includes(SESSION)) return response.writeHead(303, { location: '/trade/login' }).end();
   const rows = stock.slice(0, 30).map(({ code, name, price }) => `<tr><td>${code}<td>${name}<td>${price}`);
-  return send('Trade prices', `<table><thead><tr><th>Code<th>Product<th>Price<tbody>${rows.join('')}</table>`);
+  const table = `<table><thead><tr><th>Code<th>Product<th>Price<tbody>${rows.join('')}</table>`;
+  return send('Trade prices', `<p>${rows.length} products found.</p>${table}`);
 }

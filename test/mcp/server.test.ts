@@ -58,7 +58,7 @@ test('asks the questions in a file of its folder', async () => {
   const site = await serve(({ path, params }) => {
     const permit = params.get('permit');
     const found =
-      /^BP-\d$/.test(permit ?? '') && `<dl><dt>Permit</dt><dd>${permit}</dd><dt>State</dt><dd>Issued</dd></dl>`;
+      /^BP-[12]$/.test(permit ?? '') && `<dl><dt>Permit</dt><dd>${permit}</dd><dt>State</dt><dd>Issued</dd></dl>`;
     return path === '/'
       ? `<title>Permits</title>${form}${permit ? found || '<p>No results found.</p>' : ''}`
       : undefined;

@@ -6,7 +6,15 @@ import { startDemoSite } from '../../src/demo/site.js';
 import { addSchedule, crawl, exportData, harvest, refresh } from '../../src/index.js';
 import { harvestArguments, runCli } from '../cli/run.js';
 import { readLines, scratchFolder } from '../folders.js';
-import { CREDENTIALS, GOODS, PLAIN_PART, serveShop, serveTokenApp, serveTwoPages } from '../sites/members.js';
+import {
+  CREDENTIALS,
+  GOODS,
+  PLAIN_PART,
+  servePosted,
+  serveShop,
+  serveTokenApp,
+  serveTwoPages,
+} from '../sites/members.js';
 import { serve } from '../sites/server.js';
 
 beforeEach(() => {
@@ -56,6 +64,13 @@ describe('--login', () => {
     const report = await harvest({ urls: [site.url], login: `${site.url}enter`, out, delayMs: 0 });
     expect(pricesIn(out)).toEqual(MEMBER_PRICES);
     expect(report.sources[0]).toMatchObject({ failures: 0, harvest: { mode: 'http' } });
+    expect(site.sessions.logins).toBeGreaterThan(1);
+  });
+
+  test.each([false, true])('posts a search again after signing in again (browser only: %s)', async (browserOnly) => {
+    const [site, out] = [await servePosted(11), scratchFolder()];
+    const report = await harvest({ urls: [site.url], login: `${site.url}entree`, out, delayMs: 0, browserOnly });
+    expect([pricesIn(out), report.sources[0]?.failures]).toEqual([MEMBER_PRICES, 0]);
     expect(site.sessions.logins).toBeGreaterThan(1);
   });
 

@@ -161,3 +161,28 @@ export const serveShop = (lifetime: number) =>
       `<header>${member ? '<a href="/profil"><img alt="" src="/me.png"></a>' : ''}</header>${table(request, member, false)}`,
     );
   });
+
+/** In French. The search is posted with a token of the session, the server keeps its place, and guests get their own prices. */
+export const servePosted = (lifetime: number) =>
+  start(lifetime, (sessions) => {
+    const searches = new Set<string | undefined>();
+    return (request) => {
+      const { path, params, method } = request;
+      const id = cookieIn(request, 's');
+      if (path === '/entree' && method === 'POST') return redirect('/', `s=${sessions.begin()}`);
+      if (path === '/entree')
+        return html(
+          'fr',
+          '<form method="post"><input name="n"><input type="password" name="m"><input type="image" alt="OK"></form>',
+        );
+      if (path !== '/' && path !== '/liste') return undefined;
+      const member = sessions.spend(id);
+      const form = `<p>${member ? 'Bonjour Greta' : 'Bonjour'}</p><form method="post" action="/liste"><input type="hidden" name="t" value="${id}">
+        <label>Rayon <select name="rayon"><option value="">Tous</option><option>Quincaillerie</option></select></label><button>Rechercher</button></form>`;
+      if (method === 'POST' && params.get('t') !== String(id)) return { status: 403, body: 'Jeton' };
+      if (method === 'POST') searches.add(id);
+      const list =
+        path === '/liste' && searches.has(id) ? `<p>${GOODS.length} résultats</p>${table(request, member)}` : '';
+      return html('fr', form + list);
+    };
+  });
