@@ -8,7 +8,6 @@ export function demoCommand(program: Command): void {
     .command('demo')
     .description('harvest a small stock finder that runs on this machine')
     .option('--out <dir>', 'the output folder', 'deeptrawl-demo')
-    .option('--serve', 'only serve the site, until Ctrl-C')
     .option('--serve', 'only run the site, until Ctrl-C, to try other commands on')
     .option('--template <file>', 'start from this template file')
     .option('--browser <path>', 'the Chromium, Chrome or Edge to use')
@@ -18,7 +17,6 @@ export function demoCommand(program: Command): void {
     .action(async (flags: { quiet?: boolean; serve?: boolean }) => {
       const { startDemoSite } = await import('../demo/site.js');
       const site = await startDemoSite();
-      if (flags.serve) return console.log(site.url);
       if (flags.serve) return console.log(site.url);
       if (!flags.quiet) console.error(`Harvesting the demo site at ${site.url}`);
       try {
