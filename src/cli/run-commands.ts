@@ -29,6 +29,7 @@ export const HARVEST = defined({
       .option('--urls <file>', 'more addresses, one on each line');
     addHarvestFlags(addFormFlags(command))
       .option('--template <file>', 'start from this template file')
+      .option('--only-new', 'look only for new records; edits and removals wait for a full harvest')
       .option('--relearn', 'disregard what earlier harvests learned');
     return addRunFlags(addQueueFlags(addRequirementFlags(command))).addHelpText(
       'after',

@@ -1,122 +1,170 @@
-import type { Input, Query } from '../forms/model.js';
 import { sum } from '../collections.js';
 import type { Chooser } from './choice.js';
-import { type Digger, lacking } from './dimension.js';
-import { testDoubt } from './doubt.js';
+import type { Context } from './context.js';
+import { Box } from './dimensions/box.js';
+import { type Dimension, type Harvester, otherValues } from './dimensions/dimension.js';
+import { List } from './dimensions/list.js';
 import type { Entry } from './entry.js';
-import type { Inputs } from './inputs.js';
-import type { Inquiry } from './inquiry.js';
-import { looksLikeSort } from './looks.js';
+import { recount } from './recount.js';
 import type { Slice, Split } from './slice.js';
-import { type Task, Turns } from './tasks.js';
-import { endingOf, leakOf } from './verdict.js';
+import { Lock, type Task } from './tasks.js';
+import { TUNING } from './tuning.js';
+import { addsUp, assess, endingOf, isDone, lacking, leakOf } from './verdict.js';
 
-/** Where a cut shows only at an answer's end, a slice expected to hold so many capfuls is split unasked. */
-const SURELY_CUT = 1.3;
-/** A slice is read a second time, by another input, for this share of its records or if it has only so many pages. */
-const SECOND_TRY = { share: 0.002, pages: 100 };
-/** The share of a slice that must be missing after its splits before keywords go looking for it. */
-const KEYWORD_SHARE = 0.02;
+const { surelyCut, secondTry, keywordShare, rereads } = TUNING.drill;
 
 /** Grows templates one input at a time, and only under answers that were cut. */
-export class Drill implements Digger {
-  private readonly doubts = new Turns();
+export class Drill implements Harvester {
+  private readonly recounts = new Lock();
 
   constructor(
-    private readonly inputs: Inputs,
+    readonly dimensions: readonly Dimension[],
     private readonly entry: Entry,
     private readonly chooser: Chooser,
-    private readonly inquiry: Inquiry,
+    private readonly context: Context,
   ) {}
 
-  *isCut(slice: Slice): Task<boolean> {
-    const { inquiry } = this;
-    const { cap } = inquiry;
+  *isCut(slice: Slice, mayLeave = false): Task<boolean> {
+    const { context } = this;
+    const { client, limits } = context;
     if (!this.entry.allows(slice)) return false;
-    const reading = (slice.reading = yield* inquiry.read(slice.query, (read) => cap.showsCut(read)));
-    if (!reading.failure && !slice.doubt && cap.endingOf(reading) === 'doubtful') {
-      // A longer answer from another slice would settle it for nothing.
-      yield { until: () => cap.endingOf(reading) !== 'doubtful' || cap.suspected, orIdle: true };
-      yield* this.doubts.take(testDoubt(slice, reading, this.inputs, inquiry));
+    slice.results = yield* client.read(slice.query, (read) => {
+      slice.results = read;
+      return limits.showsCut(read) || (mayLeave && read.pages === 1 && this.chooser.isBetterSplit(slice));
+    });
+    // Counts beside the options of a list that is open show how many records there are at least.
+    for (const [name, counts] of Object.entries(slice.results.counts ?? {})) {
+      const isOpen = this.lists.some((list) => list.name === name && list.isOpenIn(slice));
+      if (isOpen) slice.atLeast = Math.max(slice.atLeast, ...Object.values(counts));
     }
-    return endingOf(slice, cap) === 'cut';
+    yield* this.checkCount(slice);
+    return endingOf(slice, context) === 'cut';
   }
 
   *cover(slice: Slice): Task {
-    if (this.isSurelyCut(slice) || (yield* this.isBetterSplit(slice))) yield* this.divide(slice);
+    if (this.isSurelyCut(slice)) yield* this.divide(slice);
     if (slice.splits.length === 0) {
-      yield* this.isCut(slice);
+      yield* this.isCut(slice, true);
+      slice.addResults();
       if (this.needsParts(slice)) yield* this.divide(slice);
-      else if (slice.reading) slice.credit(slice.reading.keys.keys());
     }
-    slice.settle();
+    const { atLeast } = slice;
+    yield* this.checkCount(slice);
+    if (slice.atLeast > atLeast) yield* this.divide(slice);
+    if (slice.splits.length === 0 && slice.parent && slice.results && !this.isSample(slice)) slice.results.sample = [];
   }
 
-  /** Whether to split a root without reading on to see if it is cut. Its total will show whether that lost anything. */
-  private *isBetterSplit(slice: Slice): Task<boolean> {
-    const { cap } = this.inquiry;
-    if (cap.value !== undefined || slice.bound.length > 0 || !this.entry.allows(slice)) return false;
-    const reading = (slice.reading = yield* this.inquiry.peek(slice.query));
-    return !reading.ended && cap.statedTotal(reading) !== undefined && this.chooser.venture(slice) !== undefined;
+  /** Splits a slice by a given dimension, or else by the cheapest, and by a second if that leaves records out. */
+  *divide(slice: Slice, given?: Dimension): Task {
+    const { context, entry } = this;
+    const { limits, client } = context;
+    slice.addResults();
+    do {
+      const dimension = client.halted ? undefined : (given ?? (yield* this.chooser.choose(slice, this)));
+      if (!dimension) break;
+      const { name } = dimension;
+      const { by, at } = this.chooser.recall(slice) ?? {};
+      const exhaustive = !entry.allows(slice) && entry.requires(name) && dimension instanceof List;
+      const split: Split = { by: name, parts: [], exhaustive, at: by === name ? at : undefined };
+      slice.splits.push(split);
+      yield* dimension.split(slice, split, this);
+      if (context.setAside.has(name)) slice.splits.pop();
+      yield* this.retryEmpties(slice, split);
+      if (slice.results && slice.splits.length === 1) limits.noteSize(slice.results, slice.found);
+      if (!entry.allows(slice) && !exhaustive && dimension instanceof List) yield* this.crossCheck(slice, split);
+    } while (!given && (yield* this.needsAnotherSplit(slice)));
+    const leak = leakOf(slice, context);
+    if (slice.splits.length === 0 || leak > 0)
+      yield* this.lastResorts(slice, slice.splits.length === 0 || leak >= slice.found * keywordShare);
   }
 
+  /** Asks again for slices that came empty, and covers those that then have records. */
+  *confirmEmpties(slices: readonly Slice[], most?: number): Task {
+    const empties = slices.filter(({ results }) => results?.empty);
+    yield* this.context.client.confirm(
+      empties.flatMap(({ results }) => results ?? []),
+      most,
+    );
+    for (const slice of empties) if (slice.results?.rows) yield* this.cover(slice);
+  }
+
+  private get lists(): List[] {
+    return this.dimensions.filter((each) => each instanceof List);
+  }
+
+  private isSample({ results }: Slice): boolean {
+    return results === this.context.client.resultsOf({ ...this.entry.base, ...this.entry.opening });
+  }
+
+  /** Tests a count that may be a silent cap or a rounding. If it is a cap after all, the slice is then cut. */
+  private *checkCount(slice: Slice): Task {
+    const { context } = this;
+    const { limits } = context;
+    const isDoubtful = (): boolean =>
+      endingOf(slice, context) === 'doubtful' ||
+      (slice.splits.length > 0 && !assess(slice, context).proven && addsUp(slice, context));
+    if (slice.recount || !isDoubtful()) return;
+    // A longer answer from another slice would settle it for nothing.
+    yield { until: () => slice.splits.length > 0 || limits.suspected || !isDoubtful(), orIdle: true };
+    yield* this.recounts.hold(recount(slice, isDoubtful, this.dimensions, context));
+  }
+
+  /** Where a cut shows only at an answer's end, a slice that is expected to be far over the cap is split unasked. */
   private isSurelyCut(slice: Slice): boolean {
-    const { cap } = this.inquiry;
-    if (cap.value === undefined || !slice.parent?.parent || this.inquiry.readingOf(slice.query)?.ended) return false;
-    // A total is worth its page where it is the only proof, and it tells when the parts have returned everything.
-    if (cap.statedTotal(slice.parent.reading) === undefined && cap.counts) return false;
-    const known = this.chooser.recall(slice) !== undefined && !cap.counts;
-    const large = !cap.announced && (slice.expected ?? 0) > cap.value * SURELY_CUT;
-    return (known || large) && this.chooser.candidates(slice).length > 0;
+    const { limits, client } = this.context;
+    const isLarge = !limits.announced && (slice.expected ?? 0) > (limits.cap ?? Infinity) * surelyCut;
+    return isLarge && !client.resultsOf(slice.query)?.ended && this.chooser.candidates(slice).length > 0;
   }
 
   private needsParts(slice: Slice): boolean {
-    const { reading, parent } = slice;
-    const ending = endingOf(slice, this.inquiry.cap);
+    const { context } = this;
+    const { results, parent } = slice;
+    const ending = endingOf(slice, context);
+    if (isDone(parent, context)) return false;
     // Some sites refuse a query that matches too much. Parts that are refused in turn show that it is not that.
-    if (ending === 'refused') return !parent?.reading?.failure && this.inquiry.cap.value !== undefined;
-    if (ending === 'short' && reading)
-      return this.isWorthRereading(Math.max(reading.repeats, (reading.total ?? 0) - reading.keys.size), reading.rows);
-    return ending === 'cut' || ending === 'unasked';
+    if (ending === 'refused') return !parent?.results?.failure && context.limits.cap !== undefined;
+    if (!results || (ending !== 'short' && ending !== 'shifted')) return ending === 'cut' || ending === 'unasked';
+    // Where narrowing has brought nothing, the site repeats or miscounts records and does not skip them.
+    const inVain =
+      parent?.results?.ended && !context.limits.showsCut(parent.results) && parent.found === parent.results.keys.size;
+    return (
+      !inVain &&
+      this.isWorthRereading(
+        Math.max(results.repeats, (results.total ?? 0) - slice.found, slice.atLeast - slice.found),
+        slice,
+      )
+    );
   }
 
-  private isWorthRereading(missing: number, size: number): boolean {
-    return missing > 0 && (missing >= size * SECOND_TRY.share || size <= SECOND_TRY.pages * this.inquiry.cap.pageSize);
-  }
-
-  private *divide(slice: Slice): Task {
-    const { cap } = this.inquiry;
-    if (slice.reading) slice.witness(slice.reading);
-    do {
-      const dimension = this.inquiry.halted ? undefined : yield* this.chooser.choose(slice, this);
-      if (!dimension) break;
-      const { by, at } = this.chooser.recall(slice) ?? {};
-      const airtight = !this.entry.allows(slice) && this.entry.requires(dimension.name) && this.isList(dimension.name);
-      const split: Split = { by: dimension.name, parts: [], airtight, at: by === dimension.name ? at : undefined };
-      slice.splits.push(split);
-      yield* dimension.split(slice, split, this);
-      if (slice.reading && slice.splits.length === 1) cap.noteSize(slice.reading, slice.found);
-      if (!this.entry.allows(slice) && !airtight) yield* this.crossCheck(slice, split);
-    } while (yield* this.needsSecondSplit(slice));
-    const leak = leakOf(slice, cap);
-    if (slice.splits.length > 0 && leak === 0) return;
-    if (slice.reading && !slice.reading.failure) yield* this.lookAround(slice);
-    const partsStuck = [...slice.tree()].some(({ stuck }) => stuck);
-    slice.stuck =
-      !partsStuck &&
-      lacking(slice, this.inquiry) !== 0 &&
-      (slice.splits.length === 0 || leak >= slice.found * KEYWORD_SHARE);
+  private isWorthRereading(missing: number, { found }: Slice): boolean {
+    return (
+      missing > 0 && (missing >= found * secondTry.share || found <= secondTry.pages * this.context.limits.pageSize)
+    );
   }
 
   /** Records that one input does not offer may be reached by another, or by an answer that proves not to be cut. */
-  private *needsSecondSplit(slice: Slice): Task<boolean> {
-    const { cap } = this.inquiry;
-    if (slice.splits.length > 1 || !this.isWorthRereading(leakOf(slice, cap), slice.found)) return false;
-    return !slice.reading || cap.value !== undefined || (yield* this.isCut(slice));
+  private *needsAnotherSplit(slice: Slice): Task<boolean> {
+    const { context } = this;
+    if (slice.splits.length === 0) return true;
+    if (slice.splits.length > 1 || isDone(slice, context) || !this.isWorthRereading(leakOf(slice, context), slice))
+      return false;
+    if (!slice.results || slice.results.ended || context.limits.cap !== undefined) return true;
+    const cut = yield* this.isCut(slice);
+    slice.addResults();
+    return cut;
   }
 
-  private isList(name: string): boolean {
-    return this.inputs.lists.some((list) => list.name === name);
+  /** Empty parts that no total accounts for: the likeliest to have records first, and all if the site is unreliable. */
+  private *retryEmpties(slice: Slice, { parts, exhaustive }: Split): Task {
+    const { client, limits } = this.context;
+    const total = limits.statedTotal(slice.results);
+    if (total === slice.found || isDone(slice, this.context)) return;
+    const { likeliest, expected } = TUNING.empties;
+    const empties = parts.filter(({ results }) => results?.empty);
+    const likely = empties.filter(({ share }) => exhaustive || total !== undefined || share * slice.found >= expected);
+    yield* this.confirmEmpties(likely.slice(0, likeliest), 1);
+    if (client.reliability.falseEmpties > 0)
+      yield* this.confirmEmpties(empties, exhaustive || total !== undefined ? Infinity : 2);
   }
 
   /**
@@ -124,50 +172,55 @@ export class Drill implements Digger {
    * be found by another. So the totals of the shortest other list must agree.
    */
   private *crossCheck(slice: Slice, split: Split): Task {
-    const { cap } = this.inquiry;
-    if (!cap.showsTotals || !this.isList(split.by)) return;
-    split.airtight = slice.splits.length > 1;
-    if (split.airtight) return;
-    const [other] = this.inputs.lists
-      .filter((list) => list.name !== split.by && list.shape(slice) && this.entry.allows(slice.narrow(list.name, {})))
+    const { client, limits } = this.context;
+    const [other] = this.lists
+      .filter(
+        (list) =>
+          list.name !== slice.splits[0]?.by && list.shape(slice) && this.entry.allows(slice.narrow(list.name, {})),
+      )
       .sort((a, b) => a.input.options.length - b.input.options.length);
-    if (!other) return;
+    if (!other || limits.largestTotal === 0) return;
     const totals: (number | undefined)[] = [];
     for (const { values } of yield* other.parts(slice)) {
-      const answer = yield* this.inquiry.peek({ ...slice.query, ...values });
-      slice.witness(answer);
-      totals.push(answer.rows === 0 && !answer.failure ? 0 : cap.statedTotal(answer));
+      const answer = yield* client.peek({ ...slice.query, ...values });
+      yield* client.confirm([answer]);
+      slice.addDirect(answer);
+      totals.push(answer.empty ? 0 : limits.trustedTotal(answer));
     }
-    slice.atLeast = sum(totals, (total) => total ?? 0);
-    split.airtight = !totals.includes(undefined) && slice.atLeast <= slice.found;
+    const counted = sum(totals, (total) => total ?? 0);
+    split.exhaustive = !totals.includes(undefined) && counted === slice.found;
+    if (slice.splits.length === 1) slice.atLeast = other.showsOneValueEach() ? counted : slice.atLeast;
   }
 
-  /** The last ways to see more of a cut slice: the rest of its own answer, other orders, and other ticks. */
-  private *lookAround(slice: Slice): Task {
-    const { inquiry } = this;
-    const isDone = (): boolean => lacking(slice, inquiry) === 0;
-    const { orders, ticks } = this.views(slice);
-    for (const values of [{}, ...orders]) {
-      if (isDone()) return;
-      const answer = yield* inquiry.read({ ...slice.query, ...values }, (read) => {
-        if (read.pages === 1 && read !== slice.reading && slice.reading && read.isLike(slice.reading)) return true;
-        slice.witness(read);
-        return isDone();
-      });
-      slice.witness(answer);
+  /** The last ways to see more of a slice: the rest of its own answer, other orders, and keywords. */
+  private *lastResorts(slice: Slice, mayMine: boolean): Task {
+    const { context, entry } = this;
+    const { client } = context;
+    const { results } = slice;
+    if (results?.failure) return;
+    if (results) {
+      const isEnough = ({ lastPage } = results): boolean =>
+        lacking(slice, context) === lastPage.filter((key) => !slice.records.has(key)).length;
+      slice.addDirect(yield* client.read(slice.query, isEnough));
+    }
+    // An order that is drawn anew for every request passes over other records each time.
+    for (let pass = 0, idle = 0; pass < rereads && idle < 2 && results?.repeats && !isDone(slice, context); pass++) {
+      const before = slice.found;
+      if (context.limits.endingOf(results) === 'cut') break;
+      slice.addDirect(yield* client.reread(slice.query, () => false));
+      idle = slice.found > before ? 0 : idle + 1;
+      if (endingOf(slice, context) !== 'shifted') return;
+    }
+    const mines = mayMine && !['short', 'shifted', 'whole', 'doubtful'].includes(endingOf(slice, context));
+    const rank = (each: Dimension): number => (each instanceof Box ? 2 - Number(each.seeds.length > 0) : 0);
+    for (const dimension of this.dimensions.toSorted((a, b) => rank(a) - rank(b))) {
+      const usable = !(dimension instanceof Box) || (mines && entry.allows(slice.narrow(dimension.name, {})));
+      if (!dimension.lastResort || !usable || isDone(slice, context) || client.halted) continue;
+      if (yield* dimension.lastResort(slice, slice.sample.length > 0 ? slice : yield* entry.sample())) return;
     }
     // Another tick may match records outside the slice, so they do not count towards its total.
-    for (const values of ticks) if (!isDone()) yield* inquiry.read({ ...slice.query, ...values });
-  }
-
-  private views({ query }: Slice): { orders: Query[]; ticks: Query[] } {
-    const { roles } = this.inquiry;
-    const orders = this.inputs.lists
-      .map(({ input }) => input)
-      .filter((input) => (roles.get(input.name)?.role ?? (looksLikeSort(input) && 'sorts')) === 'sorts');
-    const ticks = this.inputs.checkboxes.filter(({ name }) => roles.get(name)?.role === 'selects');
-    const others = ({ name, initial, options }: Input): Query[] =>
-      options.filter(({ value }) => value !== (query[name] ?? initial)).map(({ value }) => ({ [name]: value }));
-    return { orders: orders.flatMap(others), ticks: ticks.flatMap(others) };
+    const ticks = results ? context.ticks.filter(({ name }) => context.roleOf(name) === 'selects') : [];
+    for (const values of ticks.flatMap((tick) => otherValues(tick, slice.query)))
+      if (!isDone(slice, context)) yield* client.read({ ...slice.query, ...values });
   }
 }

@@ -1,195 +1,195 @@
-import { FIRST_OFFERED, type Input, type Query } from '../forms/model.js';
-import type { Dimension } from './dimension.js';
-import type { Inputs } from './inputs.js';
-import type { Inquiry } from './inquiry.js';
+import { best } from '../collections.js';
+import { FIRST_OFFERED, type Query } from '../forms/model.js';
+import type { Context } from './context.js';
+import { Box } from './dimensions/box.js';
+import { type Dimension, otherValues } from './dimensions/dimension.js';
+import { List } from './dimensions/list.js';
 import { isSentinel, openOption } from './looks.js';
-import { type Opening, openings, withParents } from './opening.js';
-import type { Reading } from './reading.js';
+import { baseOf, joined, type Opening, openings } from './opening.js';
+import type { Results } from './results.js';
 import { Slice } from './slice.js';
 import type { Task } from './tasks.js';
-
-const MOST_ALTERNATIVES = 5;
+import { TUNING } from './tuning.js';
 
 /** What a form requires before it answers, found by asking. */
 export class Entry {
   /** What every query sets, unless a split sets it otherwise. */
   base: Query;
-  /** The form answers once all the inputs of one of these are set. */
-  ways: readonly (readonly string[])[] = [[]];
+  /** The form answers once all the inputs of one of these groups are set. */
+  groups: readonly (readonly string[])[] = [[]];
   /** What an answer with records sets besides the base. */
-  filled: Query = {};
-  /** The first query that returned records. */
   opening: Query | undefined;
-  /** False if the ways may not be all, as after a query that failed. They are then not remembered. */
+  /** False if the groups may not be all, as after a query that failed. They are then not remembered. */
   sure = true;
-  private readonly widened: string[] = [];
+  /** Required inputs that the base fills with a value that leaves nothing out. */
+  readonly widened: string[] = [];
 
   constructor(
-    private readonly inputs: Inputs,
-    private readonly inquiry: Inquiry,
+    private readonly dimensions: readonly Dimension[],
+    private readonly context: Context,
   ) {
-    this.base = inputs.base;
+    this.base = baseOf(context);
   }
 
   allows({ bound, unaskable }: Slice): boolean {
-    return !unaskable && this.ways.some((way) => way.every((name) => bound.includes(name)));
+    return !unaskable && this.groups.some((group) => group.every((name) => bound.includes(name)));
   }
 
   requires(name: string): boolean {
-    return this.ways.every((way) => way.includes(name));
+    return this.groups.every((group) => group.includes(name));
   }
 
   require(names: readonly string[]): void {
-    this.ways = this.ways.map((way) => [...new Set([...way, ...names])]);
+    this.groups = this.groups.map((group) => [...new Set([...group, ...names])]);
   }
 
-  /** Gives an input this value in every query. */
-  set({ name, initial }: Input, value: string): void {
-    const { [name]: _, ...rest } = this.base;
-    this.base = value === initial ? rest : { ...rest, [name]: value };
+  /** Gives inputs these values in every query. */
+  set(values: Query): void {
+    const isInitial = ([name, value]: [string, string]): boolean => this.context.inputNamed(name)?.initial === value;
+    const kept = Object.entries({ ...this.base, ...values }).filter(
+      (each) => !isInitial(each) || this.context.isPinned(each[0]),
+    );
+    this.base = Object.fromEntries(kept);
   }
 
   /** A broad answer with records, for probes to be compared with. */
   *sample(): Task<Slice> {
-    const slice = new Slice({ ...this.base, ...this.filled });
-    slice.reading = yield* this.inquiry.peek(slice.query);
+    const slice = new Slice({ ...this.base, ...this.opening });
+    slice.results = yield* this.context.client.peek(slice.query);
     return slice;
   }
 
   /** Returns whether any query gave records. */
   *find(): Task<boolean> {
     if (!(yield* this.recall()) && !(yield* this.search())) return false;
-    for (const dimension of this.inputs.dimensions) {
-      if (!dimension.widest || !this.requires(dimension.name)) continue;
-      const widest = yield* dimension.widest(yield* this.sample());
+    for (const dimension of this.dimensions) {
+      const { name } = dimension;
+      if (dimension.indispensable) this.require([name]);
+      const widest = dimension.widest && this.requires(name) && (yield* dimension.widest(yield* this.sample()));
       if (!widest) continue;
       this.base = { ...this.base, ...widest };
-      this.filled = { ...this.filled, ...widest };
-      this.ways = this.ways.map((way) => way.filter((name) => name !== dimension.name));
-      this.widened.push(dimension.name);
+      this.opening = { ...this.opening, ...widest };
+      this.groups = this.groups.map((group) => group.filter((each) => each !== name));
+      this.widened.push(name);
     }
     return true;
   }
 
-  /** The ways as they are remembered: with the inputs that the base now fills. */
-  get requirements(): string[][] {
-    return this.ways.map((way) => [...way, ...this.widened]);
-  }
-
   private *recall(): Task<boolean> {
-    const { opening, requires } = this.inquiry.known;
-    const { dimensions } = this.inputs;
-    const { pinned } = this.inquiry.settings;
+    const { known, settings, client } = this.context;
+    const { opening, requires } = known;
     if (!opening || !requires?.length) return false;
-    const fits = requires.flat().every((name) => dimensions.some((dimension) => dimension.name === name));
+    const fits = requires.flat().every((name) => this.dimensions.some((dimension) => dimension.name === name));
     // What was learned with other inputs pinned may not hold now.
-    if (!fits || Object.keys(pinned).some((name) => Object.hasOwn(opening, name) && opening[name] !== pinned[name]))
-      return false;
-    if (Object.keys(pinned).length > 0 && requires.length > 1) return false;
-    if ((yield* this.inquiry.peek({ ...this.base, ...opening })).rows === 0) return false;
-    [this.ways, this.opening, this.filled] = [requires, opening, opening];
-    return true;
+    const clashes = Object.entries(settings.pinned).some(
+      ([name, value]) => requires.length > 1 || (opening[name] ?? value) !== value,
+    );
+    if (!fits || clashes) return false;
+    const answer = yield* client.peek({ ...this.base, ...opening });
+    yield* client.retry(answer);
+    if (answer.rows > 0) [this.groups, this.opening] = [requires, opening];
+    return answer.rows > 0;
   }
 
   private *search(): Task<boolean> {
-    for (const opening of openings(this.inputs, this.inquiry.form)) {
-      const query = yield* this.resolve(opening);
-      if (!query || (yield* this.peek(query)).rows === 0) continue;
-      const needed = yield* this.trim({ query, set: opening.set });
-      this.ways = [needed.map(({ name }) => name)];
-      this.opening = this.filled;
-      const [only, ...others] = needed;
-      if (only && others.length === 0 && !this.isMarked(only)) yield* this.findAlternatives(only);
-      return true;
+    const { client } = this.context;
+    const empties: [Opening, Results][] = [];
+    for (const guess of openings(this.dimensions, this.context)) {
+      const opening = yield* this.resolve(guess);
+      const answer = opening && (yield* client.peek(joined(this.base, opening)));
+      if (opening && answer?.rows) return yield* this.trim(opening);
+      if (opening && answer?.empty) empties.push([opening, answer]);
+    }
+    // The site may have been quiet all along.
+    for (let pause = 1; pause <= TUNING.empties.mostPauses; pause++) {
+      const [opening, answer] = empties[(pause - 1) % empties.length] ?? [];
+      if (answer) yield* client.retry(answer, pause);
+      if (opening && answer?.rows) return yield* this.trim(opening);
     }
     return false;
   }
 
-  private *peek(query: Query): Task<Reading> {
-    const answer = yield* this.inquiry.peek(query);
-    // A query that failed, or was too broad to be shown, does not prove an input required.
-    if (answer.lost || (answer.rows === 0 && (answer.cutNotice || answer.total))) this.doubt();
-    return answer;
-  }
-
   /** Gives each dependent list a value from its options. */
-  private *resolve({ query, set }: Opening): Task<Query | undefined> {
-    let resolved = query;
-    for (const { name, input } of set.flatMap((dimension) => this.inputs.lists.filter((list) => list === dimension))) {
-      if (resolved[name] !== FIRST_OFFERED) continue;
-      const options = yield* this.inquiry.options(input, resolved);
+  private *resolve(guess: Opening): Task<Opening | undefined> {
+    const opening = new Map(guess);
+    for (const [dimension, values] of guess) {
+      const { name, input } = dimension;
+      if (values[name] !== FIRST_OFFERED) continue;
+      const options = yield* this.context.options(input, joined(this.base, opening));
       const first =
         'kind' in options ? undefined : options.find(({ value }) => value !== '' && value !== input.initial);
       if (!first) return undefined;
-      resolved = { ...resolved, [name]: first.value };
+      opening.set(dimension, { [name]: first.value });
     }
-    return resolved;
+    return opening;
   }
 
-  /** Leaves out one input after another, and returns those without which no records came. */
-  private *trim({ query, set }: Opening): Task<Dimension[]> {
-    const { lists } = this.inputs;
-    const valuesOf = (kept: readonly Dimension[]): Query => {
-      const names = kept.flatMap(({ guesses }) => Object.keys(guesses[0] ?? {}));
-      return Object.fromEntries(Object.entries(query).filter(([name]) => names.includes(name)));
-    };
-    let needed = [...set];
-    for (const dimension of set.toReversed()) {
-      const rest = needed.filter((each) => each !== dimension);
-      if (this.isMarked(dimension) || withParents(rest, lists).includes(dimension)) continue;
-      if ((yield* this.peek({ ...this.base, ...valuesOf(rest) })).rows > 0) needed = rest;
+  /** Leaves out one input after another. Those without which no records come are required. */
+  private *trim(opening: Opening): Task<true> {
+    let needed = [...opening];
+    for (const [dimension] of [...opening].reverse()) {
+      const rest = needed.filter(([each]) => each !== dimension);
+      if (dimension.input.required || rest.some(([{ input }]) => input.dependsOn === dimension.name)) continue;
+      if (yield* this.opens(joined({}, rest))) needed = rest;
     }
-    this.filled = valuesOf(needed);
-    const answer = yield* this.inquiry.peek({ ...this.base, ...this.filled });
-    for (const list of lists.filter((each) => needed.includes(each))) {
-      const { initial, options } = list.input;
-      list.confirm(answer, this.filled[list.name] ?? '', 'no records come without it');
-      if (options.some((option) => option.value === initial && isSentinel(option))) list.leaveOpenAt(initial);
+    this.opening = joined({}, needed);
+    this.groups = [needed.map(([{ name }]) => name)];
+    const sample = yield* this.sample();
+    for (const [list] of needed) {
+      if (!(list instanceof List) || !sample.results) continue;
+      const { name, initial, options } = list.input;
+      list.noteSelects(sample.results, 'no records come without it');
+      if (options.some((option) => option.value === initial && isSentinel(option)))
+        this.context.learn(name, { value: initial });
     }
-    return needed;
+    const [only] = needed.length === 1 ? (needed[0] ?? []) : [];
+    if (only && !only.input.required) yield* this.findSubstitutes(only, sample);
+    return true;
+  }
+
+  /** Whether these values alone bring records. */
+  private *opens(values: Query): Task<boolean> {
+    const { client, assumedEmpty } = this.context;
+    const answer = yield* client.probe({ ...this.base, ...values });
+    if (answer.empty) assumedEmpty.add(answer);
+    // A query that failed, or was too broad to be shown, does not prove an input required.
+    if (answer.rows === 0 && !answer.empty && answer.failure?.kind !== 'refused')
+      this.doubt(answer.query, 'a wider search gave no list, so it may hold other records');
+    return answer.rows > 0;
   }
 
   /** A form that wants "at least one filter" takes any of its lists in place of the input that opened it. */
-  private *findAlternatives(needed: Dimension): Task {
-    const others = this.inputs.lists.filter(
-      (list) => list !== needed && list.input.dependsOn === undefined && openOption(list.input),
-    );
-    const opened = yield* this.sample();
-    for (const list of others.slice(0, MOST_ALTERNATIVES)) {
-      const [shown] = [...list.tallyOf(opened.sample)].sort((a, b) => b[1] - a[1]);
-      const value = shown?.[0] ?? list.guesses[0]?.[list.name] ?? '';
-      const answer = yield* this.peek({ ...this.base, [list.name]: value });
-      // A value that a record shows would have found it.
-      if (answer.rows === 0 && shown && this.ways.length === 1) return;
-      if (answer.rows === 0) continue;
-      list.confirm(answer, value, 'it alone is enough for an answer');
-      this.ways = [...this.ways, [list.name]];
+  private *findSubstitutes(needed: Dimension, sample: Slice): Task {
+    const { context } = this;
+    const { substitutes } = TUNING.opening;
+    const others = this.dimensions.filter(({ name, input }) => name !== needed.name && input.dependsOn === undefined);
+    const lists = others.filter((each) => each instanceof List).filter(({ input }) => openOption(input));
+    for (const list of lists.slice(0, substitutes)) {
+      const [shown] = best(list.tally(sample.sample), ([, count]) => count) ?? [];
+      const values = shown === undefined ? (list.guesses()[0] ?? {}) : { [list.name]: shown };
+      if (yield* this.opens(values)) {
+        list.noteSelects(yield* context.client.peek({ ...this.base, ...values }), 'it alone is enough for an answer');
+        this.groups = [...this.groups, [list.name]];
+        // A value that a record shows would have found that record.
+      } else if (shown !== undefined && this.groups.length === 1) return;
     }
-    const { dimensions, lists, boxes, checkboxes } = this.inputs;
-    if (this.ways.length > 1 || boxes.some((box) => box === needed)) return;
-    // Where a tick alone is enough, it may find records that lack this input's value.
-    for (const { name, initial, options } of checkboxes.slice(0, MOST_ALTERNATIVES)) {
-      const other = options.find(({ value }) => value !== (this.base[name] ?? initial))?.value ?? '';
-      if ((yield* this.peek({ ...this.base, [name]: other })).rows > 0) this.doubt();
+    if (this.groups.length > 1 || needed instanceof Box) return;
+    const tries = context.ticks.flatMap((tick) => otherValues(tick, this.base));
+    for (const other of others.filter(({ input }) => input.kind !== 'list').slice(0, substitutes)) {
+      const [part] = other.parts ? yield* other.parts(sample) : [];
+      if (part && tries.push(part.values)) break;
     }
-    const typed = dimensions.filter((each) => each !== needed && !lists.some((list) => list === each));
-    for (const other of typed.slice(0, MOST_ALTERNATIVES)) {
-      const [part] = yield* other.parts(opened);
-      if (!part) continue;
-      // If one that narrows is not enough alone, the input is simply required.
-      if ((yield* this.peek({ ...this.base, ...part.values })).rows === 0) return;
-      break;
+    for (const values of tries.slice(-substitutes)) {
+      if (yield* this.opens(values))
+        this.doubt(
+          values,
+          `another input opens the form too, and may find records without ${context.labelOf(needed.name)}`,
+        );
     }
-    // A record that lacks this input's value might be found by another one.
-    if (typed.length > 0) this.doubt();
   }
 
-  private doubt(): void {
+  private doubt(query: Query, reason: string): void {
     this.sure = false;
-    this.inquiry.allowFor();
-  }
-
-  private isMarked({ name }: Dimension): boolean {
-    return this.inquiry.form.inputs.some((input) => input.name === name && input.required);
+    this.context.doubt(query, reason);
   }
 }

@@ -1,82 +1,129 @@
 import { groupBy, sum } from '../collections.js';
-import type { Campaign } from './campaign.js';
-import { readingCost } from './cost.js';
+import { type Query, queryKey } from '../forms/model.js';
+import { Keyword } from './dimensions/keyword.js';
+import { List } from './dimensions/list.js';
+import type { Harvest } from './harvest.js';
 import type { InputKnowledge, Knowledge } from './knowledge.js';
-import { failuresOf, totalOf } from './outcome.js';
-import type { InputFinding, TemplateFinding } from './plan.js';
+import { countKey } from './only-new.js';
+import { totalOf } from './outcome.js';
+import type { InputFinding, KeywordFinding, TemplateFinding } from './plan.js';
+import type { Results } from './results.js';
+import type { Slice } from './slice.js';
+import { assess } from './verdict.js';
 
-export function inputFindings({ inquiry, inputs }: Campaign): InputFinding[] {
-  const { form, roles, settings } = inquiry;
-  return form.inputs.map(({ name, label, options, dependsOn }) => {
-    const list = inputs.lists.find((each) => each.name === name);
+const slicesOf = ({ roots }: Harvest): Slice[] => roots.flatMap((root) => [...root.tree()]);
+
+/** The box whose words were mined. */
+export const minedBox = ({ dimensions }: Harvest): Keyword | undefined =>
+  dimensions.filter((each) => each instanceof Keyword).find(({ answers }) => answers.length > 0);
+
+const costAndYield = (answers: readonly Results[]) => ({
+  pages: sum(answers, ({ pages }) => Math.max(1, pages)),
+  newRecords: sum(answers, ({ newRecords }) => newRecords),
+});
+
+export function inputFindings({ context, dimensions }: Harvest): InputFinding[] {
+  return context.form.inputs.map(({ name, label, dependsOn }) => {
+    const list = dimensions.filter((each) => each instanceof List).find((each) => each.name === name);
     const shown = list?.field === undefined ? 'not needed' : `not needed; records show its values as ${list.field}`;
-    const untested = Object.hasOwn(settings.pinned, name)
-      ? 'pinned'
-      : dependsOn === undefined
-        ? shown
-        : `follows ${dependsOn}`;
-    const { role = 'untested', evidence = untested } = roles.get(name) ?? {};
-    const values = list && dependsOn === undefined ? list.choices(options).length : undefined;
-    return { name, label, role, evidence, values };
+    const untested = context.isPinned(name) ? 'pinned' : dependsOn === undefined ? shown : `follows ${dependsOn}`;
+    const { role = 'untested', evidence = untested } = context.roles.get(name) ?? {};
+    return { name, label, role, evidence, values: dependsOn === undefined ? list?.choices().length : undefined };
   });
 }
 
-export function templateFindings({ inquiry, roots, entry, mining }: Campaign): TemplateFinding[] {
-  const { readings, yields, roles } = inquiry;
-  const slices = roots.flatMap((root) => [...root.tree()]);
+export function templateFindings(harvest: Harvest): TemplateFinding[] {
+  const { context, chooser } = harvest;
+  const slices = slicesOf(harvest);
   const orderOf = new Map(slices.map(({ bound }) => [bound.toSorted().join('\n'), bound]));
-  const boundIn = (query: Record<string, string>): string[] =>
-    Object.keys(query)
-      .filter((name) => query[name] !== entry.base[name] && roles.get(name)?.role !== 'to')
-      .sort();
-  const placed = new Map(slices.map(({ reading, bound }) => [reading, bound.toSorted()]));
-  const groups = groupBy(readings.values(), (reading) => (placed.get(reading) ?? boundIn(reading.query)).join('\n'));
-  const own = [...groups].map(([key, group]) => {
-    const names = orderOf.get(key) ?? key.split('\n').filter(Boolean);
-    const narrows = (name: string): boolean => !['nothing', 'sorts', 'page-size'].includes(roles.get(name)?.role ?? '');
-    return {
-      inputs: names,
-      informative: names.every(narrows) && group.some(({ rows }) => rows > 0),
-      queries: group.length,
-      pages: sum(group, ({ pages }) => Math.max(1, pages)),
-      newRecords: sum(group, (reading) => yields.get(reading) ?? 0),
-    };
-  });
-  return [...own.sort((a, b) => a.inputs.length - b.inputs.length), ...(mining?.planner.findings().templates ?? [])];
+  const boundIn = (query: Query): string[] =>
+    Object.keys(chooser.within(query)).filter((name) => context.roleOf(name) !== 'to');
+  const placed = new Map(slices.map(({ results, bound }) => [results, bound]));
+  const groups = groupBy(context.client.results.values(), (each) =>
+    (placed.get(each) ?? boundIn(each.query)).toSorted().join('\n'),
+  );
+  const narrows = (name: string): boolean => !['nothing', 'sorts', 'page-size'].includes(context.roleOf(name) ?? '');
+  return [...groups]
+    .map(([key, answers]) => {
+      const inputs = orderOf.get(key) ?? key.split('\n').filter(Boolean);
+      const informative = inputs.every(narrows) && answers.some(({ rows }) => rows > 0);
+      return { inputs, informative, queries: answers.length, ...costAndYield(answers) };
+    })
+    .sort((a, b) => a.inputs.length - b.inputs.length);
+}
+
+export function keywordFindings(harvest: Harvest): KeywordFinding[] {
+  const box = minedBox(harvest);
+  const words = groupBy(box?.answers ?? [], ({ query }) => query[box?.name ?? ''] ?? '');
+  return [...words]
+    .map(([word, answers]) => ({ word, ...costAndYield(answers) }))
+    .filter(({ newRecords }) => newRecords > 0)
+    .sort((a, b) => b.newRecords - a.newRecords);
 }
 
 /** The result pages that the whole harvest should take, where the site has said how many records it holds. */
-export function expectedPages(campaign: Campaign): number | null {
-  const { inquiry, roots, chooser } = campaign;
-  const { cap } = inquiry;
-  const [root] = roots;
-  const total = totalOf(campaign);
-  if (!root || total === undefined) return null;
-  if (total <= (cap.value ?? Infinity)) return cap.pagesFor(total);
-  const cost = chooser.cheapest(root, total)?.cost;
-  return cost === undefined ? null : Math.round(Math.max(cost, readingCost(total, inquiry)));
+export function expectedPages(harvest: Harvest): number | null {
+  const { context, roots, chooser } = harvest;
+  const total = totalOf(harvest);
+  if (!roots[0] || total === undefined) return null;
+  if (total <= (context.limits.cap ?? Infinity)) return context.limits.pagesFor(total);
+  const cost = chooser.cheapest(roots[0], total)?.cost;
+  return cost === undefined ? null : Math.round(Math.max(cost, context.readingCost(total)));
 }
 
-export function knowledgeOf({ inquiry, entry, roots, top, chooser, mining }: Campaign, finished: boolean): Knowledge {
-  const { cap, roles, known } = inquiry;
-  // A probe that failed makes an input look idle, or its range narrow.
-  const failed = failuresOf(inquiry).flatMap(({ query }) =>
-    Object.keys(query).filter((name) => query[name] !== entry.base[name]),
+/** What the next harvest starts from. `now` is no earlier than any record of this one was stored. */
+export function knowledgeOf(harvest: Harvest, finished: boolean, now: string | undefined): Knowledge {
+  const { context, entry, roots, chooser, onlyNew } = harvest;
+  const { limits, client, known } = context;
+  // A probe that failed or came falsely empty makes an input look idle, or its range narrow.
+  const failed = new Set(
+    [...client.results.values()].flatMap(({ lost, query }) => (lost ? Object.keys(chooser.within(query)) : [])),
   );
-  // Records that only a probe returned may come from an input that was taken for idle.
-  const strays = finished && inquiry.seen.size > top.found && !mining;
+  const reliable = client.reliability.falseEmpties === 0;
   const isSound = ([name, { role, maxWidth }]: [string, InputKnowledge]): boolean =>
-    role === 'nothing' || role === 'sorts'
-      ? !strays && !failed.includes(name)
-      : maxWidth === undefined || !failed.includes(name);
-  const splits = roots
-    .flatMap((root) => [...root.tree()])
-    .flatMap((slice) => slice.splits.slice(0, 1).map(({ by, at }) => ({ within: chooser.within(slice), by, at })));
+    (role !== 'nothing' && role !== 'sorts' && maxWidth === undefined) ||
+    (reliable && !failed.has(name) && !context.setAside.has(name));
+  const splits = slicesOf(harvest).flatMap(({ query, splits: [split] }) =>
+    split && context.roleOf(split.by) !== 'keywords'
+      ? { within: chooser.within(query), by: split.by, at: split.at }
+      : [],
+  );
+  const isNew = (split: { within: Query }): boolean =>
+    !known.splits?.some(({ within }) => queryKey(within) === queryKey(split.within));
+  const variants = roots
+    .slice(1)
+    .map(({ query }) => chooser.within(query))
+    .filter((values) => Object.keys(values).length > 0);
+  const requires = entry.groups.map((group) => [...group, ...entry.widened]);
   return {
-    cap: cap.value ?? mining?.planner.findings().cap,
-    inputs: Object.fromEntries([...roles].filter(isSound)),
-    ...(entry.opening && entry.sure && { opening: entry.opening, requires: entry.requirements }),
-    splits: finished ? splits : known.splits,
-    keywords: mining?.planner.knowledge() ?? known.keywords,
+    cap: limits.cap,
+    inputs: Object.fromEntries([...context.roles].filter(isSound)),
+    ...(entry.opening && entry.sure && reliable && { opening: entry.opening, requires }),
+    variants: finished ? (variants.length > 0 ? variants : undefined) : known.variants,
+    splits: !finished ? known.splits : onlyNew ? [...(known.splits ?? []), ...splits.filter(isNew)] : splits,
+    counts: finished && now !== undefined ? countsOf(harvest, now) : known.counts,
+    keywords: minedBox(harvest)?.knowledge() ?? known.keywords,
   };
+}
+
+/** The size of each slice that is now up to date, for a later harvest of only new records to compare with. */
+function countsOf(harvest: Harvest, now: string): Knowledge['counts'] {
+  const { context, chooser, onlyNew } = harvest;
+  const counts = new Map(onlyNew?.counts);
+  const sizeOf = (slice: Slice): number => {
+    const { proven, gaps } = assess(slice, context);
+    const failed = gaps.some(({ outcome }) => outcome === 'failed' || outcome === 'blocked');
+    return failed ? Number.NaN : (context.limits.trustedTotal(slice.results) ?? (proven ? slice.found : Number.NaN));
+  };
+  for (const slice of onlyNew || context.limits.largestTotal === 0 ? [] : slicesOf(harvest)) {
+    for (const { query, parts } of [{ query: slice.query, parts: [slice] }, ...(slice.splits[0]?.joined ?? [])]) {
+      const size = sum(parts, sizeOf);
+      if (size >= 0) counts.set(countKey(chooser.within(query)), size);
+    }
+  }
+  const earlier = Object.entries((onlyNew && context.known.counts) ?? {}).map(
+    ([at, sizes]) => [at, Object.entries(sizes).filter(([key]) => !counts.has(key))] as const,
+  );
+  const all = [...earlier, [now, [...counts]] as const].filter(([, sizes]) => sizes.length > 0);
+  return all.length > 0 ? Object.fromEntries(all.map(([at, sizes]) => [at, Object.fromEntries(sizes)])) : undefined;
 }

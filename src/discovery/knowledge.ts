@@ -4,9 +4,12 @@ import { keywordKnowledgeSchema } from '../keywords/knowledge.js';
 const query = z.record(z.string(), z.string());
 const size = z.number().int().positive();
 
+/** The evidence of a role that a person wrote. */
+export const GIVEN = 'given in the template';
+
 const inputSchema = z.object({
   role: z.enum(['selects', 'keywords', 'prefix', 'from', 'to', 'sorts', 'page-size', 'nothing']),
-  evidence: z.string().default('given in the template'),
+  evidence: z.string().default(GIVEN),
   /** The field of a record that shows this input's value. */
   field: z.string().optional(),
   /** The value that it takes where no split sets it, if that is not its initial one. */
@@ -39,7 +42,11 @@ export const knowledgeSchema = z.object({
   opening: query.optional(),
   /** The form answers once all the inputs of one of these groups are set. */
   requires: z.array(z.array(z.string())).optional(),
+  /** Further settings under which the form shows records that it otherwise hides. */
+  variants: z.array(query).optional(),
   splits: z.array(splitSchema).optional(),
+  /** When slices were last counted → each slice, as a query string → how many records it held. */
+  counts: z.record(z.iso.datetime(), z.record(z.string(), z.number().int().nonnegative())).optional(),
   keywords: keywordKnowledgeSchema.optional(),
 });
 

@@ -4,7 +4,7 @@ import type { Input, Option } from '../forms/model.js';
 import { type Wording, words } from '../text/lexicon.js';
 import { runsOf } from '../text/words.js';
 import { best } from '../collections.js';
-import { shownDateFormats } from './scale.js';
+import { shownDateFormats } from './ranges/scale.js';
 
 /** Values that programmers give to "no choice". */
 const SENTINEL = /^(?:0+|-1|\*|%|_*(?:all|any|none|null|default)_*)$/i;

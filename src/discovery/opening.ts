@@ -1,84 +1,84 @@
-import { type Query, queryKey, type SearchForm } from '../forms/model.js';
-import type { Dimension } from './dimension.js';
-import { type Inputs, sortInputs } from './inputs.js';
-import { Inquiry } from './inquiry.js';
-import type { List } from './list.js';
-import { largestPageSize, looksLikeSort, openOption } from './looks.js';
+import { type Input, type Query, queryKey, type SearchForm } from '../forms/model.js';
+import { Context } from './context.js';
+import { Box } from './dimensions/box.js';
+import type { Dimension } from './dimensions/dimension.js';
+import { dimensionsOf } from './dimensions/index.js';
+import { largestPageSize, looksLikeSort, looksRequired, openOption } from './looks.js';
 import type { PlanSettings } from './plan.js';
+import { TUNING } from './tuning.js';
 
-const MOST_OPENINGS = 60;
-const MOST_PAIRS = 6;
-/** How many other groups go before a group's next attempt. A list's first value seldom fails, a guessed word or format often. */
-const DELAY = { typed: 2.5, mixed: 8, lists: 20 };
-const LEADING_GROUPS = 6;
+const { mostQueries, mostPairs, delay, leadingGroups } = TUNING.opening;
 
-/** A query that may be the first to return records, and what it sets besides the base. */
-export interface Opening {
-  readonly query: Query;
-  readonly set: readonly Dimension[];
+/** A query that may be the first to return records, as the values that each of some dimensions adds to the base. */
+export type Opening = ReadonlyMap<Dimension, Query>;
+
+export const joined = (base: Query, opening: Iterable<readonly [Dimension, Query]>): Query =>
+  [...opening].reduce<Query>((query, [, values]) => ({ ...query, ...values }), base);
+
+/** What every query sets: the pinned values, the largest page size, and "any" where something else is preset. */
+export function baseOf(context: Context): Query {
+  const openValue = (input: Input): string => {
+    if (input.kind === 'checkbox' || input.kind === 'place' || looksLikeSort(input)) return input.initial;
+    return input.kind === 'list' ? ((largestPageSize(input) ?? openOption(input))?.value ?? input.initial) : '';
+  };
+  const values = context.form.inputs.flatMap((input) => {
+    const value = context.roles.get(input.name)?.value ?? openValue(input);
+    return value === input.initial ? [] : [[input.name, value] as const];
+  });
+  return { ...Object.fromEntries(values), ...context.settings.pinned };
 }
 
 /** Queries to learn the record layout from, the likeliest to return records first. The planner begins with the same. */
 export function* openingQueries(form: SearchForm, settings: PlanSettings): Iterable<Query> {
-  for (const { query } of openings(sortInputs(new Inquiry(form, settings, {})), form)) yield query;
+  const context = new Context(form, settings, {});
+  const base = baseOf(context);
+  for (const opening of openings(dimensionsOf(context), context)) yield joined(base, opening);
 }
 
 /** Goes through the groups of inputs that a form may require, coming back to each with other values. */
-export function* openings(inputs: Inputs, form: SearchForm): Generator<Opening> {
-  const guesses = new Map(inputs.dimensions.map((dimension) => [dimension, dimension.guesses]));
-  const attempts = groupsToTry(inputs, form).flatMap((set, place) => {
-    const typed = set.filter((dimension) => !inputs.lists.some((list) => list === dimension));
-    const delay =
-      typed.length === 0 ? DELAY.lists : typed.length === 1 && place < LEADING_GROUPS ? DELAY.typed : DELAY.mixed;
-    return Array.from({ length: MOST_OPENINGS }, (_, round) => ({ set, round, turn: place + round * delay }));
+export function* openings(dimensions: readonly Dimension[], context: Context): Generator<Opening> {
+  const guesses = new Map(dimensions.map((dimension) => [dimension, dimension.guesses?.() ?? []]));
+  const settable = dimensions.filter((each) => guesses.get(each)?.length);
+  const attempts = groupsToTry(settable, context).flatMap((group, place) => {
+    const typed = group.filter((each) => !isList(each)).length;
+    const wait = typed === 0 ? delay.lists : typed === 1 && place < leadingGroups ? delay.typed : delay.mixed;
+    return Array.from({ length: mostQueries }, (_, round) => ({ group, round, turn: place + round * wait }));
   });
   const made = new Set<string>();
-  for (const { set, round } of attempts.sort((a, b) => a.turn - b.turn)) {
-    const values = set.map((dimension) => guesses.get(dimension) ?? []).map((all) => all[round % all.length]);
-    const query = values.reduce<Query>((joined, each) => ({ ...joined, ...each }), inputs.base);
-    if (made.has(queryKey(query))) continue;
-    if (made.add(queryKey(query)).size > MOST_OPENINGS) return;
-    yield { query, set };
+  for (const { group, round } of attempts.sort((a, b) => a.turn - b.turn)) {
+    const valuesOf = (all: readonly Query[] = []): Query => all[round % all.length] ?? {};
+    const opening = new Map(group.map((dimension) => [dimension, valuesOf(guesses.get(dimension))]));
+    const key = queryKey(joined({}, opening));
+    if (made.has(key)) continue;
+    if (made.add(key).size > mostQueries) return;
+    yield opening;
   }
 }
 
-/** `dimensions` and the lists that they depend on, parents first. */
-export function withParents(dimensions: readonly Dimension[], lists: readonly List[]): Dimension[] {
-  const all = new Set<Dimension>();
-  const add = (dimension: Dimension, depth: number): void => {
-    const parentName = lists.find((list) => list === dimension)?.input.dependsOn;
-    const parent = lists.find(({ name }) => name === parentName);
-    if (parent && depth < lists.length) add(parent, depth + 1);
-    all.add(dimension);
-  };
-  for (const dimension of dimensions) add(dimension, 0);
-  return [...all];
-}
+const isList = ({ input }: Dimension): boolean => input.kind === 'list';
 
-function groupsToTry({ dimensions, lists, boxes }: Inputs, form: SearchForm): Dimension[][] {
-  const arranging = new Set<Dimension>(lists.filter(({ input }) => looksLikeSort(input) || largestPageSize(input)));
-  const settable = dimensions.filter((dimension) => !arranging.has(dimension) && dimension.guesses.length > 0);
-  const preset = new Set<Dimension>(lists.filter(({ input }) => !openOption(input) && input.dependsOn === undefined));
-  const open = settable.filter((dimension) => !preset.has(dimension));
-  const marked = open.filter(({ name }) => form.inputs.some((input) => input.name === name && input.required));
-  const likely = open.filter(({ looksRequired }) => looksRequired);
-  const isList = (dimension: Dimension): boolean => lists.some((list) => list === dimension);
-  const seeded = boxes.filter(({ seeds }) => seeds.length > 0);
-  const [openLists, typed] = [open.filter(isList), open.filter((dimension) => !isList(dimension))];
+function groupsToTry(dimensions: readonly Dimension[], context: Context): Dimension[][] {
+  const settable = dimensions.filter(({ input }) => !looksLikeSort(input) && !largestPageSize(input));
+  const open = settable.filter((each) => !isList(each) || openOption(each.input) || each.input.dependsOn !== undefined);
+  const marked = open.filter(({ input }) => input.required);
+  const likely = open.filter(({ input }) => looksRequired(input));
+  const seeded = open.filter((each) => each instanceof Box && each.seeds.length > 0);
+  const [lists, typed] = [open.filter(isList), open.filter((each) => !isList(each))];
   // One of each kind comes before the second of any.
-  const singles = [...new Set([...seeded, ...openLists.slice(0, 1), ...typed, ...openLists, ...settable])];
-  const pairs = singles
-    .flatMap((second, i) => singles.slice(0, i).map((first) => [first, second]))
-    .slice(0, MOST_PAIRS);
-  const allLists = settable.filter(isList);
+  const singles = [...new Set([...seeded, ...lists.slice(0, 1), ...typed, ...lists, ...settable])];
+  const pairs = singles.flatMap((second, i) => singles.slice(0, i).map((first) => [first, second]));
+  const withParents = (dimension: Dimension): Dimension[] => [
+    ...context.parentsOf(dimension.input).flatMap((parent) => dimensions.filter(({ input }) => input === parent)),
+    dimension,
+  ];
   return [
     marked,
     likely,
     ...singles.map((single) => [...likely, single]),
     ...(likely.length > marked.length ? singles.slice(0, 3).map((single) => [...marked, single]) : []),
-    ...pairs.map((pair) => [...marked, ...pair]),
-    [...marked, ...allLists],
-    [...allLists, ...typed.slice(0, 1), ...marked],
+    ...pairs.slice(0, mostPairs).map((pair) => [...marked, ...pair]),
+    [...marked, ...settable.filter(isList)],
+    [...settable.filter(isList), ...typed.slice(0, 1), ...marked],
     settable,
-  ].map((group) => withParents(group, lists));
+  ].map((group) => group.flatMap(withParents));
 }

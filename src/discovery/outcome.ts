@@ -1,80 +1,123 @@
-import type { Campaign } from './campaign.js';
-import type { Inquiry } from './inquiry.js';
-import type { Coverage, Gap } from './plan.js';
-import type { Slice } from './slice.js';
-import { type Assessment, assess, combine, coverageOf, NONE, PROBED_SHARE, plus } from './verdict.js';
+import { sum } from '../collections.js';
+import type { Harvest } from './harvest.js';
+import type { OnlyNew } from './only-new.js';
+import type { Coverage, Gap, PlanSummary } from './plan.js';
+import { NONE, UNBOUNDED, type Unseen } from './slice.js';
+import { assess, combine, margin, plus } from './verdict.js';
 
-export interface Outcome {
-  readonly coverage: Coverage;
-  readonly gaps: readonly Gap[];
+export type Outcome = Required<Pick<PlanSummary, 'coverage' | 'gaps' | 'evidence'>>;
+
+function coverageOf(found: number, unseen: Unseen, basis: Coverage['basis']): Coverage {
+  const [low, estimate, high] = [
+    found + Math.floor(unseen.low),
+    found + Math.round(unseen.estimate),
+    found + Math.ceil(unseen.high),
+  ];
+  if (high === Infinity) return { verdict: 'unknown', basis: 'none', estimate: null, low, high: null };
+  return { verdict: 'estimated', basis, estimate, low, high };
 }
-
-const complete = (found: number, basis: Coverage['basis']): Coverage => ({
-  verdict: 'complete',
-  basis,
-  estimate: found,
-  low: found,
-  high: found,
-});
 
 /** The site's own count of everything that is being harvested, if it gives one that can be believed. */
-export function totalOf({ inquiry, roots }: Campaign): number | undefined {
-  const { cap, grandTotal, seen } = inquiry;
-  const [root, ...others] = roots;
-  const doubted = root?.doubt === 'remains' || others.length > 0;
-  const total =
-    grandTotal ?? (doubted ? undefined : cap.statedTotal(root?.reading ?? (root && inquiry.readingOf(root.query))));
-  return total !== undefined && total >= seen.size ? total : undefined;
+export function totalOf({ context, roots }: Harvest): number | undefined {
+  const { limits, client, settings } = context;
+  const [root] = roots;
+  const stated =
+    roots.length === 1 && root ? limits.statedTotal(root.results ?? client.resultsOf(root.query)) : undefined;
+  const total = (Object.keys(settings.pinned).length === 0 ? client.grandTotal : undefined) ?? stated;
+  return total !== undefined && total >= client.seen.size ? total : undefined;
 }
 
-/** The queries that failed or were blocked. */
-export const failuresOf = ({ readings }: Inquiry): Gap[] =>
-  [...readings.values()].flatMap(({ query, failure, lost }) =>
+const failuresOf = ({ context }: Harvest): Gap[] =>
+  [...context.client.results.values()].flatMap(({ query, failure, lost }) =>
     failure && lost ? { query, outcome: failure.kind, reason: failure.reason, hidden: null } : [],
   );
 
-/** The verdict while there is still something to ask. It takes no walk through the slices. */
-export function progressOf(campaign: Campaign): Coverage {
-  const { inquiry, mining, roots } = campaign;
-  const found = inquiry.seen.size;
-  const total = totalOf(campaign);
-  // Until a larger total or the cap has been seen, a round one may have stopped at the cap.
-  const unsure =
-    total !== undefined &&
-    inquiry.grandTotal === undefined &&
-    inquiry.cap.value === undefined &&
-    inquiry.cap.looksLikeCap(total) &&
-    found === total;
-  if (total !== undefined && !unsure) return coverageOf(total, NONE, 'total');
-  if (mining && roots.length > 0) return coverageOf(found, mining.unseen(), 'overlap');
-  return coverageOf(found, { ...NONE, high: Infinity }, 'none');
+/** The verdict while slices are still being drilled. It takes no walk through them. */
+export function progressOf(harvest: Harvest): Outcome {
+  const { limits, client } = harvest.context;
+  const total = harvest.onlyNew ? undefined : totalOf(harvest);
+  const unsure = total === undefined || (total === client.seen.size && limits.mayBeClamped(total));
+  const coverage = unsure ? coverageOf(client.seen.size, UNBOUNDED, 'none') : coverageOf(total, NONE, 'total');
+  return { coverage, gaps: failuresOf(harvest), evidence: [] };
 }
 
-/** The verdict once nothing but keywords is left to ask. The gaps do not include the keyword planner's. */
-export function outcomeOf(campaign: Campaign): Outcome {
-  const { inquiry, roots, mining, top } = campaign;
-  const { cap, seen, grandTotal } = inquiry;
-  const found = seen.size;
-  if (found === grandTotal && found > 0) return { coverage: complete(found, 'total'), gaps: [] };
-  if (roots.length === 0) return { coverage: progressOf(campaign), gaps: failuresOf(inquiry) };
+/** The verdict once every slice has been drilled. It is never `complete` before the audit has `finished`. */
+export function outcomeOf(harvest: Harvest, finished: boolean): Outcome {
+  const { context, roots, onlyNew } = harvest;
+  const { client } = context;
+  const found = client.seen.size;
+  if (roots.length === 0) return progressOf(harvest);
+  if (onlyNew) return outcomeOfOnlyNew(harvest, onlyNew);
 
-  const exhausted = mining?.planner.coverage().verdict === 'complete';
-  const mined = (slice: Slice): Assessment | undefined =>
-    mining && slice.stuck ? { proven: exhausted, gaps: [], unseen: NONE } : undefined;
-  const assessment = combine(roots.map((root) => assess(root, cap, mined)));
-  // A record that only a probe or a seed returned lies outside what was taken for everything.
-  const margin = Math.max(inquiry.margin, found > top.found ? PROBED_SHARE : 0);
-  const total = totalOf(campaign);
-  if (assessment.proven && margin === 0 && (grandTotal ?? 0) <= found) {
-    return { coverage: complete(found, total === found ? 'total' : 'exhausted'), gaps: [] };
+  const { proven, gaps, unseen, mined } = combine(roots.map((root) => assess(root, context)));
+  const total = totalOf(harvest);
+  const counted = total === found && (proven || total === client.grandTotal);
+  const doubts = [...context.doubts];
+  const doubt = (reason: string, share = Infinity, query = {}): number =>
+    doubts.push({ gap: { query, outcome: 'unchecked', reason, hidden: null }, share });
+  for (const [sign, query] of client.unexplained) doubt(sign, Infinity, query);
+  const hasStrays =
+    found > (roots[0]?.found ?? 0) &&
+    client.seen.keys.keys().some((key) => !roots.some(({ records }) => records.has(key)));
+  if (hasStrays && proven && !counted) doubt('some records came only in answer to a probe or a seed');
+  if (proven && (total ?? 0) > found) doubt(`the site says that it holds ${total ?? 0} records`, 0);
+
+  if ((proven || counted) && finished && doubts.length === 0) {
+    const slices = sum(roots, (root) => [...root.tree()].filter(({ splits }) => splits.length === 0).length);
+    const evidence = [
+      counted
+        ? `the site counts ${found} records, and as many were read`
+        : `${slices === 1 ? 'the search was' : `all ${slices} slices were`} read to the end uncut`,
+      ...context.evidence,
+    ];
+    const basis = counted ? 'total' : 'exhausted';
+    return { coverage: { verdict: 'complete', basis, estimate: found, low: found, high: found }, gaps: [], evidence };
   }
-  const gaps = assessment.gaps.length === 0 && margin > 0 ? failuresOf(inquiry) : assessment.gaps;
-  const outside = { ...NONE, high: mining && margin < Infinity ? 0 : Math.max(1, found) * margin };
-  const bounding = grandTotal !== undefined || cap.boundingTotal(roots[0]?.reading) !== undefined;
-  if (total !== undefined && bounding && (total > found || !mining))
-    return { coverage: coverageOf(total, outside, 'total'), gaps };
-  // Roots overlap, so what they lack does not add up.
-  const inside = roots.length > 1 ? { ...assessment.unseen, low: 0 } : assessment.unseen;
-  const unseen = plus([inside, outside, mining?.unseen() ?? NONE]);
-  return { coverage: coverageOf(found, unseen, mining ? 'overlap' : 'exhausted'), gaps };
+  // Roots overlap, and probes find records too, so what the slices lack does not simply add up.
+  const inRoots = sum(roots, (root) => root.found);
+  const strays = roots.length > 1 ? Infinity : found - inRoots;
+  const left = (count: number): number => Math.max(0, count - strays);
+  const bySlices = {
+    low: left(unseen.low),
+    estimate: roots.length > 1 ? unseen.estimate : left(unseen.estimate),
+    high: unseen.high,
+  };
+  const byTotal =
+    total !== undefined &&
+    (total === client.grandTotal || (unseen.low === unseen.high && inRoots + unseen.low === total));
+  const inside = byTotal ? { low: total - found, estimate: total - found, high: total - found } : bySlices;
+  const outside = doubts.map(({ share }) => (share === 0 ? NONE : margin(found + inside.estimate, share)));
+  const setAside = [...context.setAside].map(
+    ([name, { reason }]): Gap => ({
+      query: {},
+      outcome: 'unchecked',
+      reason: `${context.labelOf(name)} was set aside: ${reason}`,
+      hidden: null,
+    }),
+  );
+  const coverage = coverageOf(found, plus([inside, ...outside]), byTotal ? 'total' : mined ? 'overlap' : 'exhausted');
+  return { coverage, gaps: [...gaps, ...doubts.map(({ gap }) => gap), ...setAside], evidence: [] };
+}
+
+/** It is never `complete`: an addition and a removal in one slice leave its count as it was. */
+function outcomeOfOnlyNew(harvest: Harvest, onlyNew: OnlyNew): Outcome {
+  const { roots, context } = harvest;
+  const totals = roots.map((root) => onlyNew.totalOf(root));
+  const [largest, all] = [Math.max(...totals.map((total) => total ?? 0)), sum(totals, (total) => total ?? Infinity)];
+  const compared = onlyNew.counts.size;
+  const unchecked = compared > 0 ? 'edits and removals' : 'edits, removals and back-dated records';
+  const gap: Gap = {
+    query: {},
+    outcome: 'unchecked',
+    reason: `only new records were looked for, not ${unchecked}`,
+    hidden: null,
+  };
+  const evidence = [
+    ...(onlyNew.newest ? ['the newest records were read until stored ones came'] : []),
+    ...(compared > 0
+      ? [`totals were compared with the last ones, in ${compared === 1 ? 'one slice' : `${compared} slices`}`]
+      : []),
+  ];
+  const size = { low: Math.max(largest, context.client.seen.size), estimate: all, high: all };
+  return { coverage: coverageOf(0, size, 'total'), gaps: [...failuresOf(harvest), gap], evidence };
 }

@@ -1,29 +1,49 @@
+import type { Answer, FoundRecord, NoAnswer, OptionsAnswer } from '../extract/answer.js';
 import type { Query } from '../forms/model.js';
-import type { Answer, Fields, OptionsAnswer, Outcome } from '../extract/answer.js';
 
-export type Ask =
-  /** `fromPage` above 1 goes on with a query that was left earlier. */
-  | { readonly kind: 'search'; readonly query: Query; readonly fromPage: number }
-  | { readonly kind: 'options'; readonly query: Query; readonly input: string };
+export type Ask = SearchAsk | { readonly kind: 'options'; readonly query: Query; readonly input: string };
+
+export interface SearchAsk {
+  readonly kind: 'search';
+  readonly query: Query;
+  /** Above 1, it goes on with a query that was left earlier. */
+  readonly fromPage: number;
+  /**
+   * The query has been answered before, and the site itself must answer it anew. A `control` is known to have
+   * records, so an empty answer to it is a fault.
+   */
+  readonly repeat?: 'again' | 'control';
+  /** Wait first, for as long as after this many failures in a row. */
+  readonly pause?: number;
+}
 
 /**
  * Decides what to ask a form. It is deterministic: the same calls in the same order give the same asks, which is
  * how a harvest is rebuilt after a crash. Several asks may be open at once.
  */
-export interface Planner {
+export interface Asker {
   /** Undefined, and no change of state, while there is nothing to ask. With no ask open, that is the end. */
   next(): Ask | undefined;
-  /** Takes each page of an ask in turn. True asks for the next page; false closes the ask. */
+  /** Takes each page of an ask that `next` returned. True asks for the next page; false closes the ask. */
   observe(ask: Ask, answer: Answer | OptionsAnswer): boolean;
+}
+
+export interface Planner extends Asker {
   /** The verdict so far. Cheap enough for a progress display. */
   coverage(): Coverage;
   summary(): PlanSummary;
-  /** A narrow query that must return a record with these fields if it still exists, where the form allows one. */
-  lookup(fields: Fields): Query | undefined;
+  /** After the harvest: a search for a record that it did not meet, where the form allows one that is narrow enough. */
+  lookup(record: Pick<FoundRecord, 'id' | 'fields'>): Lookup | undefined;
+}
+
+export interface Lookup extends Asker {
+  /** It must return the record if that still exists. */
+  readonly query: Query;
+  outcome(): 'found' | 'absent' | 'unclear';
 }
 
 export interface PlanSettings {
-  /** Inputs that the user fixed. No query leaves them, though a pinned range is split within its bounds. The verdict speaks of that part. */
+  /** Inputs that the user fixed. No query leaves them, though a pinned range is split within its bounds. */
   readonly pinned: Query;
   /** Input name → values from the user's seed table. Each is asked before the plan ends. */
   readonly seeds: Readonly<Record<string, readonly string[]>>;
@@ -38,6 +58,9 @@ export interface PlanSettings {
   /** Test every input before reading, as `inspect` does. A harvest tests only those that it needs. */
   readonly survey?: boolean;
 }
+
+/** When each record of earlier harvests was first seen, in milliseconds since 1970, by `keyOf` its id. */
+export type StoredRecords = ReadonlyMap<number, number>;
 
 /** The numbers count records behind the form, and are null where nothing is known. */
 export interface Coverage {
@@ -76,10 +99,10 @@ export interface KeywordFinding {
   readonly newRecords: number;
 }
 
-/** A slice that could not be read to its end. */
+/** What lowers the verdict: a slice that could not be read to its end, or a doubt that stayed `unchecked`. */
 export interface Gap {
   readonly query: Query;
-  readonly outcome: Exclude<Outcome, 'complete' | 'empty' | 'left'>;
+  readonly outcome: 'cut' | 'unchecked' | NoAnswer['kind'];
   readonly reason: string;
   /** Records that it is known to hide. */
   readonly hidden: number | null;
@@ -89,12 +112,16 @@ export interface PlanSummary {
   readonly coverage: Coverage;
   /** `coverage`: keyword mining stopped at its goal with words still unasked. */
   readonly ended?: 'finished' | 'coverage';
+  /** Only new records were looked for. */
+  readonly onlyNew?: true;
   readonly pageSize: number | null;
   readonly cap: number | null;
   readonly inputs: readonly InputFinding[];
   readonly templates: readonly TemplateFinding[];
   /** Those that brought new records, best first. */
   readonly keywords: readonly KeywordFinding[];
+  /** What `complete` rests on, or what a harvest of only new records checked. Absent from reports of version 0.1. */
+  readonly evidence?: readonly string[];
   readonly gaps: readonly Gap[];
   /** Whether the roles and the cap are known, so that what remains is only reading. `inspect` stops here. */
   readonly surveyed: boolean;

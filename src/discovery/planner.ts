@@ -1,87 +1,105 @@
-import type { Query, SearchForm } from '../forms/model.js';
-import type { Answer, Fields, OptionsAnswer } from '../extract/answer.js';
-import { Campaign } from './campaign.js';
-import { expectedPages, inputFindings, knowledgeOf, templateFindings } from './findings.js';
-import { Inquiry } from './inquiry.js';
+import type { Answer, FoundRecord, OptionsAnswer } from '../extract/answer.js';
+import type { SearchForm } from '../forms/model.js';
+import { Client } from './client.js';
+import { Context } from './context.js';
+import { expectedPages, inputFindings, keywordFindings, knowledgeOf, minedBox, templateFindings } from './findings.js';
+import { Harvest } from './harvest.js';
+import { keyOf } from './keys.js';
 import type { Knowledge } from './knowledge.js';
-import { withParents } from './opening.js';
-import { failuresOf, type Outcome, outcomeOf, progressOf } from './outcome.js';
-import type { Ask, Coverage, Planner, PlanSettings, PlanSummary } from './plan.js';
+import { type Outcome, outcomeOf, progressOf } from './outcome.js';
+import type { Ask, Coverage, Lookup, Planner, PlanSettings, PlanSummary, StoredRecords } from './plan.js';
+import type { Results } from './results.js';
 import { Slice } from './slice.js';
-import { Scheduler } from './tasks.js';
+import { Scheduler, type Task } from './tasks.js';
+import { TUNING } from './tuning.js';
 
-/** Plans the harvest of one form. `known` is what an earlier harvest learned, or a person wrote. */
-export function createPlanner(
+/**
+ * Plans the harvest of one form. `known` is what an earlier harvest learned, or a person wrote. Given the `stored`
+ * records, it looks only for new ones where the site allows that.
+ */
+export const createPlanner = (
   form: SearchForm,
   settings: PlanSettings,
   known: Knowledge = {},
-): Planner & { knowledge(): Knowledge } {
-  return new FormPlanner(new Campaign(new Inquiry(form, settings, known)));
-}
+  stored?: StoredRecords,
+) => new FormPlanner(new Harvest(new Context(form, settings, known)), stored);
 
 class FormPlanner implements Planner {
   private readonly scheduler: Scheduler;
-  private outcome: Outcome | undefined;
+  private final: Outcome | undefined;
 
-  constructor(private readonly campaign: Campaign) {
-    this.scheduler = new Scheduler(campaign.run());
+  constructor(
+    private readonly harvest: Harvest,
+    stored?: StoredRecords,
+  ) {
+    this.scheduler = new Scheduler(harvest.run(stored));
   }
 
   next(): Ask | undefined {
-    return this.scheduler.next() ?? this.campaign.mining?.planner.next();
+    return this.scheduler.next();
   }
 
   observe(ask: Ask, answer: Answer | OptionsAnswer): boolean {
-    const { mining } = this.campaign;
-    this.outcome = undefined;
-    if (!mining) return this.scheduler.observe(ask, answer);
-    return answer.kind !== 'options' && mining.observe(ask, answer);
+    return this.scheduler.observe(ask, answer);
   }
 
   coverage(): Coverage {
-    return this.scheduler.finished ? this.conclude().coverage : progressOf(this.campaign);
+    return this.outcome().coverage;
   }
 
   summary(): PlanSummary {
-    const { campaign } = this;
-    const { cap } = campaign.inquiry;
+    const { harvest } = this;
+    const { limits } = harvest.context;
     const { finished } = this.scheduler;
-    const mined = campaign.mining?.planner.findings();
-    const coverage = this.coverage();
-    const gaps = finished ? this.conclude().gaps : failuresOf(campaign.inquiry);
+    const outcome = this.outcome();
+    const atGoal = minedBox(harvest)?.stoppedAtGoal && outcome.coverage.verdict !== 'complete';
     return {
-      coverage,
-      ended: mined ? mined.ended : finished ? 'finished' : undefined,
-      pageSize: cap.longest > 0 ? Math.max(cap.pageSize, mined?.pageSize ?? 0) : null,
-      cap: mined?.cap ?? cap.value ?? null,
-      inputs: inputFindings(campaign),
-      templates: templateFindings(campaign),
-      keywords: mined?.keywords ?? [],
-      gaps: coverage.verdict === 'complete' ? [] : [...gaps, ...(mined?.gaps ?? [])],
-      surveyed: campaign.surveyed,
-      expectedPages: expectedPages(campaign),
+      ...outcome,
+      ended: finished ? (atGoal ? 'coverage' : 'finished') : undefined,
+      ...(harvest.onlyNew && { onlyNew: true }),
+      pageSize: limits.longest > 0 ? limits.pageSize : null,
+      cap: limits.cap ?? null,
+      inputs: inputFindings(harvest),
+      templates: templateFindings(harvest),
+      keywords: keywordFindings(harvest),
+      surveyed: finished || harvest.stage !== 'surveying',
+      expectedPages: expectedPages(harvest),
     };
   }
 
-  lookup(fields: Fields): Query | undefined {
-    const { inputs, entry, mining, roots } = this.campaign;
+  /** `now` dates the slices' counts. Without it they are not renewed. */
+  knowledge(now?: string): Knowledge {
+    return knowledgeOf(this.harvest, this.scheduler.finished, now);
+  }
+
+  lookup({ id, fields }: Pick<FoundRecord, 'id' | 'fields'>): Lookup | undefined {
+    const { dimensions, entry, roots, context } = this.harvest;
     let slice = new Slice(entry.base);
-    for (const dimension of withParents(inputs.dimensions, inputs.lists)) {
-      const parent = inputs.lists.find((list) => list === dimension)?.input.dependsOn;
-      const values =
-        parent === undefined || Object.hasOwn(slice.query, parent) ? dimension.pinpoint(fields) : undefined;
+    for (const dimension of dimensions) {
+      const parent = dimension.input.dependsOn;
+      const values = (parent === undefined || Object.hasOwn(slice.query, parent)) && dimension.pinpoint?.(fields);
       if (values) slice = slice.narrow(dimension.name, values);
     }
-    const word = mining?.lookup(fields);
-    if (mining && word) slice = slice.narrow(mining.box.name, word);
-    return roots.length === 1 && entry.allows(slice) && slice.bound.length > 0 ? slice.query : undefined;
+    const { query, bound } = slice;
+    // Under a default that may narrow, a record can be out of sight and still exist.
+    if (roots.length !== 1 || context.doubts.length > 0 || !entry.allows(slice) || bound.length === 0) return undefined;
+    const { limits } = context;
+    const client = new Client(limits, context.client.reliability);
+    let outcome: ReturnType<Lookup['outcome']> = 'unclear';
+    function* search(): Task {
+      const enough = ({ keys, pages }: Results): boolean => keys.has(keyOf(id)) || pages >= TUNING.lookupPages;
+      yield* client.confirm([yield* client.peek(query)]);
+      const results = yield* client.read(query, enough);
+      const whole = !results.failure && results.repeats === 0 && limits.endingOf(results) === 'whole';
+      if (results.keys.has(keyOf(id))) outcome = 'found';
+      else if (whole && !results.endedOnEmptyPage && client.unexplained.size === 0) outcome = 'absent';
+    }
+    return Object.assign(new Scheduler(search()), { query, outcome: () => outcome });
   }
 
-  knowledge(): Knowledge {
-    return knowledgeOf(this.campaign, this.scheduler.finished);
-  }
-
-  private conclude(): Outcome {
-    return (this.outcome ??= outcomeOf(this.campaign));
+  private outcome(): Outcome {
+    const { harvest } = this;
+    if (this.scheduler.finished) return (this.final ??= outcomeOf(harvest, true));
+    return harvest.stage === 'finishing' ? outcomeOf(harvest, false) : progressOf(harvest);
   }
 }

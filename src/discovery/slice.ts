@@ -1,88 +1,124 @@
+import type { FoundRecord } from '../extract/answer.js';
 import type { Query } from '../forms/model.js';
-import type { FoundRecord, NoAnswer } from '../extract/answer.js';
 import { KeySet } from './keys.js';
 import type { SplitKnowledge } from './knowledge.js';
-import type { Reading } from './reading.js';
+import type { Gap } from './plan.js';
+import type { Results } from './results.js';
+
+/** The records of a slice that have not been found. `high` is infinite where nothing bounds them. */
+export interface Unseen {
+  readonly low: number;
+  readonly estimate: number;
+  readonly high: number;
+}
+
+export interface Assessment {
+  /** Whether it is shown that no record is missing, provided that the `empties` are truly empty. */
+  readonly proven: boolean;
+  readonly empties: readonly Slice[];
+  readonly gaps: readonly Gap[];
+  readonly unseen: Unseen;
+  /** Some of it is left to keywords, whose overlap gives the estimate. */
+  readonly mined?: boolean;
+}
+
+export const NONE: Unseen = { low: 0, estimate: 0, high: 0 };
+export const UNBOUNDED: Unseen = { ...NONE, high: Infinity };
+export const PROVEN: Assessment = { proven: true, empties: [], gaps: [], unseen: NONE };
+export const unproven = (unseen: Unseen, gaps: readonly Gap[]): Assessment => ({
+  ...PROVEN,
+  proven: false,
+  gaps,
+  unseen,
+});
 
 /** One division of a slice by one input. */
 export interface Split extends Pick<SplitKnowledge, 'by' | 'at'> {
   readonly parts: Slice[];
   /** Whether every record of the slice must be in some part. An optional input cannot promise that. */
-  airtight: boolean;
-  /** Why its parts could not be listed. */
-  failure?: NoAnswer;
+  exhaustive: boolean;
+  /** For a split that is not judged by its parts. */
+  assess?: () => Assessment;
+  /** The parts as the next harvest will ask them, where it joins some. */
+  joined?: readonly { readonly query: Query; readonly parts: readonly Slice[] }[];
+}
+
+/** A query, and how many records it is known to match. */
+export interface Counted {
+  readonly query: Query;
+  readonly size: number;
 }
 
 /** The records that one query matches, and what has been done to get them. Slices form a tree. */
 export class Slice {
   /** Absent if the form would not answer this query, or if it was sure to be cut. */
-  reading: Reading | undefined;
+  results: Results | undefined;
   readonly splits: Split[] = [];
-  /** The distinct records that it and its parts have returned. */
-  found = 0;
-  /** The least that it holds by the totals of narrower queries, where it has no total of its own. */
-  atLeast: number | undefined;
-  /** How many records its own answers returned, and how many of them no part has returned again. */
-  witnesses = 0;
-  unaccounted = 0;
-  /** What became of the doubt that a silent cap cut its answer. */
-  doubt: 'cleared' | 'unlikely' | 'remains' | undefined;
+  /** The least that it holds, by counts other than its own total. */
+  atLeast = 0;
+  /** An estimate of its size, and of its share of its parent. */
+  expected: number | undefined;
+  share = 0;
+  /** How its count, which may be a cap or a rounding, stood up to narrower queries. */
+  recount: 'passed' | 'sampled' | 'impossible' | undefined;
+  /** The narrower queries whose counts added up to its own. */
+  counted: readonly Counted[] | undefined;
   /** The form would not take its query, whatever else is set. */
   unaskable = false;
-  /** Nothing but keywords can open it further. */
-  stuck = false;
-  private members: KeySet | undefined = new KeySet();
-  private awaited = new Set<number>();
+  /** How many records its own answers returned, and those of them that no part has returned too. */
+  direct = 0;
+  readonly unmatched = new Set<number>();
+  /** Most slices have only the records of their own answer, and need no set of their own. */
+  private members: KeySet | undefined;
 
   constructor(
     readonly query: Query,
     /** The inputs that splits have set, in order. */
     readonly bound: readonly string[] = [],
     readonly parent?: Slice,
-    /** An estimate of its size. */
-    public expected?: number,
   ) {}
 
   get sample(): readonly FoundRecord[] {
-    return this.reading?.sample ?? [];
+    return this.results?.sample ?? [];
+  }
+
+  /** The distinct records that it and its parts have returned. */
+  get records(): KeySet {
+    return this.members ?? this.results?.keys ?? (this.members = new KeySet());
+  }
+
+  get found(): number {
+    return (this.members ?? this.results?.keys)?.size ?? 0;
   }
 
   /** A slice within this one, which sets `name` and any inputs that go with it. */
-  narrow(name: string, values: Query, expected?: number): Slice {
+  narrow(name: string, values: Query): Slice {
     const bound = this.bound.includes(name) ? this.bound : [...this.bound, name];
-    return new Slice({ ...this.query, ...values }, bound, this, expected);
+    return new Slice({ ...this.query, ...values }, bound, this);
   }
 
-  /** Counts records of this slice that a query other than a part's returned. A sound split returns them again. */
-  witness(reading: Reading): void {
-    for (const key of reading.keys.keys()) {
-      if (!this.members?.add(key)) continue;
-      this.awaited.add(key);
-      this.witnesses++;
-    }
-    this.count();
+  /** Counts records that no part returned, such as those of its own answer. A sound split returns them again. */
+  addDirect(results: Results): void {
+    const keys = results.keys.keys();
+    const members = this.ownMembers();
+    for (const key of keys) if (members.add(key)) this.noteDirect(key);
+    this.parent?.addFromPart(keys);
   }
 
-  /** Counts records that no part has to return. */
-  credit(keys: Iterable<number>): void {
+  /** Counts records that a part returned, here and in every wider slice. */
+  addFromPart(keys: Iterable<number>): void {
+    const members = this.ownMembers();
     for (const key of keys) {
-      this.members?.add(key);
-      this.awaited.delete(key);
+      members.add(key);
+      if (this.unmatched.size > 0) this.unmatched.delete(key);
     }
-    this.count();
+    this.parent?.addFromPart(keys);
   }
 
-  /** Whether it has returned this record. Known only until it is settled. */
-  has(key: number): boolean {
-    return this.members?.has(key) ?? false;
-  }
-
-  /** Hands its records to its parent, and keeps only their number. */
-  settle(): void {
-    if (this.members) this.parent?.credit(this.members.keys());
-    this.members = undefined;
-    this.awaited.clear();
-    if (this.reading && this.parent && !this.stuck) this.reading.sample = [];
+  /** Counts its own answer as far as that has been read. */
+  addResults(): void {
+    if (this.results && this.members) this.addDirect(this.results);
+    else if (this.results) this.parent?.addFromPart(this.results.keys.keys());
   }
 
   /** This slice and all within it, each before its parts. */
@@ -91,8 +127,15 @@ export class Slice {
     for (const { parts } of this.splits) for (const part of parts) yield* part.tree();
   }
 
-  private count(): void {
-    this.found = this.members?.size ?? this.found;
-    this.unaccounted = this.awaited.size;
+  private ownMembers(): KeySet {
+    if (this.members) return this.members;
+    this.members = new KeySet();
+    for (const key of this.results?.keys.keys() ?? []) if (this.members.add(key)) this.noteDirect(key);
+    return this.members;
+  }
+
+  private noteDirect(key: number): void {
+    this.unmatched.add(key);
+    this.direct++;
   }
 }

@@ -1,63 +1,64 @@
-import { queryKey } from '../forms/model.js';
 import type { Answer, OptionsAnswer } from '../extract/answer.js';
-import type { Ask } from './plan.js';
+import type { Ask, Asker } from './plan.js';
 
 /** A piece of the plan, written as straight-line code that yields whenever it has to wait. */
-export type Task<Result = void> = Generator<Wait, Result, void>;
+export type Task<Result = void> = Generator<Request | Condition | Pool, Result, void>;
 
-interface Asking {
+/** Waits for the answer to an ask. */
+interface Request {
   readonly ask: Ask;
   /** Takes each page, and returns whether the next is wanted. */
   readonly take: (answer: Answer | OptionsAnswer) => boolean;
-  /** Whether the ask is to be dropped unsent. */
-  readonly dropped: () => boolean;
+  /** Whether the ask is no longer to be sent. */
+  readonly cancelled: () => boolean;
 }
 
-interface Watching {
+interface Condition {
   readonly until: () => boolean;
   /** Also go on once no other task can. */
   readonly orIdle?: boolean;
 }
 
-export type Wait = Asking | Watching | { readonly all: readonly Task[] };
+/** Starts another task whenever there is nothing else to ask. It ends once none is running and none is started. */
+interface Pool {
+  readonly start: (running: number) => Task | undefined;
+}
 
 interface Thread {
   readonly task: Task;
   readonly onEnd: () => void;
 }
 
-const keyOf = (ask: Ask): string => queryKey(ask.query) + (ask.kind === 'options' ? ask.input : '');
+type Waiting<Wait> = Wait & { readonly thread: Thread };
 
-/**
- * Runs tasks side by side. They advance only when an answer comes, so handing out an ask decides nothing, and the
- * same answers in the same order give the same asks.
- */
-export class Scheduler {
+/** Runs tasks side by side. The same calls in the same order give the same asks. */
+export class Scheduler implements Asker {
   finished = false;
-  /** A stack: going deep first finishes slices early, which frees their samples and sharpens later estimates. */
-  private readonly ready: (Asking & { thread: Thread })[] = [];
-  private readonly open = new Map<string, Asking & { thread: Thread }>();
-  private readonly watching: (Watching & { thread: Thread })[] = [];
+  private readonly ready: Waiting<Request>[] = [];
+  private readonly open = new Map<Ask, Waiting<Request>>();
+  private readonly blocked: Waiting<Condition>[] = [];
+  private readonly pools: Waiting<Pool & { running: number }>[] = [];
 
   constructor(main: Task) {
     this.advance({ task: main, onEnd: () => (this.finished = true) });
-    this.wake();
+    this.settle();
   }
 
   next(): Ask | undefined {
-    const asking = this.ready.pop();
-    if (asking) this.open.set(keyOf(asking.ask), asking);
-    return asking?.ask;
+    const request = this.ready.pop();
+    if (!request) return undefined;
+    this.open.set(request.ask, request);
+    this.settle();
+    return request.ask;
   }
 
   observe(ask: Ask, answer: Answer | OptionsAnswer): boolean {
-    const key = keyOf(ask);
-    const asking = this.open.get(key);
-    if (!asking) return false;
-    if (asking.take(answer)) return true;
-    this.open.delete(key);
-    this.advance(asking.thread);
-    this.wake();
+    const request = this.open.get(ask);
+    if (!request) return false;
+    if (request.take(answer)) return true;
+    this.open.delete(ask);
+    this.advance(request.thread);
+    this.settle();
     return false;
   }
 
@@ -65,46 +66,53 @@ export class Scheduler {
     for (let step = thread.task.next(); !step.done; step = thread.task.next()) {
       const wait = step.value;
       if ('ask' in wait) return void this.ready.push({ ...wait, thread });
-      if ('all' in wait) {
-        if (!this.fork(wait.all, thread)) return;
-      } else if (!wait.until()) return void this.watching.push({ ...wait, thread });
+      if ('start' in wait) return void this.pools.push({ ...wait, thread, running: 0 });
+      if (!wait.until()) return void this.blocked.push({ ...wait, thread });
     }
     thread.onEnd();
   }
 
-  /** Returns whether all the tasks ended at once. */
-  private fork(tasks: readonly Task[], parent: Thread): boolean {
-    let running = tasks.length + 1;
-    const onEnd = (): void => {
-      if (--running === 0) this.advance(parent);
-    };
-    const below = this.ready.length;
-    for (const task of tasks) this.advance({ task, onEnd });
-    this.ready.push(...this.ready.splice(below).reverse());
-    return --running === 0;
+  /** Runs tasks until an ask is ready, or all have to wait for answers. */
+  private settle(): void {
+    for (;;) {
+      const cancelled = this.ready.at(-1)?.cancelled() ? this.ready.pop() : undefined;
+      if (cancelled) this.advance(cancelled.thread);
+      else if (this.unblock(({ until }) => until())) continue;
+      else if (this.ready.length > 0) return;
+      else if (this.startTask()) continue;
+      else if (this.open.size > 0 || !this.unblock(({ orIdle = false }) => orIdle)) return;
+    }
   }
 
-  private wake(): void {
-    for (;;) {
-      const dropped = this.ready.at(-1)?.dropped() ? this.ready.pop() : undefined;
-      if (dropped) {
-        this.advance(dropped.thread);
-        continue;
-      }
-      let at = this.watching.findIndex(({ until }) => until());
-      if (at < 0 && this.ready.length + this.open.size === 0) at = this.watching.findIndex(({ orIdle }) => orIdle);
-      const [woken] = at < 0 ? [] : this.watching.splice(at, 1);
-      if (!woken) return;
-      this.advance(woken.thread);
+  private unblock(mayGoOn: (condition: Condition) => boolean): boolean {
+    const at = this.blocked.findIndex(mayGoOn);
+    const [unblocked] = at < 0 ? [] : this.blocked.splice(at, 1);
+    if (unblocked) this.advance(unblocked.thread);
+    return unblocked !== undefined;
+  }
+
+  /** The newest pool goes first: slices then finish early, which frees their samples and sharpens later estimates. */
+  private startTask(): boolean {
+    for (const pool of this.pools.toReversed()) {
+      const task = pool.start(pool.running);
+      if (task) {
+        pool.running++;
+        this.advance({ task, onEnd: () => pool.running-- });
+      } else if (pool.running === 0) {
+        this.pools.splice(this.pools.indexOf(pool), 1);
+        this.advance(pool.thread);
+      } else continue;
+      return true;
     }
+    return false;
   }
 }
 
-/** Lets one task at a time into a stretch of code, so that two do not pay for the same lesson. */
-export class Turns {
-  private taken = false;
+/** Lets one task at a time into a stretch of code, so that two do not send the same probes. */
+export class Lock {
+  taken = false;
 
-  *take<Result>(task: Task<Result>): Task<Result> {
+  *hold<Result>(task: Task<Result>): Task<Result> {
     yield { until: () => !this.taken };
     this.taken = true;
     const result = yield* task;
@@ -113,21 +121,16 @@ export class Turns {
   }
 }
 
-/** How many parts of one whole are worked on at once. */
-export const LANES = 16;
-
-/** Works through `items` in order, several at once. A lane closes when `wanted` says that it is one too many. */
-export function* inLanes<Item>(
+/** Works through `items` in order, side by side. The next one is held back while `wanted` says no. */
+export function* inParallel<Item>(
   items: readonly Item[],
   work: (item: Item) => Task,
-  wanted: (lane: number) => boolean = () => true,
+  wanted: (running: number) => boolean = () => true,
 ): Task {
-  let taken = 0;
-  function* lane(number: number): Task {
-    for (let item = items[taken]; item !== undefined && wanted(number); item = items[taken]) {
-      taken++;
-      yield* work(item);
-    }
-  }
-  yield { all: Array.from({ length: Math.min(LANES, items.length) }, (_, number) => lane(number)) };
+  const waiting = items.toReversed();
+  const start = (running: number): Task | undefined => {
+    const item = waiting.length > 0 && wanted(running) ? waiting.pop() : undefined;
+    return item === undefined ? undefined : work(item);
+  };
+  yield { start };
 }

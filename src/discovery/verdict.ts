@@ -1,32 +1,13 @@
-import type { NoAnswer } from '../extract/answer.js';
 import { sum } from '../collections.js';
-import { type Cap, type Ending, ESTIMATE_SLACK } from './cap.js';
-import type { Coverage, Gap } from './plan.js';
-import type { Slice, Split } from './slice.js';
+import type { NoAnswer } from '../extract/answer.js';
+import type { Context } from './context.js';
+import { sortingsOf } from './fields.js';
+import type { Ending } from './limits.js';
+import type { Gap } from './plan.js';
+import { type Assessment, NONE, PROVEN, type Slice, type Split, UNBOUNDED, type Unseen, unproven } from './slice.js';
+import { TUNING } from './tuning.js';
 
-/** The records of a slice that have not been found. `high` is infinite where nothing bounds them. */
-export interface Unseen {
-  readonly low: number;
-  readonly estimate: number;
-  readonly high: number;
-}
-
-export interface Assessment {
-  /** Whether it is shown that no record is missing. Without that and without gaps, nothing says that one is. */
-  readonly proven: boolean;
-  readonly gaps: readonly Gap[];
-  readonly unseen: Unseen;
-}
-
-export const NONE: Unseen = { low: 0, estimate: 0, high: 0 };
-const UNBOUNDED: Unseen = { low: 0, estimate: 0, high: Infinity };
-const PROVEN: Assessment = { proven: true, gaps: [], unseen: NONE };
-/** What may be missing, as a share, where a few probes found nothing. */
-export const PROBED_SHARE = 0.05;
-/** Parts overlap if their records add up to so many times the slice's. */
-const OVERLAP = 1.02;
-/** How far a total that is called an estimate may be off. */
-const ESTIMATE_ERROR = 1.25;
+const { interval } = TUNING;
 
 export const plus = (parts: readonly Unseen[]): Unseen => ({
   low: sum(parts, ({ low }) => low),
@@ -34,127 +15,176 @@ export const plus = (parts: readonly Unseen[]): Unseen => ({
   high: sum(parts, ({ high }) => high),
 });
 
-/** How a slice's own answer ended. */
-export function endingOf({ reading, doubt }: Slice, cap: Cap): Ending | NoAnswer['kind'] | 'unasked' {
-  if (!reading) return 'unasked';
-  if (reading.failure) return reading.failure.kind;
-  // A site may name its count and show nothing until the query is narrower.
-  if (reading.rows === 0 && (reading.cutNotice || reading.total)) return 'cut';
-  const ending = cap.endingOf(reading);
-  if (ending !== 'doubtful' || doubt !== 'cleared') return ending;
-  return reading.repeats > 0 ? 'short' : 'whole';
-}
-
-/** How many of a split slice's records seem to lie in none of its parts. */
-export function leakOf(slice: Slice, cap: Cap): number {
-  const parts = slice.splits.at(-1)?.parts ?? [];
-  const total = cap.statedTotal(slice.reading) ?? slice.atLeast;
-  const { gaps, unseen } = combine(parts.map((part) => assess(part, cap)));
-  if (total !== undefined && total >= slice.found)
-    return Math.max(0, total - slice.found - (gaps.length > 0 ? unseen.high : 0));
-  return gaps.length > 0 ? 0 : extrapolate(slice).estimate;
-}
-
-/**
- * Judges a slice. It is proven by an exact total that its records reach, by an answer of its own that was not cut, or
- * by a split whose parts leave no gap and either add up to its total or cannot leave a record out.
- */
-export function assess(slice: Slice, cap: Cap, mined?: (slice: Slice) => Assessment | undefined): Assessment {
-  const ending = endingOf(slice, cap);
-  if (ending === 'whole' || cap.exactTotal(slice.reading) === slice.found) return PROVEN;
-  const total = cap.boundingTotal(slice.reading);
-  const bySplit = slice.splits.map((split) => assessSplit(slice, split, cap, mined));
-  const assessment =
-    mined?.(slice) ?? bySplit.find(({ proven }) => proven) ?? bySplit.at(-1) ?? assessAnswer(slice, cap);
-  if (assessment.proven || total === undefined || total < slice.found) return assessment;
-  const missing = total - slice.found;
-  return { ...assessment, unseen: { low: missing, estimate: missing, high: missing } };
-}
+/** What may be missing where a few probes found nothing. */
+export const margin = (found: number, share: number = interval.share): Unseen => ({
+  ...NONE,
+  high: (found + 1) * share + interval.records,
+});
 
 export function combine(assessments: readonly Assessment[]): Assessment {
   return {
     proven: assessments.every(({ proven }) => proven),
+    empties: assessments.flatMap(({ empties }) => empties),
     gaps: assessments.flatMap(({ gaps }) => gaps),
     unseen: plus(assessments.map(({ unseen }) => unseen)),
+    mined: assessments.some(({ mined }) => mined),
   };
 }
 
-export function coverageOf(found: number, { low, estimate, high }: Unseen, basis: Coverage['basis']): Coverage {
-  if (high === Infinity)
-    return { verdict: 'unknown', basis: 'none', estimate: null, low: found + Math.floor(low), high: null };
-  return {
-    verdict: 'estimated',
-    basis,
-    estimate: found + Math.round(estimate),
-    low: found + Math.floor(low),
-    high: found + Math.ceil(high),
-  };
+/** How a slice's own answer ended. `shifted`: it repeated records, and as many others are still missing. */
+export function endingOf(slice: Slice, { limits, client }: Context): Ending | NoAnswer['kind'] | 'shifted' | 'unasked' {
+  const { results, found } = slice;
+  if (!results) return 'unasked';
+  if (results.failure) return results.failure.kind;
+  const ending = limits.endingOf(results);
+  if (ending === 'cut' || ending === 'short') return ending;
+  if (found < results.keys.size + results.repeats) return 'shifted';
+  if (found < slice.atLeast) return results.rows > 0 && results.rows === limits.longest ? 'cut' : 'short';
+  const endsInDoubt = results.endedOnEmptyPage && !results.total && client.reliability.falseEmpties > 0;
+  if (endsInDoubt && slice.recount !== 'passed') return 'doubtful';
+  return ending === 'doubtful' && slice.recount === 'passed' ? 'whole' : ending;
 }
 
-function assessSplit(slice: Slice, split: Split, cap: Cap, mined: Parameters<typeof assess>[2]): Assessment {
-  const { query, found, reading } = slice;
-  if (split.failure) {
-    const { kind, reason } = split.failure;
-    return {
-      proven: false,
-      gaps: [{ query, outcome: kind, reason: `the options of ${split.by}: ${reason}`, hidden: null }],
-      unseen: UNBOUNDED,
-    };
-  }
-  const added = combine(split.parts.map((part) => assess(part, cap, mined)));
-  // Where a record can be in several parts, what they lack does not add up.
-  const overlapping = sum(split.parts, (part) => part.found) > found * OVERLAP;
-  const parts = overlapping ? { ...added, unseen: { ...added.unseen, low: 0 } } : added;
-  const total = cap.statedTotal(reading);
+/** How many records a slice still lacks, if its size is sure. */
+export function lacking(slice: Slice, { limits }: Context): number {
+  const { results } = slice;
+  const uncut = results?.repeats && !results.failure && limits.endingOf(results) === 'whole';
+  const size = limits.exactTotal(results) ?? (uncut ? results.keys.size + results.repeats : Infinity);
+  return Math.max(size, slice.atLeast) - slice.found;
+}
+
+/** Whether a slice, or one that holds it, has all of its records. */
+export const isDone = (slice: Slice | undefined, context: Context): boolean =>
+  slice !== undefined && (lacking(slice, context) === 0 || isDone(slice.parent, context));
+
+/** How many of a split slice's records seem to lie in none of its parts. */
+export function leakOf(slice: Slice, context: Context): number {
+  const ending = endingOf(slice, context);
+  if (ending === 'whole' || ending === 'doubtful') return 0;
+  const { gaps, unseen, mined } = assessParts(slice.splits.at(-1), context);
+  if (mined) return 0;
+  const rows = slice.results ? slice.results.keys.size + slice.results.repeats : 0;
+  const size = Math.max(context.limits.statedTotal(slice.results) ?? (ending === 'shifted' ? rows : 0), slice.atLeast);
+  if (size >= slice.found) return Math.max(0, size - slice.found - (isSettled(gaps) ? 0 : unseen.high));
+  return isSettled(gaps) ? extrapolate(slice).estimate : 0;
+}
+
+/** Whether a slice's parts add up to its total, and nothing else is wrong with them. */
+export function addsUp(slice: Slice, context: Context): boolean {
+  const { limits } = context;
+  if (limits.statedTotal(slice.results) !== slice.found || slice.atLeast > slice.found) return false;
   // Parts of equal round size each look like a cap, but not once they add up to a larger total.
-  const counted = split.parts.every(
-    (part) => part.found < found && (cap.statedTotal(part.reading) ?? 0) === part.found && !part.reading?.failure,
+  const isCounted = ({ found, results }: Slice): boolean =>
+    found < slice.found && (limits.statedTotal(results) ?? 0) === found && !results?.failure;
+  return slice.splits.some(
+    (split) => isSettled(assessParts(split, context).gaps) || (!split.assess && split.parts.every(isCounted)),
   );
-  if (total === found && (parts.gaps.length === 0 || counted)) return PROVEN;
-  const expected = total ?? slice.atLeast ?? (reading?.approximate ? (reading.total ?? 0) / ESTIMATE_SLACK : 0);
-  const settled = parts.gaps.length === 0 && ![...slice.tree()].some(({ stuck }) => stuck);
-  const shortfall = expected - found - (settled ? 0 : parts.unseen.high);
-  const leaks = shortfall > 0 || (settled && slice.unaccounted > 0);
-  if (split.airtight && !leaks) return parts;
-  const reason = `some records have a value that ${split.by} does not offer`;
-  const gap: Gap = { query, outcome: 'cut', reason, hidden: total === undefined || shortfall <= 0 ? null : shortfall };
-  const unseen = reading?.approximate ? fromEstimate(slice) : plus([parts.unseen, settled ? extrapolate(slice) : NONE]);
-  return { proven: false, gaps: leaks ? [...parts.gaps, gap] : parts.gaps, unseen };
 }
 
-function assessAnswer(slice: Slice, cap: Cap): Assessment {
-  const { query, reading, found, doubt } = slice;
-  const ending = endingOf(slice, cap);
-  if (ending === 'doubtful' && doubt === 'unlikely')
-    return { proven: false, gaps: [], unseen: { ...NONE, high: found * PROBED_SHARE } };
-  const total = cap.boundingTotal(reading);
+/**
+ * Judges a slice. It is proven by an answer of its own that was not cut, by a total that its records reach, or by a
+ * split that cannot leave a record out and whose parts are all proven.
+ */
+export function assess(slice: Slice, context: Context): Assessment {
+  const { limits } = context;
+  const { results, found, query } = slice;
+  const ending = endingOf(slice, context);
+  if (ending === 'whole') return results?.empty && found === 0 ? { ...PROVEN, empties: [slice] } : PROVEN;
+  if (ending === 'doubtful') return assessAnswer(slice, context);
+  if (lacking(slice, context) === 0) return PROVEN;
+  if (addsUp(slice, context)) {
+    if (limits.trustedTotal(results) !== undefined || slice.recount === 'passed') return PROVEN;
+    const reason = `its total of ${found} may be rounded, or stop at a limit`;
+    return unproven(margin(found), [{ query, outcome: 'unchecked', reason, hidden: null }]);
+  }
+  const bySplit = slice.splits.map((split) => assessSplit(slice, split, context));
+  const assessment = bySplit.find(({ proven }) => proven) ?? bySplit.at(-1) ?? assessAnswer(slice, context);
+  const total = limits.statedTotal(results) ?? -1;
+  const isClamp = limits.mayBeClamped(total) && total <= (limits.cap ?? Infinity);
+  if (assessment.proven || isClamp || total < Math.max(found, slice.atLeast)) return assessment;
+  const missing = total - found;
+  const rounding = limits.isPrecise(total) ? 0 : total * interval.share;
+  return {
+    ...assessment,
+    unseen: { low: Math.max(0, missing - rounding), estimate: missing, high: missing + rounding },
+  };
+}
+
+/** Whether nothing is known to be missing from parts with these gaps. */
+export const isSettled = (gaps: readonly Gap[]): boolean => gaps.every(({ outcome }) => outcome === 'unchecked');
+
+const assessParts = (split: Split | undefined, context: Context): Assessment =>
+  split?.assess?.() ?? combine((split?.parts ?? []).map((part) => assess(part, context)));
+
+function assessSplit(slice: Slice, split: Split, context: Context): Assessment {
+  const { query, found, results } = slice;
+  const parts = assessParts(split, context);
+  if (split.assess) return parts;
+  const total = context.limits.statedTotal(results);
+  const estimated = results?.approximate ? (results.total ?? 0) / TUNING.limits.estimateSlack : 0;
+  const settled = isSettled(parts.gaps) && !parts.mined;
+  const shortfall = Math.max(total ?? estimated, slice.atLeast) - found - (settled ? 0 : parts.unseen.high);
+  const leaks = shortfall > 0 || (settled && slice.unmatched.size > 0);
+  // Where a record can be in several parts, what they lack does not add up.
+  const overlapping = sum(split.parts, (part) => part.found) > found * interval.overlap;
+  const inParts = overlapping || !split.exhaustive ? { ...parts.unseen, low: 0 } : parts.unseen;
+  if (split.exhaustive && !leaks) return { ...parts, unseen: inParts };
+
+  const label = context.labelOf(split.by);
+  const hidden = total === undefined || shortfall <= 0 ? null : shortfall;
+  const gap: Gap = leaks
+    ? { query, outcome: 'cut', reason: `some records have a value that ${label} does not offer`, hidden }
+    : { query, outcome: 'unchecked', reason: `no total shows that ${label} reaches every record`, hidden };
+  const unseen = plus([
+    inParts,
+    parts.mined ? NONE : isSortedBy(slice, split, context) ? UNBOUNDED : extrapolate(slice),
+    { ...NONE, high: Math.max(0, shortfall) },
+  ]);
+  const gaps = leaks || parts.gaps.length === 0 ? [...parts.gaps, gap] : parts.gaps;
+  return { ...parts, proven: false, gaps, unseen: results?.approximate ? fromEstimate(slice) : unseen };
+}
+
+function assessAnswer(slice: Slice, context: Context): Assessment {
+  const { query, results, found } = slice;
+  const ending = endingOf(slice, context);
   const reasons: Partial<Record<typeof ending, string>> = {
     unasked: 'the form wants an input whose values cannot be listed',
-    doubtful: `it ended at ${found} records, which may be a cap`,
-    short: reading?.repeats ? 'its order shifted between pages' : 'it ended before its total',
+    doubtful: `it ended at ${found} records, which may be a limit`,
+    shifted: 'its order shifted between pages',
+    short: 'it ended before its total',
   };
-  const gap: Gap = {
-    query,
-    outcome: reading?.failure?.kind ?? 'cut',
-    reason: reading?.failure?.reason ?? reasons[ending] ?? 'it is over the cap, and no input narrows it further',
-    hidden: total === undefined || total < found ? null : total - found,
-  };
-  const repeats = reading?.repeats ?? 0;
-  const shifted = ending === 'short' && repeats > 0 ? { low: 0, estimate: repeats, high: 2 * repeats } : UNBOUNDED;
-  return { proven: false, gaps: [gap], unseen: reading?.approximate ? fromEstimate(slice) : shifted };
+  const reason = results?.failure?.reason ?? reasons[ending] ?? 'it is over the cap, and no input narrows it further';
+  const size = Math.max(context.limits.statedTotal(results) ?? 0, slice.atLeast);
+  const outcome = results?.failure?.kind ?? (slice.recount === 'sampled' ? 'unchecked' : 'cut');
+  const gaps: Gap[] = [{ query, outcome, reason, hidden: size > found ? size - found : null }];
+  if (ending === 'doubtful' && slice.recount === 'sampled') return unproven(margin(found), gaps);
+  if (results && ending === 'shifted' && context.limits.endingOf(results) === 'whole') {
+    const skipped = results.keys.size + results.repeats - found;
+    return unproven({ low: 0, estimate: skipped, high: skipped }, gaps);
+  }
+  return unproven(results?.approximate ? fromEstimate(slice) : UNBOUNDED, gaps);
+}
+
+/** Records without a price or a category sort last, so an answer in that order says nothing of how many there are. */
+function isSortedBy({ sample }: Slice, { by }: Split, { roles, form }: Context): boolean {
+  const { field = '' } = roles.get(by) ?? {};
+  return sortingsOf(sample, form.language, field).some(({ dated }) => !dated);
 }
 
 /** The records of its own answer that no part returned stand for those that were never seen. */
-function extrapolate({ found, witnesses, unaccounted }: Slice): Unseen {
-  if (witnesses === 0) return { ...NONE, high: found * PROBED_SHARE };
-  const outside = (missed: number): number => (missed < witnesses ? (found * missed) / (witnesses - missed) : Infinity);
-  const likely = Math.min(found, outside(unaccounted));
-  return { low: 0, estimate: likely, high: Math.max(likely, outside(unaccounted + 3 + 2 * Math.sqrt(unaccounted))) };
+function extrapolate({ found, direct, parent, unmatched: { size } }: Slice): Unseen {
+  if (direct === 0) return margin(found, parent ? interval.unasked : interval.share);
+  const outside = (missed: number): number => (missed < direct ? (found * missed) / (direct - missed) : Infinity);
+  const estimate = Math.min(found, outside(size));
+  // The upper bound of a Poisson count.
+  const high = outside(size + 3 + 2 * Math.sqrt(size));
+  return { low: 0, estimate, high: Math.max(estimate, high) + interval.records };
 }
 
-function fromEstimate({ reading, found }: Slice): Unseen {
-  const missing = (factor: number): number => Math.max(0, (reading?.total ?? 0) * factor - found);
+function fromEstimate({ results, found }: Slice): Unseen {
+  const total = results?.total ?? 0;
+  const missing = (factor: number): number => Math.max(0, total * factor - found);
+  const high = Math.max(margin(found).high, missing(interval.estimateError));
   // "1000+" says nothing of how many more.
-  const high = found > (reading?.total ?? 0) * ESTIMATE_ERROR ? found * PROBED_SHARE : missing(ESTIMATE_ERROR);
-  return { low: missing(1 / ESTIMATE_ERROR), estimate: missing(1), high: reading?.total === found ? Infinity : high };
+  return { low: missing(1 / interval.estimateError), estimate: missing(1), high: total === found ? Infinity : high };
 }

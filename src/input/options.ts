@@ -112,6 +112,8 @@ export const formOptions = z.strictObject({
   acceptTerms: flag,
   /** Ignore what earlier harvests learned. */
   relearn: flag,
+  /** Look only for records that earlier harvests do not have. */
+  onlyNew: flag,
 });
 
 /** Checks on a run's result. Those that fail are listed in its report as `unmet`. */

@@ -2,15 +2,9 @@ import type { Input } from '../forms/model.js';
 import { isUnspaced } from '../text/words.js';
 import type { KeywordKnowledge } from './knowledge.js';
 import { isCommonWord } from './terms.js';
+import { MINING } from './tuning.js';
 
-/** The most records that one answer's verdict on a field counts for, and the number that settles the matter. */
-const FULL_VOTE = 3;
-/** The chance that a field is searched, while nothing shows. */
-const UNTESTED_FIELD = 0.3;
-/** No site's minimum length is above this. */
-const SAFE_LENGTH = 5;
-/** Ignored words that show a minimum length, as one refusal does. At twice as many, no word so short is tried again. */
-const TOO_SHORT = 5;
+const { fullVote, untestedField, safeLength, tooShort } = MINING.matching;
 
 interface Votes {
   yes: number;
@@ -34,11 +28,11 @@ export class Matching {
   private readonly stopWords: Set<string>;
   private readonly commonWords: Votes = { yes: 1, all: 1 };
   /** By length, the evidence that words so short are not searched for. */
-  private readonly strikes = new Array<number>(SAFE_LENGTH).fill(0);
+  private readonly strikes = new Array<number>(safeLength).fill(0);
   private readonly givenLength: number;
   /** Scripts without spaces have shorter words, and sites count them differently. */
   private minUnspacedLength: number;
-  private shortestTaken = SAFE_LENGTH;
+  private shortestTaken = safeLength;
 
   /** `fields` is the index's list of field names, which grows. */
   constructor(
@@ -49,11 +43,11 @@ export class Matching {
     this.stopWords = new Set(known?.stopWords);
     this.givenLength = known?.minLength ?? box.minLength ?? 1;
     this.minUnspacedLength = box.minLength ?? 1;
-    for (const field of known?.unsearchedFields ?? []) this.fieldVotes.set(field, { yes: 0, all: FULL_VOTE });
+    for (const field of known?.unsearchedFields ?? []) this.fieldVotes.set(field, { yes: 0, all: fullVote });
   }
 
   get minLength(): number {
-    const struck = this.strikes.findLastIndex((strikes, length) => length < this.shortestTaken && strikes >= TOO_SHORT);
+    const struck = this.strikes.findLastIndex((strikes, length) => length < this.shortestTaken && strikes >= tooShort);
     return Math.max(this.givenLength, struck + 1);
   }
 
@@ -61,9 +55,9 @@ export class Matching {
   acceptance(word: string): number {
     const { length } = word;
     if (length > (this.box.maxLength ?? Infinity) || this.stopWords.has(word)) return 0;
-    if (length < SAFE_LENGTH && isUnspaced(word)) return length < this.minUnspacedLength ? 0 : 1;
+    if (length < safeLength && isUnspaced(word)) return length < this.minUnspacedLength ? 0 : 1;
     const strikes = length < this.shortestTaken ? (this.strikes[length] ?? 0) : 0;
-    if (length < this.givenLength || strikes >= 2 * TOO_SHORT) return 0;
+    if (length < this.givenLength || strikes >= 2 * tooShort) return 0;
     return 0.5 ** strikes * (isCommonWord(word) ? this.commonWords.yes / this.commonWords.all : 1);
   }
 
@@ -77,7 +71,7 @@ export class Matching {
   /** The chance that a record is found by a word that it holds in these fields. */
   reach(fields: number): number {
     if (fields & this.searched) return 1;
-    return fields & this.possible ? UNTESTED_FIELD : 0;
+    return fields & this.possible ? untestedField : 0;
   }
 
   /** The site refused a word, or found nothing for it though searched fields hold it. */
@@ -87,7 +81,7 @@ export class Matching {
     if (isUnspaced(word)) this.minUnspacedLength = Math.max(this.minUnspacedLength, word.length === 1 ? 2 : 1);
     else if (word.length < this.shortestTaken) {
       // The commonest short words are stop words too, so it takes several to show a minimum length.
-      const strikes = refused ? TOO_SHORT : 1;
+      const strikes = refused ? tooShort : 1;
       for (let length = 1; length <= word.length; length++)
         this.strikes[length] = (this.strikes[length] ?? 0) + strikes;
     }
@@ -113,7 +107,7 @@ export class Matching {
         else if (!returned && fields & bit) absent++;
       }
       const votes = this.fieldVotes.get(field) ?? { yes: 0, all: 0 };
-      const weight = Math.min(found + absent, FULL_VOTE);
+      const weight = Math.min(found + absent, fullVote);
       votes.yes += weight && (weight * found) / (found + absent);
       votes.all += weight;
       this.fieldVotes.set(field, votes);
@@ -131,4 +125,4 @@ export class Matching {
   }
 }
 
-const isUnsearched = ({ yes, all }: Votes): boolean => all >= FULL_VOTE && yes < all * 0.25;
+const isUnsearched = ({ yes, all }: Votes): boolean => all >= fullVote && yes < all * 0.25;

@@ -1,124 +1,198 @@
-import { keyOf } from './asked.js';
-import type { Box } from './box.js';
-import { Column } from '../frontier/column.js';
-import { LazyHeap } from './heap.js';
-import { Appraiser, type Offer } from './offers.js';
-import type { Choice, Reading } from './reading.js';
-import { type Split, wordSplits } from './splits.js';
+import type { Fields, FoundRecord } from '../extract/answer.js';
+import { queryKey } from '../forms/model.js';
+import { runsOf } from '../text/words.js';
+import { type Choice, type Job, queryOf, type Trial } from './choice.js';
+import type { KeywordKnowledge } from './knowledge.js';
+import { type Holder, Matching } from './matching.js';
+import { paidChoices, paidQueries } from './paid.js';
+import { Ranking } from './ranking.js';
+import { NO_SCOPE, Sample } from './sample.js';
+import { SizeEstimate, type Unseen } from './size.js';
+import { Syntax } from './syntax.js';
+import { passagesOf } from './terms.js';
 
-/** A term is rated again once its records have grown by this factor, which keeps rating linear in the sample. */
-const REGROWTH = 1.1;
-/** Everything is rated again once the queries have grown by this factor. */
-const REVIEW = 1.25;
-/** What a query of several alternatives may be expected to fill: pages, a share of the cap, and characters. */
-const JOINED = { pages: 3, ofCap: 0.7, characters: 200 };
-
-/** Keeps every unasked word and split in order of the unseen records that it promises for each request. */
+/** Chooses words for a keyword box from the records that it has returned, and learns how the box treats them. */
 export class Miner {
-  readonly appraiser: Appraiser;
-  private readonly words = new LazyHeap<number>((term) => this.rateTerm(term)?.score ?? 0);
-  private readonly splits = new LazyHeap<Split>((split) => this.rateSplit(split)?.score ?? 0);
-  private readonly cut = new Set<Reading>();
-  private readonly queuedSplits = new Set<string>();
-  private readonly ratedAt = new Column();
-  private reviewed = { queries: 0, rules: '' };
-  private records = 0;
+  private readonly sample: Sample;
+  private readonly matching: Matching;
+  private readonly syntax: Syntax;
+  private readonly ranking: Ranking;
+  private readonly size: SizeEstimate;
+  /** Stacks. The user's seeds and the words that paid before are asked first, the others while no word has been mined. */
+  private readonly owed: Choice[];
+  private readonly fallback: Choice[];
 
-  constructor(private readonly box: Box) {
-    this.appraiser = new Appraiser(box);
+  constructor(
+    private readonly job: Job,
+    known?: KeywordKnowledge,
+  ) {
+    this.sample = new Sample(job);
+    this.matching = new Matching(job.box, this.sample.index.fields, known);
+    this.syntax = new Syntax(this.sample, this.matching, known);
+    this.ranking = new Ranking(job, this.sample, this.matching, this.syntax);
+    const paid = paidChoices(job, known);
+    this.size = new SizeEstimate(this.sample, job.coverage, paid.length > 0 ? known?.missed : undefined);
+    const everywhere = (words: readonly string[], reason: Choice['reason']): Choice[] =>
+      words.flatMap((word) => job.scopes.map((_, scope) => ({ words: [word], scope, reason })));
+    this.owed = [...everywhere(job.seeds, 'seed'), ...paid].reverse();
+    this.fallback = everywhere(job.openingWords, 'opening').reverse();
+    this.reindex();
   }
 
-  best(): Offer | undefined {
-    this.update();
-    const [term, split] = [this.words.best(), this.splits.best()];
-    return [term && this.rateTerm(term.item), split && this.rateSplit(split.item)]
-      .flatMap((offer) => (offer ? this.appraiser.current(offer) : []))
-      .sort((a, b) => b.score - a.score)[0];
+  /** Takes in records that another query brought. */
+  absorb(records: readonly FoundRecord[], scope = NO_SCOPE): void {
+    for (const record of records) this.sample.add(record, scope, -1);
   }
 
-  /** An offer's word together with the next best, where the box takes alternatives. */
-  widened({ choice, matches }: Offer): Choice {
-    const { syntax, matching, limits, job } = this.box;
-    const { or } = syntax;
-    const joins = ({ words, forecast }: Choice) => forecast?.kind === 'word' && words.every((w) => matching.isSafe(w));
-    if (or === undefined || !joins(choice)) return choice;
-    const words = new Set(choice.words);
-    let unseen = choice.forecast?.unseen ?? 0;
-    let room = Math.min(JOINED.pages * limits.pageSize, JOINED.ofCap * (limits.cap ?? Infinity)) - matches;
-    for (const term of this.words.leaders(2 * syntax.mostWords)) {
-      const offer = this.rateTerm(term, choice.scope);
-      const [word = ''] = offer?.choice.words ?? [];
-      if (!offer || words.has(word) || !joins(offer.choice) || offer.matches > room) continue;
-      const length = [...words, word].join(or).length;
-      if (words.size >= syntax.mostWords || length > (job.box.maxLength ?? JOINED.characters)) break;
-      words.add(word);
-      unseen += offer.choice.forecast?.unseen ?? 0;
-      room -= offer.matches;
+  /** What is asked whatever the goal. */
+  nextOwed(): Choice | undefined {
+    return this.unasked(this.owed);
+  }
+
+  next(): Choice | undefined {
+    const probe = this.syntax.probe((choice) => this.ranking.isAsked(choice));
+    return probe ?? this.ranking.best() ?? this.unasked(this.fallback);
+  }
+
+  begin(choice: Choice): Trial {
+    const { trials } = this.ranking;
+    const trial = {
+      number: trials.size,
+      choice,
+      query: queryOf(choice, this.job),
+      records: new Set<number>(),
+      pages: 0,
+      newRecords: 0,
+    };
+    trials.set(queryKey(trial.query), trial);
+    this.ranking.noteAsked(trial);
+    return trial;
+  }
+
+  /** Returns how many of the page's records are new. */
+  notePage(trial: Trial, records: readonly FoundRecord[]): number {
+    const { sample, syntax, ranking } = this;
+    const { choice } = trial;
+    const word = soleWord(choice);
+    const before = sample.placed;
+    const unexplained: FoundRecord[] = [];
+    for (const found of records) {
+      const placed = sample.placed;
+      const record = sample.add(found, choice.scope, trial.number);
+      if (!trial.records.has(record)) sample.noteShown(record);
+      trial.records.add(record);
+      const showsWord = word === undefined || sample.index.fieldsWith(record, sample.index.termFor(word)) !== 0;
+      if (!showsWord) unexplained.push(found);
+      if (word === undefined || sample.placed > placed) continue;
+      ranking.visible.known++;
+      ranking.visible.showing += Number(showsWord);
     }
-    return words.size > 1 ? { words: [...words], or, scope: choice.scope, forecast: { unseen, kind: 'word' } } : choice;
-  }
-
-  /** Makes a choice's words available again. */
-  forget(choice: Choice): void {
-    this.box.asked.delete(choice);
-    this.review();
-  }
-
-  noteCut(reading: Reading): void {
-    this.cut.add(reading);
-    this.queueSplits(reading);
-  }
-
-  private update(): void {
-    const { sample } = this.box;
-    if (this.box.asked.size > this.reviewed.queries * REVIEW || this.reviewed.rules !== this.rules()) this.review();
-    for (; this.records < sample.size; this.records++) {
-      sample.index.forEachTerm(this.records, (term) => {
-        if (sample.index.frequency(term) >= this.ratedAt.get(term) * REGROWTH) this.queue(term);
-      });
+    const fresh = sample.placed - before;
+    trial.newRecords += fresh;
+    this.size.notePage(choice, records.length, fresh);
+    if (trial.pages++ === 0 && choice.reason === 'probe') syntax.noteProbe(records);
+    else if (trial.pages === 1 && word !== undefined) {
+      this.matching.noteTaken(word);
+      this.matching.noteHolders(this.holders(trial).filter(({ returned }) => returned));
+      syntax.noteAnswer(word, unexplained);
     }
+    this.reindex();
+    return fresh;
   }
 
-  /** What every score depends on. */
-  private rules(): string {
-    const { limits, syntax, matching } = this.box;
-    return [limits.cap, syntax.match, syntax.and, syntax.or, matching.searched].join();
+  /** How many known records a query should match, and has not returned. */
+  knownAhead(trial: Trial): number {
+    return this.ahead(trial).length;
   }
 
-  /** Rates everything afresh, for what has been learned meanwhile. */
-  private review(): void {
-    const { sample } = this.box;
-    this.reviewed = { queries: this.box.asked.size, rules: this.rules() };
-    this.records = sample.size;
-    this.appraiser.review();
-    for (const stale of [this.words, this.splits, this.queuedSplits]) stale.clear();
-    sample.index.words.forEach((_, term) => this.queue(term));
-    for (const reading of this.cut) this.queueSplits(reading);
-  }
-
-  private queue(term: number): void {
-    this.ratedAt.set(term, this.box.sample.index.frequency(term));
-    this.words.offer(term);
-  }
-
-  private queueSplits(reading: Reading): void {
-    const { sample, lists } = this.box;
-    for (const split of [...lists.splits(sample, reading), ...wordSplits(reading, this.box)]) {
-      const key = keyOf(split.choice);
-      if (!this.queuedSplits.has(key)) this.splits.offer(split);
-      this.queuedSplits.add(key);
+  /** An answer is also `whole` if it was left because the rest of it is known. */
+  end(trial: Trial, ending: 'whole' | 'cut' | 'refused' | 'failed', unread: boolean): void {
+    const { matching, ranking, sample } = this;
+    const { choice, records } = trial;
+    const word = soleWord(choice);
+    const ahead = this.ahead(trial);
+    if (trial.pages === 0) this.size.notePage(choice, 0, 0);
+    if (choice.reason === 'probe') return trial.pages === 0 ? this.syntax.noteProbe([]) : undefined;
+    if (ending === 'failed') return;
+    const ignored =
+      ending === 'refused' ||
+      (ending === 'whole' &&
+        !unread &&
+        ahead.length > (choice.or === undefined && records.size > 0 ? Infinity : records.size));
+    if (ignored && word !== undefined) matching.noteIgnored(word, ending === 'refused');
+    if (ignored && choice.or !== undefined) {
+      this.syntax.noteTooManyWords();
+      ranking.forget(trial);
     }
+    const known = records.size - trial.newRecords;
+    ranking.noteOutcome(trial, ending === 'cut' ? (known + 1) / (known + ahead.length + 1) : 1, ending === 'cut');
+    if (ignored || ending === 'cut') return;
+    trial.whole = true;
+    for (const record of unread ? ahead : []) if (records.add(record).size) sample.noteShown(record);
+    // Only a whole answer says anything by what it lacks.
+    if (word !== undefined) matching.noteHolders(this.holders(trial));
+    for (const record of records) sample.inWholeAnswers.add(record);
   }
 
-  private rateTerm(term: number, only?: number): Offer | undefined {
-    const askedIn = this.box.asked.scopesOf(term);
-    const scopes = this.box.openScopes().filter((scope) => scope === (only ?? scope) && !askedIn?.has(scope));
-    return this.appraiser.word(term, scopes);
+  /** Whether the goal is reached, or nothing new comes. `missing` is given where the site has counted its records. */
+  isEnough(missing: number | undefined): boolean {
+    return this.size.isEnough(missing);
   }
 
-  private rateSplit(split: Split): Offer | undefined {
-    const { choice } = split;
-    const isOpen = !this.box.asked.covers(choice) && !this.box.isFull(choice.scope);
-    return isOpen && this.box.lists.allSelect(choice) ? this.appraiser.split(split) : undefined;
+  unseen(): Unseen | undefined {
+    return this.size.unseen();
   }
+
+  /** The word that is surest to find a record with these fields, and few others. */
+  rarestWord(fields: Fields): string | undefined {
+    const { matching } = this;
+    const { index } = this.sample;
+    // Sites split numbers and codes in ways of their own.
+    const rank = (word: string): number => (/\d/.test(word) ? this.sample.size : 0) + index.frequencyOf(word);
+    return passagesOf(fields)
+      .filter(({ field }) => index.fields.includes(field) && matching.reach(1 << index.fields.indexOf(field)) === 1)
+      .flatMap(({ terms }) => terms.filter((term) => matching.isSafe(term)))
+      .sort((a, b) => rank(a) - rank(b))[0];
+  }
+
+  knowledge(): KeywordKnowledge {
+    const unseen = this.unseen()?.estimate;
+    const missed = unseen === undefined ? undefined : Number((unseen / (unseen + this.sample.size)).toFixed(4));
+    const paid = paidQueries([...this.ranking.trials.values()], this.job);
+    return { paid, ...this.matching.knowledge(), ...this.syntax.knowledge(), missed };
+  }
+
+  private unasked(choices: Choice[]): Choice | undefined {
+    const isSpent = (choice: Choice): boolean =>
+      this.ranking.isAsked(choice) || (choice.reason !== 'seed' && this.job.isFull(choice.scope));
+    let choice = choices.pop();
+    while (choice && isSpent(choice)) choice = choices.pop();
+    return choice;
+  }
+
+  private ahead(trial: Trial): number[] {
+    return this.holders(trial).flatMap(({ record, fields, returned }) =>
+      !returned && fields & this.matching.searched ? record : [],
+    );
+  }
+
+  private holders({ choice, records }: Trial): Holder[] {
+    const holders: Holder[] = [];
+    this.sample.forEachHolder(choice, (record, fields) => {
+      if (this.sample.scopes.get(record) === choice.scope)
+        holders.push({ record, fields, returned: records.has(record) });
+    });
+    return holders;
+  }
+
+  private reindex(): void {
+    const { sample, syntax } = this;
+    if (sample.index.match !== syntax.match) sample.index = sample.index.rebuilt(syntax.match, this.matching.minLength);
+  }
+}
+
+/** The word of a query that asks for just one, and so shows how the site treats it. */
+function soleWord({ words, narrowing, reason }: Choice): string | undefined {
+  const runs = runsOf(words.join(' '));
+  return runs.length === 1 && !narrowing && reason !== 'probe' ? runs[0] : undefined;
 }

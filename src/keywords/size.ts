@@ -1,60 +1,91 @@
-import type { Coverage } from '../discovery/plan.js';
+import { Column } from '../frontier/column.js';
+import type { Choice } from './choice.js';
 import type { Sample } from './sample.js';
+import { MINING } from './tuning.js';
 
-/** Fitted on simulated harvests of 300 to 10,000 records in five languages, with and without caps. */
-const WEIGHTS = {
-  /** Chao's estimate, as a share of the records seen, falls faster than the unseen share does. */
-  overlap: 0.67,
-  overlapPower: 0.72,
-  /** Records that only cut or unfinished answers have shown stand for more that those answers hid. */
-  behindCuts: 1.26,
-  /** With more records known, words are chosen that overlap less, which Chao's estimate takes for a larger database. */
-  sizePower: -0.25,
-  /** What the latter half of the pages brought, and a number for the hardest records, which no overlap shows. */
-  lateFinds: 0.18,
-  hardRecords: 7,
-  /** Both count only once few records have been seen just once. */
-  tailPower: 10,
-};
-const FITTED_SIZES = { least: 300, usual: 2000, most: 8000 };
-/** The unseen records may be this many times fewer or more than estimated. */
-const SPREAD = { fewer: 1.55, more: 1.7, moreBehindCuts: 0.6 };
-/** Records that share no word with the rest leave no sign: up to this share of those seen, and a few more. */
-const ISOLATED = { share: 0.03, records: 10 };
-/** An estimate is a guess if it is this many times the records seen, or these are so few. */
-const GUESS = { times: 1.5, records: 20 };
+const { size: fit, stopping } = MINING;
 
-const UNKNOWN: Coverage = { verdict: 'unknown', basis: 'none', estimate: null, low: null, high: null };
+export type Unseen = Readonly<Record<'low' | 'estimate' | 'high', number>>;
 
-/** How many records no answer has shown. `lateFinds` are those that the latter half of the pages brought. */
-export function unseenRecords(sample: Sample, lateFinds: number): number {
-  const seen = Math.max(1, sample.placed);
-  // A record that only another query brought has been seen once too.
-  const once = sample.sighted(1) + sample.unsighted;
-  const chao = (once * (once - 1)) / (2 * (sample.sighted(2) + 1));
-  const size = Math.min(Math.max(seen, FITTED_SIZES.least), FITTED_SIZES.most) / FITTED_SIZES.usual;
-  const bias = (1 + WEIGHTS.behindCuts * uncaughtShare(sample)) * size ** WEIGHTS.sizePower;
-  const tail = (WEIGHTS.lateFinds * lateFinds + WEIGHTS.hardRecords) * (1 - once / seen) ** WEIGHTS.tailPower;
-  return WEIGHTS.overlap * seen * (chao / seen) ** WEIGHTS.overlapPower * bias + tail;
+/** Estimates how many records no answer has shown, and says when mining has gone far enough. */
+export class SizeEstimate {
+  private pages = 0;
+  private paidPages = 0;
+  /** Running sums, by page. */
+  private readonly finds = new Column();
+  private readonly rows = new Column();
+
+  /** `missedBefore` is the share of records that the harvest which chose the paid words did not find. */
+  constructor(
+    private readonly sample: Sample,
+    private readonly goal: number,
+    private readonly missedBefore: number | undefined,
+  ) {}
+
+  /** Seeds and paid words were not chosen by what they promise, so their yield says nothing about what is left. */
+  notePage({ reason }: Choice, rows: number, finds: number): void {
+    if (reason === 'paid') this.paidPages++;
+    if (reason === 'paid' || reason === 'seed') return;
+    this.finds.set(this.pages + 1, this.finds.get(this.pages) + finds);
+    this.rows.set(this.pages + 1, this.rows.get(this.pages) + rows);
+    this.pages++;
+  }
+
+  isEnough(missing: number | undefined): boolean {
+    const allowed = this.sample.size * (1 / this.goal - 1);
+    const late = this.late(this.finds);
+    if (missing !== undefined && missing <= allowed) return true;
+    if (this.goal >= 1 || this.sample.size === 0) return false;
+    if (this.pages >= stopping.givingUp.pages && late <= allowed * stopping.givingUp.lateFinds) return true;
+    if (missing !== undefined || this.pages < stopping.atGoal.pages || late > allowed * stopping.atGoal.lateFinds)
+      return false;
+    return this.byOverlap() <= allowed || this.sinceBefore() <= allowed * stopping.drift;
+  }
+
+  /** Undefined while any figure would be a guess. */
+  unseen(): Unseen | undefined {
+    const { placed } = this.sample;
+    const estimate = Math.min(this.byOverlap(), this.sinceBefore());
+    if (placed < fit.guess.records || estimate > placed * fit.guess.times) return undefined;
+    // The less has been seen, the less the signs are worth.
+    const doubt = Math.max(1, (2.5 * estimate) / placed) ** 0.5;
+    const isolated = (placed * fit.isolated.share + fit.isolated.records) * (placed / (placed + estimate)) ** 4;
+    // A count no greater than that of the isolated records may as well be none.
+    const low = Math.max(0, estimate ** 2 / fit.spread.fewer / Math.hypot(estimate, isolated) / doubt - isolated / 2);
+    const high = estimate * doubt * (fit.spread.more + fit.spread.moreBehindCuts * this.behindCuts() ** 2) + isolated;
+    return { low, estimate, high };
+  }
+
+  /** Chao's estimate from the records that were shown once and twice, corrected as fitted. */
+  private byOverlap(): number {
+    const { placed, shownAtLeast } = this.sample;
+    const seen = Math.max(1, placed);
+    // A record that only another query brought has been shown once too.
+    const [once, twice] = [placed - shownAtLeast.get(2), shownAtLeast.get(2) - shownAtLeast.get(3)];
+    const chao = (once * (once - 1)) / (2 * (twice + 1));
+    const size = Math.min(Math.max(seen, fit.sizes.least), fit.sizes.most) / fit.sizes.usual;
+    const bias = (1 + fit.behindCuts * this.behindCuts()) * size ** fit.sizePower;
+    const tail = (fit.lateFinds * this.late(this.finds) + fit.hardRecords) * (1 - once / seen) ** fit.tailPower;
+    return fit.overlap * seen * (chao / seen) ** fit.overlapPower * bias + tail;
+  }
+
+  /**
+   * The paid words overlap so little that their overlap says nothing. What they lack is what was missed before, and
+   * the newer records that they do not match, whose share shows in the rows that mining has read since.
+   */
+  private sinceBefore(): number {
+    if (this.missedBefore === undefined || this.pages < this.paidPages * stopping.afterPaid) return Infinity;
+    const novelty = (this.late(this.finds) + 0.5) / (this.late(this.rows) + 1);
+    return this.sample.size * (this.missedBefore + stopping.noveltyBias * novelty);
+  }
+
+  /** The share of records that only cut answers have shown. */
+  private behindCuts(): number {
+    return Math.max(0, 1 - this.sample.inWholeAnswers.size / Math.max(1, this.sample.placed));
+  }
+
+  /** What the latter half of the pages brought. */
+  private late(sums: Column): number {
+    return sums.get(this.pages) - sums.get(this.pages >> 1);
+  }
 }
-
-/** The size of the database, if about `unseen` of its records are not in the sample. */
-export function estimated(sample: Sample, unseen: number): Coverage {
-  const { size, placed } = sample;
-  if (placed < GUESS.records || unseen > placed * GUESS.times) return UNKNOWN;
-  // The less has been seen, the less the signs are worth.
-  const doubt = Math.max(1, (2.5 * unseen) / placed) ** 0.5;
-  const isolated = (placed * ISOLATED.share + ISOLATED.records) * (placed / (placed + unseen)) ** 4;
-  // A count no greater than that of the isolated records may as well be none.
-  const fewest = Math.max(0, ((unseen / SPREAD.fewer) * unseen) / Math.hypot(unseen, isolated) / doubt - isolated / 10);
-  const most = unseen * doubt * (SPREAD.more + SPREAD.moreBehindCuts * uncaughtShare(sample) ** 2) + isolated;
-  return {
-    verdict: 'estimated',
-    basis: 'overlap',
-    estimate: Math.round(size + unseen),
-    low: Math.floor(size + fewest),
-    high: Math.ceil(size + most),
-  };
-}
-
-const uncaughtShare = ({ caught, placed }: Sample): number => Math.max(0, 1 - caught / Math.max(1, placed));

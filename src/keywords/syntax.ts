@@ -2,18 +2,12 @@ import { isUnspaced } from '../text/words.js';
 import type { FoundRecord } from '../extract/answer.js';
 import type { KeywordKnowledge } from './knowledge.js';
 import type { Matching } from './matching.js';
-import type { Choice } from './reading.js';
+import type { Choice } from './choice.js';
 import { NO_SCOPE, type Sample } from './sample.js';
 import { isCommonWord, type Match, passagesOf, stemOf } from './terms.js';
+import { MINING } from './tuning.js';
 
-/** Answers that must show other forms of their word before the site is taken to stem. */
-const STEMMING_PROOFS = 2;
-/** A probe is built from one of this many of the latest records. */
-const PROBE_SOURCES = 50;
-/** With fewer records known, words that seem rare are not. */
-const PROBE_AFTER = 100;
-/** A part of a word this long is seldom refused, and seldom a word or a near spelling of one. */
-const PART_LENGTH = 4;
+const { stemmingProofs, probeSources, probeAfter, partLength } = MINING.syntax;
 
 type Test = 'prefix' | 'substring' | 'two-words' | 'or';
 type Known = Pick<KeywordKnowledge, 'match' | 'and' | 'or'>;
@@ -26,9 +20,11 @@ export class Syntax {
   /** What to put between words to find the records that hold any. */
   or: string | undefined;
   /** How many words one query may join with `or`. */
-  mostWords = 12;
+  mostWords = MINING.joining.words;
   private readonly untested: Test[];
   private running: { test: Test; choice: Choice } | undefined;
+  /** How many records it takes before a probe is looked for. */
+  private probeFrom = probeAfter;
   private readonly stemmedWords = new Set<string>();
 
   constructor(
@@ -43,15 +39,16 @@ export class Syntax {
   }
 
   /** The next probe, once the records offer words for it. */
-  probe(): Choice | undefined {
-    if (this.running || this.sample.size < PROBE_AFTER) return undefined;
+  probe(isAsked: (choice: Choice) => boolean): Choice | undefined {
+    if (this.running || this.sample.size < this.probeFrom) return undefined;
     for (const [place, test] of this.untested.entries()) {
       const choice = this.probeFor(test);
-      if (!choice) continue;
+      if (!choice || isAsked(choice)) continue;
       this.untested.splice(place, 1);
       this.running = { test, choice };
       return choice;
     }
+    this.probeFrom = this.sample.size + 1;
     return undefined;
   }
 
@@ -82,7 +79,7 @@ export class Syntax {
   /** Learns from the first page of a word's answer whether the site stems. */
   noteAnswer(word: string, records: readonly FoundRecord[]): void {
     if (this.match !== 'words' || !records.some((record) => holdsOnlyAnotherForm(termsIn(record), word))) return;
-    if (this.stemmedWords.add(word).size >= STEMMING_PROOFS) this.match = 'stems';
+    if (this.stemmedWords.add(word).size >= stemmingProofs) this.match = 'stems';
   }
 
   /** A query of several alternatives was refused, or lacked records that it should have had. */
@@ -98,8 +95,8 @@ export class Syntax {
 
   private probeFor(test: Test): Choice | undefined {
     const { sample } = this;
-    for (let record = sample.size - 1; record >= Math.max(0, sample.size - PROBE_SOURCES); record--) {
-      const scope = sample.scopeOf(record);
+    for (let record = sample.size - 1; record >= Math.max(0, sample.size - probeSources); record--) {
+      const scope = sample.scopes.get(record);
       const own = scope === NO_SCOPE ? [] : this.searchedWords(record);
       const words = test === 'prefix' || test === 'substring' ? this.partOf(own, test) : this.twoOf(own, scope);
       if (words) return { words, scope, reason: 'probe', ...(test === 'or' && { or: ' OR ' }) };
@@ -120,8 +117,8 @@ export class Syntax {
   private partOf(words: string[], test: Test): string[] | undefined {
     const start = test === 'prefix' ? 0 : 1;
     const part = words
-      .filter(({ length }) => length >= 2 * PART_LENGTH)
-      .map((word) => word.slice(start, start + PART_LENGTH))
+      .filter(({ length }) => length >= 2 * partLength)
+      .map((word) => word.slice(start, start + partLength))
       .find((text) => this.sample.index.frequencyOf(text) === 0 && !isCommonWord(text));
     return part === undefined ? undefined : [part];
   }
@@ -133,12 +130,12 @@ export class Syntax {
     const standsWithout = (word: string, other: string) => {
       let found = false;
       index.forEachHolder(index.termFor(word), (record, fields) => {
-        const counts = sample.scopeOf(record) === scope && (fields & this.matching.searched) !== 0;
+        const counts = sample.scopes.get(record) === scope && (fields & this.matching.searched) !== 0;
         found ||= counts && index.fieldsWith(record, index.termFor(other)) === 0;
       });
       return found;
     };
-    const rare = words.filter((word) => word.length > PART_LENGTH && [2, 3].includes(index.frequencyOf(word)));
+    const rare = words.filter((word) => word.length > partLength && [2, 3].includes(index.frequencyOf(word)));
     const [first, last] = [rare[0], rare.at(-1)];
     return first && last && standsWithout(first, last) && standsWithout(last, first) ? [last, first] : undefined;
   }

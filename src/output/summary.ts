@@ -39,6 +39,8 @@ export function sourceRows(source: SourceReport): Row[] {
       'Coverage',
       lookups && coverage.verdict === 'complete' ? 'complete: every question was answered' : verdictText(coverage, met),
     ],
+    ['Evidence', some(plan.evidence ?? [])],
+    ['Unchecked', some(plan.gaps.flatMap(({ outcome, reason }) => (outcome === 'unchecked' ? reason : [])))],
     ['Unopened', some(cut.map((gap) => gapText(gap, plan)))],
     ['Changes', changes && changesText(changes)],
     ['Kept', unconfirmed > 0 && kept],

@@ -65,3 +65,45 @@ test('asks every seed, even where the blank query returned everything', () => {
   );
   expect(result.coverage.verdict).toBe('complete');
 });
+
+test.each([true, false])('spells out surnames from two letters on (accents ignored: %s)', (ignoresAccents) => {
+  const names = [
+    'Álvarez',
+    'Allen',
+    "D'Angelo",
+    "O'Brien",
+    'Müller',
+    'Ng',
+    'van der Berg',
+    'van Dijk',
+    'St. John',
+    'Lee',
+    'Andersen',
+  ];
+  const records = database(220).map((record, i) => ({ ...record, title: names[i % names.length]! }));
+  const fold = (text: string) => (ignoresAccents ? text.normalize('NFD').replace(/\p{M}/gu, '') : text);
+  const site = simulate(records, [prefix({ required: true, minLength: 2, fold })], {
+    cap: 30,
+    pageSize: 30,
+    notice: true,
+  });
+  const result = harvest(site, { fallbackWords: ['letter', 'music'] });
+  // Where accents count, nothing leads to a first letter that no record has shown.
+  expect(result.missing).toBe(ignoresAccents ? 0 : 40);
+  expect(result.requests).toBeLessThan(1000);
+});
+
+test('does not mine words under a required list whose short answers are padded', () => {
+  const records = database(200);
+  const padded = (matches, { q }) => [
+    ...matches,
+    ...records
+      .filter((each) => !matches.includes(each) && each.text.includes(q ?? ''))
+      .slice(0, Math.max(0, 15 - matches.length)),
+  ];
+  const result = harvest(
+    simulate(records, [words(), list('category', { blank: null })], { arrange: padded, pageSize: 15 }),
+  );
+  expect(result.missing).toBe(0);
+  expect(result.requests).toBeLessThan(70);
+});

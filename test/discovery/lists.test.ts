@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { harvest } from './harvest.js';
-import { database, simulate } from './simulation.mjs';
+import { database, generator, simulate } from './simulation.mjs';
 import { checkbox, decoy, dependent, list, sizer, sorter } from './widgets.mjs';
 
 const records = database(1500);
@@ -11,7 +11,8 @@ test('takes the largest page size, and reads an answer without a cap in one go',
   const result = harvest(simulate(database(1234), [list('category'), sizer('per page', [10, 25, 100])]));
   expect(result).toMatchObject({
     missing: 0,
-    requests: 13,
+    // Two of them look for a record beyond a silent cap.
+    requests: 13 + 2,
     pageSize: 100,
     cap: null,
     roles: { 'per page': 'page-size' },
@@ -28,7 +29,7 @@ test('does not count on a list that has not shown that it selects', () => {
   const widgets = [list('grade'), list('category'), decoy('view', ['a', 'b', 'c', 'd', 'e', 'f'])];
   const rules = { cap: 150, pageSize: 50, hidden: ['grade'] };
   const requestsWith = (some) => harvest(simulate(database(1003), some, rules)).requests;
-  expect(requestsWith(widgets)).toBeLessThanOrEqual(requestsWith(widgets.slice(0, 2)) + 3);
+  expect(requestsWith(widgets)).toBeLessThanOrEqual(requestsWith(widgets.slice(0, 2)) + 5);
 });
 
 test('splits only under cut answers, and leaves them after their first page', () => {
@@ -111,3 +112,42 @@ test('proves parts of equal round size by their sum', () => {
   const even = database(400).map((record, i) => ({ ...record, grade: `Grade ${i % 4}` }));
   expect(harvest(simulate(even, [list('grade')])).coverage).toMatchObject({ verdict: 'complete', estimate: 400 });
 });
+
+test('reads a slice under twice the cap from both ends', () => {
+  const widgets = [list('category'), sorter('sort', ['Relevance', 'Ascending', 'Descending'])];
+  const result = harvest(simulate(database(183), widgets, { cap: 100, notice: true }));
+  expect(result).toMatchObject({ missing: 0, coverage: { verdict: 'complete' } });
+  expect(result.requests).toBeLessThanOrEqual(19 + 3);
+});
+
+test('skips the options whose count is 0', () => {
+  const rules = { cap: 100, totals: 'none', notice: true, offered: records, counted: ['region'] };
+  const site = simulate(
+    database(300).filter(({ region }) => region !== 'Region C'),
+    [list('region')],
+    rules,
+  );
+  expect(harvest(site).asks.filter(({ query }) => query.region === 'v3')).toEqual([]);
+});
+
+test.each(['failed', 'refused'])('sets a list aside whose queries are all %s, and goes on by another', (kind) => {
+  const fault = ({ region }) => (region ? { kind, reason: 'no such control' } : undefined);
+  const result = harvest(simulate(database(403), [list('region'), list('category')], { cap: 150, fault }));
+  expect(result).toMatchObject({ missing: 0, coverage: { verdict: 'complete' } });
+  expect(result.inputs[0]?.evidence).toMatch(/set aside.*no such control/);
+  expect(result.asks.filter(({ query }) => query.region).length).toBeLessThan(5);
+});
+
+test.each([[[list('region'), list('category')]], [[]]])(
+  'gets every record where the order is drawn anew for each page (%#)',
+  (widgets) => {
+    const random = generator(1);
+    const arrange = (matches) =>
+      matches
+        .map((record, i) => [record, i + 5 * random()])
+        .sort((a, b) => a[1] - b[1])
+        .map(([record]) => record);
+    const result = harvest(simulate(database(233), widgets, { totals: 'none', pageSize: 20, arrange }));
+    expect(result).toMatchObject({ missing: 0, coverage: { verdict: 'complete' } });
+  },
+);

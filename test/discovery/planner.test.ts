@@ -112,7 +112,7 @@ test('looks a record up by a query that returns it uncut', () => {
   const site = simulate(records, [...facets, ...dated], { cap: 100 });
   const { planner } = harvest(site);
   for (const record of records.slice(-20)) {
-    const matches = site.search(planner.lookup(site.fieldsOf(record)))!;
+    const matches = site.search(planner.lookup({ id: record.id, fields: site.fieldsOf(record) })!.query)!;
     expect(matches).toContain(record);
     expect(matches.length).toBeLessThan(10);
   }

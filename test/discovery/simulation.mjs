@@ -2,11 +2,11 @@
 import { REFUSED } from './widgets.mjs';
 
 export const TODAY = '2025-06-30';
-const LAST_DAY = Date.parse(TODAY) / 864e5 - 3;
+export const LAST_DAY = Date.parse(TODAY) / 864e5 - 3;
 const LATIN = 'etaoinsrlcdmupbgvfkhwz';
 
 /** A seeded generator of numbers in [0, 1). */
-function generator(seed) {
+export function generator(seed) {
   let state = Math.imul(seed + 1, 0x9e3779b1);
   return () => {
     state = (state + 0x6d2b79f5) | 0;
@@ -40,12 +40,15 @@ export function database(size, seed = 1, { letters = LATIN, days = 1500, categor
   });
 }
 
-const shown = ({ id, day, price, archived: _, ...rest }) => ({
+const shown = ({ id, day, price, archived, ...rest }) => ({
   ...rest,
+  status: archived ? 'Closed' : 'Open',
   price: price === null ? '' : `${price.toFixed(2).replace('.', ',')} €`,
   listed: new Date(day * 864e5).toISOString().slice(0, 10),
   reference: `#${id}`,
 });
+
+const SHOWN = new WeakMap();
 
 const twoDigits = (count) => Number(count.toPrecision(2));
 const TOTALS = {
@@ -57,15 +60,24 @@ const TOTALS = {
 };
 
 /**
- * A site over `records`, with a form made of `widgets`. Its `rules`: `cap`, `pageSize`, `totals` (a key of TOTALS),
- * `notice`, `needsFilter`, `quietRefusals`, `hidden` fields, and `fault(query, page)` for an answer in place of a page.
+ * A site over `records`, with a form made of `widgets`. Its `rules`:
+ * - `cap`, `pageSize`, `totals` (a key of TOTALS), `notice`, `needsFilter`, `quietRefusals` and `hidden` fields;
+ * - `counted`, the lists whose options show counts;
+ * - `arrange(matches, query)`, which gives the rows anew for each page;
+ * - `fault(query, page)` for an answer in place of a page, and `extra(query)` for more to put on it;
+ * - `quiet()`, which says whether this request gets an ordinary empty page.
  */
 export function simulate(records, widgets, rules) {
-  const { cap = Infinity, totals = 'exact', notice, needsFilter, quietRefusals, hidden = [], fault } = rules ?? {};
-  const parts = widgets.map((widget) => widget(records));
+  const { cap = Infinity, totals = 'exact', notice, needsFilter, quietRefusals, hidden = [] } = rules ?? {};
+  const { counted = [], arrange, fault, extra, quiet } = rules ?? {};
+  const parts = widgets.map((widget) => widget(rules?.offered ?? records));
+  const inputs = parts.flatMap((part) => part.inputs);
   const blanked = Object.fromEntries(hidden.map((name) => [name, null]));
   const fromParts = (method, query) => parts.flatMap((part) => part[method]?.(query) ?? []);
-  const fieldsOf = (record) => Object.assign(shown(record), blanked);
+  const fieldsOf = (record) => {
+    if (!SHOWN.has(record)) SHOWN.set(record, shown(record));
+    return hidden.length > 0 ? { ...SHOWN.get(record), ...blanked } : SHOWN.get(record);
+  };
   const search = (query) => {
     const tests = fromParts('test', query);
     if (tests.includes(REFUSED) || (needsFilter && tests.every((test) => test.byDefault))) return undefined;
@@ -73,11 +85,20 @@ export function simulate(records, widgets, rules) {
     const [order] = fromParts('order', query);
     return order ? matches.sort(order) : matches;
   };
-  const pageOf = (query, matches, number) => {
-    if (!matches && !quietRefusals) return { kind: 'refused', reason: 'Not like that.' };
+  const countsFor = (query) => {
+    const countsOf = ({ name, options }) =>
+      options.flatMap(({ value }) =>
+        value.startsWith('v') ? [[value, search({ ...query, [name]: value })?.length ?? 0]] : [],
+      );
+    const lists = inputs.filter(({ name }) => counted.includes(name));
+    return Object.fromEntries(lists.map((list) => [list.name, Object.fromEntries(countsOf(list))]));
+  };
+  const pageOf = (query, found, number) => {
+    if (!found && !quietRefusals) return { kind: 'refused', reason: 'Not like that.' };
+    const matches = arrange?.(found ?? [], query) ?? found ?? [];
     const [size = rules?.pageSize ?? 10] = fromParts('pageSize', query);
-    const reach = Math.min(cap, matches?.length ?? 0);
-    const rows = matches?.slice((number - 1) * size, Math.min(reach, number * size)) ?? [];
+    const reach = Math.min(cap, matches.length);
+    const rows = matches.slice((number - 1) * size, Math.min(reach, number * size));
     return {
       kind: 'page',
       number,
@@ -85,20 +106,28 @@ export function simulate(records, widgets, rules) {
       cursor: String(number),
       records: rows.map((record) => ({ id: record.id, url: null, fields: fieldsOf(record) })),
       ...(rows.length > 0 && TOTALS[totals](matches.length, cap)),
-      ...(notice && matches?.length > cap && { cutNotice: true, cap }),
+      ...(notice && matches.length > cap && { cutNotice: true, cap }),
+      ...(number === 1 && rows.length > 0 && counted.length > 0 && { counts: countsFor(query) }),
+      ...extra?.(query),
     };
+  };
+  /** As a session does, it asks twice more for a later page that comes empty, and then reports a failure. */
+  const silence = (number) => {
+    if (!quiet?.()) return undefined;
+    if (number === 1) return { kind: 'page', number, records: [], more: false };
+    return quiet() && quiet() ? { kind: 'failed', reason: 'a page came empty' } : undefined;
   };
   return {
     records,
-    form: { inputs: parts.flatMap(({ inputs }) => inputs), language: 'de', text: records[0]?.text ?? '' },
+    form: { inputs, language: 'de', text: records[0]?.text ?? '' },
     fieldsOf,
     search,
     /** Returns a function that gives each page of an ask's answer. */
     open({ kind, query, input }) {
-      const list = parts.find(({ inputs }) => inputs[0].name === input);
+      const list = parts.find((part) => part.inputs[0].name === input);
       if (kind === 'options') return () => ({ kind, options: list.options(query) });
       const matches = search(query);
-      return (number) => fault?.(query, number) ?? pageOf(query, matches, number);
+      return (number) => fault?.(query, number) ?? silence(number) ?? pageOf(query, matches, number);
     },
   };
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { KeySet, keyOf } from '../../src/discovery/keys.js';
-import { Scale, shownDateFormats } from '../../src/discovery/scale.js';
+import { Scale, shownDateFormats } from '../../src/discovery/ranges/scale.js';
 
 test.each([
   ['TT.MM.JJJJ', ['dd.mm.yyyy']],

@@ -1,123 +1,126 @@
-import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { knowledgeSchema } from '../../src/discovery/knowledge.js';
+import { describe, expect, test } from 'vitest';
+import { createPlanner } from '../../src/discovery/planner.js';
 import { harvest } from './harvest.js';
-import { database, simulate } from './simulation.mjs';
-import { checkbox, decoy, dependent, list, prefix, range, sizer, sorter } from './widgets.mjs';
+import { checkSite, drawPlan } from './random-sites.mjs';
+import { database, LAST_DAY, simulate } from './simulation.mjs';
+import { checkbox, decoy, list, period, range, sorter, tabs, words } from './widgets.mjs';
 
-const RUNS = 200;
-
+const SITES = 60;
 const live = ({ archived }) => !archived;
-const maybe = <T>(...choices: T[]) => fc.option(fc.constantFrom(...choices), { freq: 2, nil: undefined });
-const blanks = [{ value: '', label: 'Any' }, { value: '0', label: 'Mind' }, null];
+const COMPLETE = { missing: 0, gaps: [], coverage: { verdict: 'complete' } };
+const records = database(243);
+const newestFirst = records.toSorted((a, b) => b.day - a.day);
+const byCategory = [list('category', { blank: null })];
 
-const plans = fc.record({
-  seed: fc.nat(1000),
-  size: fc.integer({ min: 1, max: 600 }),
-  days: fc.constantFrom(20, 400),
-  cap: fc.oneof(fc.constantFrom(Infinity, 20, 25, 50, 64, 100, 200), fc.constantFrom(30, 99, 150)),
-  pageSize: fc.constantFrom(7, 10, 25),
-  totals: fc.constantFrom('exact', 'exact', 'none', 'clamped', 'rounded', 'about'),
-  notice: fc.boolean(),
-  needsFilter: fc.nat(5).map((n) => n === 0),
-  quietRefusals: fc.boolean(),
-  hidden: fc.subarray(['region', 'grade', 'price', 'listed', 'tags'], { maxLength: 2 }),
-  byPrice: fc.nat(4).map((n) => n === 0),
-  unpriced: fc.constantFrom(0, 0, 1, 20),
-  faultEvery: fc.constantFrom(0, 0, 0, 7, 30),
-  concurrency: fc.integer({ min: 1, max: 4 }),
-  region: maybe({}, { required: true }, { unlisted: 1 }, { preset: true }, ...blanks.map((blank) => ({ blank }))),
-  town: maybe({}, { required: true }),
-  grade: maybe({}, { required: true }, { blank: null }),
-  tags: maybe({}),
-  price: maybe<[string, object]>(
-    ['0.00', {}],
-    ['0,00', { open: ['to'] }],
-    ['0', { kind: 'number' }],
-    ['0.00', { open: ['from', 'to'] }],
-  ),
-  day: maybe<[string, object]>(
-    ['dd.mm.yyyy', { placeholder: 'TT.MM.JJJJ', required: true }],
-    ['mm/dd/yyyy', { open: ['to'] }],
-    ['yyyy-mm-dd', { kind: 'date', required: true, maxWidth: 31 }],
-  ),
-  box: maybe(
-    { initial: 'on', ticked: live },
-    { unticked: live },
-    { ticked: live },
-    { ticked: ({ archived }) => archived, unticked: live },
-  ),
-  extras: fc.subarray(['decoy', 'sorter', 'sizer', 'prefix'] as const, { maxLength: 2 }),
-});
-
-type Plan = typeof plans extends fc.Arbitrary<infer Value> ? Value : never;
-
-const EXTRAS = {
-  decoy: decoy('view', ['Wide', 'Narrow']),
-  sorter: sorter('rend', ['Alap', 'Olcsó', 'Drága']),
-  sizer: sizer('n', [5, 10, 20]),
-  prefix: prefix(),
-};
-
-function siteFor(plan: Plan) {
-  const records = database(plan.size, plan.seed, { days: plan.days }).map((record, i) => ({
-    ...record,
-    price: i >= plan.size - plan.unpriced ? null : record.price,
-  }));
-  if (plan.byPrice) records.sort((a, b) => (a.price ?? 0) - (b.price ?? 0));
-  const widgets = [
-    plan.region && list('region', plan.region),
-    plan.region &&
-      Object.keys(plan.region).every((key) => key === 'required') &&
-      plan.town &&
-      dependent('town', 'region', plan.town),
-    plan.grade && list('grade', plan.grade),
-    plan.tags && list('tags'),
-    plan.price && range('price', ...plan.price),
-    plan.day && range('day', ...plan.day),
-    plan.box && checkbox('box', plan.box),
-    ...plan.extras.map((name) => EXTRAS[name]),
-  ].filter(Boolean);
-  let pages = 0;
-  const fault = () => (++pages % plan.faultEvery === 0 ? { kind: 'failed', reason: 'status 500' } : undefined);
-  return simulate(records, widgets, { ...plan, fault });
-}
-
-/**
- * The one case that no answers can tell from a complete harvest: a total that stops at the cap without a notice, on a
- * database so little larger than the cap that the narrower queries tried show nothing new.
- */
-const looksWhole = ({ totals, notice, size, cap }: Plan): boolean =>
-  !notice && totals !== 'exact' && totals !== 'none' && size > cap && size < cap * 1.1;
-
-test('a range is not taken to hold everything where a tick alone opens the form too', () => {
-  const records = database(51, 42).map((record, i) => ({ ...record, price: i < 20 ? null : record.price }));
-  const widgets = [range('price', '0', { kind: 'number' }), checkbox('box', { ticked: live })];
-  expect(harvest(simulate(records, widgets, { needsFilter: true })).coverage.verdict).not.toBe('complete');
-});
-
-test('complete is never false, on a first harvest or a repeated one over data that has moved', () => {
-  let completes = 0;
-  fc.assert(
-    fc.property(plans, fc.integer({ min: -50, max: 200 }), (plan, growth) => {
-      const later = { ...plan, size: Math.max(1, plan.size + growth) };
-      const first = harvest(siteFor(plan), plan);
-      const known = knowledgeSchema.parse(JSON.parse(JSON.stringify(first.planner.knowledge())));
-      const second = harvest(siteFor(later), { known, concurrency: plan.concurrency });
-      for (const [{ coverage, missing, found, ended }, each] of [
-        [first, plan],
-        [second, later],
-      ] as const) {
-        expect(ended).toBe('finished');
-        expect(coverage.low ?? found.size).toBeGreaterThanOrEqual(found.size);
-        if (coverage.verdict !== 'complete' || looksWhole(each)) continue;
-        completes++;
-        expect(missing).toBe(0);
-        expect(coverage.estimate).toBe(found.size);
-      }
-    }),
-    { seed: 1, numRuns: RUNS, endOnFailure: true },
-  );
+test('on random sites with silent faults, complete is never false and no record is falsely removed', () => {
+  const harvests = Array.from({ length: SITES }, (_, i) => checkSite(createPlanner, drawPlan(i + 1))).flat();
+  expect(harvests.flatMap(({ faults }) => faults)).toEqual([]);
   // A planner that never said "complete" would pass too.
-  expect(completes).toBeGreaterThan(RUNS / 4);
+  expect(harvests.filter(({ verdict }) => verdict === 'complete').length).toBeGreaterThan(SITES * 0.6);
+});
+
+describe('empty answers', () => {
+  const quietAt = (isQuiet: (request: number) => boolean) => {
+    let requests = 0;
+    return { quiet: () => isQuiet(++requests), totals: 'none' };
+  };
+
+  test.each([
+    ['every seventh answer', (n) => n % 7 === 0],
+    ['every other answer', (n) => n % 2 === 0],
+    ['a run of answers', (n) => n > 20 && n <= 22],
+    ['the first answers', (n) => n <= 8],
+  ])('are seen through where they are %s', (_, isQuiet) => {
+    expect(harvest(simulate(records, byCategory, quietAt(isQuiet)))).toMatchObject(COMPLETE);
+  });
+
+  test('that never end are waited out with growing pauses, and then named as failures', () => {
+    const result = harvest(simulate(records, byCategory, { ...quietAt((n) => n > 10), pageSize: 100 }));
+    expect(result.asks.flatMap(({ pause }) => pause || [])).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
+    expect(result.coverage.verdict).toBe('unknown');
+    expect(result.gaps[0]).toMatchObject({ outcome: 'failed', reason: expect.stringContaining('stopped returning') });
+  });
+
+  test('are confirmed where the verdict rests on them, and cost nothing where a total accounts for them', () => {
+    const rules = { offered: records, cap: 100 };
+    const some = records.filter(({ region }) => region !== 'Region C');
+    const repeats = (more) =>
+      harvest(simulate(some, [list('region', more)], rules)).asks.filter(({ repeat }) => repeat);
+    expect(repeats({})).toEqual([]);
+    expect(repeats({ required: true }).map(({ repeat }) => repeat)).toEqual(
+      expect.arrayContaining(['again', 'control']),
+    );
+  });
+});
+
+describe('defaults', () => {
+  test.each([
+    ['a period whose values all begin alike', [period(LAST_DAY, [30, 300, 3000], 1)]],
+    ['blank dates', [range('day', 'yyyy-mm-dd', { kind: 'date', since: LAST_DAY - 300 })]],
+    ['both', [period(LAST_DAY, [30, 300, 3000], 1), range('day', 'dd.mm.yyyy', { since: LAST_DAY - 300 })]],
+    ['a tab', [tabs(false)]],
+    ['a tab that no field shows', [tabs(false)], ['status']],
+  ])('are widened: %s', (_, widgets, hidden = []) => {
+    for (const totals of ['exact', 'none'])
+      expect(harvest(simulate(newestFirst, widgets, { totals, hidden, pageSize: 20 }))).toMatchObject(COMPLETE);
+  });
+
+  test('of a form with dozens of inputs take a handful of requests to check', () => {
+    const idle = Array.from({ length: 20 }, (_, i) => decoy(`op${i}`, 'abcdefghijkl'.split('')));
+    const result = harvest(simulate(records, [words(), list('region'), list('category'), ...idle]));
+    expect(result).toMatchObject(COMPLETE);
+    expect(result.requests).toBeLessThanOrEqual(25 + 7);
+    expect(result.evidence).toContain('the site counts 243 records, and as many were read');
+  });
+
+  test('a range is not taken to hold everything where a tick alone opens the form too', () => {
+    const some = database(51, 42).map((record, i) => ({ ...record, price: i < 20 ? null : record.price }));
+    const widgets = [range('price', '0', { kind: 'number' }), checkbox('box', { ticked: live })];
+    expect(harvest(simulate(some, widgets, { needsFilter: true })).coverage.verdict).not.toBe('complete');
+  });
+});
+
+describe('the audit', () => {
+  test('finds an option that "Any" leaves out', () => {
+    const site = simulate(records, [list('region'), list('grade')], {
+      arrange: (matches, { region }) => matches.filter((record) => region || record.region !== 'Region F'),
+    });
+    const { missing, coverage } = harvest(site);
+    expect(missing).toBe(0);
+    expect(coverage.verdict).not.toBe('complete');
+  });
+
+  test('goes on by keywords where a blank box shows only a selection', () => {
+    const site = simulate(records, [words()], { arrange: (matches, { q }) => (q ? matches : matches.slice(0, 13)) });
+    expect(harvest(site).missing).toBeLessThan(5);
+  });
+
+  test.each([
+    ['a list', list('region')],
+    ['another order', sorter('sort', ['Relevance', 'Ascending', 'Descending'])],
+  ])('tells a total that stops at the cap from a true one, by %s', (_, widget) => {
+    const rules = { cap: 200, totals: 'clamped', pageSize: 20 };
+    expect(harvest(simulate(database(200), [widget], rules))).toMatchObject(COMPLETE);
+    expect(harvest(simulate(database(201), [widget], rules))).toMatchObject({ missing: 0, cap: 200 });
+  });
+
+  test('names what a page showed and could not be followed', () => {
+    const result = harvest(simulate(records, [], { extra: () => ({ unexplained: ['a second list'] }) }));
+    expect(result).toMatchObject({ coverage: { verdict: 'unknown' }, gaps: [{ reason: 'a second list' }] });
+  });
+
+  test('splits a preview', () => {
+    const site = simulate(records, [list('region')], {
+      totals: 'none',
+      arrange: (matches, { region }) => (region ? matches : matches.slice(0, 9)),
+      extra: ({ region }) => ({ preview: !region }),
+    });
+    expect(harvest(site)).toMatchObject({ missing: 0, cap: null });
+  });
+
+  test('holds a slice to the count beside its option', () => {
+    const arrange = (matches, { region }) => (region === 'v2' ? matches.slice(1) : matches);
+    const site = simulate(records, [list('region')], { cap: 100, totals: 'none', counted: ['region'], arrange });
+    expect(harvest(site).gaps).toContainEqual(expect.objectContaining({ query: { region: 'v2' }, hidden: 1 }));
+  });
 });

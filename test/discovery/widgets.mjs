@@ -3,6 +3,9 @@
 
 export const REFUSED = 'refused';
 
+/** A test that applies although nothing was chosen. */
+const byDefault = (test) => Object.assign((record) => test(record), { byDefault: true });
+
 const input = (name, more) => ({ name, label: name, kind: 'text', initial: '', options: [], required: false, ...more });
 const optionsOf = (labels, blank) => [
   ...(blank ? [blank] : []),
@@ -21,7 +24,7 @@ export const list = (field, more) => (records) => {
     test({ [field]: value = initial }) {
       if (value === blank?.value) return required ? REFUSED : undefined;
       const label = labelOf(options, value);
-      return ({ [field]: held }) => (Array.isArray(held) ? held.includes(label) : held === label);
+      return (record) => (Array.isArray(record[field]) ? record[field].includes(label) : record[field] === label);
     },
   };
 };
@@ -47,10 +50,25 @@ export const checkbox = (name, more) => () => {
   const options = ['', 'on'].map((value) => ({ value, label: value }));
   return {
     inputs: [input(name, { kind: 'checkbox', options, initial })],
-    test: ({ [name]: value = initial }) =>
-      value ? ticked : unticked && Object.assign((record) => unticked(record), { byDefault: true }),
+    test: ({ [name]: value = initial }) => (value ? ticked : unticked && byDefault(unticked)),
   };
 };
+
+/** A list without "any" that stands at one of several `periods`, each the days before `today`. */
+export const period = (today, periods, preset) => () => {
+  const options = optionsOf(periods.map((_, i) => ['Hét', 'Hónap', 'Év', 'Mind'][i]));
+  const initial = options[preset].value;
+  return {
+    inputs: [input('posted', { kind: 'list', options, initial })],
+    test: ({ posted = initial }) => byDefault(({ day }) => today - day < periods[Number(posted.slice(1)) - 1]),
+  };
+};
+
+/** The tabs Open and Closed. The untouched page shows the open records, or `all`. */
+export const tabs = (all) => () => ({
+  inputs: [input('tab', { kind: 'list', options: optionsOf(['Open', 'Closed']) })],
+  test: ({ tab }) => (tab || !all ? byDefault(({ archived }) => archived === (tab === 'v2')) : undefined),
+});
 
 export const decoy = (name, labels) => () => ({
   inputs: [input(name, { kind: 'list', options: optionsOf(labels), initial: 'v1' })],
@@ -79,15 +97,15 @@ function parse(format, text) {
   return Date.parse(`${y}-${m}-${d}T00:00Z`) / 864e5;
 }
 
-/** A pair of bounds on `price` or `day`. `open` names the ends that leave out their bound. */
+/** A pair of bounds on `price` or `day`. `open` names the ends that leave out their bound. Blank, it means `since` that day. */
 export const range = (field, format, more) => () => {
-  const { required = false, open = [], maxWidth = Infinity, kind = 'text', placeholder } = more ?? {};
+  const { required = false, open = [], maxWidth = Infinity, kind = 'text', placeholder, since } = more ?? {};
   const names = [`${field} from`, `${field} to`];
   return {
     inputs: names.map((name) => input(name, { kind, placeholder })),
     test(query) {
       const texts = names.map((name) => query[name] ?? '');
-      if (texts.every((text) => text === '')) return required ? REFUSED : undefined;
+      if (texts.every((text) => text === '')) return required ? REFUSED : since && byDefault(({ day }) => day > since);
       const [low, high] = texts.map((text) => parse(format, text));
       if (!(high - low < maxWidth)) return REFUSED;
       return ({ [field]: value }) =>
@@ -115,5 +133,11 @@ const box = (name, matches, more) => () => ({
   },
 });
 
-export const prefix = (more) => box('name', ({ title }, text) => title.toLowerCase().startsWith(text), more);
-export const words = (more) => box('q', ({ text }, word) => text.split(' ').includes(word), more);
+export const prefix = (more) =>
+  box(
+    'name',
+    ({ title }, text) => (more?.fold ?? String)(title.toLowerCase()).startsWith((more?.fold ?? String)(text)),
+    more,
+  );
+export const words = (more) =>
+  box('q', ({ text }, word) => text.includes(word) && text.split(' ').includes(word), more);

@@ -12,7 +12,7 @@ describe('mining', () => {
   it('stops by itself with nearly every record, and an interval that holds the truth', () => {
     const { verdict, low, high } = plain.planner.coverage();
     expect(plain.share).toBeGreaterThan(0.98);
-    expect([verdict, plain.planner.findings().ended]).toEqual(['estimated', 'coverage']);
+    expect([verdict, plain.ended]).toEqual(['estimated', 'coverage']);
     expect(low).toBeLessThanOrEqual(items.length);
     expect(high).toBeGreaterThanOrEqual(items.length);
     expect(high! / low!).toBeLessThan(1.15);
@@ -26,16 +26,15 @@ describe('mining', () => {
 
   it('asks every mined word for a goal of 1', () => {
     const site = { items: itemsOf(100) };
-    const { asked, found, planner } = harvest(site, { coverage: 1 });
+    const { asked, found, ended } = harvest(site, { coverage: 1 });
     const mined = site.items.filter(({ id }) => found.has(id)).flatMap(({ words }) => words);
     expect(asked.map(({ q }) => q)).toEqual(expect.arrayContaining(mined));
-    expect(planner.findings().ended).toBe('finished');
+    expect(ended).toBe('finished');
   });
 
   it('asks every seed in every scope, however low the goal', () => {
     const seeds = [wordOf(0), 'No such thing', wordOf(900)];
-    const scopes = SHELVES.map((shelf) => ({ query: { shelf } }));
-    const { asked } = harvest({ items }, { seeds, scopes, coverage: 0.1 });
+    const { asked } = harvest({ items }, { seeds: { q: seeds }, byShelf: true, coverage: 0.1 });
     expect(asked).toEqual(expect.arrayContaining(seeds.flatMap((q) => SHELVES.map((shelf) => ({ shelf, q })))));
   });
 
@@ -49,14 +48,16 @@ describe('mining', () => {
   it('gives up on a site that keeps failing, and names the queries', () => {
     let answers = 0;
     const instead = (): Answer | undefined => (++answers > 20 ? { kind: 'failed', reason: 'HTTP 500' } : undefined);
-    const { planner, requests } = harvest({ items, instead });
+    const { gaps, requests } = harvest({ items, instead });
     expect(requests).toBeLessThan(40);
-    expect(planner.findings().gaps[0]).toMatchObject({ outcome: 'failed', reason: 'HTTP 500' });
+    expect(gaps).toContainEqual(expect.objectContaining({ outcome: 'failed', reason: 'HTTP 500' }));
   });
 
   it('looks a record up by a word that finds it', () => {
     for (const item of items.slice(0, 30)) {
-      expect(matchesOf({ items }, plain.planner.lookup(fieldsOf(item))!)).toContain(item);
+      expect(matchesOf({ items }, plain.planner.lookup({ id: item.id, fields: fieldsOf(item) })!.query)).toContain(
+        item,
+      );
     }
   });
 });
@@ -69,7 +70,7 @@ describe('learning', () => {
     }));
     const instead = (typed: string): Answer | undefined =>
       typed.length < 3 ? { kind: 'refused', reason: 'too short' } : typed === 'unter' ? nothing : undefined;
-    const known = harvest({ items: padded, instead }, { coverage: 1 }).planner.knowledge();
+    const known = harvest({ items: padded, instead }, { coverage: 1 }).learned;
     expect(known).toMatchObject({ stopWords: ['unter'], minLength: 3, unsearchedFields: ['shelf'], match: 'words' });
   });
 
@@ -79,15 +80,15 @@ describe('learning', () => {
     ['substrings', (word: string, typed: string) => word.includes(typed)],
   ])('finds that the box matches %s', (match, finds) => {
     const forms = itemsOf(400).map((item, i) => ({ ...item, words: item.words.map((w) => (i % 2 ? `${w}s` : w)) }));
-    const { planner, share } = harvest({ items: forms, finds, cap: 50 });
-    expect(planner.knowledge().match).toBe(match);
+    const { learned, share } = harvest({ items: forms, finds, cap: 50 });
+    expect(learned?.match).toBe(match);
     expect(share).toBeGreaterThan(0.97);
   });
 
   it('joins words where the box takes OR', () => {
-    const { planner, share, asked } = harvest({ items, totals: true, several: 'or' });
+    const { learned, share, asked } = harvest({ items, totals: true, several: 'or' });
     expect(asked.filter(({ q }) => q!.split(' OR ').length > 3).length).toBeGreaterThan(10);
-    expect(planner.knowledge().or).toBe(' OR ');
+    expect(learned?.or).toBe(' OR ');
     expect(share).toBeGreaterThan(0.98);
   });
 
@@ -95,7 +96,7 @@ describe('learning', () => {
     const few = itemsOf(150, 3, (rank) => wordOf(rank % 8));
     const site = { items: few, cap: 20, several: 'phrase' as const };
     const split = harvest(site, { lists: [idleList, shelfList] });
-    expect(split.planner.findings().cap).toBe(20);
+    expect(split.cap).toBe(20);
     expect(split.found.size).toBeGreaterThan(1.5 * harvest(site).found.size);
   });
 
@@ -109,7 +110,7 @@ describe('learning', () => {
 });
 
 it('repeats a harvest for far less, and finds the new records', () => {
-  const known = keywordKnowledgeSchema.parse(JSON.parse(JSON.stringify(plain.planner.knowledge())));
+  const known = keywordKnowledgeSchema.parse(JSON.parse(JSON.stringify(plain.learned)));
   const later = itemsOf(1030).slice(30);
   const again = harvest({ items: later, totals: true }, {}, known);
   expect(again.requests).toBeLessThan(0.7 * plain.requests);
@@ -118,25 +119,23 @@ it('repeats a harvest for far less, and finds the new records', () => {
   expect(again.planner.coverage().high).toBeGreaterThanOrEqual(later.length);
 });
 
-it('ends, repeats itself exactly, and is complete only with every record, on any site', () => {
+it('ends, repeats itself exactly, and is never complete without a total, on any site', () => {
   const sites = fc.record({
     size: fc.integer({ min: 1, max: 200 }),
     seed: fc.integer({ min: 1, max: 1e6 }),
     cap: fc.constantFrom(undefined, 10, 25),
     totals: fc.boolean(),
     several: fc.constantFrom('all' as const, 'or' as const, 'phrase' as const),
-    told: fc.boolean(),
+    byShelf: fc.boolean(),
     lanes: fc.integer({ min: 1, max: 4 }),
   });
   fc.assert(
-    fc.property(sites, ({ size, seed, told, lanes, ...rest }) => {
+    fc.property(sites, ({ size, seed, byShelf, lanes, ...rest }) => {
       const site = { items: itemsOf(size, seed), ...rest };
-      const totalOf = (shelf: string) => (told ? site.items.filter((item) => item.shelf === shelf).length : undefined);
-      const scopes = SHELVES.map((shelf) => ({ query: { shelf }, total: totalOf(shelf) }));
-      const run = () => harvest(site, { scopes, coverage: told ? 1 : 0.9 }, undefined, lanes);
-      const { planner, found, asked } = run();
-      expect(planner.coverage().verdict === 'complete').toBe(told && found.size === size);
-      expect(planner.findings().ended).toBeDefined();
+      const run = () => harvest(site, { byShelf, coverage: 0.9 }, undefined, lanes);
+      const { coverage, ended, asked } = run();
+      expect(coverage.verdict).not.toBe('complete');
+      expect(ended).toBeDefined();
       expect(run().asked).toEqual(asked);
     }),
     { seed: 1, numRuns: 20 },

@@ -1,8 +1,8 @@
-import type { Ask } from '../../src/discovery/plan.js';
+import type { Ask, PlanSettings } from '../../src/discovery/plan.js';
 import type { Input, Query } from '../../src/forms/model.js';
-import type { KeywordJob } from '../../src/keywords/job.js';
 import type { KeywordKnowledge } from '../../src/keywords/knowledge.js';
-import { KeywordPlanner } from '../../src/keywords/planner.js';
+import { createPlanner } from '../../src/discovery/planner.js';
+import { drive, settings } from '../discovery/simulation.mjs';
 import type { Answer } from '../../src/extract/answer.js';
 
 export interface Item {
@@ -50,7 +50,7 @@ const input = (name: string, values: string[] = []): Input => ({
   kind: values.length > 0 ? 'list' : 'text',
   initial: '',
   required: false,
-  options: values.map((value) => ({ value, label: value })),
+  options: (values.length > 0 ? ['', ...values] : []).map((value) => ({ value, label: value })),
 });
 export const shelfList = input('shelf', SHELVES);
 export const idleList = input('view', ['wide', 'narrow', 'plain', 'dense', 'print']);
@@ -67,7 +67,7 @@ export function matchesOf(
   );
   return items.filter(
     ({ words, shelf }) =>
-      (query.shelf ?? shelf) === shelf &&
+      (query.shelf || shelf) === shelf &&
       alternatives.some((all) => all.every((each) => words.some((word) => finds(word, each)))),
   );
 }
@@ -85,31 +85,30 @@ function pageOf(site: Site, matches: Item[], number: number): Answer {
   };
 }
 
-/** Runs a planner to its end, with `lanes` asks open at once. */
-export function harvest(site: Site, given: Partial<KeywordJob> = {}, known?: KeywordKnowledge, lanes = 1) {
-  const job: KeywordJob = {
-    box: input('q'),
-    scopes: [{ query: {} }],
-    lists: [],
-    seeds: [],
-    text: '',
-    fallbackWords: site.items.slice(0, 3).flatMap(({ words }) => words),
-    coverage: 0.99,
-    queryOverhead: 0,
-    ...given,
+interface Setup extends Partial<PlanSettings> {
+  lists?: Input[];
+  /** Whether the form wants a shelf beside the word. */
+  byShelf?: boolean;
+}
+
+/** Runs a planner to its end, with `concurrency` asks open at once. */
+export function harvest(
+  site: Site,
+  { lists = [], byShelf, ...given }: Setup = {},
+  keywords?: KeywordKnowledge,
+  concurrency = 1,
+) {
+  const inputs = [{ ...input('q'), required: true }, ...lists, ...(byShelf ? [{ ...shelfList, required: true }] : [])];
+  const fallbackWords = site.items.slice(0, 3).flatMap(({ words }) => words);
+  const planner = createPlanner({ inputs, language: '', text: '' }, settings({ fallbackWords, ...given }), {
+    keywords,
+  });
+  const open = ({ query }: Ask) => {
+    const matches = matchesOf(site, query);
+    return (number: number) => site.instead?.(query.q!) ?? pageOf(site, matches, number);
   };
-  const planner = new KeywordPlanner(job, known);
-  const [found, asked] = [new Set<string>(), [] as Query[]];
-  const open: { ask: Ask; page: number; matches: Item[] }[] = [];
-  for (let requests = 0; ; requests++) {
-    for (let ask: Ask | undefined; open.length < lanes && (ask = planner.next()); ) {
-      asked.push(ask.query);
-      open.push({ ask, page: ask.kind === 'search' ? ask.fromPage : 1, matches: matchesOf(site, ask.query) });
-    }
-    const turn = open.shift();
-    if (!turn) return { planner, found, asked, requests, share: found.size / site.items.length };
-    const answer = site.instead?.(turn.ask.query.q!) ?? pageOf(site, turn.matches, turn.page);
-    if (answer.kind === 'page') for (const { id } of answer.records) found.add(id);
-    if (planner.observe(turn.ask, answer)) open.push({ ...turn, page: turn.page + 1 });
-  }
+  const { found, asks, requests } = drive(planner, { open }, { concurrency });
+  const asked: Query[] = asks.map(({ query }) => query);
+  const share = found.size / site.items.length;
+  return { planner, found, asked, requests, share, ...planner.summary(), learned: planner.knowledge().keywords };
 }

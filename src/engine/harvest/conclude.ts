@@ -21,6 +21,15 @@ export interface Ending {
   readonly stopped?: RunStopped['reason'];
 }
 
+/**
+ * The failures that cost the harvest something, and every block. One that the planner found a way around, or that
+ * only set an input aside, has cost nothing.
+ */
+export function costlyFailures({ coverage, gaps }: PlanSummary, failed: Iterable<NoAnswer>): NoAnswer[] {
+  const unread = gaps.flatMap(({ outcome: kind, reason }) => (kind === 'failed' ? { kind, reason } : []));
+  return coverage.verdict === 'complete' ? [] : [...unread, ...[...failed].filter(({ kind }) => kind === 'blocked')];
+}
+
 /** Saves a harvest's report, and closes the harvest unless the next run has something to go on with. */
 export async function concludeHarvest(
   pass: Pass,
@@ -38,7 +47,7 @@ export async function concludeHarvest(
       return updateHarvest(tx, row.id, { failed_at: new Date().toISOString() });
     await finishPass(tx, pass);
     if (round) await updateHarvest(tx, row.id, { round });
-    await pruneSlices(tx, row.source_id, row.started_at, plan.cap);
+    if (!plan.onlyNew) await pruneSlices(tx, row.source_id, row.started_at, plan.cap);
   });
   return report;
 }
@@ -91,7 +100,7 @@ async function reportOf(pass: Pass, plan: PlanSummary, ending: Ending): Promise<
       failed: pass.failed,
       skipped: pass.skipped,
       ...(pass.linksLeftAlone > 0 && { linksLeftAlone: pass.linksLeftAlone }),
-      unconfirmed: report.records - progress.records,
+      unconfirmed: plan.onlyNew ? 0 : report.records - progress.records,
     },
   };
 }

@@ -10,13 +10,14 @@ import type { Traffic } from '../../web/traffic.js';
 import type { Run } from '../run.js';
 import type { Job } from '../stages.js';
 import { beginHarvest, pastOf, storedName } from './begin.js';
-import { concludeHarvest, type Ending } from './conclude.js';
+import { concludeHarvest, costlyFailures, type Ending } from './conclude.js';
 import { announce, lookupStages } from './lookups.js';
 import { Pass } from './pass.js';
 import { QueryLane } from './queries.js';
 import { type PageListener, visitRecords } from './visits.js';
 import { settleHarvest } from './removals.js';
 import { learnSource, openSource, sourceName, withoutSecrets } from './source.js';
+import { storedRecords } from './stored-records.js';
 import type { Templates } from './templates.js';
 
 export interface FormOrder {
@@ -65,9 +66,9 @@ export async function* harvestJob(run: Run, templates: Templates, order: FormOrd
       await keep(known.plan);
       return await concludeHarvest(pass, plan, ending, order.round);
     }
-    const planner = createPlanner(setup.form, setup.settings, setup.plan);
+    const planner = createPlanner(setup.form, setup.settings, setup.plan, await storedRecords(pass));
     const ending = yield* stages(pass, planner, order);
-    await keep(planner.knowledge());
+    await keep(planner.knowledge(new Date().toISOString()));
     return await concludeHarvest(pass, planner.summary(), ending, order.round);
   } finally {
     await opened.close();
@@ -76,13 +77,13 @@ export async function* harvestJob(run: Run, templates: Templates, order: FormOrd
 
 async function* stages(pass: Pass, planner: Planner, { onRecordPage }: FormOrder): Job<Ending> {
   const queries = await QueryLane.open(pass, planner);
-  // A failure that the planner found a way around has cost nothing.
-  const failedQueries = () => (planner.coverage().verdict === 'complete' ? [] : [...queries.failed.values()]);
+  const failedQueries = () => costlyFailures(planner.summary(), queries.failed.values());
   try {
     yield queries;
     yield visitRecords(pass, onRecordPage);
     const unwelcome = pass.halted || failedQueries().some(({ kind }) => kind === 'blocked');
-    const contradicted = !unwelcome && !(yield* settleHarvest(pass, planner, queries.failed.size === 0));
+    const contradicted =
+      !unwelcome && !(yield* settleHarvest(pass, planner, queries.failed.size + failedQueries().length === 0));
     return { failedQueries: failedQueries(), contradicted };
   } catch (error) {
     if (!(error instanceof RunStopped)) throw error;

@@ -1,4 +1,4 @@
-import type { Ask, Planner } from '../../discovery/plan.js';
+import type { Ask, Asker } from '../../discovery/plan.js';
 import type { Answer, OptionsAnswer } from '../../extract/answer.js';
 import { type AnswerRow, answerAt, readAnswers, setAside, spareAnswers } from '../../store/answers.js';
 import { fromJson } from '../../store/json.js';
@@ -6,7 +6,6 @@ import { queryJson } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 
 export type AnyAnswer = Answer | OptionsAnswer;
-export type Asker = Pick<Planner, 'next' | 'observe'>;
 
 /** One page of one ask. */
 export interface Step {
@@ -14,8 +13,13 @@ export interface Step {
   readonly page: number;
 }
 
-const keyOf = (ask: Ask): string => `${ask.kind === 'options' ? ask.input : ''}${queryJson(ask.query)}`;
-export const wentWrong = ({ kind }: AnyAnswer): boolean => kind === 'failed' || kind === 'blocked';
+const keyOf = (ask: Ask): string => `${ask.kind === 'options' ? ask.input : (ask.repeat ?? '')}${queryJson(ask.query)}`;
+export const isControl = (ask: Ask): boolean => ask.kind === 'search' && ask.repeat === 'control';
+
+function wentWrong(ask: Ask, answer: AnyAnswer): boolean {
+  const isQuiet = isControl(ask) && answer.kind === 'page' && answer.records.length === 0;
+  return isQuiet || answer.kind === 'failed' || answer.kind === 'blocked';
+}
 
 /**
  * A planner whose answers are written down in the order in which it saw them. Planners are deterministic, so a later
@@ -77,11 +81,11 @@ export class Journal {
     return { ask, page: ask.kind === 'search' ? ask.fromPage : 1 };
   }
 
-  /** An answer that an earlier run got, if there is one. */
+  /** An answer that an earlier run got, if there is one. A repeat is for the site to answer. */
   async spareAnswer({ ask, page }: Step): Promise<AnyAnswer | undefined> {
     const key = `${page}${keyOf(ask)}`;
     const position = this.#spare.get(key);
-    if (position === undefined) return undefined;
+    if (position === undefined || (ask.kind === 'search' && ask.repeat)) return undefined;
     this.#spare.delete(key);
     return fromJson(await answerAt(this.store.db, this.harvestId, position));
   }
@@ -89,7 +93,7 @@ export class Journal {
   /** Shows the planner an answer. The caller commits `entry` together with the answer's records. */
   observe({ ask, page }: Step, answer: AnyAnswer): { goOn: boolean; entry?: Omit<AnswerRow, 'requests' | 'records'> } {
     const goOn = this.planner.observe(ask, answer);
-    if (wentWrong(answer)) return { goOn };
+    if (wentWrong(ask, answer)) return { goOn };
     const place = { harvest_id: this.harvestId, position: ++this.#position, issued: this.#issued };
     return { goOn, entry: { ...place, ask: keyOf(ask), page, answer: JSON.stringify(answer) } };
   }

@@ -1,4 +1,4 @@
-import type { Planner } from '../../discovery/plan.js';
+import type { Asker, Lookup, Planner } from '../../discovery/plan.js';
 import { PageSkipped, RequestFailed, SiteBlocked } from '../../errors.js';
 import type { Query } from '../../forms/model.js';
 import type { Task } from '../../frontier/work.js';
@@ -12,13 +12,9 @@ import type { Pass } from './pass.js';
 
 /** How many missing records a pass looks for in vain, as a share of what it has cost. The next pass takes the others. */
 const FRUITLESS_CHECKS = { least: 25, share: 0.1 };
-/** A lookup that has not ended by then was not narrow enough to show anything. */
-const LOOKUP_PAGES = 3;
 
 export interface Means {
   readonly lookup?: Planner['lookup'];
-  /** An answer of this many records may have been cut off. */
-  readonly cap?: number | null;
   /** Only these queries were asked, so only the records that they once found can be missed. */
   readonly within?: readonly Query[];
 }
@@ -77,28 +73,17 @@ export class MissingChecks {
   }
 
   async #lookupMisses(record: RecordRow, page: OwnPage): Promise<boolean> {
-    const fields = fromJson<Fields>(record.fields);
-    const query = this.means.lookup?.(fields);
-    if (!query || (await this.lookFor(record, query)) !== 'absent') return false;
-    return !(typeof page === 'object' && isReworded(page, fields, query)) && this.#trustLookups();
+    const lookup = await this.#lookUp(record);
+    if (lookup?.outcome() !== 'absent') return false;
+    return (
+      !(typeof page === 'object' && isReworded(page, fromJson(record.fields), lookup.query)) && this.#trustLookups()
+    );
   }
 
-  /** Whatever the lookup returns is saved like any other answer. */
-  async lookFor({ id }: RecordRow, query: Query): Promise<'found' | 'absent' | 'unclear'> {
-    const { pass } = this;
-    let read = 0;
-    for await (const answer of pass.source.site.search(query)) {
-      if (answer.kind !== 'page') break;
-      const { records, more, number, total = 0, cutNotice } = answer;
-      await pass.commit(async (tx) => {
-        pass.progress.records += await pass.writer.saveSeen(tx, records, query);
-      });
-      if (records.some((record) => record.id === id)) return 'found';
-      read += records.length;
-      if (!more) return cutNotice || total > read || read >= (this.means.cap ?? Infinity) ? 'unclear' : 'absent';
-      if (number === LOOKUP_PAGES) break;
-    }
-    return 'unclear';
+  async #lookUp({ id, fields }: RecordRow): Promise<Lookup | undefined> {
+    const lookup = this.means.lookup?.({ id, fields: fromJson(fields) });
+    if (lookup) await answerAll(this.pass, lookup);
+    return lookup;
   }
 
   #trustPages(): Promise<boolean> {
@@ -106,10 +91,7 @@ export class MissingChecks {
   }
 
   #trustLookups(): Promise<boolean> {
-    return (this.#lookupsTell ??= this.#withKnown(async (known) => {
-      const query = this.means.lookup?.(fromJson(known.fields));
-      return query !== undefined && (await this.lookFor(known, query)) === 'found';
-    }));
+    return (this.#lookupsTell ??= this.#withKnown(async (known) => (await this.#lookUp(known))?.outcome() === 'found'));
   }
 
   async #withKnown(test: (record: RecordRow) => Promise<boolean>): Promise<boolean> {
@@ -117,6 +99,22 @@ export class MissingChecks {
       if (await test(known)) return true;
     }
     return false;
+  }
+}
+
+/** Sends searches one by one, outside the journal. Whatever they return is saved like any other answer. */
+export async function answerAll(pass: Pass, asker: Asker): Promise<void> {
+  const { site, traffic } = pass.source;
+  for (let ask = asker.next(); ask?.kind === 'search'; ask = asker.next()) {
+    const { query, pause, fromPage } = ask;
+    if (pause) await traffic.backOff(pause);
+    for await (const answer of site.search(query, { page: fromPage })) {
+      const records = answer.kind === 'page' ? answer.records : [];
+      await pass.commit(async (tx) => {
+        pass.progress.records += await pass.writer.saveSeen(tx, records, query);
+      });
+      if (!asker.observe(ask, answer)) break;
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Planner } from '../../discovery/plan.js';
+import type { Ask, Asker, Planner } from '../../discovery/plan.js';
 import { type Query, queryKey } from '../../forms/model.js';
 import type { Lane, Task } from '../../frontier/work.js';
 import { hashText } from '../../page/signature.js';
@@ -6,11 +6,11 @@ import type { NoAnswer, ResultPage } from '../../extract/answer.js';
 import { appendAnswer } from '../../store/answers.js';
 import { countRecords } from '../../store/records.js';
 import { saveSliceVisit } from '../../store/slices.js';
-import { type AnyAnswer, type Asker, Journal, type Step } from './journal.js';
+import { type AnyAnswer, isControl, Journal, type Step } from './journal.js';
 import type { Pass } from './pass.js';
 
 /** How far one query has been read. */
-interface Reading {
+interface ReadSoFar {
   readonly pages: number;
   readonly records: number;
   /** Of the ids, in any order. */
@@ -19,14 +19,23 @@ interface Reading {
   readonly cursor?: string;
 }
 
-const UNREAD: Reading = { pages: 0, records: 0, digest: 0, changed: false };
+const UNREAD: ReadSoFar = { pages: 0, records: 0, digest: 0, changed: false };
+
+/** Reads each of `queries` in turn, to its end or for so many pages. */
+export function askerOf(queries: readonly Query[], pages = Infinity): Asker {
+  const asks = queries.map((query): Ask => ({ kind: 'search', query, fromPage: 1 })).reverse();
+  return {
+    next: () => asks.pop(),
+    observe: (_, answer) => answer.kind === 'page' && answer.more && answer.number < pages,
+  };
+}
 
 /** A form's queries as a lane. Each task is one query with its pages, and each page is one transaction. */
 export class QueryLane implements Lane {
   /** The queries whose last answer was a failure or a block. */
   readonly failed = new Map<string, NoAnswer>();
   readonly #journal: Journal;
-  readonly #readings = new Map<string, Reading>();
+  readonly #unfinished = new Map<string, ReadSoFar>();
   #running = 0;
 
   private constructor(
@@ -40,7 +49,7 @@ export class QueryLane implements Lane {
   static async open(pass: Pass, planner: QueryLane['planner']): Promise<QueryLane> {
     const lane = new QueryLane(pass, planner);
     await lane.#journal.replay(({ ask }, answer, row) => {
-      if (answer.kind === 'page') lane.#noteReading(ask.query, answer);
+      if (answer.kind === 'page' && !isControl(ask)) lane.#notePage(ask.query, answer);
       pass.progress.recall(row);
     });
     pass.progress.records = await countRecords(pass.run.store.db, pass.row, 'seen');
@@ -62,8 +71,9 @@ export class QueryLane implements Lane {
 
   async *#answers({ ask, page }: Step): AsyncGenerator<AnyAnswer> {
     for (let spare; (spare = await this.#journal.spareAnswer({ ask, page })); page++) yield spare;
-    const { site } = this.pass.source;
-    const before = this.#readings.get(queryKey(ask.query));
+    const { site, traffic } = this.pass.source;
+    if (ask.kind === 'search' && ask.pause) await traffic.backOff(ask.pause);
+    const before = this.#unfinished.get(queryKey(ask.query));
     if (ask.kind === 'options') yield await site.options(ask.input, ask.query);
     else yield* site.search(ask.query, { page, cursor: before?.pages === page - 1 ? before.cursor : undefined });
   }
@@ -84,8 +94,8 @@ export class QueryLane implements Lane {
     await pass.commit(async (tx) => {
       if (answer.kind === 'page') {
         progress.records += await writer.saveSeen(tx, answer.records, query);
-        const reading = this.#noteReading(query, answer);
-        if (reading) await saveSliceVisit(tx, { ...reading, sourceId: row.source_id, query }, row.started_at);
+        const read = !isControl(step.ask) && this.#notePage(query, answer);
+        if (read) await saveSliceVisit(tx, { ...read, sourceId: row.source_id, query }, row.started_at);
       }
       if (entry) await appendAnswer(tx, { ...entry, requests: progress.requests, records: progress.records });
     });
@@ -93,21 +103,24 @@ export class QueryLane implements Lane {
     return goOn;
   }
 
-  /** Returns the whole reading when this page completes it. */
-  #noteReading(query: Query, { number, records, more, cursor, total, cutNotice }: ResultPage): Reading | undefined {
+  /** Returns what the query has brought, when this page is its last. */
+  #notePage(
+    query: Query,
+    { number, records, more, cursor, total, cutNotice, preview }: ResultPage,
+  ): ReadSoFar | undefined {
     const key = queryKey(query);
-    const before = number === 1 ? UNREAD : this.#readings.get(key);
+    const before = number === 1 ? UNREAD : this.#unfinished.get(key);
     if (before?.pages !== number - 1) return undefined;
-    const reading = {
+    const read = {
       pages: number,
       records: before.records + records.length,
       digest: records.reduce((digest, { id }) => digest ^ hashText(id), before.digest),
       changed: before.changed || records.some(({ id }) => this.pass.writer.changedIds.has(id)),
       cursor,
     };
-    if (more) this.#readings.set(key, reading);
-    else this.#readings.delete(key);
-    return more || cutNotice || (total ?? 0) > reading.records ? undefined : reading;
+    if (more) this.#unfinished.set(key, read);
+    else this.#unfinished.delete(key);
+    return more || cutNotice || preview || (total ?? 0) > read.records ? undefined : read;
   }
 
   #templateOf(query: Query): string {

@@ -1,4 +1,3 @@
-import type { Ask } from '../../discovery/plan.js';
 import { RunStopped } from '../../errors.js';
 import type { Query } from '../../forms/model.js';
 import { type SourceReport, UNKNOWN } from '../../output/report.js';
@@ -7,9 +6,8 @@ import type { Run } from '../run.js';
 import type { Job } from '../stages.js';
 import { finishPass, passReport } from './conclude.js';
 import type { FormOrder } from './harvest-job.js';
-import type { Asker } from './journal.js';
 import { Pass } from './pass.js';
-import { QueryLane } from './queries.js';
+import { askerOf, QueryLane } from './queries.js';
 import { visitRecords } from './visits.js';
 import { settleRefresh } from './removals.js';
 import { openSource, withoutSecrets } from './source.js';
@@ -45,9 +43,4 @@ export async function* refreshJob(
   } finally {
     await opened.close();
   }
-}
-
-function askerOf(queries: readonly Query[]): Asker {
-  const asks = queries.map((query): Ask => ({ kind: 'search', query, fromPage: 1 })).reverse();
-  return { next: () => asks.pop(), observe: (_, answer) => answer.kind === 'page' && answer.more };
 }

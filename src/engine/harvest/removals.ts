@@ -3,12 +3,13 @@ import type { Query } from '../../forms/model.js';
 import { fromJson } from '../../store/json.js';
 import { countRecords, firstRecords, readRecords } from '../../store/records.js';
 import { type Job, laneOf } from '../stages.js';
-import { type Means, MissingChecks } from './missing-checks.js';
+import { answerAll, type Means, MissingChecks } from './missing-checks.js';
 import type { Pass } from './pass.js';
+import { askerOf } from './queries.js';
 import { isRedesign } from './redesign.js';
 
 /** Where no total confirms a harvest and over `share` of its records are missing, some `queries` are asked again. */
-const SECOND_LOOK = { share: 0.1, queries: 3, among: 1000 };
+const SECOND_LOOK = { share: 0.1, queries: 3, pages: 3, among: 1000 };
 
 /**
  * Decides about the earlier records that a harvest has not met. Each stays unless something shows that it is gone.
@@ -18,12 +19,12 @@ export async function* settleHarvest(pass: Pass, planner: Planner, faultless: bo
   // A site that finds nothing at all is more likely broken than empty.
   if (pass.progress.records === 0) return (await countRecords(pass.run.store.db, pass.row, 'all')) === 0;
   await noticeRedesign(pass);
-  const { coverage, cap } = planner.summary();
+  const { coverage, onlyNew } = planner.summary();
   const complete = coverage.verdict === 'complete';
   if (complete || faultless) await retireOutdated(pass);
-  if (!pass.writer.comparing) return true;
+  if (!pass.writer.comparing || onlyNew) return true;
   // A record that has changed may have moved into a slice that failed, where no lookup would find it.
-  const means = { cap, lookup: faultless ? planner.lookup.bind(planner) : undefined };
+  const means = { lookup: faultless ? planner.lookup.bind(planner) : undefined };
   if (!complete) yield checksOf(pass, means);
   else if (coverage.basis === 'total' || (await holdsAtSecondLook(pass))) await removeAll(pass, 'missing');
   else return false;
@@ -64,9 +65,13 @@ async function holdsAtSecondLook(pass: Pass): Promise<boolean> {
   const met = progress.records;
   if ((await countRecords(run.store.db, row, 'missing')) <= met * SECOND_LOOK.share) return true;
   const missing = await firstRecords(run.store.db, row, 'missing', SECOND_LOOK.among);
-  const byQuery = new Map(missing.map((record) => [record.query, record]));
-  const checks = new MissingChecks(pass, {});
-  for (const [query, record] of [...byQuery].slice(0, SECOND_LOOK.queries))
-    await checks.lookFor(record, fromJson(query));
+  const queries = [...new Set(missing.map(({ query }) => query))].slice(0, SECOND_LOOK.queries);
+  await answerAll(
+    pass,
+    askerOf(
+      queries.map((query) => fromJson<Query>(query)),
+      SECOND_LOOK.pages,
+    ),
+  );
   return progress.records === met && pass.siteAnswers();
 }

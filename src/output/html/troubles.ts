@@ -18,6 +18,10 @@ const OUTCOMES: Record<Gap['outcome'], { readonly heading: string; readonly reme
     heading: 'Refused',
     remedy: 'The site would not take these values. Try the query by hand, and pin what the form requires with --set.',
   },
+  unchecked: {
+    heading: 'Not shown to be complete',
+    remedy: 'No record is known to be missing here, but the site gave no way to rule it out.',
+  },
   cut: {
     heading: 'Cut off',
     remedy:

@@ -1,0 +1,143 @@
+import type { ResultPage } from '../extract/answer.js';
+import type { Results } from './results.js';
+import { TUNING } from './tuning.js';
+
+const { estimateSlack, roundingSlack, smallestCap, sameEnds } = TUNING.limits;
+
+/**
+ * `short`: it ended before its total, though not at the cap.
+ * `doubtful`: nothing says that it was cut, but no answer has been longer, so a silent cap would look the same.
+ */
+export type Ending = 'whole' | 'cut' | 'short' | 'doubtful';
+
+/** What answers show of the site's page size, its cap, and how far its totals and notices can be believed. */
+export class Limits {
+  /** The fullest page so far. */
+  pageSize = 1;
+  /** The most rows that one query has returned in this harvest. Unlike `cap`, it cannot be out of date. */
+  longest = 0;
+  largestTotal = 0;
+  private largestUnroundTotal = 0;
+  /** The last records of the answers that ended at that length. The same answer twice is no sign of a cap. */
+  private readonly endsAtLongest = new Set<number | undefined>();
+  private turnsPages = false;
+  private roundingSigns = 0;
+  private notices: 'unseen' | 'when-cut' | 'always' = 'unseen';
+
+  constructor(public cap: number | undefined) {}
+
+  note(results: Results, page: ResultPage): void {
+    const { rows, total = 0, approximate } = results;
+    this.largestTotal = Math.max(this.largestTotal, total);
+    if (!approximate && total % 10 !== 0) this.largestUnroundTotal = Math.max(this.largestUnroundTotal, total);
+    if (results.preview) return;
+    this.pageSize = Math.max(this.pageSize, page.records.length);
+    this.turnsPages ||= page.more;
+    if (page.cutNotice && this.notices === 'unseen') this.notices = 'when-cut';
+    this.cap = page.cap ?? this.cap;
+    if (rows > this.longest) this.endsAtLongest.clear();
+    this.longest = Math.max(this.longest, rows);
+    if (this.longest > (this.cap ?? Infinity)) this.cap = undefined;
+    if (results.ended && rows > 0) this.noteEnd(results, page.cap);
+  }
+
+  /** Whether an answer's first page tells that it is cut. */
+  get announced(): boolean {
+    return this.largestTotal > 0 || this.notices === 'when-cut';
+  }
+
+  /** Whether a second answer has ended at the same likely limit, so that waiting for a longer one is in vain. */
+  get suspected(): boolean {
+    return this.endsAtLongest.size > 1 && this.looksLikeCap(this.longest);
+  }
+
+  /** Whether the pages read so far show that the answer will be cut. */
+  showsCut(results: Results): boolean {
+    const { total, cutNotice, preview } = results;
+    if (preview || this.cap === undefined) return preview;
+    if (total === undefined) return cutNotice && this.notices === 'when-cut';
+    if (total > this.cap * (this.isEstimate(results) ? estimateSlack : 1)) return true;
+    return total === this.cap && total >= this.largestTotal && (cutNotice || this.notices !== 'when-cut');
+  }
+
+  /** Judges an answer that was read to its end, or left because it showed a cut. */
+  endingOf(results: Results): Ending {
+    const { rows, total = 0, cutNotice } = results;
+    const counted = this.exactTotal(results) === rows && (rows < this.largestTotal || rows < this.longest);
+    const noticed = cutNotice && (rows === 0 || this.notices === 'when-cut');
+    if (!results.ended || results.preview || (noticed && !counted)) return 'cut';
+    // A site may name its count and show nothing until the query is narrower.
+    if (total > rows * (this.isEstimate(results) ? estimateSlack : 1))
+      return rows > 0 && rows < this.longest ? 'short' : 'cut';
+    const below = rows < Math.max(this.longest, smallestCap) || (rows < (this.cap ?? 0) && !this.looksLikeCap(rows));
+    if (counted || below || this.notices === 'when-cut') return 'whole';
+    return rows === this.cap ? 'cut' : 'doubtful';
+  }
+
+  /** The answer's total, unless it is an estimate or is known to stop at the cap. A round one may still be either. */
+  statedTotal(results: Results | undefined): number | undefined {
+    if (results?.total === undefined || this.isEstimate(results)) return undefined;
+    return results.total === this.cap && results.total >= this.largestTotal ? undefined : results.total;
+  }
+
+  /** A stated total that is neither rounded nor a cap that has not shown itself yet. */
+  trustedTotal(results: Results | undefined): number | undefined {
+    const total = this.statedTotal(results);
+    if (total === undefined || !this.isPrecise(total)) return undefined;
+    return this.mayBeClamped(total) && total <= (this.cap ?? Infinity) ? undefined : total;
+  }
+
+  /** A total so sure that nothing more is asked once it is reached. Counting may stop at a higher limit than paging. */
+  exactTotal(results: Results | undefined): number | undefined {
+    const total = this.trustedTotal(results);
+    return total === undefined || this.mayBeClamped(total) ? undefined : total;
+  }
+
+  /** Whether totals may stop at this one. */
+  mayBeClamped(total: number): boolean {
+    return total >= this.largestTotal && this.looksLikeCap(total);
+  }
+
+  /** A round total is no rounding if the site has given one with as many digits, or with three, in full. */
+  isPrecise(total: number): boolean {
+    return total % 10 !== 0 || this.largestUnroundTotal > (total < 100 ? 10 : 100);
+  }
+
+  /** Whether a person might have chosen this count as a limit, or answers keep ending at it. */
+  looksLikeCap(count: number): boolean {
+    const round = (count % 10 === 0 && count <= 200) || count % 25 === 0 || count % 60 === 0;
+    const nextToRound = count % 100 === 1 || count % 100 === 99;
+    const binary = count >= 32 && Number.isInteger(Math.log2(count));
+    const fullPages = this.turnsPages && count % this.pageSize === 0;
+    const repeated = count === this.longest && this.endsAtLongest.size >= sameEnds;
+    return count >= smallestCap && (round || nextToRound || binary || fullPages || repeated);
+  }
+
+  /** The pages that an answer with this many matches takes. */
+  pagesFor(matches: number): number {
+    return Math.max(1, Math.ceil(Math.min(matches, this.cap ?? Infinity) / this.pageSize));
+  }
+
+  /** Notes how many records an answer turned out to match, which shows whether round totals are rounded. */
+  noteSize(results: Results, size: number): void {
+    const total = this.statedTotal(results);
+    if (total === undefined || this.isPrecise(total)) return;
+    // Too few records may have other causes, so it takes a second case.
+    if (size > total) this.roundingSigns += 2;
+    else if (size < total && total < size * roundingSlack) this.roundingSigns++;
+  }
+
+  private noteEnd(results: Results, named: number | undefined): void {
+    const { rows, total, approximate, cutNotice } = results;
+    if (cutNotice && rows < (named ?? this.longest)) this.notices = 'always';
+    if (rows < this.longest || rows > (total ?? Infinity)) this.noteSize(results, rows);
+    if (rows < this.longest) return;
+    if (results.repeats === 0) this.endsAtLongest.add(results.lastPage.at(-1));
+    const slack = approximate ? estimateSlack : this.looksLikeCap(rows) ? 1 : roundingSlack;
+    if ((total ?? 0) > rows * slack || (cutNotice && this.notices === 'when-cut')) this.cap = rows;
+  }
+
+  private isEstimate({ total = 0, approximate }: Results): boolean {
+    return approximate || (this.roundingSigns >= 2 && !this.isPrecise(total));
+  }
+}
