@@ -4,7 +4,7 @@ import { present, printableJson, type Row, table } from '../output/terminal.js';
 import { resultText } from '../schedule/result.js';
 import type * as Schedules from '../schedule/schedules.js';
 import { EXIT } from './exit.js';
-import { addStoreFlags, callWith, example, pairs } from './flags.js';
+import { addStoreFlags, callWith, example, number, pairs } from './flags.js';
 import { stderrLog, watched } from './watch.js';
 
 type Flags = StoreOptions & Partial<Record<'json' | 'once' | 'quiet', boolean>>;
@@ -32,6 +32,7 @@ export function scheduleCommand(program: Command): void {
     .option('--cron <pattern>', 'when to run: "0 6 * * *"')
     .option('--timezone <zone>', "the pattern's time zone: Europe/Berlin (default: this machine's)")
     .option('--every <time>', 'run now, and then at this interval: 30m, 6h, 7d')
+    .option('--full-every <n>', 'harvest in full every nth run, and only new records in between', number)
     .option('--webhook <url>', 'post a summary here when something changed or a run failed')
     .option('--webhook-format <name>', 'json (default), slack or discord')
     .option(

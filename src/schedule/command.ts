@@ -29,14 +29,24 @@ export function runCommandNamed(name?: string): RunCommand {
 }
 
 /** Reads a schedule's command as the command line would. Without an --out or a --store, it takes those of `home`. */
-export async function jobOf({ command: words, directory = '.' }: Definition, home: StoreLocation): Promise<Job> {
+export async function jobOf(schedule: Definition, home: StoreLocation): Promise<Job> {
+  const { command: words, directory = '.', fullEvery } = schedule;
   const definition = runCommandNamed(words[0]);
   const command = parse(definition, words.slice(1));
   const flags = { store: home.store, out: resolve(home.out), ...command.opts<RunFlags>() };
   const options = await commandOptions(definition, command, flags, directory);
   const job = { command: definition.name, options, queue: isQueued(flags), directory: resolve(directory) };
+  if (fullEvery && !command.options.some(({ long }) => long === '--only-new')) {
+    throw new UsageError(`--full-every needs a command that has --only-new, and ${definition.name} has none.`);
+  }
   if (job.queue) checkQueueable(orderOf(job));
   return job;
+}
+
+/** One turn of a schedule that has `fullEvery`. A look for new records is never complete, so only a full one must be. */
+export function alternated(job: Job, isFull: boolean): Job {
+  const changed = isFull ? { onlyNew: false } : { onlyNew: true, require: undefined };
+  return { ...job, options: { ...job.options, ...changed } };
 }
 
 /** The schedule with its `headerEnv` read from this process's environment, as `--header` flags. */

@@ -5,7 +5,7 @@ import { type Adapter, Low } from 'lowdb';
 import { z } from 'zod';
 import { UsageError } from '../errors.js';
 import { readUserFile } from '../input/files.js';
-import { checkOptions, OptionError } from '../input/options.js';
+import { checkOptions, OptionError, wholeNumber } from '../input/options.js';
 import { replaceFile } from '../output/files.js';
 import { isWebhookUrl } from '../output/webhook.js';
 import { explainWriteError } from '../store/errors.js';
@@ -24,6 +24,8 @@ const definitionSchema = z.strictObject({
   every: text.optional(),
   webhook: text.refine(isWebhookUrl, 'must be an http:// or https:// address').optional(),
   webhookFormat: z.enum(['json', 'slack', 'discord'], 'must be json, slack or discord').optional(),
+  /** Only each so many runs are full harvests. Those between look only for new records. */
+  fullEvery: wholeNumber(2).optional(),
   /** Header name → the environment variable that holds its value. */
   headerEnv: z.record(z.string(), text.regex(/^[A-Za-z_]\w*$/, 'must name environment variables')).optional(),
   /** As it would be typed after `deeptrawl`. */

@@ -35,6 +35,8 @@ export interface RunResult extends JobResult {
   readonly since: string;
   readonly startedAt: string;
   readonly finishedAt: string;
+  /** Under `fullEvery`: how many of the next runs look only for new records. */
+  readonly onlyNewRunsLeft?: number;
 }
 
 export const failure = (error: string): JobResult => ({

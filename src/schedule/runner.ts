@@ -8,7 +8,7 @@ import { isFolderLocked, type StoreLocation } from '../store/open.js';
 import { endRun, type History, historyOf, startRun } from '../store/schedules.js';
 import type { Store } from '../store/store.js';
 import { sendAlerts } from './alerts.js';
-import { type Job, jobOf, withEnvHeaders } from './command.js';
+import { alternated, type Job, jobOf, withEnvHeaders } from './command.js';
 import type { Schedule, ScheduleFile } from './definitions.js';
 import { forkJob } from './job.js';
 import { type Log, withoutRepeats } from './log.js';
@@ -32,11 +32,8 @@ export interface RunnerSettings {
 export const dueAt = ({ calendar }: Schedule, { last }: History): Date | undefined =>
   calendar(last && new Date(last.started_at));
 
-/** A run that crashed or was interrupted may have found changes that no alert has reported. */
-function unreportedSince({ last, open }: History): string | undefined {
-  const result = last && fromJson<RunResult>(last.result);
-  return result?.outcome === 'failed' ? result.since : open?.started_at;
-}
+/** Undefined if it was interrupted. */
+type Perform = (since: string, isFull: boolean) => Promise<JobResult | undefined>;
 
 /** Runs a folder's schedules. Any number of runners may serve one folder. */
 export class Runner {
@@ -122,7 +119,9 @@ export class Runner {
     const leave = await this.#waitForTurn(schedule, job);
     if (!leave) return;
     const onNotice = (message: string): void => log(`${schedule.name}: ${message}`);
-    await this.#record(schedule, (since) => forkJob({ job, since }, { signal, onNotice })).finally(leave);
+    await this.#record(schedule, (since, isFull) =>
+      forkJob({ job: schedule.fullEvery ? alternated(job, isFull) : job, since }, { signal, onNotice }),
+    ).finally(leave);
   }
 
   /** Waits until no other job has the same folder or site. Undefined if the run is no longer wanted by then. */
@@ -144,20 +143,26 @@ export class Runner {
     return undefined;
   }
 
-  async #record(schedule: Schedule, perform: (since: string) => Promise<JobResult | undefined>): Promise<void> {
+  async #record(schedule: Schedule, perform: Perform): Promise<void> {
     const { store, log } = this.settings;
-    const { name, webhook } = schedule;
-    const unreported = unreportedSince(await historyOf(store.db, schedule));
+    const { name, webhook, fullEvery } = schedule;
+    const history = await historyOf(store.db, schedule);
+    const last = history.last && fromJson<RunResult>(history.last.result);
+    // A run that crashed or was interrupted may have found changes that no alert has reported.
+    const unreported = last?.outcome === 'failed' ? last.since : history.open?.started_at;
+    const left = Math.min(last?.onlyNewRunsLeft ?? 0, (fullEvery ?? 1) - 1);
     const run = await store.write((tx) => startRun(tx, name));
     log(`${name}: started`);
     const since = unreported ?? run.started_at;
-    const found = await perform(since);
+    const found = await perform(since, left === 0);
     if (!found) {
       log(`${name}: interrupted. The next runner goes on with it.`);
       return;
     }
     const times = { since, startedAt: run.started_at, finishedAt: new Date().toISOString() };
-    const result: RunResult = { id: randomUUID(), schedule: name, ...times, ...found };
+    // A full harvest that did not end well is tried again.
+    const onlyNewRunsLeft = fullEvery && (left > 0 ? left - 1 : found.outcome === 'finished' ? fullEvery - 1 : 0);
+    const result: RunResult = { id: randomUUID(), schedule: name, ...times, ...found, onlyNewRunsLeft };
     await store.write((tx) => endRun(tx, run, result, webhook !== undefined && isNews(result)));
     if (hasFailed(result)) this.#logError(`${name}: ${resultText(result)}`);
     else log(`${name}: ${resultText(result)}`);

@@ -54,3 +54,23 @@ test('a schedule that falls short alerts a chat, and takes its header from the e
   await library.removeSchedule({ out, name: 'stock' });
   expect(await library.listSchedules({ out })).toEqual([]);
 });
+
+test('a schedule looks only for new records between its full harvests', async () => {
+  const site = await serveWarehouse(25);
+  const out = scratchFolder();
+  const command = ['harvest', site.url, '--delay', '0', '--require', 'complete'];
+  await library.addSchedule({ out, name: 'stock', every: '1s', fullEvery: 2, command });
+  const nextRun = async () => {
+    await vi.waitUntil(async () => new Date((await library.listSchedules({ out }))[0]!.next!) <= new Date(), 5000);
+    await library.runSchedules({ out, once: true });
+    const { last } = (await library.listSchedules({ out }))[0]!;
+    return [last?.outcome, last?.onlyNewRunsLeft, readJson(out, 'report.json').coverage.verdict === 'complete'];
+  };
+  expect([await nextRun(), await nextRun(), await nextRun()]).toEqual([
+    ['finished', 1, true],
+    ['finished', 0, false],
+    ['finished', 1, true],
+  ]);
+  const refresh = { out, name: 'other', every: '1s', fullEvery: 2, command: ['refresh'] };
+  await expect(library.addSchedule(refresh)).rejects.toThrow('--full-every needs a command that has --only-new');
+});
