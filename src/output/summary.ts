@@ -25,6 +25,7 @@ export function sourceRows(source: SourceReport): Row[] {
   const pages = fewestRequests(harvest, met);
   const fewest = pages ? ` (fewest possible: ${figure(pages)})` : '';
   const cut = plan.gaps.filter(({ outcome }) => outcome === 'cut' || outcome === 'refused');
+  const unchecked = plan.gaps.filter(({ outcome }) => outcome === 'unchecked');
   const kept = `${counted(unconfirmed, 'earlier record')} not met this time, and not shown to be gone`;
   const left = `${counted(skipped, 'page or file', 'pages or files')}: not found, excluded or over a limit`;
   return present([
@@ -39,8 +40,8 @@ export function sourceRows(source: SourceReport): Row[] {
       'Coverage',
       lookups && coverage.verdict === 'complete' ? 'complete: every question was answered' : verdictText(coverage, met),
     ],
-    ['Evidence', some(plan.evidence ?? [])],
-    ['Unchecked', some(plan.gaps.flatMap(({ outcome, reason }) => (outcome === 'unchecked' ? reason : [])))],
+    ['Evidence', plan.evidence?.join('; ')],
+    ['Unchecked', some(unchecked.map((gap) => (Object.keys(gap.query).length > 0 ? gapText(gap, plan) : gap.reason)))],
     ['Unopened', some(cut.map((gap) => gapText(gap, plan)))],
     ['Changes', changes && changesText(changes)],
     ['Kept', unconfirmed > 0 && kept],

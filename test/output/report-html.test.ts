@@ -46,9 +46,9 @@ const HOSTILE = `"'></td></title></script><script>console.log(1)</script><img sr
 
 function sourceOf(text: string, coverage: Coverage, source = SHOP): SourceReport {
   const tried = { informative: true, queries: 2, pages: 4, newRecords: 30 };
-  const outcomes = ['cut', 'refused', 'failed', 'blocked'] as const;
+  const outcomes = ['cut', 'refused', 'failed', 'blocked', 'unchecked'] as const;
   const plan = {
-    ...{ coverage, pageSize: 10, cap: 50, surveyed: true, expectedPages: null },
+    ...{ coverage, pageSize: 10, cap: 50, surveyed: true, expectedPages: null, evidence: [text] },
     inputs: [{ name: 'a', label: text, role: 'selects' as const, evidence: text, values: 3 }],
     templates: [['a'], ['b'], ['a', 'c']].map((inputs) => ({ ...tried, inputs })),
     keywords: [{ word: text, pages: 1, newRecords: 5 }],
@@ -74,7 +74,9 @@ test("a harvest's report leads with the verdict, filters its records and shows t
   await runCli(...harvestArguments(site.url, out));
   site.state.items[0]!.price = '£1.00';
   const file = join(out, 'report.html');
-  expect((await runCli(...harvestArguments(site.url, out))).stderr).toContain(file);
+  const { stderr } = await runCli(...harvestArguments(site.url, out));
+  expect(stderr).toContain(file);
+  expect(stderr).toMatch(/^Evidence +\w/m);
 
   const { page, noise } = await open(file);
   expect(await page.locator('h1').innerText()).toBe('Got all 60 records behind the form.');
@@ -127,7 +129,13 @@ test.each(DIALECTS)("a site's text stays text, and within a phone's width, from 
   expect(await form.locator('ins').innerText()).toContain('<script>console.log(1)</script><img src=x>&amp; W');
   expect(await form.locator('.tree li li bdi').allInnerTexts()).toEqual(['× c']);
   expect(await page.locator('h2:visible').allInnerTexts()).toEqual(
-    expect.arrayContaining(['Page classes', 'Traps avoided', 'Keywords that paid', 'What needs attention']),
+    expect.arrayContaining([
+      'Page classes',
+      'Traps avoided',
+      'Keywords that paid',
+      'What the verdict rests on',
+      'What needs attention',
+    ]),
   );
   expect(noise).toEqual([]);
 });

@@ -11,7 +11,7 @@ import { curveSection } from './curve.js';
 import { makeSamplesSearchable } from './in-page.js';
 import { type Content, html, link, type Markup, trusted } from './markup.js';
 import { grid, rest, section, tiles } from './parts.js';
-import { inputsSection, keywordsSection, templatesSection } from './plan.js';
+import { evidenceSection, inputsSection, keywordsSection, templatesSection } from './plan.js';
 import { changesSection, columnsSection, recordsSection } from './records.js';
 import { STYLE } from './style.js';
 import { troublesSection } from './troubles.js';
@@ -121,6 +121,7 @@ async function sourceSections({ db, views, report }: Context, source: SourceRepo
   const news = changes && changesSection(changes);
   return [
     refreshed && [troublesSection({ ...refreshed, warnings: source.warnings }), news],
+    harvest && evidenceSection(harvest.plan),
     harvest && [curveSection(harvest), templatesSection(harvest.plan), keywordsSection(harvest.plan)],
     !refreshed && troublesSection(source),
     columnsSection(source, sample),

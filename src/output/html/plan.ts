@@ -6,6 +6,11 @@ import { bar, bars, grid, rest, section } from './parts.js';
 
 const KEYWORDS_SHOWN = 15;
 
+export function evidenceSection({ evidence = [] }: PlanSummary): Content {
+  const sentences = evidence.map((phrase) => html`<p>${phrase.replace(/^./, (first) => first.toUpperCase())}.</p>`);
+  return sentences.length > 0 && section('What the verdict rests on', false, sentences);
+}
+
 export function templatesSection(plan: PlanSummary): Content {
   const { templates } = plan;
   const most = Math.max(...templates.map(({ newRecords }) => newRecords));
