@@ -1,5 +1,5 @@
-import type { Page } from 'playwright';
 import type { Coverage } from '../discovery/plan.js';
+import type { BrowserPage } from '../web/browser/tab.js';
 import type { TrafficHooks } from '../web/hooks.js';
 
 /** What a run tells its caller as it goes. Text in these events may come from a site. */
@@ -24,6 +24,6 @@ export interface RunControls extends TrafficHooks {
   /** Stops the run cleanly. The same call goes on from there. */
   readonly signal?: AbortSignal;
   /** A few lines of Playwright, run whenever the form's page has been loaded and before the form is looked for. */
-  readonly prepare?: (page: Page) => unknown;
+  readonly prepare?: (page: BrowserPage) => unknown;
   readonly onProgress?: (event: ProgressEvent) => void;
 }

@@ -1,6 +1,5 @@
 import type { CookieJar } from 'tough-cookie';
 import type { Move } from '../extract/pager/kinds/kind.js';
-import type { Control } from '../forms/controls.js';
 import type { Option, Query, Submission } from '../forms/model.js';
 import { findAgain, type PageForm } from '../forms/page-form.js';
 import { withParameters } from '../forms/submission.js';
@@ -8,14 +7,15 @@ import { type Page, resolveUrl } from '../page/page.js';
 import { controlsBehind, type Settings } from '../recipe/bindings/index.js';
 import type { BoundInput } from '../recipe/recipe.js';
 import { endpointOf } from '../recipe/request.js';
-import { focusField, scrollOn, scrollToStart, submitFormOf } from '../web/browser/in-page/gestures.js';
+import { scrollOn, scrollToStart } from '../web/browser/in-page/gestures.js';
 import type { Effects } from '../web/browser/request-log.js';
 import type { Tab } from '../web/browser/tab.js';
 import type { Reply } from '../web/traffic.js';
 import { type Arrival, enter, type FormFinder, joined } from './entrance.js';
 import { Fault } from './faults.js';
+import { type LiveForm, setControls } from './fill.js';
 import type { Access, Delivery, Route, Transport } from './transport.js';
-import { handleOf, Widgets } from './widgets.js';
+import { Widgets } from './widgets.js';
 
 const NOTHING: Effects = { exchanges: [], faults: [] };
 export const sentAnything = ({ exchanges, faults }: Effects): boolean => exchanges.length + faults.length > 0;
@@ -23,8 +23,6 @@ export const sentAnything = ({ exchanges, faults }: Effects): boolean => exchang
 /** A tab is replaced after this many pages, so that whatever a site's scripts leak is given back. */
 const PAGES_PER_TAB = 300;
 const RECENT_SNAPSHOTS = 8;
-/** Ticks that add up are changed one at a time. */
-const GESTURES_FOR_TICKS = 3;
 
 /** The page as it stands since it was last loaded. */
 interface Visit {
@@ -33,8 +31,7 @@ interface Visit {
   form?: PageForm;
   /** What the page sent while loading, for as long as nothing on it has been touched. */
   arrival?: Effects;
-  /** The values that have been set. Not every widget shows its own. */
-  readonly applied: Map<string, string>;
+  readonly applied: LiveForm['applied'];
   /** What the earlier forms were given, as JSON. */
   readonly steps: string;
   /** The snapshots that have been taken since the page last sent something. */
@@ -119,7 +116,7 @@ export class BrowserTransport implements Transport {
 
   async options(name: string, settings: Settings): Promise<readonly Option[] | undefined> {
     await this.fill(settings);
-    const control = this.controlNamed(name);
+    const control = this.shownForm()?.controls.find(({ input }) => input.name === name);
     return control && this.current.widgets.optionsOf(control);
   }
 
@@ -178,10 +175,6 @@ export class BrowserTransport implements Transport {
     return (this.current.form ??= this.formOn(this.current.page));
   }
 
-  private controlNamed(name: string): Control | undefined {
-    return this.shownForm()?.controls.find(({ input }) => input.name === name);
-  }
-
   async reload(settings?: Settings): Promise<PageForm> {
     const { steps = [] } = this.route.form;
     const stepOn = (page: Page, step: number) => {
@@ -192,10 +185,10 @@ export class BrowserTransport implements Transport {
     for (const [step, names] of steps.entries()) {
       const values = settings?.steps[step] ?? {};
       const inputs = this.route.inputs.filter(({ name }) => names.includes(name));
-      const filled = form && (await this.set(inputs, values, (page) => stepOn(page, step)));
+      const filled = form && (await this.set(inputs, values, () => stepOn(this.current.page, step)));
       if (!filled) throw new Fault('inoperable', 'An earlier step of the form does not take its values.');
       const shown = stepOn(this.current.page, step);
-      const { document, ...arrival } = await this.look(shown ? await this.submit(shown) : NOTHING);
+      const { document, ...arrival } = await this.look(shown ? await this.widgets.submit(shown) : NOTHING);
       form = stepOn(document.page, step + 1);
       this.visit = { ...this.current, form, arrival, applied: new Map(), steps: JSON.stringify(settings?.steps ?? []) };
     }
@@ -218,7 +211,7 @@ export class BrowserTransport implements Transport {
     if (!form) return undefined;
     const isBarren = typed.last && !this.answers(typed.last, values);
     const sends = !asksPage && (form.found?.submit ? Boolean(typed.last ?? arrival) || !refines : isBarren);
-    const pressed = sends ? await this.look(await this.submit(form)) : undefined;
+    const pressed = sends ? await this.look(await this.widgets.submit(form)) : undefined;
     const refined = await this.set(loose, values);
     if (!refined) return undefined;
 
@@ -236,47 +229,10 @@ export class BrowserTransport implements Transport {
     return isTyped ? effects.exchanges.some(isSearch) : sentAnything(effects);
   }
 
-  /** Sets every control that differs. Undefined if one can only be brought back by loading the page. */
-  private async set(
-    inputs: readonly BoundInput[],
-    values: Query,
-    find?: (page: Page) => PageForm | undefined,
-  ): Promise<{ last?: Effects } | undefined> {
+  private set(inputs: readonly BoundInput[], values: Query, find = () => this.shownForm()) {
     const { applied, widgets } = this.current;
-    let last: Effects | undefined;
-    for (const { name, label, initial, options } of parentsFirst(inputs)) {
-      const [value, wasSet] = [values[name] ?? initial, applied.has(name)];
-      const shown = () =>
-        (find ? find(this.current.page) : this.shownForm())?.controls.find(({ input }) => input.name === name);
-      let control = shown();
-      // A widget at rest shows a prompt, and one that is out of sight has not been touched.
-      if (value === initial && !wasSet && (!control || control.widget === 'combobox')) continue;
-      const isTicks = control?.widget === 'choices' && control.elements[0]?.name === 'input';
-      for (let gestures = isTicks ? GESTURES_FOR_TICKS : 1; gestures > 0 && !holds(control, value); gestures--) {
-        const caption = options.find((option) => option.value === value)?.label;
-        const effects = control && (await widgets.set(control, value, caption));
-        if (effects) await this.look((last = effects));
-        else if (applied.size > 0) return undefined;
-        else if (value !== initial) throw new Fault('inoperable', `"${label}" does not take "${value}".`);
-        control = shown();
-      }
-      if (wasSet && !holds(control, value) && mayKeepOldValue(control, value === initial)) return undefined;
-      if (value === initial) applied.delete(name);
-      else applied.set(name, value);
-    }
-    return { last };
-  }
-
-  private submit({ found }: PageForm): Promise<Effects> {
-    const { widgets } = this.current;
-    if (found?.submit) return widgets.press(found.submit);
-    const field = found?.controls.find(({ widget }) => widget === 'field');
-    const handle = handleOf((field ?? found?.controls[0])?.elements[0]);
-    return widgets.tab.act(async () => {
-      if (!field) return widgets.frame.evaluate(submitFormOf, handle);
-      await widgets.frame.evaluate(focusField, handle);
-      await widgets.tab.page.keyboard.press('Enter');
-    });
+    const control = (name: string) => find()?.controls.find(({ input }) => input.name === name);
+    return setControls({ applied, widgets, control, refresh: (effects) => this.look(effects) }, inputs, values);
   }
 
   private async open(url: string): Promise<Delivery> {
@@ -323,26 +279,4 @@ export class BrowserTransport implements Transport {
     const action = URL.parse(form?.found?.element.attribs.action ?? '', page.base);
     return [action?.host, new URL(page.url).host].includes(new URL(url).host);
   }
-}
-
-function holds(control: Control | undefined, value: string): boolean {
-  const { initial, options = [] } = control?.input ?? {};
-  // A list that fetches its options may be known only by their labels.
-  const label = options.length <= 2 && options.find((option) => option.value === initial)?.label;
-  return initial === value || (control?.widget === 'select' && value !== '' && label === value);
-}
-
-/** A box reformats its value, and a tab replaces the one before without showing it. A list may have added to its value. */
-const mayKeepOldValue = (control: Control | undefined, isCleared: boolean): boolean =>
-  control?.widget === 'choices' ? isCleared : control?.widget === 'combobox' || control?.widget === 'select';
-
-export function parentsFirst<T extends BoundInput>(inputs: readonly T[]): T[] {
-  const depthOf = (input: T | undefined, depth = 0): number =>
-    input?.dependsOn === undefined || depth > inputs.length
-      ? depth
-      : depthOf(
-          inputs.find(({ name }) => name === input.dependsOn),
-          depth + 1,
-        );
-  return inputs.toSorted((a, b) => depthOf(a) - depthOf(b));
 }

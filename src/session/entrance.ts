@@ -1,11 +1,10 @@
-import type { Frame } from 'playwright';
 import { DeeptrawlError, SiteBlocked } from '../errors.js';
 import { blockReason } from '../extract/block.js';
 import { findConsentChoice, findTermsAcceptance } from '../forms/obstacles.js';
 import type { PageForm } from '../forms/page-form.js';
 import type { Page } from '../page/page.js';
 import type { Effects } from '../web/browser/request-log.js';
-import type { Tab } from '../web/browser/tab.js';
+import type { Frame, Tab } from '../web/browser/tab.js';
 import type { Access } from './transport.js';
 import { Widgets } from './widgets.js';
 

@@ -1,10 +1,10 @@
 import type { Element } from 'domhandler';
-import type { Frame } from 'playwright';
 import { isChosen } from '../forms/choices.js';
 import { choiceValue, type Control } from '../forms/controls.js';
 import { siblingOf, typeOf } from '../forms/elements.js';
 import type { Option } from '../forms/model.js';
 import { chooses, tickValue } from '../forms/options.js';
+import type { PageForm } from '../forms/page-form.js';
 import { closest, findElement, findElements, parentElement, SNAPSHOT_MARKS } from '../page/dom.js';
 import {
   captionIn,
@@ -15,10 +15,11 @@ import {
   setTicked,
   setValue,
   shownChoices,
+  submitFormOf,
   valueIn,
 } from '../web/browser/in-page/gestures.js';
 import type { Effects } from '../web/browser/request-log.js';
-import type { Tab } from '../web/browser/tab.js';
+import type { Frame, Tab } from '../web/browser/tab.js';
 import type { Reply } from '../web/traffic.js';
 import { Fault } from './faults.js';
 
@@ -40,6 +41,18 @@ export class Widgets {
 
   press(element: Element): Promise<Effects> {
     return this.tab.act(() => this.frame.evaluate(press, handleOf(element)));
+  }
+
+  /** Presses the form's button, or else Enter in its box. */
+  submit({ found }: PageForm): Promise<Effects> {
+    if (found?.submit) return this.press(found.submit);
+    const field = found?.controls.find(({ widget }) => widget === 'field');
+    const handle = handleOf((field ?? found?.controls[0])?.elements[0]);
+    return this.tab.act(async () => {
+      if (!field) return this.frame.evaluate(submitFormOf, handle);
+      await this.frame.evaluate(focusField, handle);
+      await this.tab.page.keyboard.press('Enter');
+    });
   }
 
   choose(select: Element, value: string): Promise<Effects> {

@@ -11,6 +11,8 @@ import { takeSnapshot } from './in-page/snapshot.js';
 import type { Effects, RequestLog } from './request-log.js';
 import { isNavigation, Waiting } from './waiting.js';
 
+export type { BrowserPage, Frame };
+
 /** How long the page's own scripts may keep it from answering. Time spent on the network is not counted. */
 const PAGE_TIME_MS = 30_000;
 
