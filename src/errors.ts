@@ -43,6 +43,9 @@ export class SignedOut extends SiteBlocked {
   override readonly name = 'SignedOut';
 }
 
+/** Why a run ended. */
+export type Stopped = 'finished' | 'coverage' | 'blocked' | 'limit' | 'interrupted';
+
 /** The run must end here, with its progress kept. Every layer lets this one through. */
 export class RunStopped extends Error {
   override readonly name = 'RunStopped';

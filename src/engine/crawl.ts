@@ -3,7 +3,8 @@ import { type CrawlOptions, type CrawlSettings, crawlOptions } from '../input/cr
 import { checkOptions } from '../input/options.js';
 import { type CrawlAccount, crawlAccount, type PageChanges } from '../output/crawl-report.js';
 import { writeLines } from '../output/files.js';
-import { type Report, type SourceReport, type Stopped, worstEnding } from '../output/report.js';
+import { type Report, type SourceReport, worstEnding } from '../output/report.js';
+import type { Stopped } from '../errors.js';
 import { currentPages } from '../store/crawl/pages.js';
 import { beginCrawl, endCrawl, startFailure } from './crawl/pass.js';
 import { crawlShare, type ShareResult } from './crawl/session.js';

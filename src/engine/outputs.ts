@@ -1,18 +1,11 @@
 import { join } from 'node:path';
-import { UsageError } from '../errors.js';
+import { type Stopped, UsageError } from '../errors.js';
 import { TemplateFile } from '../input/template-file.js';
 import type { RefreshAccount } from '../output/crawl-report.js';
 import { atomFeed, FEED_ENTRIES } from '../output/feed.js';
 import { replaceFile, writeLines } from '../output/files.js';
 import { reportHtml } from '../output/html/page.js';
-import {
-  jointCoverage,
-  jointLookups,
-  type Report,
-  type SourceReport,
-  type Stopped,
-  sourceReports,
-} from '../output/report.js';
+import { jointCoverage, jointLookups, type Report, type SourceReport, sourceReports } from '../output/report.js';
 import { type Change, latestChanges, readChanges } from '../store/changes.js';
 import { readViews } from '../store/columns.js';
 import { readDownloads } from '../store/downloads.js';

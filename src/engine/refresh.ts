@@ -1,8 +1,8 @@
-import { UsageError } from '../errors.js';
+import { type Stopped, UsageError } from '../errors.js';
 import { type RefreshOptions, type RefreshSettings, refreshOptions } from '../input/crawl-options.js';
 import { checkOptions } from '../input/options.js';
 import { LISTED, type RefreshAccount } from '../output/crawl-report.js';
-import { type SourceReport, type Stopped, worstEnding } from '../output/report.js';
+import { type SourceReport, worstEnding } from '../output/report.js';
 import { RevisitPlanner } from '../refresh/planner.js';
 import { POLICIES, type Policy } from '../refresh/policies.js';
 import { namedAddresses } from '../store/crawl/sites.js';

@@ -2,8 +2,6 @@ import { readdir, readFile } from 'node:fs/promises';
 import { messageOf, UsageError } from '../errors.js';
 import { type Row, readRows, readSheet } from './seeds-rows.js';
 
-export { matchSeeds } from './seeds-match.js';
-
 /** A word list or a table, read but not yet matched to a form. */
 export interface SeedTable {
   readonly name: string;

@@ -15,10 +15,9 @@ import type { Received } from '../session/pages.js';
 import type { Session } from '../session/session.js';
 import type { Site } from '../session/site.js';
 import type { Draft } from './draft.js';
-import type { Example, Lesson } from './list.js';
 import { learnRequest } from './request.js';
 import { nextForm } from './steps.js';
-import { type Source, type Trial, Trials } from './trials.js';
+import { type Example, type LearnedList, type Source, type Trial, Trials } from './trials.js';
 import { TUNING } from './tuning.js';
 import {
   type AnswerLayout,
@@ -68,7 +67,7 @@ export async function learnAnswer(
   draft: Draft,
   trials: Trials,
   questions?: () => Promise<Iterable<Query>>,
-): Promise<Lesson | undefined> {
+): Promise<LearnedList | undefined> {
   const { blank, route } = draft;
   const newsIn = newsReader(blank.page);
   const hear = (trial: Trial): Heard => {

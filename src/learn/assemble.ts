@@ -8,14 +8,13 @@ import { repairAnswer } from './answer.js';
 import type { Draft } from './draft.js';
 import { learnEmpty } from './empty.js';
 import { learnLooseFilters, noteFilters } from './filters.js';
-import type { Lesson } from './list.js';
 import { learnPageSize } from './page-size.js';
 import { learnPager } from './pager.js';
 import { noteExample } from './patterns.js';
 import { findPlace } from './place.js';
 import { noteFormSources } from './recall.js';
 import { headersFor } from './request.js';
-import type { Trial } from './trials.js';
+import type { LearnedList, Trial } from './trials.js';
 
 /** The runtime for `recipe`, with the learners that fill in what it turns out to lack. */
 export function siteOf(draft: Draft, recipe: Recipe, sample: Delivery): Site {
@@ -51,9 +50,14 @@ function noteRequest({ request: recipe }: Recipe, settings: Settings, { request,
 }
 
 /** Learns the rest of a recipe from the answer that showed its list: the pager, filters, the page size and a place. */
-export async function assemble(draft: Draft, recipe: Recipe, lesson: Lesson, trials: readonly Trial[]): Promise<Site> {
+export async function assemble(
+  draft: Draft,
+  recipe: Recipe,
+  learned: LearnedList,
+  trials: readonly Trial[],
+): Promise<Site> {
   const { session, options, access } = draft;
-  const { example, replayed } = lesson;
+  const { example, replayed } = learned;
   const site = siteOf(draft, recipe, replayed ?? example.delivery);
   const read = (delivery: Delivery) => site.pages.read(delivery, example.query, 1)[0];
   const shown = read(example.delivery);

@@ -12,19 +12,8 @@ import type { Delivery } from '../session/transport.js';
 import type { Draft } from './draft.js';
 import { learnRequest } from './request.js';
 import { nextForm } from './steps.js';
-import { callsIn, type Source, sourcesOf, type Trial, type Trials } from './trials.js';
+import { callsIn, type Example, type LearnedList, type Source, sourcesOf, type Trial, type Trials } from './trials.js';
 import { TUNING } from './tuning.js';
-
-/** An answer with records, and where in it they are. */
-export interface Example extends Trial, Source {}
-
-/** How to read the site's answers, with the answer that showed it. */
-export interface Lesson {
-  readonly example: Example;
-  readonly layout: Layout;
-  /** The same answer over plain HTTP, if it can be had so. */
-  readonly replayed?: Delivery;
-}
 
 const pageIn = ({ document }: Pick<Delivery, 'document'>): View => ({ kind: 'html', page: document.page });
 
@@ -32,7 +21,7 @@ export const recordsIn = ({ blank }: Draft, layout: Layout, view: View, { query 
   new ResultReader(layout, blank.page).read(view, query, 1).records;
 
 /** Keeps a layout that still reads the site's answers. */
-export async function recallList(draft: Draft, trials: Trials, layout: Layout): Promise<Lesson | undefined> {
+export async function recallList(draft: Draft, trials: Trials, layout: Layout): Promise<LearnedList | undefined> {
   for await (const trial of trials) {
     const source = sourcesOf(trial.delivery).find(({ view }) => recordsIn(draft, layout, view, trial).length > 0);
     if (source) {
@@ -47,13 +36,13 @@ export async function recallList(draft: Draft, trials: Trials, layout: Layout): 
 }
 
 /** Asks until an answer lists records, and learns them. An answer that is a further form ends the search too. */
-export async function learnList(draft: Draft, trials: Trials): Promise<Lesson | Trial | undefined> {
+export async function learnList(draft: Draft, trials: Trials): Promise<LearnedList | Trial | undefined> {
   const doubtful: { example: Example; records: number; since: number }[] = [];
   for await (const trial of trials) {
     const { example, records } = bestExample(draft, trial, trials.made);
     const isSure = records >= TUNING.example.records && !mayBeFixture(draft, example, trials.made);
-    const lesson = isSure ? await study(draft, example, trials) : undefined;
-    if (lesson) return lesson;
+    const learned = isSure ? await study(draft, example, trials) : undefined;
+    if (learned) return learned;
     if (nextForm(draft, trial)) return trial;
     if (records === 0) trials.throwIfBlocked(trial.delivery);
     else if (!isSure) doubtful.push({ example, records, since: trials.made.length });
@@ -141,15 +130,15 @@ function asksAboutJob({ call, delivery: { exchanges } }: Example): boolean {
 }
 
 /** Asks the example's query again, since what stays is records and what changes is adverts and counters. */
-async function study(draft: Draft, example: Example, trials: Trials): Promise<Lesson | undefined> {
+async function study(draft: Draft, example: Example, trials: Trials): Promise<LearnedList | undefined> {
   const others = othersThan(draft, example, trials.made);
   const drawn = example.call && example.delivery.document.page;
   const learnWith = (repeat?: View) =>
     learnLayout({ answer: example, repeat, others, drawn, selector: selectorOf(draft) });
 
   // Over HTTP, one request serves as both the repeat and the proof that replay works.
-  const lesson = example.delivery.inBrowser ? await learnRequest(draft, example, learnWith) : undefined;
-  if (lesson) return lesson;
+  const learned = example.delivery.inBrowser ? await learnRequest(draft, example, learnWith) : undefined;
+  if (learned) return learned;
   const again = await trials.send(example.query);
   const endpoint = ({ call }: Source) => call && endpointOf(call.request, example.query);
   const repeat = again && sourcesOf(again).find((source) => endpoint(source) === endpoint(example));

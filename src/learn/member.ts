@@ -1,14 +1,13 @@
 import { SignedOut } from '../errors.js';
+import type { Account } from '../session/login/account.js';
 import type { Access } from '../session/transport.js';
 import type { LearnOptions } from './draft.js';
 import { NoForm } from './form.js';
 import { type OpenedForm, openForm } from './open.js';
 
 /** `openForm` within the user's session. If that ends while the form is being learned, learning starts over. */
-export async function openAsMember(given: Access, options: LearnOptions): Promise<OpenedForm> {
-  const { account } = given;
-  if (!account) return openForm(given, options);
-  const access = { ...given, ...(await account.entranceOf(given.url)) };
+export async function openAsMember(account: Account, given: Access, options: LearnOptions): Promise<OpenedForm> {
+  const access = { ...given, account, ...(await account.entranceOf(given.url)) };
   let opened = await account
     .retrying(() => openForm(access, options))
     .catch((error: unknown) => {

@@ -13,10 +13,10 @@ import { assemble, siteOf } from './assemble.js';
 import { type Decisions, type Draft, type LearnOptions, settingsOf } from './draft.js';
 import { noteFilters } from './filters.js';
 import { draftOf, fetchEntrance, listingOn } from './form.js';
-import { type Lesson, learnList, recallList, recordsIn } from './list.js';
+import { learnList, recallList, recordsIn } from './list.js';
 import { recall } from './recall.js';
 import { addStep, nextForm } from './steps.js';
-import { Trials } from './trials.js';
+import { type LearnedList, Trials } from './trials.js';
 
 /** Queries for a form, the likeliest to return records first. */
 export type Openings = (form: SearchForm) => Iterable<Query> | Promise<Iterable<Query>>;
@@ -116,7 +116,7 @@ async function learnSite(draft: Draft, openings: Openings, broken: boolean): Pro
 }
 
 /** A form may want a word while its own page lists the same kind of records, page after page. That list is cheaper. */
-function noteListing(draft: Draft, { example, layout }: Lesson): void {
+function noteListing(draft: Draft, { example, layout }: LearnedList): void {
   const { route, blank } = draft;
   const isListed = () =>
     recordsIn(draft, layout, { kind: 'html', page: blank.page }, { ...example, query: {} }).length > 1;
@@ -125,7 +125,7 @@ function noteListing(draft: Draft, { example, layout }: Lesson): void {
   for (const input of route.inputs) input.required = false;
 }
 
-function recipeOf({ route, options: { known, written } }: Draft, { example, layout }: Lesson): Recipe {
+function recipeOf({ route, options: { known, written } }: Draft, { example, layout }: LearnedList): Recipe {
   const { inputs, layout: ownLayout, sample, ...own } = structuredClone(written ?? {});
   const kept = { empty: known?.empty, pager: known?.pager?.kind === 'none' ? known.pager : undefined };
   // The transports hold the route, so it becomes the recipe.

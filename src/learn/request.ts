@@ -8,7 +8,7 @@ import { endpointOf } from '../recipe/request.js';
 import { decode } from '../session/codecs.js';
 import { headersWhere } from '../web/request-headers.js';
 import { type Draft, settingsOf } from './draft.js';
-import type { Example, Lesson } from './list.js';
+import type { Example, LearnedList } from './trials.js';
 import { noteExample } from './patterns.js';
 
 /** Those that a session or the gate supplies. */
@@ -67,7 +67,7 @@ export async function learnRequest(
   draft: Draft,
   example: Example,
   layoutWith: (repeat?: View) => Layout | undefined,
-): Promise<Lesson | undefined> {
+): Promise<LearnedList | undefined> {
   const { route, session, options, decisions } = draft;
   const { query, delivery, call } = example;
   const settings = settingsOf(draft, query);

@@ -1,6 +1,7 @@
 import { faultOf } from '../session/faults.js';
 import { DeeptrawlError, RequestFailed, SiteBlocked } from '../errors.js';
 import { blockReason } from '../extract/block.js';
+import type { Layout } from '../extract/layout.js';
 import type { View } from '../extract/reader.js';
 import { FIRST_OFFERED, type Query, queryKey, type Submission } from '../forms/model.js';
 import type { RequestRecipe } from '../recipe/recipe.js';
@@ -21,6 +22,17 @@ export interface Source {
 export interface Trial {
   readonly query: Query;
   readonly delivery: Delivery;
+}
+
+/** An answer with records, and where in it they are. */
+export interface Example extends Trial, Source {}
+
+/** How to read the site's answers, with the answer that showed it. */
+export interface LearnedList {
+  readonly example: Example;
+  readonly layout: Layout;
+  /** The same answer over plain HTTP, if it can be had so. */
+  readonly replayed?: Delivery;
 }
 
 export const callsIn = (exchanges: Delivery['exchanges']): Source[] =>

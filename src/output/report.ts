@@ -1,5 +1,6 @@
 import { sum } from '../collections.js';
 import type { Coverage, PlanSummary } from '../discovery/plan.js';
+import type { Stopped } from '../errors.js';
 import type { ChangeCounts } from '../store/changes.js';
 import { columnsOf } from '../store/columns.js';
 import { allSources, latestReports } from '../store/harvests.js';
@@ -8,8 +9,7 @@ import type { Database } from '../store/store.js';
 import { type ColumnReport, columnReports, columnWarnings } from './column-report.js';
 
 /** From the best end to the worst. */
-const ENDINGS = ['finished', 'coverage', 'blocked', 'limit', 'interrupted'] as const;
-export type Stopped = (typeof ENDINGS)[number];
+const ENDINGS: readonly Stopped[] = ['finished', 'coverage', 'blocked', 'limit', 'interrupted'];
 
 /** A record's own page or a file that could not be had. */
 export interface Failure {

@@ -2,15 +2,29 @@ import type { Answer, ResultPage } from '../extract/answer.js';
 import type { Query } from '../forms/model.js';
 import { fromStored, toStored } from '../recipe/request.js';
 import { parseJson, spell, valueAt } from '../recipe/slots.js';
-import { unrecognised } from './empty.js';
+import { type EmptyPages, unrecognised } from './empty.js';
 import { Fault, needsBrowser } from './faults.js';
-import { idsOf, type Received } from './pages.js';
-import { type Onward, turnPage } from './paging.js';
+import { idsOf, type Received, type ResultPages } from './pages.js';
+import { type Onward, type Paging, turnPage } from './paging.js';
 import type { Session } from './session.js';
-import type { Site } from './site.js';
 
 /** How often an empty page is asked for again while the site answers nothing at all. */
 const QUIET_ROUNDS = 8;
+
+/** What all searches of one site share. */
+export interface SearchContext {
+  readonly pages: ResultPages;
+  readonly paging: Paging;
+  readonly emptyPages: EmptyPages;
+  /** The first page of `query`, or of the list at `address`, and any pages that came with it. */
+  firstPage(session: Session, query: Query, address?: string): Promise<Received[]>;
+  /** Whether a query that is known to have records still has them. */
+  answers(session: Session): Promise<boolean>;
+  isEmpty(session: Session, received: Received, query: Query): Promise<boolean>;
+  /** Throws unless a first page without records shows that nothing matches. */
+  requireEmpty(session: Session, received: Received, query: Query): Promise<void>;
+  backOff(failures: number): Promise<void>;
+}
 
 /** A page, with the way on from it. */
 interface Position {
@@ -32,7 +46,7 @@ export class Search {
   private last?: Position;
 
   constructor(
-    private readonly site: Site,
+    private readonly site: SearchContext,
     private readonly session: Session,
     private readonly query: Query,
     private number = 1,

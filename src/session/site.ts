@@ -13,7 +13,7 @@ import { EmptyPages } from './empty.js';
 import { Fault } from './faults.js';
 import { type Received, ResultPages, showsFewerColumns } from './pages.js';
 import { type PagerRepair, Paging } from './paging.js';
-import { Search } from './search.js';
+import { Search, type SearchContext } from './search.js';
 import { type Replay, Session } from './session.js';
 import type { Access, Delivery, Route } from './transport.js';
 
@@ -57,7 +57,7 @@ export const formOf = ({ inputs, form: { language } }: Route, text: string): Sea
 });
 
 /** Runs a recipe: takes queries, and gives pages of records. */
-export class Site {
+export class Site implements SearchContext {
   readonly recipe: Recipe;
   readonly capacity: number;
   readonly pages: ResultPages;
@@ -129,7 +129,6 @@ export class Site {
     await Promise.all(this.sessions.map((session) => session.close()));
   }
 
-  /** The first page of `query`, or of the list at `address`, and any pages that came with it. */
   async firstPage(session: Session, query: Query, address?: string): Promise<Received[]> {
     const settings = settingsFor(this.recipe.inputs, query);
     const kept = address === undefined ? this.kept.get(queryKey(query)) : undefined;
@@ -161,7 +160,6 @@ export class Site {
     return pages;
   }
 
-  /** Whether a query that is known to have records still has them. */
   async answers(session: Session): Promise<boolean> {
     this.kept.delete(queryKey(this.recipe.sample));
     return ((await this.firstPage(session, this.recipe.sample))[0]?.records.length ?? 0) > 0;
@@ -174,7 +172,6 @@ export class Site {
     return this.emptyPages.isEmpty(received, query);
   }
 
-  /** Throws unless a first page without records shows that nothing matches. */
   async requireEmpty(session: Session, received: Received, query: Query): Promise<void> {
     this.emptyPages.check(received);
     const isEmpty =

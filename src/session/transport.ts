@@ -1,5 +1,5 @@
 import type { Move } from '../extract/pager/kinds/kind.js';
-import type { Option } from '../forms/model.js';
+import type { Option, Submission } from '../forms/model.js';
 import type { FormChoice, PageForm } from '../forms/page-form.js';
 import type { Page } from '../page/page.js';
 import type { Settings } from '../recipe/bindings/index.js';
@@ -7,8 +7,21 @@ import type { Recipe } from '../recipe/recipe.js';
 import type { LazyBrowser } from '../web/browser/browser.js';
 import type { Effects } from '../web/browser/request-log.js';
 import type { Tab } from '../web/browser/tab.js';
-import type { Traffic } from '../web/traffic.js';
-import type { Account } from './login/account.js';
+import type { Exchange, Traffic } from '../web/traffic.js';
+
+/** The user's session with a site, as a transport needs it. */
+export interface Login {
+  /** How often it has signed in. A reply to an earlier session is never trusted. */
+  readonly serial: number;
+  /** Signs in, unless that has been done since session `serial`. */
+  renew(serial: number): Promise<void>;
+  /** Throws `SignedOut` unless `exchange` came to a member in session `serial`. */
+  verify(serial: number, exchange: Exchange): Promise<void>;
+  /** Does `work`, and does it again in a new session if it throws `SignedOut`. */
+  retrying<T>(work: (serial: number) => Promise<T>): Promise<T>;
+  /** A request that was made in an earlier session, with the tokens of this one. */
+  withTokens(request: Submission): Submission;
+}
 
 /** Where a form is, and what every session with it shares. */
 export interface Access extends FormChoice {
@@ -17,7 +30,7 @@ export interface Access extends FormChoice {
   /** Run in each tab once the page has loaded, before the form is looked for. */
   readonly prepare?: (tab: Tab) => Promise<Effects>;
   /** Set where the user has a session with the site. */
-  readonly account?: Account;
+  readonly account?: Login;
   readonly traffic: Traffic;
   readonly browser: LazyBrowser;
 }

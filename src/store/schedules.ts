@@ -1,20 +1,9 @@
-import { type Generated, type Selectable, sql } from 'kysely';
+import { type Selectable, sql } from 'kysely';
+import type { ScheduleTables } from './schema.js';
 import type { Database } from './store.js';
 
 /** Results kept for each schedule. */
 const KEPT_RUNS = 1000;
-
-export interface ScheduleTables {
-  schedule_runs: {
-    id: Generated<number>;
-    name: string;
-    started_at: string;
-    /** JSON. Null while it runs, and for good if it was interrupted. */
-    result: string | null;
-    /** Null where there is nothing to tell, or nobody to tell it to. */
-    webhook: 'pending' | 'delivered' | 'failed' | null;
-  };
-}
 
 export type ScheduleRun = Selectable<ScheduleTables['schedule_runs']>;
 export type EndedRun = ScheduleRun & { readonly result: string };

@@ -1,7 +1,6 @@
 import type { Generated } from 'kysely';
 import type { CrawlTables } from './crawl/tables.js';
 import type { FleetTables } from './fleet/tables.js';
-import type { ScheduleTables } from './schedules.js';
 
 /** JSON, as text. Both databases keep it byte for byte, where `jsonb` would reorder keys and refuse NUL. */
 type JsonText = string;
@@ -131,5 +130,17 @@ export interface Schema extends CrawlTables, FleetTables, ScheduleTables {
     status: number;
     headers: JsonText;
     body: Buffer;
+  };
+}
+
+export interface ScheduleTables {
+  schedule_runs: {
+    id: Generated<number>;
+    name: string;
+    started_at: string;
+    /** JSON. Null while it runs, and for good if it was interrupted. */
+    result: string | null;
+    /** Null where there is nothing to tell, or nobody to tell it to. */
+    webhook: 'pending' | 'delivered' | 'failed' | null;
   };
 }

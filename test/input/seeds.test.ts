@@ -7,7 +7,8 @@ import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
 import { UsageError } from '../../src/errors.js';
 import type { Input, SearchForm } from '../../src/forms/model.js';
-import { generalWords, loadSeedTable, matchSeeds } from '../../src/input/seeds.js';
+import { generalWords, loadSeedTable } from '../../src/input/seeds.js';
+import { matchSeeds } from '../../src/input/seeds-match.js';
 import { readRows } from '../../src/input/seeds-rows.js';
 
 const input = (name: string, label: string, labels: string[] = [], more: Partial<Input> = {}): Input => ({

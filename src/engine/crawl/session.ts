@@ -1,9 +1,9 @@
-import { PageSkipped, RequestFailed } from '../../errors.js';
+import { PageSkipped, RequestFailed, type Stopped } from '../../errors.js';
 import { LinkQueue } from '../../frontier/link-queue.js';
 import { isTier } from '../../frontier/states.js';
 import type { CrawlSettings } from '../../input/crawl-options.js';
 import type { PageChanges } from '../../output/crawl-report.js';
-import { type SourceReport, type Stopped, worstEnding } from '../../output/report.js';
+import { type SourceReport, worstEnding } from '../../output/report.js';
 import { siteOf, webUrl } from '../../page/canonical.js';
 import { openSite } from '../../store/crawl/sites.js';
 import { type UrlRow, writeOnSites } from '../../store/crawl/urls.js';

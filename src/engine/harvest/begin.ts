@@ -15,8 +15,7 @@ import {
 } from '../../store/harvests.js';
 import { fromJson } from '../../store/json.js';
 import type { Run } from '../run.js';
-import type { Source } from './pass.js';
-import { sourceName, withoutSecrets } from './source.js';
+import { type Source, sourceName, withoutSecrets } from './source.js';
 import type { Known } from './templates.js';
 
 /** After this long a rerun is meant as the next harvest, not as another try at what failed. */

@@ -1,27 +1,14 @@
 import { PageSkipped, RequestFailed, SignedOut, SiteBlocked } from '../../errors.js';
-import type { FormOptions } from '../../input/options.js';
 import type { Failure } from '../../output/report.js';
 import type { NoAnswer } from '../../extract/answer.js';
 import { sameContent } from '../../extract/compare.js';
 import type { Layout } from '../../extract/layout.js';
-import type { Site } from '../../session/site.js';
 import { type HarvestRow, updateHarvest } from '../../store/harvests.js';
 import { RecordWriter } from '../../store/record-writer.js';
 import type { Database } from '../../store/store.js';
-import type { Traffic } from '../../web/traffic.js';
 import type { Run } from '../run.js';
 import { Progress } from './progress.js';
-import { withoutSecrets } from './source.js';
-
-/** A form that is open and learned. */
-export interface Source {
-  readonly name: string;
-  readonly url: string;
-  readonly options: FormOptions;
-  readonly site: Site;
-  /** Counts this source's requests alone. */
-  readonly traffic: Traffic;
-}
+import { type Source, withoutSecrets } from './source.js';
 
 /** So many blocks or failures in a row may no longer be about single pages. */
 const PATIENCE = { blocks: 3, failures: 10 };

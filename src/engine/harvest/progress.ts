@@ -1,7 +1,7 @@
 import type { Coverage } from '../../discovery/plan.js';
 import { type HarvestAccount, UNKNOWN } from '../../output/report.js';
 import type { Run } from '../run.js';
-import type { Source } from './pass.js';
+import type { Source } from './source.js';
 
 const CURVE_POINTS = 200;
 const COVERAGE_EVERY_MS = 200;

@@ -6,7 +6,8 @@ import type { FormChoice } from '../../forms/page-form.js';
 import type { FormOptions } from '../../input/options.js';
 import { findInput, requireInput, valueFor } from '../../input/pins.js';
 import { type Questions, questionsFor, spreadOut, type Wanted } from '../../input/questions.js';
-import { generalWords, loadSeedTable, matchSeeds } from '../../input/seeds.js';
+import { generalWords, loadSeedTable } from '../../input/seeds.js';
+import { matchSeeds } from '../../input/seeds-match.js';
 import type { Template } from '../../input/template-file.js';
 import type { LearnOptions } from '../../learn/draft.js';
 import { openAsMember } from '../../learn/member.js';
@@ -16,6 +17,16 @@ import type { Access } from '../../session/transport.js';
 import type { Site } from '../../session/site.js';
 import type { Traffic } from '../../web/traffic.js';
 import type { Web, WebOptions } from '../web.js';
+
+/** A form that is open and learned. */
+export interface Source {
+  readonly name: string;
+  readonly url: string;
+  readonly options: FormOptions;
+  readonly site: Site;
+  /** Counts this source's requests alone. */
+  readonly traffic: Traffic;
+}
 
 type Given = Pick<LearnOptions, 'known' | 'written'> & Pick<FormChoice, 'harvested'>;
 
@@ -34,19 +45,19 @@ export function openSource(
     url,
     traffic,
     browser,
-    account,
     prepare: prepare && ((tab) => prepare(tab.page).then(() => tab.wait())),
     acceptTerms: options.acceptTerms,
     formSelector: options.form,
     harvested: given.harvested,
   };
-  return (account ? openAsMember : openForm)(access, {
+  const learning: LearnOptions = {
     ...given,
     // With the user's cookies all sessions would share one search on the server.
     concurrency: account ? 1 : run.concurrency,
     browserOnly: run.browserOnly,
     notify: (message) => emit({ type: 'notice', message }),
-  });
+  };
+  return account ? openAsMember(account, access, learning) : openForm(access, learning);
 }
 
 /** The parts of a template that flags write. */

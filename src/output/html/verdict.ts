@@ -1,6 +1,7 @@
 import { sum } from '../../collections.js';
 import type { AnyReport, CrawlAccount, RefreshAccount } from '../crawl-report.js';
-import { type Report, recordsMet, type SourceReport, type Stopped } from '../report.js';
+import { type Report, recordsMet, type SourceReport } from '../report.js';
+import type { Stopped } from '../../errors.js';
 import { verdictText } from '../summary.js';
 import { counted, figure } from '../terminal.js';
 

@@ -8,7 +8,7 @@ import { jarWith } from '../../web/cookies.js';
 import type { OpenTraffic } from '../../web/open-traffic.js';
 import type { Exchange } from '../../web/traffic.js';
 import { ACCEPT_PAGE } from '../http.js';
-import type { Access } from '../transport.js';
+import type { Access, Login } from '../transport.js';
 import { BY_HAND, offersSignOut, refuseFailedLogin, signIn } from './form.js';
 import { mapRequest, Secrets } from './secrets.js';
 import { type Landing, Replayer } from '../../web/browser/replay.js';
@@ -26,8 +26,7 @@ const TRIES = 3;
 const SHORTEST_TOKEN = 12;
 
 /** The user's session with a site: how it is begun, whether it is still alive, and how it is begun again. */
-export class Account {
-  /** How often it has signed in. A reply to an earlier session is never trusted. */
+export class Account implements Login {
   serial = 0;
   /** The page after the login offered no way to sign out, so only a difference from a guest shows that it worked. */
   isUnconfirmed = false;
@@ -71,7 +70,6 @@ export class Account {
     return Boolean(this.options.login ?? this.options.steps);
   }
 
-  /** Signs in, unless that has been done since session `serial`. */
   async renew(serial: number): Promise<void> {
     if (!this.canSignIn || serial !== this.serial) return;
     await (this.signingIn ??= this.signIn().catch((error: unknown) => {
@@ -81,7 +79,7 @@ export class Account {
     }));
   }
 
-  /** Throws unless `exchange`, or whatever was just read at that address, came to a member in session `serial`. */
+  /** An address stands for whatever was just read there. */
   async verify(serial: number, exchange: Exchange | string, kind?: string): Promise<void> {
     const isMember = () =>
       typeof exchange === 'string' ? this.watch.isAlive(exchange) : this.watch.isMember(exchange, kind);
@@ -99,7 +97,6 @@ export class Account {
     );
   }
 
-  /** Does `work`, and does it again in a new session if it throws `SignedOut`. */
   async retrying<T>(work: (serial: number, isRepeat: boolean) => Promise<T>): Promise<T> {
     for (let tries = 1; ; tries++) {
       const { serial } = this;
@@ -124,7 +121,6 @@ export class Account {
     return { url: request.url, ...(goesOn && { prepare: (tab) => replayer.resume(tab, landing) }) };
   }
 
-  /** A request that was made in an earlier session, with the tokens of this one. */
   readonly withTokens = (request: Submission): Submission =>
     this.serial < 2
       ? request

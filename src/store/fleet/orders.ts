@@ -1,5 +1,5 @@
 import { type Selectable, sql } from 'kysely';
-import type { Stopped } from '../../output/report.js';
+import type { Stopped } from '../../errors.js';
 import { chunks } from '../batches.js';
 import type { Database } from '../store.js';
 import type { FleetTables } from './tables.js';

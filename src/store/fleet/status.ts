@@ -1,5 +1,5 @@
 import { type SqlBool, sql } from 'kysely';
-import type { Stopped } from '../../output/report.js';
+import type { Stopped } from '../../errors.js';
 import type { Database } from '../store.js';
 import { CLOSING } from './orders.js';
 

@@ -1,5 +1,5 @@
 import type { Generated } from 'kysely';
-import type { Stopped } from '../../output/report.js';
+import type { Stopped } from '../../errors.js';
 
 /** The work that is queued. BullMQ decides who does it and when. Times are ISO 8601 in UTC. */
 export interface FleetTables {
