@@ -1,19 +1,17 @@
 import type { Element } from 'domhandler';
+import { best, groupBy } from '../collections.js';
 import { childElements, closest, findElement, findElements, parentElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import type { Fields, Json } from './answer.js';
 import { leadingLabel } from './html/labels.js';
-import { clean, hrefOf, isCell, isHeading, seenText, stepOf } from './html/markup.js';
-import { type Part, partsOf } from './html/parts.js';
-import { Place } from './html/place.js';
+import { hrefOf, isCell, isHeading, stepOf, textIn } from './html/markup.js';
+import { partsOf } from './html/parts.js';
+import { type Part, Place } from './html/place.js';
 import { isAround } from './html/surroundings.js';
 import { linkedData } from './json/linked-data.js';
-import { best, groupBy } from '../collections.js';
 
 const LONGEST_LABEL = 40;
 const SHORTEST_PARAGRAPH = 40;
-
-const textIn = (element: Element): string => clean(seenText(element));
 
 /** The fields on a record's own page, without its menus, adverts and related items. */
 export function readDetail(page: Page): Fields {

@@ -1,15 +1,29 @@
-import type { Page } from '../page/page.js';
-import { chooseRegion } from './html/choose.js';
-import { learnList, selectRegion } from './html/learn-list.js';
+import { frequent, tally } from '../collections.js';
+import { UsageError } from '../errors.js';
+import { childElements, textOf } from '../page/dom.js';
+import { type Page, resolveUrl } from '../page/page.js';
+import type { Decision } from '../recipe/decision.js';
+import { type Choice, chooseRegion } from './html/choose.js';
+import { learnList } from './html/learn-list.js';
+import { LINKS, ListReader } from './html/list.js';
+import { elementsOf, hasWords, isCell, type Item, stepOf } from './html/markup.js';
+import { matcherOf } from './html/matcher.js';
+import { likeness } from './html/measure.js';
+import { DOCUMENT } from './html/parts.js';
+import type { Region } from './html/regions.js';
+import { linkOf } from './identity/address.js';
 import { learnIdentity } from './identity/learn-identity.js';
-import { findTwins } from './identity/samples.js';
-import { chooseArray, markupPaths } from './json/choose.js';
-import { drawnLink } from './json/drawn.js';
-import type { HtmlList, Layout } from './layout.js';
-import { markupOf, rowReader } from './rows.js';
+import { ACTION } from './identity/learn-link.js';
+import { pairRows } from './identity/samples.js';
+import { markupPaths, rankArrays } from './json/choose.js';
+import { drawnLink, learnJsonList, linkTemplate, undrawnFields } from './json/drawn.js';
+import type { HtmlList, Layout, LinkRule, List } from './layout.js';
+import { type Listing, markupOf, rowReader } from './rows.js';
 import { linesAround } from './status/lines.js';
 import { idleNotices } from './status/status.js';
-import { baseOf, type Sample, urlOf, type View } from './view.js';
+import { TUNING } from './tuning.js';
+import { printOf } from './values.js';
+import { baseOf, languageOf, type Row, type Sample, urlOf, type View } from './view.js';
 
 export interface Evidence {
   answer: Sample;
@@ -19,69 +33,239 @@ export interface Evidence {
   others: readonly View[];
   /** For JSON, the page as the browser drew it. The records must be visible there. */
   drawn?: Page;
-  /** The user's own selector for the records. */
+  /** The user's own selector for the records. For JSON, the keys that lead to them, joined by dots. */
   selector?: string;
+  /** The user's own fields, as the layout's `custom`. */
+  fields?: Readonly<Record<string, string>>;
 }
-
-/** How much of a row's telling content another must share to be the same record. Another query's rows are mostly not. */
-const TWIN_LIKENESS = { repeat: 0.25, other: 0.55 };
 
 /** How many records `view` seems to list. */
 export function looksLikeResults(view: View, others: readonly View[], drawn?: Page): number {
-  const list = findList({ answer: { view, query: {} }, others, drawn });
-  return list ? rowReader(list)(view, {}).rows.length : 0;
+  const list = findLists({ answer: { view, query: {} }, others, drawn }).chosen;
+  return list ? rowReader({ list })(view, {}).rows.length : 0;
 }
 
-/** Undefined if the answer has no records. */
+/** Undefined if the answer has no records. Throws if it has some, and a selector of the user's matches nothing. */
 export function learnLayout(evidence: Evidence): Layout | undefined {
-  const list = findList(evidence);
-  if (!list) return undefined;
   const {
     answer: { view, query },
     repeat,
     drawn,
+    selector,
+    fields,
   } = evidence;
-  const read = rowReader(list);
-  const { rows, markup } = read(view, query);
-  if (rows.length === 0) return undefined;
-  const others = evidence.others.map((other) => rowReader(structuredClone(list))(other, {}).rows);
-  const twins = [
-    ...findTwins(rows, repeat ? read(repeat, query).rows : [], TWIN_LIKENESS.repeat),
-    ...(repeat ? [] : findTwins(rows, others.flat(), TWIN_LIKENESS.other)),
-  ];
-  const link = drawn && list.kind === 'json' ? drawnLink(rows, drawn) : undefined;
-  const samples = { rows, query, url: urlOf(view), base: baseOf(view), others, twins };
-  const idle = markup ? idleNotices(linesAround(markup.page.root, markup.items), query) : [];
-  return { list, ...learnIdentity(samples, list, link), totals: [], idle };
+  const list = findLists(evidence).chosen;
+  if (!list && selector) {
+    const { chosen, candidates: near } = listDecision({ ...evidence, selector: undefined });
+    if (chosen)
+      throw noMatch(
+        `--records "${selector}"`,
+        near.map(({ value, why }) => `${value} (${why[0] ?? ''})`),
+      );
+  }
+  if (!list) return undefined;
+  const read = rowReader({ list, custom: fields });
+  const listing = read(view, query);
+  if (listing.rows.length === 0) return undefined;
+  for (const [name, choice] of Object.entries(fields ?? {}))
+    if (listing.rows.every(({ custom }) => custom?.[name] === null))
+      throw noMatch(`--field ${name}="${choice}"`, fieldChoices(listing, list, choice));
+
+  const others = evidence.others.map((other) => rowReader({ list: structuredClone(list) })(other, {}).rows);
+  const prints = listing.rows.map((row) => JSON.stringify(row.fields));
+  const listings = [...tally(prints).values()].every((count) => count % 2 === 0) ? 2 : 1;
+  const rows = listing.rows.filter((_, i) => listings === 1 || prints.indexOf(prints[i] ?? '') === i);
+  const pairs = repeat
+    ? pairRows(rows, read(repeat, query).rows, TUNING.sameRecord.inRepeat)
+    : pairRows(rows, others.flat(), TUNING.sameRecord.inOther);
+  const page = drawn ?? listing.markup?.page;
+  const samples = {
+    rows,
+    query,
+    url: urlOf(view),
+    base: baseOf(view),
+    language: page ? languageOf(page) : '',
+    others,
+    pairs,
+  };
+  const { link, identity, volatile } = learnIdentity(
+    samples,
+    list,
+    drawn && list.kind === 'json' ? drawnLink(rows, drawn) : undefined,
+  );
+  const addressOf = (row: Row): URL[] => [link && linkOf(row, link, samples.base)].filter((url) => url !== undefined);
+  const fromField = list.kind === 'html' && link && linkTemplate(rows, addressOf);
+  const kept = [identity.fields.length === 1 && identity.fields[0], link?.from];
+  const hidden =
+    drawn && list.kind === 'json' ? undrawnFields(rows, list, drawn).filter((name) => !kept.includes(name)) : [];
+  const links = list.kind === 'html' ? furtherLinks(rows, samples.base, link) : [];
+  if (list.kind === 'html') hidden.push(...actionFields(rows, list));
+  if (links.length > 0) for (const names of [hidden, volatile.fields]) names.push(LINKS);
+  return {
+    list: links.length > 0 && list.kind === 'html' ? { ...list, links } : list,
+    ...(link && { link: { ...link, ...(fromField && { fromField }) } }),
+    identity: { ...identity, listings },
+    volatile,
+    totals: [],
+    idle: listing.markup ? idleNotices(linesAround(listing.markup.page.root, listing.markup.items), query) : [],
+    ...(hidden.length > 0 && { hidden }),
+    ...(samples.language && { language: samples.language }),
+    ...(fields && Object.keys(fields).length > 0 && { custom: { ...fields } }),
+  };
 }
 
-function findList(evidence: Evidence): Layout['list'] | undefined {
+/** The lists of an answer, each as the selector that `--records` takes. */
+export function listDecision(evidence: Evidence): Decision<string> {
+  const { chosen, candidates } = findLists(evidence);
+  const selectorOf = (list: List): string => (list.kind === 'json' ? list.path.join('.') || '.' : list.selector);
+  const all = candidates
+    .slice(0, TUNING.shownLists)
+    .map(({ list, size, score, why }) => ({ value: selectorOf(list()), score, why: [`${size} records`, ...why] }));
+  const value = chosen && selectorOf(chosen);
+  // A lone record, or the user's own list, was not ranked.
+  const first =
+    value === undefined || all.some((one) => one.value === value)
+      ? []
+      : [{ value, score: all[0]?.score ?? 0, why: ['not ranked'] }];
+  return {
+    chosen: value,
+    candidates: [...first, ...all.filter((one, i) => all.findIndex((other) => other.value === one.value) === i)],
+  };
+}
+
+interface Lists {
+  readonly chosen?: List;
+  /** Describing a list takes time, so it waits until it is asked for. */
+  readonly candidates: readonly { list: () => List; size: number; score: number; why: string[] }[];
+}
+
+function findLists(evidence: Evidence): Lists {
   const {
     answer: { view },
     repeat,
     drawn,
+    selector,
   } = evidence;
-  if (view.kind === 'html') return listInMarkup(evidence);
-  const array = chooseArray(view, repeat, drawn);
+  if (view.kind === 'html') return listsInMarkup(evidence);
+  const arrays = rankArrays(view, repeat, drawn);
+  const candidates = arrays.map(({ path, members, score, why }) => ({
+    list: () => learnJsonList(path, members, view.url, drawn),
+    size: members.length,
+    score,
+    why,
+  }));
+  const array =
+    candidates[
+      Math.max(
+        0,
+        arrays.findIndex(({ path }) => (path.join('.') || '.') === selector),
+      )
+    ];
+  if (array) return { chosen: array.list(), candidates };
   return (
-    array ??
     markupPaths(view, drawn)
-      .map((path) => listInMarkup(evidence, path))
-      .find(Boolean)
+      .map((path) => listsInMarkup(evidence, path))
+      .find(({ chosen }) => chosen) ?? { candidates }
   );
 }
 
-function listInMarkup(
-  { answer: { view, query }, repeat, others, selector }: Evidence,
-  within?: string[],
-): HtmlList | undefined {
+function listsInMarkup({ answer: { view, query }, repeat, others, selector }: Evidence, within?: string[]): Lists {
   const page = markupOf(view, within);
-  if (!page) return undefined;
-  const contrast = {
+  if (!page) return { candidates: [] };
+  const choice = chooseRegion(page, {
     query,
     others: others.flatMap((other) => (other.kind === view.kind && markupOf(other, within)) || []),
     repeat: repeat && markupOf(repeat, within),
+  });
+  const describe = (region: Region, chosen?: string): HtmlList => {
+    const list = { ...learnList(page, region, query, chosen), ...(within && { within }) };
+    const { further, ...alone } = list;
+    if (!further) return list;
+    const [first = [], all = []] = [alone, list].map(
+      (one) => new ListReader(structuredClone(one)).read(page, query).items,
+    );
+    return choice.admits(all.filter(([start]) => !first.some(([other]) => other === start))) ? list : alone;
   };
-  const region = selector ? selectRegion(page, selector) : chooseRegion(page, contrast);
-  return region && { ...learnList(page, region, query, selector), ...(within && { within }) };
+  const candidates = choice.candidates.map(({ region, score, why }) => ({
+    list: () => describe(region),
+    size: region.items.length,
+    score,
+    why,
+  }));
+  const region = selector ? selectRegion(page, selector, choice) : choice.chosen;
+  return { chosen: region && describe(region, selector), candidates };
+}
+
+/** The region that the user's selector names. Its records take in their siblings if a candidate's do. */
+function selectRegion({ root }: Page, selector: string, { candidates }: Choice): Region | undefined {
+  const matches = matcherOf(selector).all(root);
+  const ranked = candidates.find(
+    ({ region: { items } }) =>
+      items.every(([start]) => matches.includes(start)) && items.length > matches.length * TUNING.most,
+  );
+  const items = matches.map((start): Item => [start]);
+  return ranked && ranked.region.span > 1 ? ranked.region : items.length > 0 ? { items, span: 1 } : undefined;
+}
+
+/** The places of links that differ from record to record, and are neither its own page nor known to be files. */
+function furtherLinks(rows: readonly Row[], base: string, link?: LinkRule): string[] {
+  const hrefsAt = (place: string): string[] =>
+    rows.flatMap((row) =>
+      [row.links.get(place) ?? []]
+        .flat()
+        .filter((href) => !link || resolveUrl(href, base) !== linkOf(row, link, base)?.href),
+    );
+  return [...new Set(rows.flatMap(({ links }) => [...links.keys()]))].filter((place) => {
+    const hrefs = hrefsAt(place);
+    return (
+      hrefs.length > 0 &&
+      new Set(hrefs).size === hrefs.length &&
+      !hrefs.every((href) => DOCUMENT.test(href) || ACTION.test(href))
+    );
+  });
+}
+
+/** Links that say the same of every record but for its name, such as "Download 24-117". */
+function actionFields(rows: readonly Row[], { fields, title }: HtmlList): string[] {
+  const isAction = ([place, name]: [string, string]): boolean => {
+    const rests = rows.flatMap((row) => {
+      const text = printOf(row.fields, name);
+      const named = Object.values(row.fields).find(
+        (other) => typeof other === 'string' && other.length > 3 && other !== text && text.endsWith(other),
+      );
+      return text
+        ? typeof named === 'string' && [...row.links.keys()].some((link) => place.startsWith(link))
+          ? text.slice(0, -named.length)
+          : ''
+        : [];
+    });
+    return name !== title && frequent(rests, Math.max(TUNING.fewest, rests.length * TUNING.nearlyAll)).some(hasWords);
+  };
+  return Object.entries(fields)
+    .filter(isAction)
+    .map(([, name]) => name);
+}
+
+const noMatch = (flag: string, nearest: readonly string[]): UsageError =>
+  new UsageError(`${flag} matches nothing. The nearest are:\n${nearest.map((line) => `  ${line}`).join('\n')}`);
+
+/** What `--field` could name in the first record, with its value: those most like `wanted` first. */
+function fieldChoices({ rows, markup }: Listing, list: List, wanted: string): string[] {
+  const [item] = markup?.items ?? [];
+  const choices = item
+    ? elementsOf(item).flatMap((element) => {
+        const step =
+          isCell(element) && element.parent
+            ? `td:nth-child(${childElements(element.parent).indexOf(element) + 1})`
+            : stepOf(element);
+        const attributes = Object.entries(element.attribs).filter(([name]) => name !== 'class' && name !== 'style');
+        return [[step, textOf(element)], ...attributes.map(([name, value]) => [`${step}@${name}`, value])];
+      })
+    : Object.entries(list.fields ?? {}).map(([key, name]) => [key, printOf(rows[0]?.fields ?? {}, name)]);
+  const pairsIn = (text = ''): Set<string> => new Set(Array.from(text, (_, i) => text.slice(i, i + 2)));
+  return choices
+    .filter(([, value]) => value)
+    .sort(([a], [b]) => likeness(pairsIn(b), pairsIn(wanted)) - likeness(pairsIn(a), pairsIn(wanted)))
+    .slice(0, TUNING.shownLists)
+    .map(([choice = '', value = '']) => `${choice} (${JSON.stringify(value.slice(0, 40))})`);
 }

@@ -2,8 +2,10 @@ import { findElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import type { Fields } from './answer.js';
 import { readDetail } from './detail.js';
-import { isRecordAddress, webAddress } from './identity/address.js';
-import type { HtmlList, Layout, LinkRule } from './layout.js';
+import { isRecordAddress, linkOf, webAddress } from './identity/address.js';
+import type { HtmlList, Layout } from './layout.js';
+import { messageIn } from './status/message.js';
+import { printOf } from './values.js';
 
 export interface SingleHit {
   readonly fields: Fields;
@@ -13,21 +15,28 @@ export interface SingleHit {
 /** Where `page` stands in for a list of one: the record, under the names that a list would give its fields. */
 export function singleHit(page: Page, { list, link, identity, key }: Layout, hasRows: boolean): SingleHit | undefined {
   if (list.kind !== 'html') return undefined;
-  const url = link && ownAddress(page, link, hasRows);
-  const keys = key ?? (identity.link ? [] : identity.fields);
-  if (!url && (hasRows || keys.length === 0)) return undefined;
+  const recordAddress = (...hrefs: (string | undefined)[]): URL | undefined =>
+    hrefs
+      .flatMap((href) => (href && webAddress(href, page.base)) || [])
+      .find((url) => link && isRecordAddress(url, link));
+  if (hasRows && !recordAddress(page.url)) return undefined;
   const fields = asListed(readDetail(page), list);
-  const isIdentified = keys.every((name) => Object.hasOwn(fields, name));
+  const isListed = (name: string): boolean =>
+    name !== list.title && name !== 'description' && Object.values(list.fields).includes(name);
+  const facts = Object.keys(fields).filter(isListed).length;
+  const text = `${printOf(fields, list.title ?? 'title')}. ${printOf(fields, 'description').slice(0, 200)}`;
+  // Help may have an address of the records' form too, but has none of their facts.
+  if (facts === 0 && messageIn([{ text, words: text.toLowerCase(), offset: 0, alert: false }]).says) return undefined;
+  const stated = findElement(
+    page.root,
+    ({ attribs }) => attribs.rel === 'canonical' || attribs.property === 'og:url',
+  )?.attribs;
+  const built =
+    link?.fromField && facts > 1 ? linkOf({ fields, links: new Map() }, link.fromField, page.base) : undefined;
+  const url = recordAddress(page.url, stated?.href ?? stated?.content) ?? built;
+  const keys = key ?? (identity.link ? [] : identity.fields);
+  const isIdentified = (url !== undefined || keys.length > 0) && keys.every((name) => Object.hasOwn(fields, name));
   return isIdentified && Object.keys(fields).length > (url ? 0 : 1) ? { fields, url } : undefined;
-}
-
-function ownAddress({ root, url, base }: Page, link: LinkRule, hasRows: boolean): URL | undefined {
-  if (link.path === undefined) return undefined;
-  const canonical = hasRows
-    ? undefined
-    : findElement(root, ({ name, attribs }) => name === 'link' && attribs.rel === 'canonical');
-  const addresses = [url, canonical?.attribs.href].flatMap((href) => (href && webAddress(href, base)) || []);
-  return addresses.find((address) => isRecordAddress(address, link));
 }
 
 function asListed(detail: Fields, { fields, title }: HtmlList): Fields {

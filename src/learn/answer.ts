@@ -152,7 +152,7 @@ function isList({ blank }: Draft, answers: readonly Heard[]): boolean {
   if (answers.length > 1 && answers.every(countsOne)) return true;
   return answers.some((answer) => {
     const layout = learnLayout({ answer, others: [{ kind: 'html', page: blank.page }] });
-    const rowsOf = ({ view, query }: Heard) => (layout ? rowReader(layout.list)(view, query).rows : []);
+    const rowsOf = ({ view, query }: Heard) => (layout ? rowReader({ list: layout.list })(view, query).rows : []);
     const rows = rowsOf(answer);
     const others = answers.filter((other) => other !== answer);
     const labelsOf = ({ lines }: Heard) => lines.flatMap(({ label }) => label ?? []);

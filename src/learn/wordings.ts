@@ -12,7 +12,7 @@ import {
   telling,
 } from '../extract/single/answer.js';
 import type { AnswerLine } from '../extract/single/lines.js';
-import { saysNothing } from '../extract/status/verdict.js';
+import { saysNothing } from '../extract/status/message.js';
 import type { Query } from '../forms/model.js';
 import type { BoundInput } from '../recipe/recipe.js';
 import { words } from '../text/lexicon.js';

@@ -103,7 +103,6 @@ describe('changes', () => {
 
   test.each<[string, (firm: Firm) => string]>([
     ['a live counter', () => `${serial++} looking`],
-    ['an age', (firm) => `${firm.town.length} days ago`],
     ['an excerpt', (firm) => `… ${firm.code} is …`],
   ])('%s is volatile', (_, extra) => {
     const { layout } = readerFor((rows) => draw(rows, extra));

@@ -1,19 +1,21 @@
 import type { Element } from 'domhandler';
+import { share, sum, weigh } from '../../collections.js';
 import type { Query } from '../../forms/model.js';
 import { closest, contains } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
+import { words } from '../../text/lexicon.js';
 import { findNext } from '../pager/find.js';
 import { claimsIn } from '../status/claims.js';
 import { linesAround } from '../status/lines.js';
 import { isJustAbove, NEAR, StatusReader } from '../status/status.js';
-import { best, share, sum, weigh } from '../../collections.js';
+import { reasons } from '../tuning.js';
 import { stemsOf } from './inline.js';
 import { withLeaders } from './leaders.js';
 import { loneRegion } from './lone.js';
-import { words } from '../../text/lexicon.js';
+import type { Item } from './markup.js';
 import { measure } from './measure.js';
-import { type Ranked, rankRegions } from './rank.js';
-import { type Item, type Region, textOfItem } from './regions.js';
+import { LOOKS, type Ranked, rankRegions } from './rank.js';
+import { type Region, textOfItem } from './regions.js';
 
 /** What a page is compared with. */
 export interface Contrast {
@@ -51,8 +53,16 @@ const SAMPLED = 20;
 type Runs = ReadonlySet<string>;
 const runsOn = ({ root }: Page): Runs => new Set(measure(root.children).runs);
 
+export interface Choice {
+  readonly chosen?: Region;
+  /** The best first. */
+  readonly candidates: readonly { readonly region: Region; readonly score: number; readonly why: string[] }[];
+  /** Whether further items, in the chosen ones' markup but another list, belong to the answer too. */
+  readonly admits: (further: readonly Item[]) => boolean;
+}
+
 /** The region of `page` that answers its query. */
-export function chooseRegion(page: Page, { query, others, repeat }: Contrast): Region | undefined {
+export function chooseRegion(page: Page, { query, others, repeat }: Contrast): Choice {
   const status = new StatusReader(others[0] ? linesAround(others[0].root, []).map(({ text }) => text) : [], []);
   const elsewhere = others.map(runsOn);
   const again = repeat && runsOn(repeat);
@@ -79,29 +89,39 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): R
         stems.some((stem) => textOfItem(item).toLowerCase().includes(stem)),
       ),
     };
-    return { region, near, features, score: region.score + weigh(features, WEIGHTS) };
+    const why = reasons({ ...region.features, ...features }, { ...LOOKS, ...WEIGHTS });
+    return { region, near, features, why, score: region.score + weigh(features, WEIGHTS) };
   };
   const ranked = rankRegions(page.root);
   const finalists = new Set([
     ...ranked.slice(0, FINALISTS),
     ...ranked.filter((region) => standing(region) < 0.5).slice(0, FINALISTS),
   ]);
-  const winner = best([...finalists].map(judge), ({ score }) => score);
+  const candidates = [...finalists].map(judge).sort((a, b) => b.score - a.score);
+  const [winner] = candidates;
+  const isNew = (item: Item): boolean => !isStanding(item) && !isPassing(item);
+  // An empty search may list what the untouched page lists.
+  const admits = (further: readonly Item[]): boolean =>
+    further.length === 0 ||
+    (!winner?.features.exact && !winner?.features.spanned && (further.some(isNew) || winner?.features.standing === 1));
+  const choice = { candidates, admits };
 
   // A page that says "nothing found", and has neither total nor pager, has only suggestions to list.
   if (others.length > 0 && !winner?.features.counted && !winner?.features.paged) {
     const isNews = winner !== undefined && winner.features.standing < 0.9;
     const lines = isNews ? winner.near.filter(isJustAbove) : linesAround(page.root, []);
     const { says } = status.read({ lines, shown: 0 }, query, 1);
-    if (isNews ? says === 'nothing-found' : says) return undefined;
+    if (isNews ? says === 'nothing-found' : says) return choice;
   }
   const region = winner && winner.score >= LEAST_SCORE ? winner.region : undefined;
-  const isNew = (item: Item): boolean => !isStanding(item) && !isPassing(item);
   const lone = region && standing(region) < 0.9 ? undefined : loneRegion(page, isNew, others.length > 0);
-  if (lone || !region) return lone;
+  if (lone || !region) return { ...choice, chosen: lone };
   const isCounted = (items: number): boolean => winner?.near.some(({ text }) => spans(text, items)) ?? false;
   const isRecord = (item: Item): boolean => isNew(item) && !isSponsored(item);
-  return withLeaders(withoutIntruders(region, repeat ? isPassing : isSponsored), isRecord, isCounted);
+  return {
+    ...choice,
+    chosen: withLeaders(withoutAdverts(region, repeat ? isPassing : isSponsored), isRecord, isCounted),
+  };
 }
 
 const spans = (line: string, shown: number): boolean =>
@@ -122,11 +142,11 @@ function shareOn(item: Item, runs: Runs): number {
 }
 
 /** Adverts between the records look like them, but do not come again. */
-function withoutIntruders({ items, span }: Region, isPassing: (item: Item) => boolean): Region {
-  const intruders = items.filter(isPassing).map(([start]) => start);
-  return intruders.length > items.length / 2
+function withoutAdverts({ items, span }: Region, isPassing: (item: Item) => boolean): Region {
+  const adverts = items.filter(isPassing).map(([start]) => start);
+  return adverts.length > items.length / 2
     ? { items, span }
-    : { items: items.filter(([start]) => !intruders.includes(start)), span, intruders };
+    : { items: items.filter(([start]) => !adverts.includes(start)), span, adverts };
 }
 
 const isSponsored = (item: Item): boolean => measure(item).runs.some((run) => words.sponsored.is(run));

@@ -1,12 +1,10 @@
-import { share } from '../../collections.js';
+import { frequent, median, share } from '../../collections.js';
+import { words } from '../../text/lexicon.js';
 import { kindOf } from '../../text/values.js';
+import { type Cut, CUTS } from '../layout.js';
+import { TUNING } from '../tuning.js';
 import { hasWords, isHeading } from './markup.js';
-import type { Part } from './parts.js';
-import { copyFor } from './place.js';
-
-/** Ways in which a template joins or dresses values without markup, in the order in which they are undone. */
-export const CUTS = ['ordinal', 'brackets', 'lines', 'bars', 'dashes'] as const;
-export type Cut = (typeof CUTS)[number];
+import { copyFor, type Part } from './place.js';
 
 /** The step that leads from a place to the values that are cut from it. */
 export const PIECE = 'piece';
@@ -25,8 +23,33 @@ const CUTTERS: Record<Cut, (part: Part) => readonly string[]> = {
 const several = (pieces: string[]): string[] => (pieces.length > 1 ? pieces.filter(hasWords) : []);
 const divides = (cut: Cut): boolean => cut !== 'ordinal' && cut !== 'brackets';
 
-/** The values that `part` holds, by what is known of its place. */
-export function cutUp(part: Part): Part[] {
+/** The values in `parts`: taken apart as their places call for, and without captions. */
+export const dataIn = (parts: readonly Part[]): readonly Part[] =>
+  parts.some(({ place: { known } }) => known.cut ?? known.patterns ?? known.caption)
+    ? parts
+        .flatMap(cutUp)
+        .flatMap(matchPatterns)
+        .filter(({ place, value }) => value !== place.known.caption)
+    : parts;
+
+function matchPatterns(part: Part): Part[] {
+  const { place, element } = part;
+  let { value } = part;
+  const [before, after]: [Part[], Part[]] = [[], []];
+  for (const [i, pattern] of (place.known.patterns ?? []).entries()) {
+    const { part: taken, value: rest = value } = pattern.exec(value)?.groups ?? {};
+    const piece = taken && {
+      place: place.child(`${PIECE}${i + 1}`),
+      element,
+      value: taken.replace(/^\(([^()]*)\)$/, '$1'),
+    };
+    if (piece) (value.startsWith(taken) ? before : after).push(...matchPatterns(piece));
+    value = rest;
+  }
+  return [...before, { ...part, value }, ...after];
+}
+
+function cutUp(part: Part): Part[] {
   const { place, element } = part;
   const { cut } = place.known;
   if (!cut) return [part];
@@ -41,32 +64,74 @@ export function cutUp(part: Part): Part[] {
   });
 }
 
-/** Fewer values are too often alike by chance. */
-const FEWEST = 3;
-const NEARLY_ALL = 0.9;
-
-/** The cut that the values at one place call for. */
-export function cutFor(parts: readonly Part[]): Cut | undefined {
+/** The cut that the values at one place call for. `isHeaded`: the site has given them one name. */
+export function cutFor(parts: readonly Part[], isHeaded: boolean): Cut | undefined {
   const [first] = parts;
-  if (!first || parts.length < FEWEST || first.place.inList || first.element.name === 'img') return undefined;
+  if (!first || parts.length < TUNING.fewest || first.place.inList || first.element.name === 'img') return undefined;
   const isName = first.element.name === 'a' || isHeading(first.element) || first.place.label !== undefined;
-  const piecesBy = (cut: Cut): (readonly string[])[] => parts.map(CUTTERS[cut]);
-  const applies = (cut: Cut): number => share(piecesBy(cut), ({ length }) => length > 0);
+  const applies = (cut: Cut): boolean => share(parts, (part) => CUTTERS[cut](part).length > 0) >= TUNING.nearlyAll;
+  // Prose has dashes and line breaks too, so there must be a date or a price in the same position throughout.
+  const hasFact = (cut: Cut): boolean => {
+    const rows = parts.map(CUTTERS[cut]);
+    const isFact = (text = ''): boolean => kindOf(text) === 'date' || kindOf(text) === 'price';
+    return (
+      rows.every(({ length }) => length === rows[0]?.length) &&
+      (rows[0] ?? []).some((_, i) => rows.every((row) => isFact(row[i])))
+    );
+  };
   const tests: Record<Cut, () => boolean> = {
     ordinal: () => parts.every(({ value }, i) => Number(ORDINAL.exec(value)?.[1]) === i + 1),
-    brackets: () => applies('brackets') === 1,
-    lines: () => applies('lines') >= NEARLY_ALL,
-    bars: () => !isName && applies('bars') >= NEARLY_ALL,
-    // Prose has dashes too, so there must be a date or a price in the same position throughout.
-    dashes: () => !isName && hasFactColumn(piecesBy('dashes')),
+    brackets: () => parts.every(({ value }) => BRACKETED.test(value)),
+    lines: () => (isHeaded ? hasFact('lines') : applies('lines')),
+    bars: () => !isName && applies('bars'),
+    dashes: () => !isName && hasFact('dashes'),
   };
   return CUTS.find((cut) => tests[cut]());
 }
 
-function hasFactColumn(rows: readonly (readonly string[])[]): boolean {
-  const [first = []] = rows;
-  const isFact = (text = ''): boolean => kindOf(text) === 'date' || kindOf(text) === 'price';
-  return (
-    rows.every(({ length }) => length === first.length) && first.some((_, i) => rows.every((row) => isFact(row[i])))
-  );
+const isDate = (text: string): boolean => kindOf(text) === 'date';
+/** A reference has three digits or more, and no word but a short one. */
+export const isReference = (text: string): boolean =>
+  /(?:\d.*){3}/.test(text) && !/\p{Ll}{4}/u.test(text) && kindOf(text) !== 'price';
+const isDateOrReference = (text: string): boolean => isDate(text) || isReference(text);
+
+/** Ways to set a date or a reference beside a text, each with a test of what it takes off. */
+const PATTERNS: readonly (readonly [RegExp, (part: string) => boolean])[] = [
+  [/^(?<part>.{4,24}?) [-–—|] (?<value>.+)$/u, isDateOrReference],
+  [/^(?<value>.+) [-–—|] (?<part>.{4,24})$/u, isDateOrReference],
+  [/^(?<part>(?=\S{6})\S*\d\S*?)[:_]? (?<value>\p{Lu}.+)$/u, isDateOrReference],
+  [/^(?<part>\S*\d\S*) \((?<value>[^()]+)\)$/u, isDateOrReference],
+  [/^(?<value>.+?),? (?<part>\([^()]*\d[^()]*\)(?: \([^()]*\))*)$/u, () => true],
+  [/^(?<value>.+?), (?<part>\d{4} [^,]*\d)$/u, isReference],
+];
+
+/** The patterns that take a date or a reference off nearly all of `values`. */
+export function patternsFor(values: readonly string[]): string[] {
+  if (values.length < TUNING.fewest || median(values.map(({ length }) => length)) > TUNING.longestTitle) return [];
+  for (const [pattern, test] of PATTERNS) {
+    const found = values.map((whole) => ({ whole, part: '', value: whole, ...pattern.exec(whole)?.groups }));
+    const fitting = found.filter(
+      ({ whole, part, value }) =>
+        part && test(part) && /\p{L}{3}/u.test(value) && !kindOf(value) && (isDate(part) || !kindOf(whole)),
+    );
+    // The same words throughout are a part of the text, and perhaps what was searched for.
+    const varies = frequent(
+      fitting.map(({ part }) => part),
+      values.length * TUNING.most,
+    ).every(isDate);
+    if (fitting.length >= values.length * TUNING.nearlyAll && varies)
+      return [pattern.source, ...patternsFor(found.map(({ value }) => value))];
+  }
+  return [];
+}
+
+/** The words that stand before a date in all of `values`, or that call each a number: "Filed", "Case No.". */
+export function openingLabel(values: readonly string[]): { label: string; source: string } | undefined {
+  const [, label] = /^((?:\p{L}+\.? ){1,3}?)(?:\S*\d|\p{L}+\.? \d\d?,? \d{4})/u.exec(values[0] ?? '') ?? [];
+  if (!label || values.length < TUNING.fewest || !values.every((value) => value.startsWith(label) && !kindOf(value)))
+    return undefined;
+  const rests = values.map((value) => value.slice(label.length));
+  const isNumbered = words.code.is(label.trim().split(' ').at(-1) ?? '') && rests.every((rest) => /\d/.test(rest));
+  const source = `^${label.replaceAll('.', '\\.')}(?<value>.+?):?$`;
+  return isNumbered || rests.every(isDate) ? { label: label.trim(), source } : undefined;
 }

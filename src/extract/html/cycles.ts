@@ -1,8 +1,8 @@
 import type { Element } from 'domhandler';
-import { findElement } from '../../page/dom.js';
 import { best, share, tally } from '../../collections.js';
+import { findElement } from '../../page/dom.js';
 import { kindOf } from '../../text/values.js';
-import { clean, isHeading, linkIn, seenText } from './markup.js';
+import { isHeading, linkIn, textIn } from './markup.js';
 
 /** Elements that take turns in a fixed order: a link, a text, a price, a link, a text, a price. */
 export interface Cycle {
@@ -41,7 +41,7 @@ export function cycleOf(elements: readonly Element[]): Cycle | undefined {
 
 /** What each element holds. Classes are left out, since stripes take turns too. */
 function rolesOf(elements: readonly Element[]): string[] {
-  const texts = elements.map((element) => clean(seenText(element)));
+  const texts = elements.map((element) => textIn(element));
   const counts = tally(texts);
   return elements.map((element, i) => {
     const text = texts[i] ?? '';

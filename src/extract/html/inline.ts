@@ -2,10 +2,8 @@ import { type Element, isTag, isText } from 'domhandler';
 import type { Query } from '../../forms/model.js';
 import { INLINE } from '../../page/dom.js';
 import { isUnspaced, runsOf } from '../../text/words.js';
-import { clean, hasWords, mainClass, nextElement, previousElement, seenText } from './markup.js';
+import { clean, EMPHASIS, hasWords, mainClass, nextElement, previousElement, seenText } from './markup.js';
 
-const EMPHASIS = new Set('b strong em i u font span sub sup abbr code tt q cite nobr bdi wbr'.split(' '));
-const HIGHLIGHT = /highl|hilit|^hl\d?$|^hit$|match|search-?(?:term|word)/i;
 /** Such a class may also mark a record's own keywords, so it counts only on a stressed word of the query. */
 const SEARCH_WORD = /keyword|term|query/i;
 const STRESS = new Set(['b', 'strong', 'em']);
@@ -28,9 +26,6 @@ export const stemsOf = (query: Query): string[] =>
 export const isPlain = (element: Element): boolean =>
   (EMPHASIS.has(element.name) || element.name === 'a') && !element.attribs.itemprop && !mainClass(element);
 
-export const isMarkedHighlight = (element: Element): boolean =>
-  element.name === 'mark' || (EMPHASIS.has(element.name) && HIGHLIGHT.test(mainClass(element)));
-
 /** Emphasis on one of the query's words. */
 export function emphasisesQuery(element: Element, stems: readonly string[]): boolean {
   const [only] = element.children;
@@ -46,8 +41,16 @@ export function emphasisesQuery(element: Element, stems: readonly string[]): boo
 export const textAfter = ({ next }: Element): string => (next && isText(next) ? next.data : '');
 
 /** Whether a plain element shares a word or a number with the text beside it, as the 5 in $5.99 does. */
-export const isGlued = (element: Element, before: string): boolean =>
-  isPlain(element) && (/[\p{L}\p{N}\p{Sc}]$/u.test(before) || /^(?:[\p{L}\p{N}]|[.,]\d)/u.test(textAfter(element)));
+export const isGlued = (element: Element, before: string, version?: number): boolean =>
+  isPlain(element) &&
+  (/[\p{L}\p{N}\p{Sc}]$/u.test(before) ||
+    (version ? /^(?:[\p{L}\p{N}]|[-.,/]\d)/u : /^(?:[\p{L}\p{N}]|[.,]\d)/u).test(textAfter(element)));
+
+/** Whether emphasis is the first words of a text. Bold type is rather a title, unless it is `within` a cell or link. */
+export const opensText = (element: Element, within: boolean): boolean =>
+  isPlain(element) &&
+  (within ? element.name !== 'a' : element.name === 'i' || element.name === 'em') &&
+  /^\s*[\p{L}\p{N}]/u.test(textAfter(element));
 
 /** Whether `element` is a place where a word may break, or a part of that word. */
 export const sharesWord = (element: Element): boolean =>

@@ -1,6 +1,6 @@
 import { type Element, isTag, isText } from 'domhandler';
 import { childElements, findElement } from '../../page/dom.js';
-import { clean, isCell, mainClass, nextElement, seenText } from './markup.js';
+import { isCell, mainClass, nextElement, textIn } from './markup.js';
 
 const LONGEST = 40;
 const WHOLE = /^(\p{L}[^:：]{0,39}?)\s?[:：]$/u;
@@ -24,7 +24,7 @@ export function labelIn(element: Element): string | undefined {
   if (!element.next || element.children.length > 3 || element.name === 'a') return undefined;
   const isMarked = isMarkedAsLabel(element);
   if (!isMarked && !(endsWithColon(element) && (!isCell(element) || isInLabelColumn(element)))) return undefined;
-  const text = clean(seenText(element));
+  const text = textIn(element);
   const isPlain = isMarked && text.length <= LONGEST && /^\p{L}/u.test(text);
   return findElement(element, ({ name }) => name === 'a')
     ? undefined
@@ -35,7 +35,7 @@ export function labelIn(element: Element): string | undefined {
 export function wordsBeforeColon(element: Element): string | undefined {
   const { name, next } = element;
   if (name === 'a' || !next || !isText(next) || !LEADING_COLON.test(next.data)) return undefined;
-  return WHOLE.exec(`${clean(seenText(element))}:`)?.[1];
+  return WHOLE.exec(`${textIn(element)}:`)?.[1];
 }
 
 function isMarkedAsLabel(element: Element): boolean {
@@ -60,5 +60,5 @@ function endsWithColon({ lastChild }: Element): boolean {
 /** In a wider row of columns, a cell that ends with a colon is still a value. */
 function isInLabelColumn(cell: Element): boolean {
   const cells = cell.parent ? childElements(cell.parent) : [];
-  return cells.length <= 3 || cells.every((other, i) => i % 2 === 1 || endsWithColon(other) || !clean(seenText(other)));
+  return cells.length <= 3 || cells.every((other, i) => i % 2 === 1 || endsWithColon(other) || !textIn(other));
 }

@@ -1,9 +1,8 @@
 import type { Element } from 'domhandler';
-import { closest, contains, findElements, parentElement } from '../../page/dom.js';
-import { isUnseen, linkFormIn, linkIn, previousElement, stepOf } from './markup.js';
-import { measure } from './measure.js';
-import type { Item, Region } from './regions.js';
-import { likeness, shapeOf } from './shape.js';
+import { closest, contains, findElements } from '../../page/dom.js';
+import { ancestorsOf, isUnseen, type Item, linkFormIn, linkIn, previousElement, stepOf } from './markup.js';
+import { likeness, measure, shapeOf } from './measure.js';
+import type { Region } from './regions.js';
 import { isAround } from './surroundings.js';
 
 /** How many ancestors of the list are searched. */
@@ -39,8 +38,7 @@ export function withLeaders(
 /** What stands between the start of `first`'s nearest ancestors and its own list, in document order. */
 function elementsBefore(first: Element): Element[] {
   const before: Element[] = [];
-  let holder = parentElement(first);
-  for (let level = 0; holder && holder.name !== 'body' && level < REACH; level++, holder = parentElement(holder))
+  for (const holder of ancestorsOf(first, REACH + 1).slice(1))
     for (let other = previousElement(holder); other; other = previousElement(other))
       before.unshift(other, ...findElements(other));
   const isApart = (element: Element): boolean => !contains(element, first) && (isUnseen(element) || isAround(element));

@@ -1,24 +1,24 @@
 import { type Element, isTag } from 'domhandler';
+import { best, frequent, groupBy, median, sum, tally } from '../../collections.js';
 import type { Query } from '../../forms/model.js';
-import { findElements } from '../../page/dom.js';
-import type { HtmlList } from '../layout.js';
-import { best, frequent, groupBy, sum, tally } from '../../collections.js';
 import { kindOf } from '../../text/values.js';
-import { freeName } from '../values.js';
-import { cutFor } from './cuts.js';
+import type { HtmlList } from '../layout.js';
+import { TUNING } from '../tuning.js';
+import { own } from '../values.js';
+import { cutFor, dataIn, openingLabel, patternsFor } from './cuts.js';
 import { stemsOf } from './inline.js';
 import { leadingLabel, NEXT_LABEL } from './labels.js';
-import { bareLabels, linkCaptions, standingSettings, varyingClasses } from './learn-structure.js';
-import { dataIn, readingOf } from './list.js';
-import { clean, isFolded, linkFormIn, seenText, stepOf } from './markup.js';
-import { type Naming, nameOf, titleLikeness } from './naming.js';
-import { type Part, partsOf, plainReading, type Reading } from './parts.js';
-import type { Item, Region } from './regions.js';
-import { headingRow } from './table.js';
+import { bareLabels, isCaption, standingSettings, varyingClasses } from './learn-structure.js';
+import { rulesOf } from './list.js';
+import { clean, elementsOf, isFolded, type Item, linkFormIn, seenText, stepOf } from './markup.js';
+import { firstFree, headingOf, namesFor, type Naming, titleLikeness } from './naming.js';
+import { partsOf, type Rules } from './parts.js';
+import type { Part } from './place.js';
+import type { Region } from './regions.js';
 
 /** A part, and the first element of its record. */
 type Owned = Part & { readonly start: Element };
-type Table = Pick<Naming, 'headings' | 'span'>;
+type Table = Pick<Naming, 'headings' | 'isGrid'>;
 type Places = ReadonlyMap<string, readonly Owned[]>;
 
 /** How deep varying classes and cuts may lie within each other. */
@@ -29,6 +29,7 @@ export function learnFields({ items, span }: Region, query: Query, table: Table 
   const follows = [...new Set(items.flatMap((item) => item.slice(1).filter(isTag).map(stepOf)))];
   const list: HtmlList = {
     kind: 'html',
+    version: 2,
     selector: '',
     span,
     follows,
@@ -47,41 +48,56 @@ export function learnFields({ items, span }: Region, query: Query, table: Table 
     fields: {},
   };
   // Each step changes how the records are read, so the next one reads them again.
-  const reading = (): Reading => ({ ...readingOf(list), stems: stemsOf(query) });
-  const records = (known = reading()): Owned[][] =>
+  const rules = (): Rules => ({ ...rulesOf(list), stems: stemsOf(query) });
+  const records = (known = rules()): Owned[][] =>
     items.map((item) => dataIn(partsOf(item, known).values).map((part) => ({ ...part, start: item[0] })));
   const places = (): Places => groupBy(records().flat(), ({ place }) => place.path);
+  const isNamed = ([first]: readonly Owned[]): boolean =>
+    first !== undefined &&
+    (first.place.label ?? headingOf(first.element, { ...table, start: first.start })) !== undefined;
+  list.labels = lonelyLabels(items, rules());
   for (let depth = 0; depth < NESTING; depth++)
     Object.assign(list.varying, varyingClasses(records().map((parts) => parts.map(({ place }) => place.path))));
-  list.standing = standingSettings(items, reading());
-  list.labels = [...new Set([...lonelyLabels(items, query), ...sharedLabels(places())])];
-  list.bareLabels = bareLabels(records());
+  list.standing = standingSettings(items, rules());
+  list.labels = [...new Set([...list.labels, ...sharedLabels(places())])];
+  list.bareLabels = table.headings ? [] : bareLabels(records(), query);
   for (let depth = 0; depth < NESTING; depth++)
     for (const [path, parts] of places()) {
-      const cut = Object.hasOwn(list.cuts, path) ? undefined : cutFor(parts);
+      const cut = own(list.cuts, path) ?? cutFor(parts, isNamed(parts) && !parts[0]?.place.label);
       if (cut) list.cuts[path] = cut;
     }
-  Object.assign(list, repetitions(places()));
-  list.captions = linkCaptions(records());
-  return { ...list, ...fieldNames(places(), items.length, table) };
+  Object.assign(list, repetitions(places(), items.length));
+  const labels = new Map<string, string>();
+  for (let depth = 0; depth < NESTING; depth++)
+    for (const [path, parts] of places()) {
+      const values = parts.map(({ value }) => value);
+      if (isCaption(parts, items.length, query, isNamed(parts))) list.captions[path] = values[0] ?? '';
+      // What the site has given one name stays one value.
+      if (isNamed(parts) || parts[0]?.place.inList || own(list.patterns, path) || own(list.captions, path)) continue;
+      const opening = openingLabel(values);
+      const patterns = opening ? [opening.source] : patternsFor(values);
+      if (opening) labels.set(path, opening.label);
+      if (patterns.length > 0) (list.patterns ??= {})[path] = patterns;
+    }
+  return { ...list, ...fieldNames(places(), items.length, table, labels) };
 }
 
-/** Hidden blocks whose text differs from record to record: details that a click would open. */
+/** Hidden details that a click opens, and the buttons that open them, where their text differs between records. */
 function foldedData(items: readonly Item[]): string[] {
-  const blocks = items.flatMap((item) =>
-    item.filter(isTag).flatMap((element) => [element, ...findElements(element)].filter(isFolded)),
-  );
+  const folds = (element: Element): boolean =>
+    isFolded(element) || (element.name === 'button' && 'aria-expanded' in element.attribs);
+  const blocks = items.flatMap(elementsOf).filter(folds);
   const varies = (group: readonly Element[]): boolean =>
     new Set(group.map(({ children }) => clean(children.map(seenText).join('')))).size > Math.max(1, items.length / 2);
   return [...groupBy(blocks, stepOf)].flatMap(([step, group]) => (varies(group) ? step : []));
 }
 
 /** Words before a colon and an element, in a good share of the records. */
-function lonelyLabels(items: readonly Item[], query: Query): string[] {
+function lonelyLabels(items: readonly Item[], rules: Rules): string[] {
   const labels = items.flatMap((item) => {
     const seen = new Set<string>();
     const isLabel = (words: string, alone: boolean): boolean => alone && Boolean(seen.add(words));
-    partsOf(item, { ...plainReading(), isLabel, stems: stemsOf(query) });
+    partsOf(item, { ...rules, isLabel });
     return [...seen];
   });
   return frequent(labels, Math.min(items.length, Math.max(2, items.length / 4)));
@@ -103,8 +119,8 @@ function sharedLabels(places: Places): string[] {
   });
 }
 
-/** Repeated list items, links and properties are one field. Other repeated elements are as many fields. */
-function repetitions(places: Places): Pick<HtmlList, 'lists' | 'copies'> {
+/** Repeated list items, links, properties and paragraphs are one field. Other repeated elements are as many fields. */
+function repetitions(places: Places, total: number): Pick<HtmlList, 'lists' | 'copies' | 'joined'> {
   const paths = [...places.keys()];
   const stems = new Set(
     paths.flatMap((path) =>
@@ -113,6 +129,7 @@ function repetitions(places: Places): Pick<HtmlList, 'lists' | 'copies'> {
   );
   const lists: string[] = [];
   const copies: Record<string, string[]> = {};
+  const joined: Record<string, number> = {};
   for (const stem of stems) {
     const inside = paths.flatMap((path) => {
       const [, copy = '1', rest] =
@@ -127,10 +144,19 @@ function repetitions(places: Places): Pick<HtmlList, 'lists' | 'copies'> {
     const isUniform =
       new Set(inside.map(({ rest }) => rest)).size === 1 && new Set(kinds).size === 1 && !startsApart(full);
     const isEnumeration = /(?:^| )(?:li|a)(?:\.[\w-]+)?$|\]$/.test(stem) || new Set(counts).size > 2;
-    if (isUniform && isEnumeration) lists.push(stem);
+    const isProse = (copy: number): boolean =>
+      median(inside.filter((part) => part.copy === copy).map(({ value }) => value.length)) > TUNING.longText * 2;
+    const usual = median([...counts, ...Array<number>(Math.max(0, total - counts.length)).fill(0)]);
+    const prose = kinds.findIndex((_, i) => i + 1 >= usual && isProse(i + 1) && isProse(i + 2)) + 1;
+    if (prose > 0 && /(?:^| )p$/.test(stem)) joined[stem] = prose;
+    else if (
+      (isUniform && isEnumeration) ||
+      (new Set(counts).size > 3 && !startsApart(full) && /(?:^| )li\b[^ ]*$/.test(stem))
+    )
+      lists.push(stem);
     else copies[stem] = kinds;
   }
-  return { lists, copies };
+  return { lists, copies, joined };
 }
 
 /** Whether the first copy links to another kind of page than the second, as a title before its tags does. */
@@ -140,7 +166,12 @@ const startsApart = ([first, second]: readonly Part[]): boolean =>
 const usualKind = (parts: readonly Part[]): string =>
   best(tally(parts.map(({ value }) => kindOf(value) ?? 'text')), ([, count]) => count)?.[0] ?? 'text';
 
-function fieldNames(places: Places, records: number, table: Table): Pick<HtmlList, 'fields' | 'title'> {
+function fieldNames(
+  places: Places,
+  records: number,
+  table: Table,
+  labels: ReadonlyMap<string, string>,
+): Pick<HtmlList, 'fields' | 'title'> {
   const all = [...places.values()];
   const usual = all.filter((parts) => parts.length >= records / 2);
   // Records of two kinds have the same field in two places.
@@ -153,12 +184,11 @@ function fieldNames(places: Places, records: number, table: Table): Pick<HtmlLis
   for (const parts of new Set([...titles, ...usual, ...all])) {
     const [first, ...rest] = parts;
     if (!first) continue;
-    const { start } = first;
-    const headings = table.headings ?? headingRow(start);
-    const name = nameOf([first, ...rest], { ...table, start, headings, isTitle: titles.includes(parts) });
+    const label = labels.get(first.place.path);
+    const naming = { ...table, version: 2, start: first.start, isTitle: titles.includes(parts) };
     const isTaken = (wanted: string): boolean =>
       [...names].some(([other, taken]) => taken === wanted && !completes(parts, other));
-    names.set(parts, freeName(name, isTaken));
+    names.set(parts, firstFree(label ? [label] : namesFor([first, ...rest], naming), isTaken));
   }
   const fields = Object.fromEntries([...names].map(([[first], name]) => [first?.place.path ?? '', name]));
   return { fields, ...(title && { title: names.get(title) }) };

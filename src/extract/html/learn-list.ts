@@ -1,45 +1,46 @@
 import { type Element, isTag } from 'domhandler';
-
+import { frequent, median, share } from '../../collections.js';
 import type { Query } from '../../forms/model.js';
-import { childElements, findElement } from '../../page/dom.js';
+import { childElements, findElements } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import type { HtmlList } from '../layout.js';
-import { frequent, share } from '../../collections.js';
+import { TUNING } from '../tuning.js';
 import { stemsOf } from './inline.js';
 import { learnFields } from './learn-fields.js';
-import { isPager, readingOf } from './list.js';
-import { clean, hasWords, isCell, isFolded, previousElement, seenText, stepOf } from './markup.js';
+import { isPager, rulesOf } from './list.js';
+import { hasWords, isFolded, type Item, itemFrom, linkFormIn, linkIn, seenText, stepOf, textIn } from './markup.js';
 import { matcherOf } from './matcher.js';
-import { partsOf, plainReading } from './parts.js';
-import { type Item, itemFrom, type Region } from './regions.js';
+import { partsOf, plainRules } from './parts.js';
+import type { Region } from './regions.js';
 import { distinction, exclusion, selectorFor } from './selector.js';
-import { headingRow } from './table.js';
-
-/** The region that the user's selector names. */
-export function selectRegion(page: Page, selector: string): Region | undefined {
-  const matches = matcherOf(selector)(page.root);
-  return matches.length > 0 ? { items: matches.map((element) => [element]), span: 1 } : undefined;
-}
+import { headingsIn, isBold, markedHeadings, rowsAbove } from './table.js';
 
 /** A description of `found` that finds the records on the site's other result pages too. */
 export function learnList(page: Page, found: Region, query: Query, chosen?: string): HtmlList {
-  if (chosen) return { ...learnFields(found, query), selector: chosen };
+  const all = chosen ? found.items : found.items.map((item) => onlyRowIn(item) ?? item);
   const grid = gridOf(found);
-  const headings = grid ? undefined : plainHeadings(found.items.map(([start]) => start));
-  const skip = headings ? [clean(seenText(headings))] : [];
+  const plain = grid ? undefined : plainHeadings(all.map(([start]) => start));
+  const skip = [plain, chosen ? undefined : introIn(all)].flatMap((element) => (element ? textIn(element) : []));
+  const width = median(all.map(([start]) => childElements(start).length));
+  // A row of a few cells heads a group of records.
+  const isBanner = (start: Element): boolean =>
+    start.name === 'tr' && found.span === 1 && width > 3 && childElements(start).length * 2 <= width;
   const isRecord = ([start]: Item): boolean =>
-    !skip.includes(clean(seenText(start))) && !isPager(start, partsOf([start], plainReading()));
-  const region = withFoldedRows({ ...found, items: found.items.filter(isRecord) });
-  const { intruders = [], leaders = 0 } = region;
+    !skip.includes(textIn(start)) &&
+    (chosen !== undefined || !(isBanner(start) || isPager(start, partsOf([start], plainRules()))));
+  const region = withFoldedRows({ ...found, items: all.filter(isRecord) });
+  const { adverts = [], leaders = 0 } = region;
   const starts = region.items.map(([start]) => start);
-  const list = learnFields(
-    region,
-    query,
-    grid?.headings ? { headings: grid.headings, span: region.span } : { headings },
-  );
-  const reading = { ...readingOf(list), stems: stemsOf(query) };
+  const columns = plain ? headingsIn(plain) : starts.map(markedHeadings).find(Boolean);
+  const list = {
+    ...learnFields(region, query, grid ? { headings: grid.headings, isGrid: true } : { headings: columns }),
+    skip,
+    ...(columns && { columns }),
+  };
+  if (chosen) return { ...list, selector: chosen };
+  const rules = { ...rulesOf(list), stems: stemsOf(query) };
   const placesIn = (element: Element): string[] => [
-    ...new Set(partsOf([element], reading).values.map(({ place }) => place.path)),
+    ...new Set(partsOf([element], rules).values.map(({ place }) => place.path)),
   ];
 
   const places = starts.flatMap(placesIn);
@@ -49,38 +50,67 @@ export function learnList(page: Page, found: Region, query: Query, chosen?: stri
   const fit = (element: Element): number => placesIn(element).filter((place) => shape.includes(place)).length;
   const weakest = starts.reduce((least, start) => Math.min(least, fit(start)), Infinity);
   const path = selectorFor(starts.slice(leaders), page);
-  const matched = new Set(matcherOf(path)(page.root));
+  const matched = new Set(matcherOf(path).all(page.root));
   const followers = region.items.flatMap((item) => item.slice(1).filter(isTag));
   const lookalikes = followers.filter((other) => matched.has(other) && fit(other) >= weakest);
   const selector = [
     ...(leaders > 0 ? [selectorFor(starts.slice(0, leaders), page)] : []),
-    path + (grid?.selector ?? exclusion(starts, intruders) + distinction(starts, lookalikes, page)),
+    path + (grid?.selector ?? exclusion(starts, adverts) + distinction(starts, lookalikes, page)),
   ].join(', ');
-  const own = new Set(starts);
-  const strangers = matcherOf(selector)(page.root).filter((element) => !own.has(element));
+  const listed = new Set(starts);
+  const strangers = matcherOf(selector)
+    .all(page.root)
+    .filter((element) => !listed.has(element));
   // As lenient as the strangers allow: a record that is left out is lost without a trace.
   const needed = strangers.map((stranger) => fit(stranger) + 1).filter((least) => least <= weakest);
   const least = Math.min(
     weakest,
     needed.reduce((a, b) => Math.max(a, b), Math.ceil(shape.length / 3)),
   );
-  const advert = frequent(intruders.flatMap(placesIn), intruders.length).find((place) => !places.includes(place));
-  return { ...list, selector, shape, least, skip, ...(advert !== undefined && { advert }) };
+  const advert = frequent(adverts.flatMap(placesIn), adverts.length).find((place) => !places.includes(place));
+  // Without headings or a class, nothing says that another list holds the same kind of thing.
+  const further = selector === path && (columns || path.includes('.', path.lastIndexOf(' '))) && path.split(' ').at(-1);
+  return { ...list, selector, shape, least, ...(advert !== undefined && { advert }), ...(further && { further }) };
 }
 
-/** Where only counting tells a record's first cell from its others: the end of a selector, and the first heading. */
-function gridOf({ items, span }: Region): { selector: string; headings?: Element } | undefined {
+/** A first paragraph that introduces the rest, whose links all have a form that its own lack. */
+function introIn(items: readonly Item[]): Element | undefined {
+  const [first, ...rest] = items.map(([start]) => start);
+  const formOf = (start: Element): string =>
+    `${linkFormIn(start) ?? ''} ${/\.\w{3,4}$/.exec(linkIn(start) ?? '')?.[0] ?? ''}`;
+  const forms = new Set(rest.map(formOf));
+  return first?.name === 'p' &&
+    rest.length >= TUNING.fewest &&
+    forms.size === 1 &&
+    !forms.has(formOf(first)) &&
+    rest.every(linkIn)
+    ? first
+    : undefined;
+}
+
+/** Some sites make a table of each row. */
+function onlyRowIn([start, ...rest]: Item): Item | undefined {
+  const [row, ...others] =
+    start.name === 'table' && rest.length === 0 ? findElements(start, ({ name }) => name === 'tr') : [];
+  return row && others.length === 0 ? [row] : undefined;
+}
+
+/** Where only counting tells a record's first cell from its others: the end of a selector, and the headings. */
+function gridOf({ items, span }: Region): { selector: string; headings?: string[] } | undefined {
   const [start, ...rest] = items[0] ?? [];
   if (!start?.parent || rest.some((node) => isTag(node) && node.name === 'hr')) return undefined;
   const markupOf = (cell: Element): string =>
-    `${stepOf(cell)} ${partsOf([cell], plainReading())
+    `${stepOf(cell)} ${partsOf([cell], plainRules())
       .values.map(({ place }) => place.path)
       .join()}`;
   if (!rest.some((node) => isTag(node) && markupOf(node) === markupOf(start))) return undefined;
   const cells = childElements(start.parent);
   const first = cells.indexOf(start);
   if (!items.every(([each], i) => cells[first + i * span] === each)) return undefined;
-  return { selector: `:nth-child(${span}n+${first + 1})`, ...(first === span && { headings: cells[0] }) };
+  return {
+    selector: `:nth-child(${span}n+${first + 1})`,
+    ...(first === span && { headings: cells.slice(0, span).map(textIn) }),
+  };
 }
 
 /** Where each record is followed by a hidden element that a click opens, that element belongs to it. */
@@ -89,39 +119,33 @@ function withFoldedRows(region: Region): Region {
   return region.span === 1 && items.every((item) => item.slice(1).some(isTag)) ? { ...region, items, span: 2 } : region;
 }
 
-/** A first row of ordinary cells that names the columns: it is styled apart, or has words where the rest have numbers. */
+/** A row of ordinary cells that names the columns: it is styled apart, or has words where the rest have numbers. */
 function plainHeadings(starts: readonly Element[]): Element | undefined {
   const [first] = starts;
-  if (!first || starts.length < 2 || headingRow(first)) return undefined;
-  // Tables are also built from other elements. Those may be cards, so their headings must be marked as such.
-  const isTable = first.name === 'tr';
-  const cellsOf = (row: Element): Element[] => childElements(row).filter((cell) => !isTable || isCell(cell));
-  const isHeadings = (row: Element | undefined, rest: readonly Element[]): boolean => {
-    const cells = row ? cellsOf(row).filter((cell) => hasWords(seenText(cell))) : [];
-    if (!row || cells.length < 2 || cellsOf(row).length !== cellsOf(rest[0] ?? row).length) return false;
-    if (cells.some((cell) => /\d/.test(seenText(cell)) || clean(seenText(cell)).length > 40)) return false;
-    const isBold = (other: Element): boolean =>
-      cellsOf(other).every(
-        (cell) => !hasWords(seenText(cell)) || findElement(cell, ({ name }) => name === 'b' || name === 'strong'),
-      );
-    const isNamed = (other: Element): boolean =>
-      /head|hdr|title|caption/i.test(`${other.attribs.class ?? ''} ${cellsOf(other)[0]?.attribs.class ?? ''}`);
+  if (!first || starts.length < 2 || starts.some(markedHeadings)) return undefined;
+  const width = median(starts.map((start) => childElements(start).length));
+  const classesOf = (row: Element): string =>
+    [row, childElements(row)[0]].map((each) => [each?.attribs.class, each?.attribs.role]).join();
+  const isHeadings = (row: Element): boolean => {
+    const texts = childElements(row).map(textIn);
+    if (
+      texts.length !== width ||
+      texts.filter(hasWords).length < 2 ||
+      texts.some((text) => /\d/.test(text) || text.length > 40)
+    )
+      return false;
+    const rest = starts.filter((other) => childElements(other).length === width && textIn(other) !== textIn(row));
     const standsOut = (test: (other: Element) => boolean): boolean => test(row) && !rest.some(test);
-    const overNumbers = cellsOf(row).some(
-      (cell, i) =>
-        hasWords(seenText(cell)) && share(rest, (other) => /\d/.test(seenText(cellsOf(other)[i] ?? cell))) === 1,
+    // Tables are also built from other elements. Those may be cards, so their headings must be marked as such.
+    if (first.name !== 'tr') return standsOut((other) => /head(?!line)|hdr/i.test(classesOf(other)));
+    const isOverNumbers = (text: string, i: number): boolean =>
+      hasWords(text) && share(rest, (other) => /\d/.test(seenText(childElements(other)[i] ?? row))) === 1;
+    return (
+      standsOut(isBold) ||
+      standsOut((other) => /head|hdr|title|caption/i.test(classesOf(other))) ||
+      texts.some(isOverNumbers)
     );
-    const isMarked = (other: Element): boolean =>
-      /head(?!line)|hdr/i.test(other.attribs.class ?? '') || cellsOf(other)[0]?.attribs.role === 'columnheader';
-    return isTable ? standsOut(isBold) || standsOut(isNamed) || overNumbers : standsOut(isMarked);
   };
-  const above = previousElement(first);
-  return isHeadings(above, starts)
-    ? above
-    : isHeadings(
-          first,
-          starts.filter((row) => seenText(row) !== seenText(first)),
-        )
-      ? first
-      : undefined;
+  const full = starts.find((start) => childElements(start).length === width) ?? first;
+  return [...rowsAbove(full).slice(0, 1), full].find(isHeadings);
 }

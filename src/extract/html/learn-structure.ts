@@ -1,35 +1,36 @@
 import type { Element } from 'domhandler';
-import type { HtmlList } from '../layout.js';
-import { frequent, groupBy, tally } from '../../collections.js';
+import { best, frequent, groupBy, tally } from '../../collections.js';
+import type { Query } from '../../forms/model.js';
+import { closest } from '../../page/dom.js';
 import { words } from '../../text/lexicon.js';
 import { kindOf } from '../../text/values.js';
-import { isPlain } from './inline.js';
-import { clean, seenText, stepOf } from './markup.js';
-import { type Part, partsOf, type Reading } from './parts.js';
-import type { Item } from './regions.js';
-
-const FEWEST = 3;
-const NEARLY_ALL = 0.85;
+import type { HtmlList } from '../layout.js';
+import { TUNING } from '../tuning.js';
+import { isPlain, stemsOf, textAfter } from './inline.js';
+import { hrefOf, isHeading, type Item, nextElement, seenText, stepOf, textIn } from './markup.js';
+import { partsOf, type Rules } from './parts.js';
+import type { Part } from './place.js';
 
 /**
  * The settings in which an inline element among words is a value of its own: nearly every record has one there.
  * Emphasis within a text comes and goes.
  */
-export function standingSettings(items: readonly Item[], reading: Reading): string[] {
+export function standingSettings(items: readonly Item[], rules: Rules): string[] {
   const seen: { setting: string; item: Item; element: Element }[] = [];
   for (const item of items) {
     const standsAlone = (setting: string, element: Element, echoesQuery: boolean): boolean =>
       !echoesQuery && !isQuantity(element) && seen.push({ setting, item, element }) > 0;
-    partsOf(item, { ...reading, standsAlone });
+    partsOf(item, { ...rules, standsAlone });
   }
   return [...groupBy(seen, ({ setting }) => setting)].flatMap(([setting, uses]) => {
-    const isUsual = new Set(uses.map(({ item }) => item)).size >= Math.max(FEWEST, items.length * NEARLY_ALL);
+    const isUsual =
+      new Set(uses.map(({ item }) => item)).size >= Math.max(TUNING.fewest, items.length * TUNING.nearlyAll);
     return isUsual && new Set(uses.map(({ element }) => seenText(element))).size > 1 ? setting : [];
   });
 }
 
 /** The 5 of "weighs 5 kg" means nothing without its words. */
-const isQuantity = (element: Element): boolean => isPlain(element) && kindOf(clean(seenText(element))) === 'number';
+const isQuantity = (element: Element): boolean => isPlain(element) && kindOf(textIn(element)) === 'number';
 
 /**
  * The places whose children have classes that come from the data, such as `span.open` and `span.closed`. Every record
@@ -51,43 +52,59 @@ export function varyingClasses(paths: readonly (readonly string[])[]): HtmlList[
     const [each = 0, ...others] = new Set(
       holders.map((own) => variants.filter(({ path }) => own.includes(path)).length),
     );
-    if (holders.length < FEWEST || each === 0 || others.length > 0) continue;
+    if (holders.length < TUNING.fewest || each === 0 || others.length > 0) continue;
     (varying[parent] ??= {})[tag] = kin.filter(({ path }) => steady.includes(path)).map(({ step }) => step);
   }
   return varying;
 }
 
-/** The same words on each record's own link, such as "Read more". */
-export function linkCaptions(records: readonly (readonly Part[])[]): HtmlList['captions'] {
-  if (records.length < FEWEST || records.some(({ length }) => length < 2)) return {};
-  const captions = records.flat().filter(({ element, value }) => element.name === 'a' && words.details.is(value));
-  const everywhere = frequent(
-    captions.map(({ value }) => value),
-    records.length,
-  );
-  return Object.fromEntries(
-    captions.flatMap(({ place, value }) => (everywhere.includes(value) ? [[place.path, value]] : [])),
+const ICON = /icon|material-symbols|sr-only|visually-?hidden|screen-?reader/i;
+
+/** A search makes its own words the same in every record. */
+const repeatsQuery = (text: string, query: Query): boolean =>
+  stemsOf(query).some((stem) => text.toLowerCase().includes(stem));
+
+/** Whether the values at one place are a button or an icon, which shows the same in every record that has it. */
+export function isCaption(parts: readonly Part[], records: number, query: Query, isNamed: boolean): boolean {
+  const [first] = parts;
+  if (!first || parts.length < Math.max(TUNING.fewest, records / 4) || parts.some(({ value }) => value !== first.value))
+    return false;
+  const { element, value } = first;
+  const linkAround = (part: Part) =>
+    closest(part.element, ({ name, attribs }) => name === 'a' || attribs.role === 'button');
+  if (element.name === 'img' || ICON.test(element.attribs.class ?? '')) return true;
+  const link = linkAround(first);
+  if (!link || textIn(link) !== value) return false;
+  if (words.details.is(value) || words.command.is(value)) return true;
+  // A link that leads to the same page from every record is a value, such as their category.
+  const targets = new Set(parts.map((part) => hrefOf(linkAround(part) ?? element)));
+  const isAction = targets.size > 1 || targets.has(undefined);
+  return (
+    isAction &&
+    !isNamed &&
+    !closest(element, isHeading) &&
+    value.length < TUNING.longText &&
+    !repeatsQuery(value, query)
   );
 }
 
-/** Elements of one kind that say the same in every record, each before a value that does not: labels without a colon. */
-export function bareLabels(records: readonly (readonly Part[])[]): string[] {
-  const always = new Set(
-    frequent(
-      records.flatMap((parts) => [...new Set(parts.map(({ value }) => value))]),
-      records.length,
-    ),
-  );
-  const [sample = []] = records.length < FEWEST ? [] : records;
-  const leading = sample.filter(({ element, value, place }, i) => {
+/** Labels without a colon: like elements that say the same in nearly every record, each before a value that does not. */
+export function bareLabels(records: readonly (readonly Part[])[], query: Query): string[] {
+  const values = records.flatMap((parts) => [...new Set(parts.map(({ value }) => value))]);
+  const always = new Set(frequent(values, Math.max(TUNING.fewest, records.length * TUNING.nearlyAll)));
+  const sample = best(records, (parts) => parts.filter(({ value }) => always.has(value)).length) ?? [];
+  const labels = sample.flatMap(({ element, value, place }, i) => {
     const next = sample[i + 1];
-    const isWhole = element.name !== 'a' && !place.label && clean(seenText(element)) === value;
-    return isWhole && always.has(value) && /^\p{L}.{0,39}$/u.test(value) && next && !always.has(next.value);
+    const isWords = always.has(value) && element.name !== 'a' && !place.label && /^\p{L}.{0,39}$/u.test(value);
+    if (!isWords || !next || always.has(next.value) || repeatsQuery(value, query)) return [];
+    const holder = closest(element, (outer) => nextElement(outer) !== undefined || textAfter(outer).trim() !== '');
+    return holder && textIn(holder) === value ? { step: stepOf(holder), value } : [];
   });
-  const kinds = groupBy(leading, ({ element }) => stepOf(element));
-  return [...kinds].flatMap(([step, labels]) =>
-    labels.length > 1 ? labels.map(({ value }) => `${step} ${value}`) : [],
+  const steps = frequent(
+    labels.map(({ step }) => step),
+    2,
   );
+  return labels.flatMap(({ step, value }) => (steps.includes(step) ? `${step} ${value}` : []));
 }
 
 /** A place and those around it. */

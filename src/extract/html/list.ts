@@ -1,37 +1,44 @@
 import type { Element } from 'domhandler';
+import { frequent, groupBy, share } from '../../collections.js';
 import type { Query } from '../../forms/model.js';
-import { childElements } from '../../page/dom.js';
+import { childElements, closest } from '../../page/dom.js';
 import { type Page, resolveUrl } from '../../page/page.js';
-import type { HtmlList } from '../layout.js';
-import { freeName } from '../values.js';
+import { leadsToRecord } from '../identity/address.js';
+import type { HtmlList, LinkRule } from '../layout.js';
+import { TUNING } from '../tuning.js';
+import { freeName, own } from '../values.js';
 import type { Row } from '../view.js';
-import { cutUp } from './cuts.js';
+import { Columns, rearranged } from './columns.js';
+import { dataIn } from './cuts.js';
 import { stemsOf } from './inline.js';
-import { clean, isUnseen, seenText, stepOf } from './markup.js';
+import { leadingLabel } from './labels.js';
+import { isUnseen, type Item, itemFrom, stepOf, textIn } from './markup.js';
 import { type Matcher, matcherOf } from './matcher.js';
-import { nameOf, titleLikeness } from './naming.js';
-import { type Part, type Parts, partsOf, type Reading } from './parts.js';
-import { Place } from './place.js';
-import { type Item, itemFrom } from './regions.js';
-import { headingRow } from './table.js';
+import { firstFree, namesFor, titleLikeness } from './naming.js';
+import { type Parts, partsOf, type Rules } from './parts.js';
+import { type Part, Place } from './place.js';
+import { isSetApart } from './surroundings.js';
+import { columnsOf, headingsIn, markedHeadings } from './table.js';
 
 /** Keeps the layout small where markup differs from record to record. Further values go to one last field. */
 const MOST_FIELDS = 200;
 const OVERFLOW = 'other';
-const FILES = 'files';
+export const FILES = 'files';
+export const LINKS = 'links';
 
-export function readingOf(list: HtmlList): Reading {
-  const { fields, lists, copies, cuts, captions, varying, labels, bareLabels, standing, folded } = list;
-  const at = <T>(table: Readonly<Record<string, T>>, path: string): T | undefined =>
-    Object.hasOwn(table, path) ? table[path] : undefined;
+export function rulesOf(list: HtmlList): Rules {
+  const { version, lists, labels, bareLabels, standing, folded } = list;
   return {
+    version,
     root: new Place((path) => ({
-      field: at(fields, path),
+      field: own(list.fields, path),
       repeats: lists.includes(path),
-      kinds: at(copies, path),
-      cut: at(cuts, path),
-      caption: at(captions, path),
-      varying: at(varying, path),
+      kinds: own(list.copies, path),
+      lastCopy: own(list.joined, path),
+      cut: own(list.cuts, path),
+      patterns: own(list.patterns, path)?.map((source) => new RegExp(source, 'u')),
+      caption: own(list.captions, path),
+      varying: own(list.varying, path),
     })),
     standsAlone: (setting) => standing.includes(setting),
     isLabel: (words) => labels.includes(words),
@@ -43,20 +50,20 @@ export function readingOf(list: HtmlList): Reading {
   };
 }
 
-/** The values in `parts`, without captions. */
-export const dataIn = (parts: readonly Part[]): readonly Part[] =>
-  parts.some(({ place: { known } }) => known.cut ?? known.caption)
-    ? parts.flatMap(cutUp).filter(({ place, value }) => value !== place.known.caption)
-    : parts;
-
 /** A pager in a row of the list itself: page numbers in one cell, or in a table within it. */
 export const isPager = (element: Element, { values }: Parts): boolean =>
   values.length > 1 &&
   values.every(({ value }) => value.length < 5 && !/\p{L}/u.test(value)) &&
   (element.name !== 'tr' || childElements(element).length === 1);
 
-/** Whether a link, as written, leads to a record's own page. */
-export type RecordLinkTest = (href: string, base: string) => boolean;
+/** An element that may begin a record, with its values. */
+interface Match extends Parts {
+  readonly start: Element;
+  /** How many places of the shape hold a value, or -1 for what is known to be no record. */
+  readonly fit: number;
+  readonly headings?: readonly string[];
+  readonly cells?: readonly Element[];
+}
 
 export interface Listed {
   readonly items: Item[];
@@ -67,54 +74,99 @@ export interface Listed {
 
 /** Reads the records that a learned list describes. It adds to `list.fields` as new places turn up. */
 export class ListReader {
-  private readonly reading: Reading;
+  private readonly rules: Rules;
   private readonly matches: Matcher;
+  private readonly further?: Matcher;
   private readonly shape: ReadonlySet<string>;
+  private readonly columns: Columns;
 
   constructor(
     private readonly list: HtmlList,
-    private readonly isRecordLink?: RecordLinkTest,
+    private readonly link?: LinkRule,
   ) {
-    this.reading = readingOf(list);
+    this.rules = rulesOf(list);
     this.matches = matcherOf(list.selector);
+    this.further = list.further === undefined ? undefined : matcherOf(`${list.selector}, ${list.further}`);
     this.shape = new Set(list.shape);
+    this.columns = new Columns(list);
   }
 
-  read({ root, base }: Page, query: Query): Listed {
-    const { span, follows, least } = this.list;
-    const reading = { ...this.reading, stems: stemsOf(query) };
-    let starts = new Map<Element, Parts>();
-    let bestFit = 0;
-    for (const element of this.matches(root)) {
-      const parts = partsOf([element], reading);
-      const fit = this.fitOf(element, parts);
-      if (fit >= least) starts.set(element, parts);
-      bestFit = Math.max(bestFit, fit);
-    }
-    if (span === 1) starts = this.withOtherKinds(starts, reading, base);
-    const lastStarts = span > 1 ? new Map([...starts.keys()].map((start) => [start.parent, start])) : undefined;
+  read(page: Page, query: Query): Listed {
+    const { list, link } = this;
+    const { span, follows } = list;
+    const rules = { ...this.rules, stems: stemsOf(query) };
+    const isRecordLink = (href: string): boolean => link?.path !== undefined && leadsToRecord(href, page.base, link);
+    const hasLink = (links: Row['links']): boolean =>
+      link?.path === undefined || [...links.values()].some(isRecordLink);
+    const matched = this.matchesIn(page, rules, hasLink);
+    const fitting = matched.filter(({ fit }) => fit >= list.least);
+    const kept = span === 1 ? this.withOtherKinds(fitting, rules, isRecordLink) : fitting;
+    if (this.learnsLabels(kept)) return this.read(page, query);
+    const starts = new Set(kept.map(({ start }) => start));
+    const lastStarts = new Map(kept.map(({ start }) => [start.parent, start]));
     const items: Item[] = [];
     const rows: Row[] = [];
-    for (const [start, parts] of starts) {
-      const isLast = lastStarts?.get(start.parent) === start;
-      const item = itemFrom(
-        start,
-        span,
-        (element) => starts.has(element) || (isLast && !follows.includes(stepOf(element))),
-      );
-      const whole = item.length > 1 ? partsOf(item, reading) : parts;
+    for (const match of kept) {
+      const { start } = match;
+      const isLast = lastStarts.get(start.parent) === start;
+      const item = itemFrom(start, span, (next) => starts.has(next) || (isLast && !follows.includes(stepOf(next))));
+      const whole = item.length > 1 ? partsOf(item, rules, match.cells) : match;
       // Where records are a heading and its siblings, a heading with neither them nor a link is the page's own.
-      if (span > 1 && this.isRecordLink && whole.values.length < 2 && whole.links.size === 0) continue;
+      if (span > 1 && link?.path && whole.values.length < 2 && whole.links.size === 0) continue;
       items.push(item);
-      rows.push(this.rowOf(whole, start, base));
+      rows.push(this.rowOf(whole, match, page.base));
     }
     const isFamiliar = ({ fields, links }: Row): boolean =>
-      (span === 1 || Object.keys(fields).length > 1) &&
-      (!this.isRecordLink || [...links.values()].some((href) => this.isRecordLink?.(href, base)));
-    return { items, rows, foreign: bestFit < this.shape.size || !rows.some(isFamiliar) };
+      (span === 1 || Object.keys(fields).length > 1) && hasLink(links);
+    return { items, rows, foreign: !matched.some(({ fit }) => fit >= this.shape.size) || !rows.some(isFamiliar) };
   }
 
-  /** How many places of the shape hold a value, or -1 for what is known to be no record. */
+  /** What the selector matches, and the further lists whose headings, or else whose fields and links, are the same. */
+  private matchesIn({ root }: Page, rules: Rules, hasLink: (links: Row['links']) => boolean): Match[] {
+    const { columns } = this;
+    const found = (this.further ?? this.matches).all(root);
+    const matched = new Map<Element, Match>();
+    let headings: readonly string[] | undefined;
+    for (const group of groupBy(found, ({ parent }) => parent).values()) {
+      const selected = this.further ? group.filter(this.matches.test) : group;
+      const [first] = group;
+      const over = columns.headingsOver(selected.length > 0 ? selected : group);
+      const isSameTable = over !== undefined && columns.agrees(over);
+      const width = (over ?? headings)?.length;
+      const isLike = ({ start, fit, links }: Match): boolean =>
+        (isSameTable || (fit >= this.shape.size && hasLink(links))) && (!width || columnsOf(start).length === width);
+      if (
+        !first ||
+        (selected.length === 0 && !isSameTable && (markedHeadings(first) ?? !found.some(this.matches.test)))
+      )
+        continue;
+      const inGroup = this.matchGroup(
+        selected.length > 0 ? selected : group,
+        rules,
+        selected.length > 0 || isSameTable ? (over ?? headings) : headings,
+      );
+      if (
+        selected.length === 0 &&
+        (share(inGroup, isLike) < 0.5 || isSetApart(first) || closest(first, this.matches.test))
+      )
+        continue;
+      headings = over ?? headings;
+      for (const match of inGroup) matched.set(match.start, match);
+    }
+    return found.flatMap((element) => matched.get(element) ?? []);
+  }
+
+  private matchGroup(starts: readonly Element[], rules: Rules, headings?: readonly string[]): Match[] {
+    const order = headings && this.columns.orderUnder(headings);
+    return starts.map((start) => {
+      const cells = order && rearranged(start, order);
+      const parts = partsOf([start], rules, cells);
+      const isHeadings =
+        headings?.includes(parts.values[0]?.value ?? '') && headingsIn(start).join() === headings.join();
+      return { ...parts, start, headings, cells, fit: isHeadings ? -1 : this.fitOf(start, parts) };
+    });
+  }
+
   private fitOf(element: Element, parts: Parts): number {
     const { skip, advert } = this.list;
     let fit = 0;
@@ -124,56 +176,80 @@ export class ListReader {
       if (place !== last && this.shape.has(place.path)) fit++;
       last = place;
     }
-    return !last || isPager(element, parts) || (skip.length > 0 && skip.includes(clean(seenText(element)))) ? -1 : fit;
+    return !last || isPager(element, parts) || (skip.length > 0 && skip.includes(textIn(element))) ? -1 : fit;
   }
 
   /** Adds the siblings in markup of their own, such as a sold-out item's, that link to one record which no other does. */
-  private withOtherKinds(starts: Map<Element, Parts>, reading: Reading, base: string): Map<Element, Parts> {
-    const { isRecordLink, list } = this;
-    const last = [...starts.keys()].at(-1);
+  private withOtherKinds(matches: Match[], rules: Rules, isRecordLink: (href: string) => boolean): Match[] {
+    const { list } = this;
+    const last = matches.at(-1);
     // A selector that names adverts leaves them out on purpose.
-    if (!isRecordLink || !last?.parent || list.shape.length === 0 || list.selector.includes(':not(.')) return starts;
-    const siblings = childElements(last.parent).filter((element) => element.name === last.name && !isUnseen(element));
-    if (siblings.every((element) => starts.has(element))) return starts;
-    const recordLinks = ({ links }: Parts): string[] => [...links.values()].filter((href) => isRecordLink(href, base));
-    const all = new Map<Element, Parts>();
-    for (const element of siblings) {
-      const parts = starts.get(element) ?? partsOf([element], reading);
-      const [link, ...others] = starts.has(element) ? [] : new Set(recordLinks(parts));
-      const isOwn = link && others.length === 0 && ![...starts.values()].flatMap(recordLinks).includes(link);
-      if (starts.has(element) || (isOwn && parts.values.length > 1 && this.fitOf(element, parts) >= 0))
-        all.set(element, parts);
-    }
-    return new Map([...[...starts].filter(([start]) => !all.has(start)), ...all]);
+    if (!this.link?.path || !last?.start.parent || list.shape.length === 0 || list.selector.includes(':not(.'))
+      return matches;
+    const siblings = childElements(last.start.parent).filter(
+      (other) => other.name === last.start.name && !isUnseen(other),
+    );
+    const known = new Map(matches.map((match) => [match.start, match]));
+    if (siblings.every((sibling) => known.has(sibling))) return matches;
+    const recordLinks = ({ links }: Parts): string[] => [...links.values()].filter(isRecordLink);
+    const isOwn = (match: Match): boolean => {
+      const [link = '', ...others] = new Set(recordLinks(match));
+      return (
+        link !== '' &&
+        others.length === 0 &&
+        match.values.length > 1 &&
+        match.fit >= 0 &&
+        !matches.some(({ links }) => [...links.values()].includes(link))
+      );
+    };
+    const all = siblings.flatMap(
+      (sibling) => known.get(sibling) ?? this.matchGroup([sibling], rules, last.headings).filter(isOwn),
+    );
+    return [...matches.filter((match) => !all.includes(match)), ...all];
   }
 
-  private rowOf({ values, links, files }: Parts, start: Element, base: string): Row {
+  /** Where every record has grown by a line, its label is learned before the line can take another value's place. */
+  private learnsLabels(matches: readonly Match[]): boolean {
+    const { version, labels } = this.list;
+    const hasGrown = ({ values }: Match): boolean =>
+      dataIn(values).some(({ place }) => place.known.field === undefined);
+    if (!version || matches.length < TUNING.fewest || !matches.every(hasGrown)) return false;
+    const leading = matches.flatMap(({ values }) => values.flatMap(({ value }) => leadingLabel(value)?.[0] ?? []));
+    const added = frequent(leading, matches.length).filter((label) => !labels.includes(label));
+    labels.push(...added);
+    return added.length > 0;
+  }
+
+  private rowOf({ values, links, files }: Parts, match: Match, base: string): Row {
     const fields: Record<string, string | string[]> = {};
     const parts = dataIn(values);
+    const absolute = (href: string): string => resolveUrl(href, base) ?? href;
     for (const part of parts) {
       const { place, element } = part;
-      const name = (place.known.field ??= this.newField(part, parts, start));
-      const value = element.name === 'img' ? (resolveUrl(part.value, base) ?? part.value) : part.value;
-      const held = Object.hasOwn(fields, name) ? fields[name] : undefined;
+      const name = (place.known.field ??= this.newField(part, parts, match));
+      const value = element.name === 'img' ? absolute(part.value) : part.value;
+      const held = own(fields, name);
       if (held === undefined) fields[name] = place.inList ? [value] : value;
       else if (name !== OVERFLOW && parts.find((other) => other.place.known.field === name)?.place !== place)
         fields[freeName(name, (other) => Object.hasOwn(fields, other))] = value;
       else if (typeof held === 'string') fields[name] = place.label ? [held, value] : `${held} ${value}`;
       else held.push(value);
     }
-    if (files.length > 0) fields[FILES] ??= [...new Set(files.map((href) => resolveUrl(href, base) ?? href))];
+    if (files.length > 0) fields[FILES] ??= [...new Set(files.map(absolute))];
+    const further = this.list.links?.flatMap((place) => links.get(place) ?? []);
+    if (further?.length) fields[LINKS] ??= further.map(absolute);
     return { fields, links };
   }
 
   /** A record that lacks the title's place is of another kind, and takes the usual names for what it has. */
-  private newField(part: Part, row: readonly Part[], start: Element): string {
-    const { fields, title } = this.list;
+  private newField(part: Part, row: readonly Part[], { start, headings }: Match): string {
+    const { fields, title, version } = this.list;
     if (Object.keys(fields).length >= MOST_FIELDS) return OVERFLOW;
     const titlePlace = Object.keys(fields).find((path) => fields[path] === title);
     const isOtherKind = title !== undefined && !row.some(({ place }) => place.path === titlePlace);
     const taken = isOtherKind ? row.flatMap(({ place }) => place.known.field ?? []) : Object.values(fields);
     const isTitle = isOtherKind && !taken.includes(title) && titleLikeness(part, start) > 1;
-    const name = isTitle ? title : nameOf([part], { start, headings: headingRow(start), isTitle });
-    return (fields[part.place.path] = freeName(name, (other) => taken.includes(other)));
+    const names = isTitle ? [title] : namesFor([part], { version, start, headings: headings ?? markedHeadings(start) });
+    return (fields[part.place.path] = firstFree(names, (name) => taken.includes(name)));
   }
 }

@@ -1,10 +1,10 @@
 import type { Element } from 'domhandler';
 import { childElements, closest, findElements } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
-import { isUnseen } from './markup.js';
+import { isUnseen, type Item } from './markup.js';
 import { measure } from './measure.js';
-import { partsOf, plainReading } from './parts.js';
-import type { Item, Region } from './regions.js';
+import { partsOf, plainRules } from './parts.js';
+import type { Region } from './regions.js';
 import { isAround } from './surroundings.js';
 import { headingRow } from './table.js';
 
@@ -38,7 +38,7 @@ function isOnlyRow(row: Element): boolean {
 function isFactSheet(element: Element): boolean {
   const { length, controls } = measure([element]);
   if (length > LARGEST_CARD || controls > 0) return false;
-  const { values } = partsOf([element], plainReading());
+  const { values } = partsOf([element], plainRules());
   return values.filter(({ place }) => place.label).length >= FEWEST_LABELS;
 }
 

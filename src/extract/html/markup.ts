@@ -1,5 +1,8 @@
-import { type AnyNode, type Element, isTag, isText } from 'domhandler';
-import { findElement, INLINE, UNSEEN } from '../../page/dom.js';
+import { type AnyNode, type ChildNode, type Element, isTag, isText } from 'domhandler';
+import { findElement, findElements, INLINE, parentElement, UNSEEN } from '../../page/dom.js';
+
+/** The sibling nodes that make up one record. */
+export type Item = readonly [Element, ...ChildNode[]];
 
 /** Classes that tell an element's state or number, and so differ between records of one list. */
 const STATE =
@@ -7,9 +10,12 @@ const STATE =
 /** Classes of style frameworks, which say how an element looks and not what it is. */
 const STYLING =
   /^(?:col|row$|span\d|clear|pull-|float|text-|font-|bg-|d-|flex|grid$|[mp][trblxyse]?-|[wh]-|align|justify|items-|border|rounded|hidden-|visible-|(?:small|medium|large)(?:$|-)|left$|right$|bold$|btn)|:/;
+export const EMPHASIS = new Set('b strong em i u font span sub sup abbr code tt q cite nobr bdi wbr'.split(' '));
+const HIGHLIGHT = /highl|hilit|^hl\d?$|^hit$|match|search-?(?:term|word)/i;
 const PLAIN_NAME = /^[a-z_][\w-]*$/i;
 const NO_CONTENT = new Set([...UNSEEN, 'select', 'textarea', 'input', 'datalist', 'dialog']);
 const SCRIPTED_LINK = /(?:location(?:\.href)?\s*=|window\.open\s*\()\s*['"]([^'"]+)['"](?!\s*\+)/;
+const ADDRESS_IN_SCRIPT = /['"](https?:\/\/[^'"]+)['"](?!\s*\+)/;
 const CACHE_LIMIT = 5000;
 
 export const isHeading = ({ name }: Element): boolean => /^h[1-6]$/.test(name);
@@ -46,6 +52,9 @@ export function mainClass(element: Element): string {
 
 export const isStyling = (className: string): boolean => STYLING.test(className);
 
+export const isMarkedHighlight = (element: Element): boolean =>
+  element.name === 'mark' || (EMPHASIS.has(element.name) && HIGHLIGHT.test(mainClass(element)));
+
 /** An element's tag and main class, as in a selector. */
 export function stepOf(element: Element): string {
   const main = mainClass(element);
@@ -64,14 +73,16 @@ export function seenText(node: AnyNode): string {
 /** Like `tidy`, and quicker on text that is already tidy. */
 export const clean = (text: string): string => (/[^\S ]| {2}/.test(text) ? text.replace(/\s+/g, ' ') : text).trim();
 
+export const textIn = (node: AnyNode): string => clean(seenText(node));
+
 export const hasWords = (text: string): boolean => /[a-z\d]/i.test(text) || /[\p{L}\p{N}]/u.test(text);
 
-/** The address of a link that leads to another page. */
-export function hrefOf({ name, attribs }: Element): string | undefined {
+/** The address of a link that leads to another page. `anyScript`: also one that is passed to the page's own function. */
+export function hrefOf({ name, attribs }: Element, anyScript = true): string | undefined {
   const href = name === 'a' ? attribs.href : attribs['data-href'];
   if (href && !/^\s*(?:#(?![/!].)|javascript:|mailto:|tel:|$)/i.test(href)) return href;
   const script = attribs.onclick ?? href;
-  return script && SCRIPTED_LINK.exec(script)?.[1];
+  return script && (SCRIPTED_LINK.exec(script) ?? (anyScript ? ADDRESS_IN_SCRIPT.exec(script) : null))?.[1];
 }
 
 /** The address of the first link that `element` is or holds. */
@@ -98,3 +109,24 @@ export function previousElement(node: AnyNode): Element | undefined {
   while (previous && !isTag(previous)) previous = previous.prev;
   return previous ?? undefined;
 }
+
+/** `start` and the siblings after it, up to `span` elements or one that `endsBefore`. */
+export function itemFrom(start: Element, span: number, endsBefore: (element: Element) => boolean): Item {
+  const item: [Element, ...ChildNode[]] = [start];
+  let elements = 1;
+  for (let node = start.next; node && span > 1; node = node.next) {
+    if (isTag(node) && !isMarkedHighlight(node) && (++elements > span || endsBefore(node))) break;
+    item.push(node);
+  }
+  return item;
+}
+
+/** `element` and the elements around it within the body, `most` in all. */
+export function ancestorsOf(element: Element, most = Infinity): Element[] {
+  const found: Element[] = [];
+  for (let at: Element | undefined = element; at && at.name !== 'body' && found.length < most; at = parentElement(at))
+    found.push(at);
+  return found;
+}
+
+export const elementsOf = (item: Item): Element[] => item.filter(isTag).flatMap((top) => [top, ...findElements(top)]);

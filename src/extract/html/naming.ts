@@ -1,11 +1,13 @@
 import type { Element } from 'domhandler';
-import { childElements, closest, parentElement } from '../../page/dom.js';
-import { median, share } from '../../collections.js';
+import { frequent, median, share } from '../../collections.js';
+import { childElements, closest, findElement, findElements, parentElement, textOf } from '../../page/dom.js';
 import { kindOf } from '../../text/values.js';
-import { PIECE } from './cuts.js';
-import { clean, isCell, isHeading, isStyling, lastingClasses, mainClass, seenText } from './markup.js';
-import type { Part } from './parts.js';
-import { columnOf } from './table.js';
+import { TUNING } from '../tuning.js';
+import { freeName } from '../values.js';
+import { isReference, PIECE } from './cuts.js';
+import { ancestorsOf, hasWords, isHeading, isStyling, lastingClasses, linkIn, mainClass, textIn } from './markup.js';
+import type { Part } from './place.js';
+import { columnsOf } from './table.js';
 
 const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
 
@@ -23,23 +25,38 @@ const FILLER =
   wordSet(`field item result results search product card list listing views content inner wrapper wrap container
   box block cell value data row col column entry link span div body main meta info details left right top bottom text label icon
   only offscreen hidden nowrap align inline center upper lower grey gray muted light dark big tiny caption header footer`);
-const LONG_TEXT = 30;
 
-/** In a grid without rows, the heading that stands `span` cells before the first record's. */
-function gridHeading(element: Element, { start, headings, span = 0 }: Naming): string | undefined {
-  const cells = headings?.parent === start.parent && start.parent ? childElements(start.parent) : [];
-  const cell = closest(element, ({ parent }) => parent === start.parent);
-  const heading = cell && cells[cells.indexOf(cell) % span];
-  return heading && clean(seenText(heading));
+/** What a whole value of this form is called. */
+const FORMS: Readonly<Record<string, RegExp>> = {
+  position: /^#?\d{1,4}[.)]$/,
+  time: /^\d\d? ?: ?\d\d\b.{0,10}$/,
+  year: /^(?:1[89]|20)\d\d$/,
+  size: /^.{0,6}?\d[\d.,]* ?[KMG]i?B\b/i,
+  phone: /^(?:\+|\(?0|\(?\d{3}[-)])[\d ()/.-]{7,}$/,
+  address: /^\d+\w? .*\p{L}{2}.*, |\p{L}.*, .*\b\d{5}\b|, \d{4,5} \p{Lu}/u,
+};
+
+const PROPER_NAME = /^\p{Lu}\D* \p{Lu}\D*$/u;
+
+export interface Naming {
+  readonly version?: number;
+  /** The first element of the record that the first part comes from. */
+  readonly start: Element;
+  /** By column. In a grid without rows, a record's columns are `start` and its siblings. */
+  readonly headings?: readonly string[];
+  readonly isGrid?: boolean;
+  readonly isTitle?: boolean;
 }
 
-function columnHeading(element: Element, { start, headings }: Naming): string | undefined {
-  const cell = closest(element, (candidate) => candidate.parent === start);
-  if (cell?.attribs['data-label']) return cell.attribs['data-label'];
-  if (!cell || !(isCell(cell) || (headings && headings.name !== 'tr'))) return undefined;
-  const heading = headings && childElements(headings).findLast((other) => columnOf(other) <= columnOf(cell));
-  const text = heading && clean(seenText(heading));
-  return text?.slice(0, 80).replace(/[\s:▲▼△▽↑↓⇅↕]{1,6}$/, '');
+/** The heading of the column that `element` is in. */
+export function headingOf(element: Element, { start, headings, isGrid }: Naming): string | undefined {
+  const row = isGrid ? parentElement(start) : start;
+  const cell = closest(element, ({ parent }) => parent === row);
+  if (!row || !cell) return undefined;
+  const cells = columnsOf(row);
+  return (
+    cell.attribs['data-label'] || headings?.[cells.indexOf(cell) - (isGrid ? cells.indexOf(start) : 0)] || undefined
+  );
 }
 
 const wordsOfClass = (name: string): string[] =>
@@ -68,54 +85,103 @@ function classWords(element: Element): string | undefined {
 
 /** `element` and the wrappers around it that hold nothing else, or nothing but the list that it is in. */
 function holdersOf({ element, place }: Part, start: Element): Element[] {
-  const holders: Element[] = [];
   // A class says nothing of one piece of a text, or where it comes from the data.
-  if (place.path.includes(PIECE) || place.path.includes('*')) return holders;
-  for (let at: Element | undefined = element; at && at !== start && holders.length < 3; at = parentElement(at)) {
-    holders.push(at);
-    if (!place.inList && at.parent && childElements(at.parent).length > 1) break;
-  }
-  return holders;
+  if (place.path.includes(PIECE) || place.path.includes('*')) return [];
+  const around = ancestorsOf(element, 3);
+  const isOutside = (at: Element, i: number): boolean =>
+    at === start || at === start.parent || (i > 0 && !place.inList && childElements(at).length > 1);
+  return around.slice(0, [...around, start].findIndex(isOutside));
 }
 
-export interface Naming {
-  /** The first element of the record that the first part comes from. */
-  readonly start: Element;
-  readonly headings?: Element;
-  /** Set in a grid without rows, whose `headings` is then its first cell. */
-  readonly span?: number;
-  readonly isTitle: boolean;
+/** The word that a link's address has for its kind: "author" in /author/12 and in ?author=12. */
+function linkWord({ element }: Part): string | undefined {
+  const href = closest(element, ({ name }) => name === 'a')?.attribs.href ?? linkIn(element) ?? '';
+  return href
+    .toLowerCase()
+    .match(/[a-z]+(?=[/=])/g)
+    ?.map((word) => word.replace(/(?<!s|u)s$/, ''))
+    .findLast((word) => SUBJECTS.has(word));
 }
 
-/** The name that a person would give to the field whose values are `parts`. */
-export function nameOf(parts: readonly [Part, ...Part[]], naming: Naming): string {
-  const { start, span, isTitle } = naming;
+/** What the search form calls the list that offers `values`. */
+function filterFor(values: readonly string[], start: Element): string | undefined {
+  const body = closest(start, ({ name }) => name === 'body') ?? start;
+  const offers = (list: Element): boolean => {
+    const options = new Set(findElements(list).map(textOf));
+    return share(values, (value) => options.has(value)) > TUNING.most;
+  };
+  const { id, name } = findElement(body, (element) => element.name === 'select' && offers(element))?.attribs ?? {};
+  const label = id && findElement(body, ({ attribs }) => attribs.for === id);
+  return (label ? textIn(label).replace(/[\s:*]+$/, '') : /^[a-z]{3,}$/i.exec(name ?? '')?.[0]) || undefined;
+}
+
+/** The names that a person might give to the field whose values are `parts`, the best first. */
+export function namesFor(parts: readonly [Part, ...Part[]], naming: Naming): string[] {
   const [first] = parts;
   const { place, element } = first;
-  if (place.label) return place.label;
-  if (element.name === 'img') return 'image';
-  const stated = (span ? gridHeading : columnHeading)(element, naming) || /\[([^\]]+)\]$/.exec(place.path)?.[1];
-  if (stated) return stated;
-  if (isTitle) return 'title';
-  const holders = holdersOf(first, start);
-  const mostly = (test: (value: string) => boolean): boolean => share(parts, ({ value }) => test(value)) > 0.7;
-  const guesses = [
+  if (place.label) return [place.label];
+  if (element.name === 'img') return ['image'];
+  const holders = holdersOf(first, naming.start);
+  const values = parts.map(({ value }) => value);
+  const mostly = (test: (value: string) => boolean): boolean => share(values, test) > TUNING.most;
+  /** What most of the parts agree on. */
+  const usual = (find: (part: Part) => string | undefined): string | undefined =>
+    frequent(
+      parts.flatMap((part) => find(part) ?? []),
+      Math.max(2, parts.length * TUNING.most),
+    )[0];
+  const isLong = median(values.map(({ length }) => length)) > TUNING.longText && !place.inList;
+  const isNumber = mostly((value) => kindOf(value) === 'number');
+  const isCode = mostly((value) => /^\S*\d\S*$/.test(value));
+  const heading = headingOf(element, naming);
+  const stated = [
+    /\[([^\]]+)\]$/.exec(place.path)?.[1],
+    naming.isTitle && 'title',
     ...holders.map(subjectOf),
     ...(['price', 'date', 'email'] as const).map((kind) => mostly((value) => kindOf(value) === kind) && kind),
     holders.some(({ name }) => name === 'time') && 'date',
     holders.some(({ name }) => name === 'address') && 'address',
     mostly((value) => /^(?:https?:\/\/|www\.|\/)\S+$/.test(value)) && 'url',
-    median(parts.map(({ value }) => value.length)) > LONG_TEXT && !place.inList && 'description',
+    isLong && 'description',
     ...holders.map(classWords),
-    mostly((value) => kindOf(value) === 'number') && 'number',
-    mostly((value) => /^\S*\d\S*$/.test(value)) && 'code',
-  ];
-  return guesses.find((guess) => typeof guess === 'string') ?? (place.inList ? 'tags' : 'text');
+  ].filter((name) => typeof name === 'string');
+  const plain = isNumber ? 'number' : isCode ? 'code' : place.inList ? 'tags' : 'text';
+  if (!naming.version) return [heading ?? stated[0] ?? plain];
+  const repeats = new Set(values).size <= values.length / 2;
+  const guessed = [
+    usual((part) =>
+      holdersOf(part, naming.start)
+        .map(({ attribs }) => attribs.title ?? attribs['aria-label'] ?? '')
+        .find((text) => text !== part.value && /^\p{L}\D{2,24}$/u.test(text)),
+    ),
+    plain === 'text' && filterFor(values, naming.start),
+    usual(linkWord),
+    ...Object.entries(FORMS).map(([name, form]) => mostly((value) => form.test(value)) && name),
+    // The unit of "12 reviews".
+    usual(({ value }) => /^[\d.,]+[kK+]? (\p{L}{3,})$/u.exec(value)?.[1]),
+    !repeats && mostly(isReference) && 'reference',
+    ...(plain !== 'text'
+      ? []
+      : isLong
+        ? ['details']
+        : repeats
+          ? ['category']
+          : mostly((value) => PROPER_NAME.test(value))
+            ? ['name']
+            : []),
+  ].filter((name) => typeof name === 'string');
+  const names = [...stated, ...guessed, plain];
+  // A second value in a column is told from the first by what it holds.
+  return heading ? [...(values.some(hasWords) ? [heading] : []), ...names.map((name) => `${heading} ${name}`)] : names;
 }
+
+/** The first of `names` that is free, or the best one with a number. */
+export const firstFree = (names: readonly string[], isTaken: (name: string) => boolean): string =>
+  freeName(names.find((name) => !isTaken(name)) ?? names[0] ?? '', isTaken);
 
 /** How much a part looks like its record's title: in a heading, called so, a link, or in bold. */
 export function titleLikeness({ element, place, value }: Part, start: Element): number {
-  if (element.name === 'img' || place.inList || kindOf(value)) return 0;
+  if (element.name === 'img' || place.inList || kindOf(value) || !hasWords(value)) return 0;
   const within = (test: (ancestor: Element) => boolean): boolean => {
     const found = closest(element, (ancestor) => test(ancestor) || ancestor === start);
     return found !== undefined && test(found);

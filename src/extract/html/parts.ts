@@ -5,26 +5,30 @@ import {
   emphasisesQuery,
   hasStressedNeighbour,
   isGlued,
-  isMarkedHighlight,
+  isPlain,
+  opensText,
   sharesWord,
   textAfter,
   withoutSeparators,
 } from './inline.js';
-import { hasColon, LEADING_COLON, labelIn, leadingLabel, NEXT_LABEL, wordsBeforeColon } from './labels.js';
+import { hasColon, labelIn, LEADING_COLON, leadingLabel, NEXT_LABEL, wordsBeforeColon } from './labels.js';
 import { leafValue, lockedValue } from './leaf.js';
-import { clean, hasWords, hrefOf, isCell, isFolded, isHeading, isUnseen, seenText, stepOf } from './markup.js';
-import { Place } from './place.js';
-import { Placer } from './placer.js';
+import {
+  clean,
+  hasWords,
+  hrefOf,
+  isCell,
+  isFolded,
+  isHeading,
+  isMarkedHighlight,
+  isUnseen,
+  type Item,
+  seenText,
+  stepOf,
+  textIn,
+} from './markup.js';
+import { type Part, Place, Placer } from './place.js';
 import { filledRow } from './table.js';
-
-/** One value of a record. */
-export interface Part {
-  readonly place: Place;
-  readonly value: string;
-  /** Where it runs over several. */
-  readonly lines?: readonly string[];
-  readonly element: Element;
-}
 
 export interface Parts {
   readonly values: Part[];
@@ -34,8 +38,9 @@ export interface Parts {
   readonly files: string[];
 }
 
-/** What the reading of a record depends on, besides its markup. */
-export interface Reading {
+/** What splitting a record into values depends on, besides its markup. */
+export interface Rules {
+  readonly version?: number;
   readonly root: Place;
   /** Whether words before a colon are a label. `alone`: an element follows, and not more of the same text. */
   readonly isLabel: (words: string, alone: boolean) => boolean;
@@ -44,36 +49,37 @@ export interface Reading {
   readonly stems: readonly string[];
   /** Whether an inline element among words is a value of its own. `setting` names its place and its neighbours. */
   readonly standsAlone?: (setting: string, element: Element, echoesQuery: boolean) => boolean;
-  /** Whether a block that is hidden until it is opened holds data. */
+  /** Whether a button, or a block that is hidden until it is opened, holds data. */
   readonly unfolds?: (element: Element) => boolean;
   readonly leftOut?: ReadonlySet<Element>;
 }
 
 /** Stands for a line break in gathered text. It is white space, so tidying removes it. */
 const BREAK = '\u2028';
-const DOCUMENT =
+export const DOCUMENT =
   /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|txt|xml|epub|zip)(?:$|[?#&])|[/=](?:download|attachment|get_?file|pdf)\b/i;
 
-/** A reading for markup of which nothing has been learned. */
-export const plainReading = (): Reading => ({ root: new Place(), isLabel: (_, alone) => alone, stems: [] });
+/** For markup of which nothing has been learned. */
+export const plainRules = (): Rules => ({ version: 2, root: new Place(), isLabel: (_, alone) => alone, stems: [] });
 
-/** The values and links of the record that consists of `first` and the siblings after it. */
-export function partsOf([first, ...rest]: readonly [Element, ...ChildNode[]], reading: Reading): Parts {
+/** The values and links of a record. `cells` stand in for its first element's children. */
+export function partsOf([first, ...rest]: Item, rules: Rules, cells?: readonly Element[]): Parts {
   const parts: Parts = { values: [], links: new Map(), files: [] };
-  readElement(first, reading.root, reading, parts);
-  if (rest.length > 0) new Walk(first, reading.root.child('+'), reading, parts).read(rest);
+  readElement(first, rules.root, rules, parts, cells);
+  if (rest.length > 0) new Splitter(first, rules.root.child('+'), rules, parts).read(rest);
   return parts;
 }
 
-function readElement(element: Element, place: Place, reading: Reading, parts: Parts): void {
-  noteLink(element, place, parts);
+function readElement(element: Element, place: Place, rules: Rules, parts: Parts, cells?: readonly Element[]): void {
+  noteLink(element, place, rules, parts);
   const value = leafValue(element);
-  if (value === undefined) new Walk(element, place, reading, parts).read(filledRow(element) ?? element.children);
+  if (value === undefined)
+    new Splitter(element, place, rules, parts).read(cells ?? filledRow(element) ?? element.children);
   else if (value !== '') parts.values.push({ place, value, element });
 }
 
-function noteLink(element: Element, { path }: Place, { links, files }: Parts): void {
-  const href = hrefOf(element);
+function noteLink(element: Element, { path }: Place, { version }: Rules, { links, files }: Parts): void {
+  const href = hrefOf(element, Boolean(version));
   if (!href) return;
   if (!links.has(path)) links.set(path, href);
   if (DOCUMENT.test(href) || element.attribs.download !== undefined) files.push(href);
@@ -84,7 +90,7 @@ const isAction = ({ name, attribs, parent }: Element): boolean =>
   name === 'button' && !(parent && isTag(parent) && isHeading(parent)) && !attribs.class?.includes('accordion');
 
 /** Splits one element's children into values: runs of text, labelled values, and elements that stand for themselves. */
-class Walk {
+class Splitter {
   private text = '';
   private lineStart = 0;
   private label: string | undefined;
@@ -98,10 +104,10 @@ class Walk {
   constructor(
     private readonly parent: Element,
     private readonly place: Place,
-    private readonly reading: Reading,
+    private readonly rules: Rules,
     private readonly parts: Parts,
   ) {
-    this.placer = new Placer(parent, place);
+    this.placer = new Placer(parent, place, rules.version);
   }
 
   read(nodes: readonly ChildNode[]): void {
@@ -122,7 +128,7 @@ class Walk {
 
   private addText(text: string, next: ChildNode | null): void {
     const [label, rest = ''] = (hasColon(text) && this.takesLabels() && leadingLabel(text)) || [];
-    if (label && this.reading.isLabel(label, rest === '' && next !== null && isTag(next) && !this.beginsText(next))) {
+    if (label && this.rules.isLabel(label, rest === '' && next !== null && isTag(next) && !this.beginsText(next))) {
       this.startLabel(label);
       const [value = '', ...further] = rest.split(NEXT_LABEL);
       this.text = value;
@@ -142,12 +148,12 @@ class Walk {
   }
 
   private addElement(element: Element): void {
-    const { reading } = this;
+    const { rules } = this;
     if (isCell(element)) this.placer.passCell(element);
     const locked = lockedValue(element);
     if (locked) this.text += ` ${locked} `;
-    if (isUnseen(element) && !(isFolded(element) && reading.unfolds?.(element))) return;
-    if (isAction(element) || reading.leftOut?.has(element)) return;
+    if (isUnseen(element) && !(isFolded(element) && rules.unfolds?.(element))) return;
+    if ((isAction(element) && !rules.unfolds?.(element)) || rules.leftOut?.has(element)) return;
     const label = isHeading(this.parent)
       ? undefined
       : (labelIn(element) ?? this.labelBeforeColon(element) ?? this.bareLabel(element));
@@ -159,41 +165,47 @@ class Walk {
   /** A title may stand before a colon too, so these words must be known as a label. */
   private labelBeforeColon(element: Element): string | undefined {
     const words = wordsBeforeColon(element);
-    const isLabel = words && this.takesLabels() && !this.isHighlight(element) && this.reading.isLabel(words, true);
+    const isLabel = words && this.takesLabels() && !this.isHighlight(element) && this.rules.isLabel(words, true);
     return isLabel ? words : undefined;
   }
 
   private bareLabel(element: Element): string | undefined {
-    const { isBareLabel } = this.reading;
-    const words = isBareLabel && element.next && clean(seenText(element));
+    const { isBareLabel } = this.rules;
+    const words = isBareLabel && element.next && textIn(element);
     return words && isBareLabel(element, words) ? words : undefined;
   }
 
   private addUnlabelled(element: Element): void {
-    if (INLINE.has(element.name) && this.isWoven(element)) {
+    if (INLINE.has(element.name) && this.isInText(element)) {
       this.text += seenText(element);
-      noteLink(element, this.place, this.parts);
+      noteLink(element, this.place, this.rules, this.parts);
       return;
     }
     this.divided = true;
     this.flush();
-    readElement(element, this.placer.placeOf(element), this.reading, this.parts);
+    const { values } = this.parts;
+    const from = values.length;
+    readElement(element, this.placer.placeOf(element), this.rules, this.parts);
+    if (this.rules.version) this.placer.noteRead(element, values.slice(from));
   }
 
   /** Whether an inline element is a part of the text around it. */
-  private isWoven(element: Element): boolean {
+  private isInText(element: Element): boolean {
     const [before, after] = [this.text.slice(this.lineStart), textAfter(element)];
     const isAmongText = before.trim() !== '' || after.trim() !== '';
     if (isMarkedHighlight(element) || sharesWord(element)) return true;
     // A value that stands by itself equals the query whenever a list selects by it.
     if (!isAmongText && this.text.trim() === '')
-      return this.isHighlight(element) && hasStressedNeighbour(element, this.reading.stems);
-    if (isAmongText && !isGlued(element, before) && this.standsAlone(element, before, after)) return false;
+      return this.isHighlight(element) && hasStressedNeighbour(element, this.rules.stems);
+    if (isAmongText && !isGlued(element, before, this.rules.version) && this.standsAlone(element, before, after))
+      return false;
+    const isWithin = this.place.isColumn || this.parent.name === 'a';
+    if (this.rules.version && (opensText(element, isWithin) || (isPlain(element) && /^-\d/.test(after)))) return true;
     return (isAmongText && this.isHighlight(element)) || continuesText(element, before);
   }
 
   private standsAlone(element: Element, before: string, after: string): boolean {
-    const { standsAlone, stems } = this.reading;
+    const { standsAlone, stems } = this.rules;
     const { path } = this.place.child(stepOf(element));
     const setting = `${hasWords(before) ? '… ' : ''}${path}${hasWords(after) ? ' …' : ''}`;
     const nth = (this.settings?.get(setting) ?? 0) + 1;
@@ -218,11 +230,11 @@ class Walk {
     const inline = INLINE.has(element.name);
     if (element.name === 'img' || (!inline && hasWords(this.text))) return false;
     const value = this.valueElement;
-    const isComplete = value && stepOf(value) !== stepOf(element) && clean(this.text) === clean(seenText(value));
+    const isComplete = value && stepOf(value) !== stepOf(element) && clean(this.text) === textIn(value);
     if (isComplete && !this.isHighlight(element) && !this.isHighlight(value)) return false;
     this.valueElement = element;
     const link = element.name === 'a' ? element : findElement(element, ({ name }) => name === 'a');
-    if (link) noteLink(link, this.reading.root.child(`${label}:`), this.parts);
+    if (link) noteLink(link, this.rules.root.child(`${label}:`), this.rules, this.parts);
     this.text += seenText(element);
     if (!inline) this.flush();
     return true;
@@ -232,7 +244,7 @@ class Walk {
     if (isMarkedHighlight(element)) return true;
     // A title in bold that equals the query is still a title.
     const leads = this.placer.awaitsTitle && !hasWords(this.text);
-    return !leads && emphasisesQuery(element, this.reading.stems);
+    return !leads && emphasisesQuery(element, this.rules.stems);
   }
 
   /** Ends the current run of text. */
@@ -245,10 +257,10 @@ class Walk {
     if (all === '') return;
     const trimmed = this.divided ? withoutSeparators(all) : all;
     // A dash or a comma within the value's own element is the value's.
-    const inner = valueElement && trimmed !== all ? clean(seenText(valueElement)) : '';
+    const inner = valueElement && trimmed !== all ? textIn(valueElement) : '';
     const value = inner.includes(trimmed) ? inner : trimmed;
     if (value === '' || (this.divided && label === undefined && !hasWords(value))) return;
-    const place = label === undefined ? this.placer.nextPiece() : this.reading.root.child(`${label}:`);
+    const place = label === undefined ? this.placer.nextPiece() : this.rules.root.child(`${label}:`);
     const lines = text.includes(BREAK) ? text.split(BREAK).map(clean).map(withoutSeparators).filter(hasWords) : [];
     this.parts.values.push({ place, value, element: this.parent, ...(lines.length > 1 && { lines }) });
   }

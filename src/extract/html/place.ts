@@ -1,7 +1,20 @@
+import { type Element, isText } from 'domhandler';
+import { childElements, INLINE } from '../../page/dom.js';
 import { kindOf } from '../../text/values.js';
-import type { Cut } from './cuts.js';
+import type { Cut } from '../layout.js';
+import { isPlain } from './inline.js';
+import { hasWords, isCell, nextElement, seenText, stepOf, textIn } from './markup.js';
 
-/** What has been learned about a place. */
+/** One value of a record. */
+export interface Part {
+  readonly place: Place;
+  readonly value: string;
+  /** Its lines, if it has several. */
+  readonly lines?: readonly string[];
+  readonly element: Element;
+}
+
+/** What the layout says about a place. */
 export interface Known {
   /** The field that its values go to. */
   field?: string;
@@ -9,9 +22,12 @@ export interface Known {
   readonly repeats?: boolean;
   /** The element here has a fixed number of copies, whose values are of these kinds. */
   readonly kinds?: readonly string[];
+  /** The copy that stands for all later ones. */
+  readonly lastCopy?: number;
   /** How the text here is taken apart. */
   readonly cut?: Cut;
-  /** What the link here says in every record. */
+  readonly patterns?: readonly RegExp[];
+  /** What the button or icon here shows in every record. */
   readonly caption?: string;
   /** Tag → the steps that are steady, where any other class on that tag comes from the data. */
   readonly varying?: Readonly<Record<string, readonly string[]>>;
@@ -33,6 +49,8 @@ export function copyFor(value: string, next: number, left: number, kinds: readon
 export class Place {
   readonly known: Known;
   readonly inList: boolean;
+  /** It is a cell of a record that is a table's row. */
+  readonly isColumn: boolean;
   readonly label: string | undefined;
   private readonly children = new Map<string, Place>();
   private readonly copies: Place[] = [];
@@ -44,6 +62,7 @@ export class Place {
   ) {
     this.known = lookUp(path);
     this.inList = this.known.repeats === true || parent?.inList === true;
+    this.isColumn = /^t[dh]:\d+$/.test(path);
     this.label = path.endsWith(':') ? path.slice(0, -1) : undefined;
   }
 
@@ -56,9 +75,98 @@ export class Place {
     return child;
   }
 
-  /** The place of the `n`th sibling with this step, from 1. */
-  copy(n: number): Place {
+  /** The place of the `nth` sibling with this step, from 1. */
+  copy(nth: number): Place {
+    const n = Math.min(nth, this.known.lastCopy ?? nth);
     if (n === 1 || this.known.repeats) return this;
     return (this.copies[n] ??= new Place(this.lookUp, `${this.path}:${n}`, this.parent));
+  }
+}
+
+/** Gives the children of one element their places, in order. */
+export class Placer {
+  /** Unnamed runs and elements so far. The first takes the parent's place, so a link or bold type changes nothing. */
+  private pieces = 0;
+  private column = 1;
+  private cellStep = '';
+  private copies: Map<Place, number> | undefined;
+
+  constructor(
+    private readonly parent: Element,
+    private readonly place: Place,
+    private readonly version?: number,
+  ) {}
+
+  /** Whether the next piece is a title that text is known to follow. */
+  get awaitsTitle(): boolean {
+    return this.pieces === 0 && this.place.child('text').known.field !== undefined;
+  }
+
+  /** Every cell takes up its columns, even one that is hidden or a label. */
+  passCell({ name, attribs }: Element): void {
+    const width = Number(attribs.colspan) || 1;
+    this.cellStep = `${name}:${this.column}${width > 1 ? '+' : ''}`;
+    this.column += width;
+  }
+
+  nextPiece(): Place {
+    return ++this.pieces === 1 ? this.place : this.place.child('text').copy(this.pieces - 1);
+  }
+
+  placeOf(element: Element): Place {
+    if (isCell(element)) return this.place.child(this.cellStep);
+    const { itemprop } = element.attribs;
+    const first = this.place.child(itemprop ? `[${itemprop}]` : this.stepTo(element));
+    if (!first.known.repeats && !first.known.kinds && this.standsForParent(element)) return this.nextPiece();
+    const copy = this.copyNumber(element, first);
+    (this.copies ??= new Map()).set(first, copy);
+    return first.copy(copy);
+  }
+
+  /** Keeps the places of later children apart from those of `element`'s values. */
+  noteRead(element: Element, values: readonly Part[]): void {
+    // An element that stood for its parent has used some of the parent's pieces.
+    while (
+      this.pieces > 0 &&
+      values.length > 1 &&
+      values.some(({ place }) => place === this.place.child('text').copy(this.pieces))
+    )
+      this.pieces++;
+    // One that held only labelled values gives its place back, so that a new label moves no other value.
+    const first =
+      values[0]?.place.label && values.every(({ place }) => place.label) && this.place.child(this.stepTo(element));
+    if (first) this.copies?.set(first, (this.copies.get(first) ?? 1) - 1);
+  }
+
+  private stepTo(element: Element): string {
+    const step = stepOf(element);
+    const steady = this.place.known.varying?.[element.name];
+    return steady && step !== element.name && !steady.includes(step) ? `${element.name}.*` : step;
+  }
+
+  private standsForParent(element: Element): boolean {
+    if (this.pieces > 0) return false;
+    // Editors wrap some cells' text in a paragraph, and not others'.
+    if (!INLINE.has(element.name))
+      return Boolean(this.version) && this.place.isColumn && /^(?:p|div)$/.test(stepOf(element));
+    if (
+      isCell(this.parent) &&
+      this.parent.children.every((child) => child === element || (isText(child) && !child.data.trim()))
+    )
+      return true;
+    const next = nextElement(element);
+    const startsRun =
+      this.place.known.field === undefined &&
+      (this.copies?.has(this.place.child(element.name)) || (next?.name === element.name && isPlain(next)));
+    return isPlain(element) && !startsRun && hasWords(seenText(element));
+  }
+
+  private copyNumber(element: Element, first: Place): number {
+    const next = (this.copies?.get(first) ?? 0) + 1;
+    const { kinds } = first.known;
+    if (!kinds || !element.parent) return next;
+    const siblings = childElements(element.parent).filter((sibling) => stepOf(sibling) === stepOf(element));
+    const left = siblings.length - siblings.indexOf(element);
+    return next + left > kinds.length ? next : copyFor(textIn(element), next, left, kinds);
   }
 }

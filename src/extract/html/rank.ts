@@ -1,15 +1,13 @@
 import { type Element, isTag, isText, type ParentNode } from 'domhandler';
-import { findElement, INLINE, parentElement } from '../../page/dom.js';
 import { frequent, groupBy, median, share, sum, weigh } from '../../collections.js';
+import { childElements, findElement, INLINE, parentElement } from '../../page/dom.js';
 import { cycleOf } from './cycles.js';
-import { isMarkedHighlight } from './inline.js';
 import { labelIn } from './labels.js';
-import { hasWords, linkFormIn, linkIn, previousElement } from './markup.js';
-import { type Measure, measure } from './measure.js';
-import { findRegions, type Item, type Region } from './regions.js';
-import { likeness, shapeOf } from './shape.js';
+import { ancestorsOf, hasWords, isMarkedHighlight, type Item, linkFormIn, linkIn, previousElement } from './markup.js';
+import { likeness, measure, type Measure, shapeOf } from './measure.js';
+import { findRegions, type Region } from './regions.js';
 import { isLandmark, isNamedAround, isOffered, nameWords } from './surroundings.js';
-import { headingRow } from './table.js';
+import { headingRow, isBold } from './table.js';
 
 export interface Ranked extends Region {
   readonly features: Features;
@@ -17,7 +15,7 @@ export interface Ranked extends Region {
 }
 
 /** What makes a region a page's records. Sizes are logarithms; the rest are shares of the items. */
-const WEIGHTS = {
+export const LOOKS = {
   /** Distinct items. */
   count: 1.6,
   /** Text in an item that the others lack. */
@@ -65,7 +63,7 @@ const WEIGHTS = {
   /** The item is a part of a larger one that repeats as often. */
   partOfItem: -2,
 };
-type Features = Record<keyof typeof WEIGHTS, number>;
+type Features = Record<keyof typeof LOOKS, number>;
 
 const RECORD_WORDS = /^(?:search)?(?:results?|hits?|products?|records?|listings?)$/;
 /** The items that are measured. */
@@ -80,7 +78,7 @@ export function rankRegions(root: ParentNode): Ranked[] {
   const nesting = nestingOf(regions);
   const ranked = regions.map((region) => {
     const features = { ...region.content, ...placeFeatures(region), ...nesting(region) };
-    return { ...region, features, score: weigh(features, WEIGHTS) };
+    return { ...region, features, score: weigh(features, LOOKS) };
   });
   return ranked.sort((a, b) => b.score - a.score);
 }
@@ -105,6 +103,11 @@ function contentFeatures({ items }: Region, measures: readonly Measure[]) {
     ),
   );
   const distinct = new Set(measures.map(({ runs }) => runs.join())).size / measures.length;
+  const [first, second] = items.map(([start]) => start);
+  const isTabular =
+    first?.name === 'tr' &&
+    (headingRow(first) !== undefined ||
+      (measures[0]?.runs.length === childElements(first).length && isBold(first) && !isBold(second ?? first)));
   const shapes = items.slice(0, SAMPLED).map(([start]) => shapeOf(start));
   return {
     count: Math.log(Math.min(items.length * distinct, 50)),
@@ -125,10 +128,11 @@ function contentFeatures({ items }: Region, measures: readonly Measure[]) {
     cyclic: Number((cycleOf(items.map(([start]) => start))?.variety ?? 0) > 0.5),
     swallows: share(items.slice(0, SAMPLED), swallowsRecord),
     holdsForm: Number(measures.filter(({ boxes }) => boxes > 0).length === 1),
+    tabular: Number(isTabular),
     few: 1 / (items.length - 1),
     onlyLinks: share(
       measures,
-      ({ length, linked, links, runs }) => linked > length * 0.9 && links.length * 2 > runs.length,
+      ({ length, linked, links, runs }) => !isTabular && linked > length * 0.9 && links.length * 2 > runs.length,
     ),
     facet: share(
       measures,
@@ -152,19 +156,9 @@ const swallowsRecord = ([start, ...rest]: Item): boolean =>
 function placeFeatures({ items }: Measured) {
   const starts = items.slice(0, SAMPLED).map(([start]) => start);
   const within = (levels: number, test: (element: Element) => boolean): number =>
-    share(starts.slice(0, 5), (start) => {
-      let element: Element | undefined = start;
-      for (
-        let level = 0;
-        element && element.name !== 'body' && level < levels;
-        level++, element = parentElement(element)
-      )
-        if (test(element)) return true;
-      return false;
-    });
+    share(starts.slice(0, 5), (start) => ancestorsOf(start, levels).some(test));
   const [first] = starts;
   return {
-    tabular: Number(first?.name === 'tr' && headingRow(first) !== undefined),
     named: within(4, (element) => nameWords(element).some((word) => RECORD_WORDS.test(word))),
     labelled:
       new Set(starts.flatMap((start) => inlineLabel(start) ?? inlineLabel(previousElement(start)) ?? [])).size /

@@ -1,13 +1,14 @@
 import { type ChildNode, type Element, isTag, type ParentNode } from 'domhandler';
-import { childElements } from '../../page/dom.js';
 import { groupBy, median, share } from '../../collections.js';
+import { childElements } from '../../page/dom.js';
 import { cycleOf } from './cycles.js';
-import { isMarkedHighlight } from './inline.js';
 import { leadingLabel } from './labels.js';
 import {
   hasWords,
   isCell,
   isUnseen,
+  type Item,
+  itemFrom,
   linkFormIn,
   linkIn,
   mainClass,
@@ -15,11 +16,8 @@ import {
   seenText,
   stepOf,
 } from './markup.js';
-import { likeness, type Shape, shapeOf } from './shape.js';
+import { likeness, type Shape, shapeOf } from './measure.js';
 import { headingRow } from './table.js';
-
-/** The sibling nodes that make up one record. */
-export type Item = readonly [Element, ...ChildNode[]];
 
 /** Items that look alike and may be a page's records. */
 export interface Region {
@@ -27,7 +25,7 @@ export interface Region {
   /** The most elements in one item. */
   readonly span: number;
   /** Elements among the items that look like them and are not records. */
-  readonly intruders?: readonly Element[];
+  readonly adverts?: readonly Element[];
   /** How many of the first items stand outside the container of the rest. */
   readonly leaders?: number;
 }
@@ -173,15 +171,4 @@ function startsMidRecord([first, second]: readonly Element[]): boolean {
     return previous;
   });
   return a !== undefined && b !== undefined && b !== first && likeness(shapeOf(a), shapeOf(b)) >= 0.8;
-}
-
-/** `start` and the siblings after it, up to `span` elements or one that `endsBefore`. */
-export function itemFrom(start: Element, span: number, endsBefore: (element: Element) => boolean): Item {
-  const item: [Element, ...ChildNode[]] = [start];
-  let elements = 1;
-  for (let node = start.next; node && span > 1; node = node.next) {
-    if (isTag(node) && !isMarkedHighlight(node) && (++elements > span || endsBefore(node))) break;
-    item.push(node);
-  }
-  return item;
 }

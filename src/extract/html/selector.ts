@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
+import { frequent } from '../../collections.js';
 import { parentElement } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
-import { frequent } from '../../collections.js';
 import { isStyling, lastingClasses, previousElement, stepOf } from './markup.js';
 import { matcherOf } from './matcher.js';
 
@@ -43,7 +43,7 @@ export function selectorFor(starts: readonly Element[], page: Page): string {
   }
   // A lone record's own id is not that of the next one.
   let steps = ['body', ...levels.map((level) => commonStep(level === starts ? [...level, ...level] : level))];
-  const count = (path: readonly string[]): number => matcherOf(path.join(' > '))(page.root).length;
+  const count = (path: readonly string[]): number => matcherOf(path.join(' > ')).all(page.root).length;
   // Only other containers are ruled out here. Among the records' own siblings, a class may be a passing state.
   const containers = (path: readonly string[]): number => count(path.slice(0, -1));
   for (let depth = levels.length - 1; depth > Math.max(0, levels.length - 6); depth--) {
@@ -60,10 +60,10 @@ export function selectorFor(starts: readonly Element[], page: Page): string {
   return steps.slice(Math.max(0, from)).join(' > ');
 }
 
-/** The end of a selector that leaves out the intruders, where a class tells them from the records. */
-export function exclusion(starts: readonly Element[], intruders: readonly Element[]): string {
+/** The end of a selector that leaves out the adverts, where a class tells them from the records. */
+export function exclusion(starts: readonly Element[], adverts: readonly Element[]): string {
   const own = new Set(starts.flatMap(lastingClasses));
-  const mark = sharedBy(intruders, lastingClasses).find((name) => !own.has(name));
+  const mark = sharedBy(adverts, lastingClasses).find((name) => !own.has(name));
   return mark ? `:not(.${mark})` : '';
 }
 
@@ -78,7 +78,7 @@ export function distinction(starts: readonly Element[], followers: readonly Elem
   );
   const tests = [...refinements(starts), `:is(${[':first-child', ...before].join(', ')})`, ':has(a[href])'];
   const tells = (test: string): boolean => {
-    const matched = new Set(matcherOf(test)(page.root));
+    const matched = new Set(matcherOf(test).all(page.root));
     return starts.every((start) => matched.has(start)) && !followers.some((other) => matched.has(other));
   };
   return tests.find(tells) ?? '';

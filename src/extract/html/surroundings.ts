@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
-import { closest, findElement, parentElement } from '../../page/dom.js';
+import { closest, findElement } from '../../page/dom.js';
 import { pattern, words } from '../../text/lexicon.js';
-import { clean, isHeading, previousElement, seenText } from './markup.js';
+import { ancestorsOf, isHeading, previousElement, textIn } from './markup.js';
 
 /** A carousel wraps its items many times. */
 const HEADING_REACH = 6;
@@ -36,10 +36,9 @@ const OFFER = pattern`${words.suggestion}|${words.offer}`;
 
 /** Whether the heading over the list that begins with `first` offers it, as "Customers also viewed" does. */
 export function isOffered(first: Element): boolean {
-  let holder: Element | undefined = first;
-  for (let level = 0; holder && level < HEADING_REACH; level++, holder = parentElement(holder))
+  for (const holder of ancestorsOf(first, HEADING_REACH))
     for (let other = previousElement(holder); other; other = previousElement(other)) {
-      const text = clean(seenText(other));
+      const text = textIn(other);
       if (text)
         return (
           (isHeading(other) || findElement(other, isHeading) !== undefined) && text.length < 60 && OFFER.test(text)
@@ -51,3 +50,6 @@ export function isOffered(first: Element): boolean {
 /** Whether `element` is a menu, a side bar or the like. A wrapper called "with-sidebar" has the main heading in it. */
 export const isAround = (element: Element): boolean =>
   isLandmark(element) || (isNamedAround(element) && !findElement(element, ({ name }) => name === 'h1'));
+
+/** Whether the list that begins with `first` is beside the answer, or only on offer. */
+export const isSetApart = (first: Element): boolean => ancestorsOf(first).some(isAround) || isOffered(first);

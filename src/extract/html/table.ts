@@ -1,12 +1,31 @@
 import type { Element, ParentNode } from 'domhandler';
-import { childElements, closest } from '../../page/dom.js';
 import { best } from '../../collections.js';
-import { clean, previousElement, seenText } from './markup.js';
+import { childElements, closest, findElements } from '../../page/dom.js';
+import { ancestorsOf, elementsOf, hasWords, previousElement, seenText, textIn } from './markup.js';
 
-export function columnOf(cell: Element): number {
-  let column = 0;
-  for (let at = previousElement(cell); at; at = previousElement(at)) column += Number(at.attribs.colspan) || 1;
-  return column;
+const widthOf = (cell: Element): number => Math.min(Math.max(Math.trunc(Number(cell.attribs.colspan)) || 1, 1), 100);
+
+/** A row's cell in each column, so one that spans columns comes several times. */
+export const columnsOf = (row: Element): Element[] =>
+  (filledRow(row) ?? childElements(row)).flatMap((cell) => Array<Element>(widthOf(cell)).fill(cell));
+
+/** A row's texts as column names, without the signs of sorting. */
+export const headingsIn = (row: Element): string[] =>
+  columnsOf(row).map((cell) =>
+    textIn(cell)
+      .slice(0, 80)
+      .replace(/[\s:▲▼△▽↑↓⇅↕]{1,6}$/, ''),
+  );
+
+/** The few rows before `row`, the nearest first. Headings may have a table of their own. */
+export function rowsAbove(row: Element): Element[] {
+  const isRow = (other: Element): boolean =>
+    other.name === row.name && childElements(other).length > 1 && hasWords(seenText(other));
+  const above: Element[] = [];
+  for (const level of ancestorsOf(row, 5))
+    for (let other = previousElement(level); other && above.length < 3; other = previousElement(other))
+      above.push(...[other, ...(other.name === 'tr' ? [] : findElements(other))].filter(isRow).slice(-3).reverse());
+  return above;
 }
 
 /** The row of heading cells of the table that `row` is in. */
@@ -17,9 +36,14 @@ export function headingRow(row: Element): Element | undefined {
   const body = sections.find(({ name }) => name === 'tbody');
   const rows = head ? childElements(head) : (body ? childElements(body) : []).slice(0, 3);
   const filled = (candidate: Element): number =>
-    childElements(candidate).filter((cell) => (head ?? cell.name === 'th') && clean(seenText(cell))).length;
+    childElements(candidate).filter((cell) => (head ?? cell.name === 'th') && textIn(cell)).length;
   const heading = best(rows, filled);
   return heading && filled(heading) > 1 ? heading : undefined;
+}
+
+export function markedHeadings(row: Element): string[] | undefined {
+  const marked = row.name === 'tr' ? headingRow(row) : undefined;
+  return marked && headingsIn(marked);
 }
 
 const filledRows = new WeakMap<ParentNode, ReadonlyMap<Element, Element[]>>();
@@ -50,3 +74,8 @@ function fillRows(rows: readonly Element[]): Map<Element, Element[]> {
   }
   return filled;
 }
+
+export const isBold = (row: Element): boolean =>
+  childElements(row).every(
+    (cell) => !hasWords(seenText(cell)) || elementsOf([cell]).some(({ name }) => /^(?:b|strong|th)$/.test(name)),
+  );

@@ -1,85 +1,144 @@
 import { hash } from 'node:crypto';
+import { best } from '../../collections.js';
 import { parametersOf } from '../../page/canonical.js';
 import type { Fields, FoundRecord } from '../answer.js';
-import type { Layout } from '../layout.js';
-import { best } from '../../collections.js';
-import { printOf } from '../values.js';
+import { sameValue } from '../compare.js';
+import { type Layout, listOf } from '../layout.js';
+import { TUNING } from '../tuning.js';
+import { own, printOf } from '../values.js';
 import type { Row } from '../view.js';
 import { addressKey, addressWithout, linkOf } from './address.js';
-import { Drift } from './drift.js';
 
-interface Sighting {
+/** A record as it was last met. */
+interface Seen {
   readonly id: string;
   fields: Fields;
   url: string | null;
-  /** The serial number of the view that last showed it. */
+  /** The serial number of the view that showed it. */
   view: number;
 }
 
-/** Records kept to compare later sightings with. */
-const REMEMBERED = 50_000;
+/** The equal rows that a page ends with. More of them may open the next page. */
+export interface LastRows {
+  readonly id: string;
+  readonly count: number;
+}
+
+/** Both keep memory flat: the records that later ones are compared with, and the shared keys in a layout. */
+const MOST = { remembered: 20_000, shared: 2000 };
 
 const idFrom = (text: string): string => hash('sha1', text).slice(0, 16);
+const contentOf = (fields: Fields, names: readonly string[]): string =>
+  names.map((name) => printOf(fields, name)).join('\n');
 
 /** Gives rows their ids, and learns from records that come again which of their parts are volatile. */
 export class Identifier {
   /** Key → the records that have it: nearly always one. */
-  private readonly seen = new Map<string, Sighting[]>();
-  private readonly fieldDrift: Drift;
-  private readonly parameterDrift: Drift;
+  private readonly seen = new Map<string, Seen[]>();
+  /** Field or link parameter → how often it was compared, and how often it differed. */
+  private readonly drift = new Map<string, { compared: number; moved: number }>();
   private views = 0;
+  private hasTwins = false;
 
-  constructor(private readonly layout: Layout) {
-    this.fieldDrift = new Drift(layout.volatile.fields);
-    this.parameterDrift = new Drift(layout.volatile.parameters);
-  }
+  constructor(private readonly layout: Layout) {}
 
-  identify(rows: readonly Row[], base: string): FoundRecord[] {
-    const { link } = this.layout;
+  /** `before`: how the answer's previous page ended. */
+  identify(rows: readonly Row[], base: string, before?: LastRows): { records: FoundRecord[]; last?: LastRows } {
+    const { link, identity, key, list } = this.layout;
     const home = URL.parse(base)?.host ?? '';
     this.views++;
-    return rows.map((row) => this.record(row.fields, link && linkOf(row, link, base), home));
+    const records = rows.map((row) => this.record(row, link && linkOf(row, link, base), home));
+    const isKeyed = identity.link || identity.fields.length === 1;
+    if (!identity.listings || key || (isKeyed && list.kind === 'json')) return { records };
+    const listings = Math.max(identity.listings, isListedTwice(records.map(({ id }) => id)) ? 2 : 1);
+    // A list that has shifted repeats a row across pages too, so that is a twin only on a site that is known for them.
+    const isCarried = before && this.hasTwins && records[0]?.id === before.id;
+    const counts = new Map(isCarried ? [[before.id, before.count * listings]] : []);
+    const numbered = records.flatMap((record, i) => {
+      const { id } = record;
+      const count = counts.get(id) ?? 0;
+      // With a key of its own, a record that comes again further down has only been featured.
+      if (count > 0 && isKeyed && i > 0 && records[i - 1]?.id !== id) return [];
+      counts.set(id, count + 1);
+      if (count % listings > 0) return [];
+      this.hasTwins ||= count > 0;
+      return count === 0 ? record : { ...record, id: idFrom(`${id} ${count / listings + 1}`) };
+    });
+    const id = records.at(-1)?.id ?? '';
+    // Some sites answer every page beyond the last with the last one again.
+    return {
+      records: numbered,
+      last: counts.size > 1 ? { id, count: Math.ceil((counts.get(id) ?? 0) / listings) } : undefined,
+    };
   }
 
   /** The record whose own page is at `url`. What a list showed of it is kept, since a page words it differently. */
   identifyAlone(fields: Fields, url: URL | undefined, base: string): FoundRecord {
-    const key = this.keyOf(fields, url, URL.parse(base)?.host ?? '');
+    const key = this.keyOf({ fields }, url, URL.parse(base)?.host ?? '');
     const [known] = this.seen.get(key) ?? [];
     return known
       ? { id: known.id, url: known.url, fields: known.fields }
       : { id: idFrom(key), url: this.shown(url), fields };
   }
 
-  private record(fields: Fields, link: URL | undefined, home: string): FoundRecord {
-    const key = this.keyOf(fields, link, home);
+  private record(row: Row, link: URL | undefined, home: string): FoundRecord {
+    const { fields, custom } = row;
+    const key = this.keyOf(row, link, home);
     const url = this.shown(link);
-    const holders = this.seen.get(key);
-    const known = holders && this.sameAmong(holders, fields, link !== undefined);
-    if (known) {
-      this.compare(known, fields, url);
-      Object.assign(known, { fields, url, view: this.views });
-      return { id: known.id, url, fields };
+    const holders = this.seen.get(key) ?? [];
+    let seen = this.sameAmong(holders, fields, link !== undefined);
+    if (seen) this.compare(seen, fields, url);
+    else {
+      seen = { id: this.newId(key, fields, holders), fields, url, view: this.views };
+      if (this.seen.size >= MOST.remembered) this.seen.clear();
+      this.seen.set(key, [...holders, seen]);
     }
-    const id = idFrom(holders ? `${key}\n${this.content(fields, this.lasting(fields))}` : key);
-    if (this.seen.size >= REMEMBERED) this.seen.clear();
-    this.seen.set(key, [...(holders ?? []), { id, fields, url, view: this.views }]);
-    return { id, url, fields };
+    Object.assign(seen, { fields, url, view: this.views });
+    return { id: seen.id, url, fields: custom ? { ...fields, ...custom } : fields };
   }
 
-  private keyOf(fields: Fields, url: URL | undefined, home: string): string {
+  /**
+   * Of the records that share a key, the first that was ever met has the key's own id. The layout notes which one that
+   * is, and the field that tells the others from it, so that their order no longer matters.
+   */
+  private newId(key: string, fields: Fields, holders: readonly Seen[]): string {
+    const { identity } = this.layout;
+    let [path, id] = [key, idFrom(key)];
+    const byContent = (): string => idFrom(`${key}\n${contentOf(fields, this.lasting(fields))}`);
+    for (let node = id; ; node = idFrom(path)) {
+      const rival = holders.find((holder) => holder.id === id);
+      const shared = own(identity.shared, node) ?? (rival && this.noteShared(node, rival.fields, fields));
+      if (!shared) return rival ? byContent() : id;
+      const [name, first] = shared;
+      path += `\n${printOf(fields, name)}`;
+      if (idFrom(printOf(fields, name)) !== first) id = listOf(this.layout)?.version ? idFrom(path) : byContent();
+    }
+  }
+
+  private noteShared(node: string, first: Fields, other: Fields): [string, string] | undefined {
+    const { identity } = this.layout;
+    const name = [...identity.telling, ...this.lasting(other)].find(
+      (each) => printOf(first, each) !== printOf(other, each),
+    );
+    const shared = (identity.shared ??= {});
+    return name === undefined || Object.keys(shared).length >= MOST.shared
+      ? undefined
+      : (shared[node] = [name, idFrom(printOf(first, name))]);
+  }
+
+  private keyOf({ fields, custom }: Omit<Row, 'links'>, url: URL | undefined, home: string): string {
     const { key, identity, link, volatile } = this.layout;
-    if (key?.some((name) => printOf(fields, name))) return this.content(fields, key);
+    const all = key ? { ...fields, ...custom } : fields;
+    if (key?.some((name) => printOf(all, name))) return contentOf(all, key);
     if (url && link && identity.link) return addressKey(url, link, volatile.parameters, home);
     const hasKey = identity.fields.some((name) => printOf(fields, name));
-    return this.content(fields, hasKey ? identity.fields : this.lasting(fields));
+    return contentOf(fields, hasKey ? identity.fields : this.lasting(fields));
   }
 
-  private readonly content = (fields: Fields, names: readonly string[]): string =>
-    names.map((name) => printOf(fields, name)).join('\n');
-
   private lasting(fields: Fields): string[] {
-    const { volatile, ignore } = this.layout;
-    return Object.keys(fields).filter((name) => !volatile.fields.includes(name) && !ignore?.includes(name));
+    const { volatile, ignore, added } = this.layout;
+    const passing = [volatile.fields, volatile.ages, ignore, added];
+    return Object.keys(fields).filter((name) => !passing.some((names) => names?.includes(name)));
   }
 
   private shown(url: URL | undefined): string | null {
@@ -87,10 +146,10 @@ export class Identifier {
   }
 
   /** A key that was unique in the sample may not be so everywhere, and two records merged would be one lost. */
-  private sameAmong(holders: readonly Sighting[], fields: Fields, linked: boolean): Sighting | undefined {
+  private sameAmong(holders: readonly Seen[], fields: Fields, linked: boolean): Seen | undefined {
     const { key, identity, volatile } = this.layout;
-    if (key) return holders[0];
-    const differing = (other: Sighting, names: readonly string[]): number =>
+    if (key || holders.length === 0) return holders[0];
+    const differing = (other: Seen, names: readonly string[]): number =>
       names.filter((name) => printOf(fields, name) !== printOf(other.fields, name)).length;
     const lasting = this.lasting(fields);
     const closest = best(holders, (holder) => -differing(holder, lasting));
@@ -101,12 +160,30 @@ export class Identifier {
     return differing(closest, telling) > allowed ? undefined : closest;
   }
 
-  private compare(known: Sighting, fields: Fields, url: string | null): void {
+  private compare(known: Seen, fields: Fields, url: string | null): void {
+    const { volatile } = this.layout;
     if (known.view === this.views) return;
-    for (const name in fields) this.fieldDrift.note(name, printOf(fields, name) !== printOf(known.fields, name));
+    for (const name in fields)
+      this.noteDrift(volatile.fields, name, !sameValue(known.fields, fields, name, this.layout));
     if (url === known.url || url === null || known.url === null) return;
     const [now, then] = [new Map(parametersOf(new URL(url))), new Map(parametersOf(new URL(known.url)))];
     for (const name of new Set([...now.keys(), ...then.keys()]))
-      this.parameterDrift.note(name, now.get(name) !== then.get(name));
+      this.noteDrift(volatile.parameters, name, now.get(name) !== then.get(name), '?');
   }
+
+  private noteDrift(volatile: string[], name: string, moved: boolean, mark = ''): void {
+    const count = this.drift.get(mark + name) ?? { compared: 0, moved: 0 };
+    this.drift.set(mark + name, count);
+    count.compared++;
+    count.moved += Number(moved);
+    const isVolatile =
+      moved && count.compared >= TUNING.drift.comparisons && count.moved > count.compared * TUNING.drift.share;
+    if (isVolatile && !volatile.includes(name)) volatile.push(name);
+  }
+}
+
+/** Whether the second half of a page repeats the first. */
+function isListedTwice(ids: readonly string[]): boolean {
+  const half = ids.length / 2;
+  return ids.every((id, i) => id === ids[(i + half) % ids.length]) && new Set(ids).size > 1;
 }

@@ -1,15 +1,16 @@
-import type { Layout, LinkRule } from '../layout.js';
 import { best, share } from '../../collections.js';
-import { movesWithClock } from '../../text/dates.js';
+import { movesWithClock, withoutAges } from '../../text/dates.js';
 import { pattern, words } from '../../text/lexicon.js';
 import { kindOf } from '../../text/values.js';
+import type { Layout, LinkRule, List } from '../layout.js';
+import { TUNING } from '../tuning.js';
 import { printOf } from '../values.js';
 import { learnLink } from './learn-link.js';
 import {
-  type Aspect,
   differsBetweenViews,
   distinctness,
   fieldNames,
+  type Getter,
   numbersRows,
   type Samples,
   tellingFields,
@@ -18,60 +19,70 @@ import {
 const ID = /^(?:_?id|u?uid|guid|pk|key|objectid|dt_rowid)$/i;
 const CODE_NAME = pattern`${words.code}\.?$`;
 const CODE = /^[A-Z\d][A-Z\d./_-]{3,39}$/;
-const FROM_QUERY = pattern`^_?(?:score|highlight\w*|formatted|ranking\w*|snippets?|matching|matched\w*|cursor|sort|${words.relevance}\w*)$`;
+const FROM_QUERY = pattern`^_?(?:score|highlight\w*|formatted|ranking\w*|snippets?|matching|matched\w*|cursor|sort|${words.relevance}\w*)(?:$|\.)`;
 const EXCERPT = /^(?:\.{3}|…)|\S ?(?:\.{3}|…) ?\S.*(?:\.{3}|…)$/;
 
 const field =
-  (name: string): Aspect =>
+  (name: string): Getter =>
   ({ fields }) =>
     printOf(fields, name);
 
 /** What makes a record the same one, and what about it changes from view to view. */
 export function learnIdentity(
   samples: Samples,
-  list: Layout['list'],
+  list: List,
   drawn?: LinkRule,
 ): Pick<Layout, 'link' | 'identity' | 'volatile'> {
-  const names = fieldNames(samples.rows);
-  const volatile = names.filter((name) => isVolatile(samples, name));
-  const stable = names.filter((name) => !volatile.includes(name));
-  const key = best(
-    stable.filter((name) => keyLikeness(samples, name) > 0),
-    (name) => keyLikeness(samples, name),
+  const { rows, language } = samples;
+  const names = fieldNames(rows);
+  const sourceOf = (name: string): string | undefined =>
+    Object.entries(list.fields ?? {}).find(([, named]) => named === name)?.[0];
+  /** What the site's programmers call a field. */
+  const keyOf = (name: string): string => (list.kind === 'json' && sourceOf(name)) || name;
+  const hasAge = (value: string): boolean =>
+    /\d/.test(value) && value.length < TUNING.longestTitle && movesWithClock(value, language);
+  const ages = names.filter((name) => share(rows.map(field(name)).filter(Boolean), hasAge) > TUNING.aged);
+  const volatile = names.filter((name) =>
+    isVolatile(samples, keyOf(name), (row) =>
+      ages.includes(name) ? withoutAges(field(name)(row), language) : field(name)(row),
+    ),
   );
-  const titlePlace =
-    list.kind === 'html' ? Object.keys(list.fields).find((place) => list.fields[place] === list.title) : undefined;
-  const link = learnLink(samples, titlePlace, drawn);
-  const hasOwnId = list.kind === 'json' && key !== undefined && ID.test(key);
+  const stable = names.filter((name) => !volatile.includes(name) && !ages.includes(name));
+  const likeness = (name: string): number =>
+    Math.max(...[name, keyOf(name)].map((called) => keyLikeness(samples, called, field(name))));
+  const key = best(
+    stable.filter((name) => likeness(name) > 0),
+    likeness,
+  );
+  const link = learnLink(samples, list.kind === 'html' && list.title ? sourceOf(list.title) : undefined, drawn);
+  const hasOwnId = list.kind === 'json' && key !== undefined && ID.test(keyOf(key));
   const byLink = link?.identifies === true && !hasOwnId;
-  const telling = tellingFields(samples.rows, stable).filter((name) => byLink || name !== key);
+  const telling = tellingFields(rows, stable).filter((name) => byLink || name !== key);
   return {
     ...(link && { link: link.rule }),
     identity: { link: byLink, fields: key ? [key] : stable.length > 0 ? stable : names, telling },
-    volatile: { fields: volatile, parameters: link?.volatile ?? [] },
+    volatile: { fields: volatile, parameters: link?.volatile ?? [], ages },
   };
 }
 
-function isVolatile(samples: Samples, name: string): boolean {
-  const values = samples.rows.map(field(name)).filter(Boolean);
-  const isRowNumber =
-    !ID.test(name) && values.every((value) => /^\W?\d+\W?$/.test(value)) && numbersRows(samples, field(name));
+function isVolatile(samples: Samples, name: string, get: Getter): boolean {
+  const values = samples.rows.map(get).filter(Boolean);
+  const isRowNumber = !ID.test(name) && values.every((value) => /^\W?\d+\W?$/.test(value)) && numbersRows(samples, get);
   // A stored score, such as a rating, is data. One that the rows are sorted by is the query's.
   const descends = values.every((value, i) => !(parseFloat(value) > parseFloat(values[i - 1] ?? value)));
   return (
     isRowNumber ||
-    differsBetweenViews(samples, field(name)) ||
+    differsBetweenViews(samples, get) ||
     (FROM_QUERY.test(name) && (descends || name === 'sort')) ||
-    share(values, (value) => value.length < 1000 && EXCERPT.test(value)) > 0.25 ||
-    share(values, (value) => value.length < 50 && movesWithClock(value)) > 0.5
+    share(values, (value) => value.length < 1000 && EXCERPT.test(value)) > 0.25
   );
 }
 
 /** Above 0 for a field that is unique, and whose name or form says that it is meant to be. */
-function keyLikeness({ rows, others }: Samples, name: string): number {
-  if ([rows, ...others].some((view) => view.length > 0 && distinctness(view, field(name)) < 1)) return 0;
+function keyLikeness({ rows, others }: Samples, name: string, get: Getter): number {
+  if ([rows, ...others].some((view) => view.length > 0 && distinctness(view, get) < 1)) return 0;
   if (ID.test(name)) return 4;
-  const values = rows.map(field(name));
+  const values = rows.map(get);
   if (
     words.sharedCode.test(name) ||
     values.some((value) => value.length > 40 || ['date', 'price'].includes(kindOf(value) ?? ''))

@@ -1,10 +1,10 @@
+import { best, share } from '../../collections.js';
 import { parametersOf } from '../../page/canonical.js';
 import type { LinkRule } from '../layout.js';
-import { best, share } from '../../collections.js';
 import { printOf } from '../values.js';
 import type { Row } from '../view.js';
 import { addressKey, isRecordAddress, linkOf, segmentsOf } from './address.js';
-import { type Aspect, differsBetweenViews, distinctness, numbersRows, type Samples } from './samples.js';
+import { differsBetweenViews, distinctness, type Getter, numbersRows, type Samples } from './samples.js';
 
 export interface LearnedLink {
   readonly rule: LinkRule;
@@ -17,7 +17,7 @@ export interface LearnedLink {
 const GAPS = 0.6;
 const POSITION = /^(?:\w*(?:pos|position|rank|index|idx|offset)|row|rownum|hit|start|i)$/i;
 const SEARCH_WORDS = /^(?:q|s|k|kw|hl|\w*(?:query|search|term|keyword|highlight|words)\w*)$/i;
-const ACTION =
+export const ACTION =
   /(?:^|[/?&=_.-])(?:cart|basket|wish\w*|compare|share|login|signin|delete|remove|print|bookmark|favou?rite)(?:$|[/?&=_.-])/i;
 const OWN_ADDRESS = /^(?:\w*(?:permalink|detail)\w*|(?:html_?|web_?|page_?)?(?:url|href|link|path))$/i;
 
@@ -49,7 +49,7 @@ function describe(samples: Samples, source: LinkRule): LearnedLink {
   const linked = { ...samples, rows: samples.rows.filter(urlOf) };
   const urls = linked.rows.flatMap((row) => urlOf(row) ?? []);
   const parameter =
-    (name: string): Aspect =>
+    (name: string): Getter =>
     (row) => {
       const url = urlOf(row);
       return (url && parametersOf(url).find(([other]) => other === name)?.[1]) ?? '';
@@ -79,7 +79,7 @@ function describe(samples: Samples, source: LinkRule): LearnedLink {
   const rule: LinkRule = { ...source, ...(isUniform && { parameters }), path };
   const home = URL.parse(samples.url);
   if (home && !path?.includes('~') && isRecordAddress(home, rule)) delete rule.path;
-  const key: Aspect = (row) => {
+  const key: Getter = (row) => {
     const url = urlOf(row);
     return url ? addressKey(url, rule, volatile, '') : '';
   };
@@ -91,10 +91,10 @@ function describe(samples: Samples, source: LinkRule): LearnedLink {
 }
 
 /** A parameter that all links share goes only if the address is seen, or named, to work without it. */
-function echoesQuery({ rows, query, others }: Samples, name: string, aspect: Aspect): boolean {
-  const written = rows[0] ? aspect(rows[0]) : '';
+function echoesQuery({ rows, query, others }: Samples, name: string, get: Getter): boolean {
+  const written = rows[0] ? get(rows[0]) : '';
   const value = new URLSearchParams(`v=${written}`).get('v') ?? '';
-  const isOptional = others.some((other) => other.length > 0 && !other.some(aspect));
+  const isOptional = others.some((other) => other.length > 0 && !other.some(get));
   const repeats = Object.values(query).some((asked) => asked !== '' && value.includes(asked));
   return isOptional || SEARCH_WORDS.test(name) || (repeats && value.includes('='));
 }
@@ -104,7 +104,7 @@ function pathForm(samples: Samples, urls: readonly URL[], urlOf: (row: Row) => U
   const [first] = paths;
   if (!first || paths.length < 2 || paths.some(({ length }) => length !== first.length)) return undefined;
   const segment =
-    (i: number): Aspect =>
+    (i: number): Getter =>
     (row) => {
       const url = urlOf(row);
       return (url && segmentsOf(url)[i]) ?? '';
@@ -125,7 +125,7 @@ function pathForm(samples: Samples, urls: readonly URL[], urlOf: (row: Row) => U
 }
 
 /** Whether another answer gives the same address to other records, as "/hit/1" is given. */
-function isReused({ rows, others }: Samples, key: Aspect): boolean {
+function isReused({ rows, others }: Samples, key: Getter): boolean {
   const byKey = new Map(rows.map((row) => [key(row), row]));
   const clashes = others.flat().flatMap((other) => {
     const row = byKey.get(key(other));

@@ -1,5 +1,5 @@
-import type { Query } from '../../forms/model.js';
 import { best, share } from '../../collections.js';
+import type { Query } from '../../forms/model.js';
 import { printOf } from '../values.js';
 import type { Row } from '../view.js';
 
@@ -10,20 +10,21 @@ export interface Samples {
   /** The address of the view that has `rows`, and what its links resolve against. */
   readonly url: string;
   readonly base: string;
+  readonly language: string;
   /** The rows of views that answer other queries. */
   readonly others: readonly (readonly Row[])[];
   /** Rows, each with the same record as another view shows it. */
-  readonly twins: readonly (readonly [Row, Row])[];
+  readonly pairs: readonly (readonly [Row, Row])[];
 }
 
 /** Reads one part of a row: a field, a link's parameter, a segment of its path. */
-export type Aspect = (row: Row) => string;
+export type Getter = (row: Row) => string;
 
-const MOST_TWINS = 40;
+const MOST_PAIRS = 40;
 
 /** The share of `rows` with a value of their own. */
-export const distinctness = (rows: readonly Row[], aspect: Aspect): number =>
-  new Set(rows.map(aspect).filter(Boolean)).size / rows.length;
+export const distinctness = (rows: readonly Row[], get: Getter): number =>
+  new Set(rows.map(get).filter(Boolean)).size / rows.length;
 
 /** The fields in which most of `rows` differ from each other. */
 export const tellingFields = (rows: readonly Row[], names: readonly string[]): string[] =>
@@ -34,36 +35,36 @@ export const fieldNames = (rows: readonly Row[]): string[] => [
 ];
 
 /** Pairs rows by their content, since a repeated answer may come in another order. */
-export function findTwins(rows: readonly Row[], others: readonly Row[], least: number): [Row, Row][] {
+export function pairRows(rows: readonly Row[], others: readonly Row[], least: number): [Row, Row][] {
   const names = fieldNames(rows);
   const telling = tellingFields(rows, names);
-  return rows.slice(0, MOST_TWINS).flatMap((row): [Row, Row][] => {
+  return rows.slice(0, MOST_PAIRS).flatMap((row): [Row, Row][] => {
     const size = (name: string): number => Math.min(20, printOf(row.fields, name).length);
     const agreement = (other: Row, among: readonly string[]): number =>
       among.reduce(
         (total, name) => total + (printOf(row.fields, name) === printOf(other.fields, name) ? size(name) : 0),
         0,
       );
-    const twin = best(others, (other) => agreement(other, telling) * 4 + agreement(other, names));
-    return twin && agreement(twin, telling) >= agreement(row, telling) * least && agreement(twin, names) > 0
-      ? [[row, twin]]
+    const same = best(others, (other) => agreement(other, telling) * 4 + agreement(other, names));
+    return same && agreement(same, telling) >= agreement(row, telling) * least && agreement(same, names) > 0
+      ? [[row, same]]
       : [];
   });
 }
 
-/** Whether `aspect` differs between two views of most records. */
-export const differsBetweenViews = ({ twins }: Samples, aspect: Aspect): boolean =>
+/** Whether `get` differs between two views of most records. */
+export const differsBetweenViews = ({ pairs }: Samples, get: Getter): boolean =>
   share(
-    twins.filter(([row, twin]) => aspect(row) || aspect(twin)),
-    ([row, twin]) => aspect(row) !== aspect(twin),
+    pairs.filter(([row, other]) => get(row) || get(other)),
+    ([row, other]) => get(row) !== get(other),
   ) > 0.5;
 
 /**
- * Whether `aspect` numbers the rows of a first page: 1, 2, 3, or "pos_0", "pos_1". Groups and columns show them in
+ * Whether `get` numbers the rows of a first page: 1, 2, 3, or "pos_0", "pos_1". Groups and columns show them in
  * another order. `gaps` is the share of the numbers that adverts may have taken.
  */
-export function numbersRows({ rows }: Samples, aspect: Aspect, gaps = 0): boolean {
-  const parts = rows.map((row) => /^(.{0,30}?)(\d{1,5})(\D{0,2})$/.exec(aspect(row)));
+export function numbersRows({ rows }: Samples, get: Getter, gaps = 0): boolean {
+  const parts = rows.map((row) => /^(.{0,30}?)(\d{1,5})(\D{0,2})$/.exec(get(row)));
   const numbers = new Set(parts.flatMap((part) => (part && part[1] === parts[0]?.[1] ? Number(part[2]) : [])));
   const places = rows.length / (1 - gaps);
   const last = numbers.has(0) ? places - 1 : places;

@@ -1,19 +1,16 @@
+import { median, share, sum, weigh } from '../../collections.js';
 import { textOf } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import type { Json } from '../answer.js';
 import { clean, seenText } from '../html/markup.js';
-import type { JsonList } from '../layout.js';
-import { best, median, share, sum, weigh } from '../../collections.js';
+import { reasons } from '../tuning.js';
 import { isList, isObject } from '../values.js';
 import type { Row, View } from '../view.js';
-import { drawnColumns } from './drawn.js';
 import { leavesOf, valuesIn } from './paths.js';
-import { fragmentPage, isMarkup, jsonRows, membersOf } from './rows.js';
+import { BESIDE_RECORDS, fragmentPage, isMarkup, jsonRowReader, membersOf } from './rows.js';
 
 type JsonView = Extract<View, { kind: 'json' }>;
 
-const BESIDE_RECORDS =
-  /facet|aggregation|bucket|filter|suggest|option|column|menu|breadcrumb|error|trending|recommend|^links$|^ads$/i;
 const SAMPLED = 30;
 /** Shorter values turn up in any page by chance. */
 const TELLING_LENGTH = 3;
@@ -38,15 +35,16 @@ function ownTexts(rows: readonly Row[]): string[][] {
   return texts.map((own) => own.filter((text) => rows.length === 1 || !texts.every((other) => other.includes(text))));
 }
 
-/** The array that holds the records. With `drawn`, they must be visible there, and not as a list's options. */
-export function chooseArray({ value: root, url }: JsonView, repeat?: View, drawn?: Page): JsonList | undefined {
+/** The arrays that may hold the records, the best first. With `drawn`, they must be visible there, and not as options. */
+export function rankArrays({ value: root, url }: JsonView, repeat?: View, drawn?: Page) {
   const page = drawn && shownText(drawn);
   const again = repeat?.kind === 'json' ? JSON.stringify(repeat.value).toLowerCase() : undefined;
   const candidates = valuesIn(root)
     .filter(({ value }) => holdsRecords(value))
     .flatMap(({ path, value }) => {
-      const list: JsonList = { kind: 'json', path: [...path] };
-      const rows = jsonRows(root, list, url);
+      const members = membersOf(value);
+      const rowOf = jsonRowReader({ kind: 'json', path: [] });
+      const rows = members.map((member) => rowOf(member, url));
       const texts = ownTexts(rows.slice(0, SAMPLED));
       // A long value may be drawn cut short.
       const seen = texts
@@ -64,11 +62,9 @@ export function chooseArray({ value: root, url }: JsonView, repeat?: View, drawn
           : 0,
       };
       const score = weigh(features, WEIGHTS);
-      return features.beside && score < 3 ? [] : [{ list, rows, score, positional: membersOf(value).some(isList) }];
+      return features.beside && score < 3 ? [] : [{ path: [...path], members, score, why: reasons(features, WEIGHTS) }];
     });
-  const chosen = best(candidates, ({ score }) => score);
-  const columns = chosen?.positional && drawn ? drawnColumns(chosen.rows, drawn) : undefined;
-  return chosen && { ...chosen.list, ...(columns && { columns }) };
+  return candidates.sort((a, b) => b.score - a.score);
 }
 
 /** Replies to several requests in one array: each member holds a list, and little else. */
@@ -82,7 +78,7 @@ const isBatch = (value: Json, rows: readonly Row[]): boolean =>
       leavesOf(inner.value).length > leavesOf(value).length * 0.6,
   );
 
-const shownText = (drawn: Page): string => clean(drawn.root.children.map(seenText).join('')).toLowerCase();
+export const shownText = (drawn: Page): string => clean(drawn.root.children.map(seenText).join('')).toLowerCase();
 
 /** Where a reply holds ready-made markup that the page shows, the longest first. */
 export function markupPaths({ value: root, url }: JsonView, drawn?: Page): string[][] {

@@ -1,14 +1,21 @@
+import type { Element } from 'domhandler';
+import { best, median, share, tally } from '../../collections.js';
 import { actionAt } from '../../forms/links.js';
-import { childElements, findElements, textOf } from '../../page/dom.js';
+import { findElement, findElements } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
-import { hrefOf } from '../html/markup.js';
-import { headingRow } from '../html/table.js';
+import { plainNumbers } from '../../text/numbers.js';
+import { runsOf } from '../../text/words.js';
+import type { Json } from '../answer.js';
+import { hrefOf, textIn } from '../html/markup.js';
+import { columnsOf, headingRow, headingsIn, rowsAbove } from '../html/table.js';
 import { asAddressPart, webAddress } from '../identity/address.js';
-import { distinctness, fieldNames } from '../identity/samples.js';
-import type { LinkRule } from '../layout.js';
-import { best, tally } from '../../collections.js';
-import { printOf } from '../values.js';
+import { distinctness, fieldNames, tellingFields } from '../identity/samples.js';
+import type { JsonList, LinkRule } from '../layout.js';
+import { isObject, own, printOf } from '../values.js';
 import type { Row } from '../view.js';
+import { shownText } from './choose.js';
+import { leavesOf } from './paths.js';
+import { entriesOf, jsonRowReader } from './rows.js';
 
 const SAMPLED = 30;
 
@@ -19,22 +26,28 @@ export function drawnLink(all: readonly Row[], drawn: Page): LinkRule | undefine
     const href = hrefOf(element);
     return (href && webAddress(href, drawn.base)) || [];
   });
+  const rule = linkTemplate(rows, () => addresses);
+  if (!rule) return undefined;
+  const linked = addresses.filter((url) =>
+    rows.some(({ fields }) => templatesOf(url, printOf(fields, rule.from)).includes(rule.template)),
+  );
+  const action = actionAt(drawn, linked.map(String));
+  return { ...rule, ...(action && { action }) };
+}
+
+/** The field that stands in the rows' addresses, and the address with `{}` in its place. */
+export function linkTemplate(rows: readonly Row[], addressesOf: (row: Row) => readonly URL[]): LinkRule['fromField'] {
   const rules = fieldNames(rows).flatMap((from) => {
     if (distinctness(rows, ({ fields }) => printOf(fields, from)) < 0.9) return [];
-    const templates = rows.flatMap(({ fields }) => [
-      ...new Set(addresses.flatMap((url) => templatesOf(url, printOf(fields, from)))),
+    const templates = rows.flatMap((row) => [
+      ...new Set(addressesOf(row).flatMap((url) => templatesOf(url, printOf(row.fields, from)))),
     ]);
     // Without its other parameters a template fits more links, so at a tie the fuller one wins.
     const [template, count = 0] = best(tally(templates), ([form, times]) => times + form.length / 1e4) ?? [];
     return template && count >= Math.min(rows.length * 0.6, 5) ? [{ from, template, count }] : [];
   });
   const rule = best(rules, ({ count }) => count);
-  if (!rule) return undefined;
-  const own = addresses.filter((url) =>
-    rows.some(({ fields }) => templatesOf(url, printOf(fields, rule.from)).includes(rule.template)),
-  );
-  const action = actionAt(drawn, own.map(String));
-  return { from: rule.from, template: rule.template, ...(action && { action }) };
+  return rule && { from: rule.from, template: rule.template };
 }
 
 /** `url` with `{}` where `value` stands as a whole part of it: once as it is, once without other parameters. */
@@ -50,27 +63,133 @@ function templatesOf(url: URL, value: string): string[] {
   return [full, own ? `${path}?${own}` : path];
 }
 
-/** Names for the values of rows that are arrays: the headings of the columns that the page draws them in. */
-export function drawnColumns(rows: readonly Row[], drawn: Page): string[] | undefined {
-  const valuesOf = ({ fields }: Row): string[] => Object.keys(fields).map((name) => printOf(fields, name));
-  const lines = findElements(drawn.root, ({ name }) => name === 'tr').map((line) => ({
-    line,
-    cells: childElements(line).map(textOf),
-  }));
-  const pairs = rows.slice(0, SAMPLED).flatMap((row) => {
-    const values = valuesOf(row);
-    const shown = best(lines, ({ cells }) => values.filter((value) => value && cells.includes(value)).length);
-    return shown && values.some((value) => value && shown.cells.includes(value)) ? [{ values, ...shown }] : [];
-  });
-  const [first] = pairs;
-  const heading = first && headingRow(first.line);
-  if (!heading) return undefined;
-  const headings = childElements(heading).map(textOf);
-  return first.values.map((_, i) => {
-    const columns = pairs.flatMap(({ values, cells }) =>
-      cells.flatMap((cell, column) => (cell && cell === values[i] ? [column] : [])),
+/** A list that flattens the nested objects of `members`, and names their values by the table that the page draws. */
+export function learnJsonList(path: string[], members: readonly Json[], url: string, drawn?: Page): JsonList {
+  const sample = members.slice(0, SAMPLED);
+  const valuesAt = (key: string): Json[] =>
+    sample.map(
+      (member) => own(Object.fromEntries(entriesOf(member, (outer) => key.startsWith(`${outer}.`))), key) ?? null,
     );
-    const [column] = best(tally(columns), ([, times]) => times) ?? [headings.length === first.values.length ? i : -1];
-    return headings[column] || `column ${i + 1}`;
+  // An object that has other keys in each record is a table of its own.
+  const isFlat = (key: string): boolean => {
+    const sizes = valuesAt(key)
+      .filter(isObject)
+      .map((object) => Object.keys(object));
+    return (
+      key.split('.').length < 4 &&
+      sizes.length > 0 &&
+      new Set(sizes.flat()).size <= 2 * median(sizes.map(({ length }) => length))
+    );
+  };
+  const flat = new Map<string, boolean>();
+  const keys = new Set(
+    sample.flatMap((member) =>
+      entriesOf(member, (key) => flat.get(key) ?? Boolean(flat.set(key, isFlat(key)).get(key))).map(([key]) => key),
+    ),
+  );
+  const list: JsonList = {
+    kind: 'json',
+    version: 2,
+    path,
+    fields: Object.fromEntries([...keys].map((key) => [key, key])),
+  };
+  const rowOf = jsonRowReader(list);
+  const headings = drawn
+    ? drawnHeadings(
+        sample.map((member) => rowOf(member, url)),
+        drawn,
+      )
+    : new Map<string, string>();
+  const named = [...keys].map((key): [string, string] => {
+    const heading = headings.get(key);
+    return [key, heading && !keys.has(heading) ? heading : key];
+  });
+  return { ...list, fields: Object.fromEntries(named) };
+}
+
+/** The words and numbers of a text, such that 1234.5 and "$1,234.50" have the same. */
+const tokensOf = (text: string): string[] =>
+  runsOf(
+    plainNumbers(text.replace(/(?<=\d)[.,]\d+|(?<=-\d\d)T.*/g, (tail) => (/^[.,]\d{3}$/.test(tail) ? tail : ''))),
+  ).map((run) => run.replace(/^0+(?=\d)/, ''));
+
+/** Whether `text` shows `value`, perhaps cut short or in the page's own format. A date needs its year and its day. */
+function shows(text: ReadonlySet<string>, value: string): boolean {
+  const tokens = tokensOf(value);
+  const wanted = /^\d{4}-\d\d-\d\d/.test(value) ? tokens.filter((_, i) => i !== 1) : tokens;
+  return wanted.length > 0 && wanted.slice(0, 3).every((token) => text.has(token));
+}
+
+/** Field → the heading of the column that draws it and nothing else. */
+function drawnHeadings(rows: readonly Row[], drawn: Page): Map<string, string> {
+  const isRow = ({ name, attribs }: Element): boolean => name === 'tr' || attribs.role === 'row';
+  const lines = findElements(drawn.root, isRow)
+    .slice(0, SAMPLED * 4)
+    .map((line) => ({ line, cells: columnsOf(line).map((cell) => new Set(tokensOf(textIn(cell)))) }));
+  const names = fieldNames(rows);
+  const pairs = rows.flatMap(({ fields }) => {
+    const found = lines.map(({ line, cells }) => {
+      const fills = (cell: ReadonlySet<string>, value: string): boolean =>
+        shows(cell, value) && cell.size <= tokensOf(value).length + 1;
+      return {
+        line,
+        hits: cells.flatMap((cell, column) =>
+          names.filter((name) => fills(cell, printOf(fields, name))).map((name) => `${column} ${name}`),
+        ),
+      };
+    });
+    return (
+      best(
+        found.filter(({ hits }) => hits.length > 1),
+        ({ hits }) => hits.length,
+      ) ?? []
+    );
+  });
+  const first = pairs[0]?.line;
+  const top =
+    first &&
+    (headingRow(first) ??
+      rowsAbove(first).find((row) =>
+        findElement(row, ({ name, attribs }) => name === 'th' || attribs.role === 'columnheader'),
+      ));
+  const free = top ? headingsIn(top) : [];
+  const headings = new Map<string, string>();
+  for (const [hit, times] of [...tally(pairs.flatMap(({ hits }) => hits))].sort((a, b) => b[1] - a[1])) {
+    const [column, name] = [parseInt(hit), hit.slice(hit.indexOf(' ') + 1)];
+    const heading = free[column];
+    if (!heading || headings.has(name) || times < pairs.length / 2) continue;
+    headings.set(name, heading);
+    free[column] = '';
+  }
+  return headings;
+}
+
+const LOCATES =
+  /^(?:_?id|u?uid|guid|key|url|href|link)$|(?:^|[._])(?:lat|latitude|lon|lng|longitude|x|y)$|coord|geo|location|address|street|city|zip|post_?code|postal/i;
+
+/** The fields that the page never shows, but for those that locate a record. */
+export function undrawnFields(all: readonly Row[], { fields: names = {} }: JsonList, drawn: Page): string[] {
+  const sources = findElements(drawn.root)
+    .flatMap(({ attribs }) => attribs.src ?? attribs.href ?? [])
+    .join(' ');
+  const text = new Set(tokensOf(shownText(drawn)));
+  const isShown = (value: string): boolean => shows(text, value) || (value.includes('/') && sources.includes(value));
+  // A virtual list draws only its first rows.
+  const telling = tellingFields(all, fieldNames(all));
+  const rows = all
+    .slice(0, SAMPLED)
+    .filter(({ fields }) =>
+      telling.some((name) => /\p{L}/u.test(printOf(fields, name)) && isShown(printOf(fields, name))),
+    );
+  return Object.entries(names).flatMap(([key, name]) => {
+    const filled = rows
+      .map(({ fields }) => own(fields, name) ?? '')
+      .filter((value) => value === true || value === false || leavesOf(value).some(Boolean));
+    return name === key &&
+      !LOCATES.test(key) &&
+      filled.length > 0 &&
+      share(filled, (value) => leavesOf(value).some(isShown)) < 0.5
+      ? name
+      : [];
   });
 }

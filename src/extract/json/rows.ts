@@ -3,9 +3,9 @@ import { type Page, parsePage } from '../../page/page.js';
 import type { Json } from '../answer.js';
 import { hrefOf } from '../html/markup.js';
 import type { JsonList } from '../layout.js';
-import { freeName, isList, isObject } from '../values.js';
+import { freeName, isList, isObject, own } from '../values.js';
 import type { Row } from '../view.js';
-import { valueAt } from './paths.js';
+import { valueAt, valuesIn } from './paths.js';
 
 /** Keys under which search engines, GraphQL and JSON:API put the record proper. */
 const WRAPPERS = new Set(['node', '_source', 'attributes', 'fields', 'document', 'properties']);
@@ -25,30 +25,64 @@ export const membersOf = (value: Json | undefined): readonly Json[] =>
     (member) => typeof member === 'object' && member !== null,
   );
 
-function entriesOf(member: Json, columns: readonly string[] = []): [string, Json][] {
+/** A record's values under their keys. A nested object is flattened if `isFlat` says so of its key. */
+export function entriesOf(
+  member: Json,
+  isFlat: (key: string) => boolean,
+  columns: readonly string[] = [],
+): [string, Json][] {
   if (isList(member)) return member.map((value, i) => [columns[i] ?? `column ${i + 1}`, value]);
-  if (!isObject(member)) return [];
-  return Object.entries(member).flatMap(([key, value]): [string, Json][] =>
-    WRAPPERS.has(key) && isObject(value) ? Object.entries(value) : [[key, value]],
-  );
+  const flatten = ([key, value]: [string, Json]): [string, Json][] => {
+    if (!isFlat(key) || !(isObject(value) || value === null || value === '')) return [[key, value]];
+    return Object.entries(isObject(value) ? value : {}).flatMap(([inner, held]) => flatten([`${key}.${inner}`, held]));
+  };
+  return Object.entries(isObject(member) ? member : {})
+    .flatMap(([key, value]): [string, Json][] =>
+      WRAPPERS.has(key) && isObject(value) ? Object.entries(value) : [[key, value]],
+    )
+    .flatMap(flatten);
 }
 
-export function jsonRows(root: Json, { path, columns }: JsonList, url: string): Row[] {
-  return membersOf(valueAt(root, path)).map((member) => {
+/** Reads the members of a list as rows. */
+export function jsonRowReader({ columns, fields: names }: JsonList): (member: Json, url: string) => Row {
+  const flat = new Set(
+    Object.keys(names ?? {}).flatMap((key) => [...key.matchAll(/\./g)].map(({ index }) => key.slice(0, index))),
+  );
+  const isFlat = (key: string): boolean => flat.has(key);
+  return (member, url) => {
     const fields: Record<string, Json> = {};
     const links = new Map<string, string>();
-    for (const [key, value] of entriesOf(member, columns)) {
-      const name = freeName(key, (taken) => Object.hasOwn(fields, taken));
+    for (const [key, value] of entriesOf(member, isFlat, columns)) {
+      const name = freeName(own(names, key) ?? key, (taken) => Object.hasOwn(fields, taken));
       fields[name] = value;
       if (typeof value !== 'string') continue;
       if (ADDRESS.test(value) && !PICTURE.test(value)) links.set(name, value);
       else if (isMarkup(value)) {
         const fragment = fragmentPage(value, url).root;
-        const link = findElement(fragment, (element) => hrefOf(element) !== undefined);
+        const link = findElement(fragment, (element) => hrefOf(element, false) !== undefined);
         if (link?.attribs.href) links.set(name, link.attribs.href);
         fields[name] = textOf(fragment);
       }
     }
     return { fields, links };
-  });
+  };
+}
+
+/** The names of what a reply may hold beside its records. */
+export const BESIDE_RECORDS =
+  /facet|aggregation|bucket|filter|suggest|option|column|menu|breadcrumb|error|trending|recommend|^links$|^ads$/i;
+
+/** The records at `path`. A list of one may come as a lone object, there or elsewhere, which `isRecord` tells. */
+export function recordsAt(root: Json, path: readonly string[], isRecord: (member: Json) => boolean): readonly Json[] {
+  const list = valueAt(root, path);
+  if (isObject(list) && isRecord(list)) return [list];
+  const members = membersOf(list);
+  if (members.length > 0) return members;
+  const lone = valuesIn(root).filter(
+    (found) =>
+      isObject(found.value) &&
+      !found.path.some((key) => BESIDE_RECORDS.test(key) || /^\d+$/.test(key)) &&
+      isRecord(found.value),
+  );
+  return lone.slice(0, 1).map(({ value }) => value);
 }

@@ -1,5 +1,5 @@
-import { EDGE } from './lines.js';
 import { pattern, words } from '../../text/lexicon.js';
+import { EDGE } from './lines.js';
 
 /** Why a number may be the total, and how far that is trusted. A bare number counts only once its behaviour has shown it. */
 export const STRENGTH = { fittingRange: 4, found: 3, partOf: 3, counted: 2, otherRange: 2, inAll: 1, bare: 0 } as const;
@@ -81,7 +81,7 @@ export function claimsIn(line: string, shown: number): Claims {
     } else {
       const reason = reasonFor(left, right, shown, fits, numbers.length);
       const approximate = before.about.test(left) || after.orMore.test(right);
-      if (reason) claims.totals.push({ total, approximate, reason, wording: wordingOf(left, right) });
+      claims.totals.push({ total, approximate, reason, wording: wordingOf(left, right) });
     }
   }
   return claims;
@@ -93,19 +93,13 @@ function spansPage(line: string, numbers: readonly RegExpExecArray[], shown: num
   return numbers.length === 3 && to - from + 1 === shown && total > to && !words.page.test(line);
 }
 
-function reasonFor(
-  left: string,
-  right: string,
-  shown: number,
-  rangeFits: boolean,
-  numbers: number,
-): Claim['reason'] | undefined {
+function reasonFor(left: string, right: string, shown: number, rangeFits: boolean, numbers: number): Claim['reason'] {
   if (before.rangeOf.test(left)) return rangeFits ? 'fittingRange' : 'otherRange';
-  if (after.partOf.test(right) || before.showing.test(left)) return undefined;
+  if (after.partOf.test(right) || before.showing.test(left)) return 'bare';
   const part = before.partOf.exec(left)?.[1];
   const counted = after.things.test(right) || before.named.test(left);
   if (part !== undefined)
-    return Number(part) >= shown && (counted || (shown > 1 && Number(part) === shown)) ? 'partOf' : undefined;
+    return Number(part) >= shown && (counted || (shown > 1 && Number(part) === shown)) ? 'partOf' : 'bare';
   // In any language, the third number beside a range that fits the page is the total.
   if (rangeFits && numbers === 3 && shown > 1) return 'fittingRange';
   if (before.found.test(left) || after.found.test(right)) return 'found';
@@ -113,7 +107,7 @@ function reasonFor(
   return counted ? 'counted' : 'bare';
 }
 
-function wordingOf(left: string, right: string): string {
+export function wordingOf(left: string, right: string): string {
   // Only how the words begin, so that singular and plural are one wording.
   const next = /^\+? ?(\p{L}{1,4})/u.exec(right)?.[1];
   return next ? `# ${next}` : `${/(\p{L}{1,4})\p{L}{0,20}\W{0,3}$/u.exec(left)?.[1] ?? ''} #`;

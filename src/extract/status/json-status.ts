@@ -1,10 +1,10 @@
+import { plainNumbers } from '../../text/numbers.js';
 import type { Json } from '../answer.js';
 import { type Located, valueAt, valuesIn } from '../json/paths.js';
 import { fragmentPage, isMarkup } from '../json/rows.js';
 import { isList, isObject } from '../values.js';
 import type { Claim, Claims } from './claims.js';
 import { type Line, linesAround } from './lines.js';
-import { plainNumbers } from '../../text/numbers.js';
 
 const THINGS = '(?:count|results?|hits?|items?|records?|elements|rows|entries|match(?:es)?|found|size|docs|products)';
 const TOTAL = new RegExp(
@@ -49,7 +49,7 @@ export function jsonStatus(root: Json, path: readonly string[], shown: number, u
   return {
     totals,
     ...(grandTotal !== undefined && { grandTotal }),
-    tooMany: named(CUT).some(({ value }) => value === true),
+    tooMany: named(CUT).some(({ value }) => value === true || value === 'true'),
     lines: outside.flatMap((found) => linesOf(found, url)),
     listed: isList(list) || typeof list === 'string',
     failed: hasError,
@@ -78,7 +78,6 @@ function claimOf(root: Json, { path, value }: Located, listPath: readonly string
     siblings.numFoundExact === false;
   const counted = COUNT.test(key) && key !== 'size' && key !== 'rows' && (total > shown || total === 0);
   const reason = TOTAL.test(key.replace(ESTIMATE, '')) ? 'found' : counted ? 'counted' : 'bare';
-  if (reason === 'bare' && /page|offset|start|limit|size|^to$|end|last/.test(key)) return undefined;
   return { total, approximate, reason, wording: path.join('.') };
 }
 

@@ -1,14 +1,15 @@
 import { type ChildNode, type Element, isTag, isText, type ParentNode } from 'domhandler';
 import { INLINE } from '../../page/dom.js';
-import { clean, isUnseen } from '../html/markup.js';
-import type { Item } from '../html/regions.js';
 import { plainNumbers } from '../../text/numbers.js';
+import { clean, isUnseen, type Item } from '../html/markup.js';
 
 /** A line of text outside a page's records, with its numbers plain. */
 export interface Line {
   readonly text: string;
   /** How many lines it is from the records: negative before them, positive after, 0 if there are none. */
   readonly offset: number;
+  /** How many records stand before it. */
+  readonly after?: number;
   /** The markup calls it an error. */
   readonly alert: boolean;
 }
@@ -38,13 +39,14 @@ export function linesAround(root: ParentNode, items: readonly Item[]): Line[] {
   for (let parent = items[0]?.[0].parent; parent; parent = parent.parent) holders.add(parent);
   const lines: { -readonly [Key in keyof Line]: Line[Key] }[] = [];
   let [first, last] = [-1, -1];
+  let passed = 0;
   let text = '';
   let alerted = false;
 
   const end = (): void => {
     if (text === '') return;
     const line = clean(text);
-    if (line && line.length <= LONGEST_LINE) lines.push({ text: line, offset: 0, alert: alerted });
+    if (line && line.length <= LONGEST_LINE) lines.push({ text: line, offset: 0, after: passed, alert: alerted });
     text = '';
     alerted = false;
   };
@@ -68,6 +70,7 @@ export function linesAround(root: ParentNode, items: readonly Item[]): Line[] {
         alerted ||= inAlert && node.data.trim() !== '';
       } else if (listed.has(node)) {
         end();
+        if (node === items[passed]?.[0]) passed++;
         last = lines.length;
         if (first < 0) first = last;
       } else if (isTag(node)) addElement(node, inAlert);

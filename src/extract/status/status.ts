@@ -3,11 +3,13 @@ import type { Count } from '../answer.js';
 import { type Claims, claimsIn } from './claims.js';
 import type { JsonStatus } from './json-status.js';
 import type { Line } from './lines.js';
-import { type PlacedClaim, Totals } from './totals.js';
-import { type Message, messageIn, offersSuggestions, type Said, saysNothing, saysTrouble } from './verdict.js';
+import { type Message, messageIn, offersSuggestions, saysNothing, saysTrouble, type WordedLine } from './message.js';
+import { type Extent, type PlacedClaim, Totals } from './totals.js';
 
 export interface Status extends Message {
   readonly count: Count;
+  /** Every number that may be the total. */
+  readonly claims: readonly PlacedClaim[];
 }
 
 export interface Surroundings {
@@ -15,6 +17,8 @@ export interface Surroundings {
   readonly json?: JsonStatus;
   /** How many records the page lists. */
   readonly shown: number;
+  /** Absent where the page is only looked at, and nothing is to be learned from it. */
+  readonly extent?: Extent;
   /** They are those that the untouched form page lists, so what that page says holds here too. */
   readonly asBlank?: boolean;
   /** They only resemble the records that were learned. */
@@ -32,7 +36,7 @@ export const isJustAbove = ({ offset }: Line): boolean => offset < 0 && offset >
 /** Reads what a site says about each answer: its size, or why it has no records. */
 export class StatusReader {
   private readonly standing: ReadonlySet<string>;
-  private readonly totals: Totals;
+  readonly totals: Totals;
 
   /** `standing`: lines that are no news, such as those of the untouched form page. */
   constructor(standing: readonly string[], provenTotals: string[]) {
@@ -42,8 +46,12 @@ export class StatusReader {
 
   /** With records on the page, `says` is set only if they are suggestions. */
   read(around: Surroundings, query: Query, pageNumber: number): Status {
+    const { count, claims } = this.count(around, query);
+    return { claims, ...this.judge(around, count, query, pageNumber) };
+  }
+
+  private judge(around: Surroundings, count: Count, query: Query, pageNumber: number): Omit<Status, 'claims'> {
     const { lines, json, shown } = around;
-    const count = this.count(around, query, pageNumber);
     if (shown > 0) {
       // A style sheet may hide such words on every page, so a total or a later page overrules them.
       if (pageNumber > 1 || count.total !== undefined) return { count };
@@ -61,11 +69,11 @@ export class StatusReader {
   }
 
   /** The lines that the untouched form page lacks. */
-  private news(lines: readonly Line[], query: Query): Said[] {
-    return lines.flatMap((line) => (this.standing.has(line.text) ? [] : { ...line, words: wordsOf(line, query) }));
+  private news(lines: readonly Line[], query: Query): WordedLine[] {
+    return lines.flatMap((line) => (this.standing.has(line.text) ? [] : { ...line, words: ownWords(line, query) }));
   }
 
-  private count({ lines, json, shown, asBlank }: Surroundings, query: Query, pageNumber: number): Count {
+  private count({ lines, json, shown, asBlank, extent }: Surroundings, query: Query): Status {
     const claims: PlacedClaim[] = json?.totals.map((claim) => ({ ...claim, near: true, standing: false })) ?? [];
     const limits: Omit<Claims, 'totals'> = { ...json };
     let announced = json?.tooMany ?? false;
@@ -75,27 +83,29 @@ export class StatusReader {
       const near = distance <= NEAR;
       const standing = this.standing.has(line.text) && !(asBlank && near);
       if ((standing && !near) || ((standing || !near) && !HAS_DIGIT.test(line.text))) continue;
-      const { totals, cap, tooMany, grandTotal } = claimsIn(wordsOf(line, query), shown);
+      const { totals, cap, tooMany, grandTotal } = claimsIn(ownWords(line, query), shown);
       for (const claim of totals) claims.push({ ...claim, near, standing });
       limits.cap ??= cap;
       limits.grandTotal ??= grandTotal;
       announced ||= !standing && (tooMany === true || cap !== undefined);
     }
-    const { total, approximate } = this.totals.choose(claims, shown, pageNumber) ?? {};
+    if (extent && shown > 0) this.totals.observe(claims, shown, extent);
+    const { total, approximate } = this.totals.rank(claims, shown).find(({ credible }) => credible)?.claim ?? {};
     const { cap, grandTotal } = limits;
     const fitsCap = total !== undefined && cap !== undefined && total < cap;
-    return {
+    const count = {
       ...(total !== undefined && { total }),
       ...(approximate && { approximate }),
       ...(announced && !fitsCap && { cutNotice: true }),
       ...(cap !== undefined && !fitsCap && { cap }),
       ...(grandTotal !== undefined && grandTotal >= (total ?? 0) && { grandTotal }),
     };
+    return { count, claims };
   }
 }
 
 /** A page repeats the query, whose words must not be taken for the site's. */
-function wordsOf({ text }: Line, query: Query): string {
+function ownWords({ text }: Line, query: Query): string {
   const values = Object.values(query)
     .map((value) => value.toLowerCase().trim())
     .filter(Boolean);
@@ -107,4 +117,4 @@ function wordsOf({ text }: Line, query: Query): string {
 
 /** Lines that say "nothing found" on a page with records: a style sheet hides them, and they mean nothing. */
 export const idleNotices = (lines: readonly Line[], query: Query): string[] =>
-  lines.filter((line) => saysNothing({ ...line, words: wordsOf(line, query) })).map(({ text }) => text);
+  lines.filter((line) => saysNothing({ ...line, words: ownWords(line, query) })).map(({ text }) => text);

@@ -1,5 +1,4 @@
-import { best } from '../../collections.js';
-import { type Claim, STRENGTH } from './claims.js';
+import { type Claim, STRENGTH, wordingOf } from './claims.js';
 
 export interface PlacedClaim extends Claim {
   /** Close to the records. */
@@ -8,49 +7,103 @@ export interface PlacedClaim extends Claim {
   readonly standing: boolean;
 }
 
-interface Conduct {
-  /** The sizes of the first pages whose records it counted exactly. */
-  readonly matched: Set<number>;
-  exceeded: boolean;
-  refuted: boolean;
+/** How far an answer has been read, this page included. */
+export interface Extent {
+  readonly read: number;
+  /** Wording → its number on the previous page. Absent on a first page. */
+  readonly earlier?: ReadonlyMap<string, number>;
 }
 
-const MATCHES_NEEDED = 2;
+/** How one wording's number has compared with the records that were read. */
+interface History {
+  /** The sizes of the answers that it has counted exactly. */
+  readonly matched: Set<number>;
+  /** It has been greater than a page, so it does not count the page. */
+  exceeded: boolean;
+  /** More records have been read than it said. */
+  contradicted: boolean;
+}
+
 const MOST_WORDINGS = 500;
 
-/** Picks a page's total, and learns from how each wording's number behaves which ones give it. */
+/** A wording as a person may write it, such as "# results found", in the short form that claims have. */
+function shortened(wording: string): string {
+  const [left = '', right] = wording.toLowerCase().split('#');
+  return right === undefined ? wording : wordingOf(left, right);
+}
+
+/** Wording → its greatest number. A page may use the same words for a part of the answer too. */
+export const numbersOf = (claims: readonly PlacedClaim[]): Map<string, number> =>
+  new Map(claims.toSorted((a, b) => a.total - b.total).map(({ wording, total }) => [wording, total]));
+
+/** Ranks the numbers that may be a page's total. Words only suggest one; reading that many records proves it. */
 export class Totals {
-  private readonly conduct = new Map<string, Conduct>();
+  private readonly histories = new Map<string, History>();
 
   /** `proven` is the layout's list, and is kept up to date. */
   constructor(private readonly proven: string[]) {}
 
-  choose(claims: readonly PlacedClaim[], shown: number, pageNumber: number): Claim | undefined {
-    for (const claim of claims) if (!claim.standing && shown > 0) this.observe(claim, shown, pageNumber);
-    const credible = claims.filter((claim) => this.isCredible(claim, shown));
-    // Of equals the largest: a total that is too small could confirm a harvest that is not complete.
-    const rank = ({ reason, near, standing, total }: PlacedClaim): number =>
-      Number(!standing) * 100 + STRENGTH[reason] * 10 + Number(near) * 15 + total / 1e10;
-    return best(credible, rank);
+  observe(claims: readonly PlacedClaim[], shown: number, { read, earlier }: Extent): void {
+    const exact = claims.filter(({ standing, approximate, wording }) => !standing && !approximate && wording !== ' #');
+    const numbers = numbersOf(exact);
+    for (const { wording, total, near } of exact) {
+      if (total !== numbers.get(wording) || (!this.histories.has(wording) && this.histories.size >= MOST_WORDINGS))
+        continue;
+      const history = this.histories.get(wording) ?? { matched: new Set(), exceeded: false, contradicted: false };
+      this.histories.set(wording, history);
+      history.exceeded ||= total > shown;
+      history.contradicted ||= total < read && near;
+      // A number that moves from page to page is a position.
+      const isEnd = total === read && (!earlier || earlier.get(wording) === total);
+      if (isEnd) history.matched.add(total);
+      const at = this.placeOf(wording);
+      if (history.contradicted && at >= 0) this.proven.splice(at, 1);
+      // Beside a greater total, it may only be the most that the site gives.
+      const isCap = claims.some((other) => other.total > total && this.isCredible(other, shown));
+      const holds = (isEnd && earlier && near) || (history.exceeded && history.matched.size > 1);
+      if (holds && !history.contradicted && !isCap && at < 0) this.proven.push(wording);
+    }
+  }
+
+  /** The best first. Of equals the largest: a total that is too small could confirm a harvest that is not complete. */
+  rank(claims: readonly PlacedClaim[], shown: number) {
+    const ranked = claims.map((claim) => {
+      const { reason, near, standing, total, wording } = claim;
+      const isProven = this.placeOf(wording) >= 0;
+      const credible = this.isCredible(claim, shown);
+      const score =
+        Number(credible) * 1000 +
+        Number(!standing) * 200 +
+        (isProven ? 100 : STRENGTH[reason] * 10 + Number(near) * 15);
+      const why = [
+        isProven ? "in the layout's totals" : REASONS[reason],
+        (total < shown || this.histories.get(wording)?.contradicted) && 'more records were read',
+        standing && 'the untouched page says the same',
+        !near && 'far from the records',
+      ];
+      return { claim, credible, score, why: why.filter((phrase) => typeof phrase === 'string') };
+    });
+    return ranked.sort((a, b) => b.score - a.score || b.claim.total - a.claim.total);
+  }
+
+  private placeOf(wording: string): number {
+    return this.proven.findIndex((one) => one === wording || shortened(one) === wording);
   }
 
   private isCredible({ total, reason, standing, wording }: PlacedClaim, shown: number): boolean {
+    const history = this.histories.get(wording);
     if (total < shown) return false;
-    if (reason === 'fittingRange' || this.proven.includes(wording)) return true;
-    return !standing && reason !== 'bare' && !(reason !== 'found' && this.conduct.get(wording)?.refuted);
-  }
-
-  /** A total equals the records of a short answer, exceeds those of a full page, and is never less. */
-  private observe({ wording, total, near, reason, approximate }: PlacedClaim, shown: number, pageNumber: number): void {
-    if (!near || approximate || wording === ' #' || this.conduct.size >= MOST_WORDINGS) return;
-    const conduct = this.conduct.get(wording) ?? { matched: new Set(), exceeded: false, refuted: false };
-    this.conduct.set(wording, conduct);
-    if (total === shown && pageNumber === 1) conduct.matched.add(shown);
-    conduct.exceeded ||= total > shown;
-    conduct.refuted ||= total < shown && reason === 'bare';
-    const at = this.proven.indexOf(wording);
-    const holds = conduct.exceeded && (reason !== 'bare' || conduct.matched.size >= MATCHES_NEEDED);
-    if (conduct.refuted && at >= 0) this.proven.splice(at, 1);
-    else if (!conduct.refuted && holds && at < 0) this.proven.push(wording);
+    if (reason === 'fittingRange' || this.placeOf(wording) >= 0) return true;
+    return reason !== 'bare' && !history?.contradicted && (!standing || history?.exceeded === true);
   }
 }
+
+const REASONS: Record<Claim['reason'], string> = {
+  fittingRange: 'follows a range that fits the page',
+  otherRange: 'follows a range',
+  found: 'worded as what was found',
+  partOf: 'the page is a part of it',
+  counted: 'counts records',
+  inAll: 'worded as a total',
+  bare: 'unknown words, not yet proven',
+};

@@ -1,6 +1,6 @@
+import { pattern, type Wording, words } from '../../text/lexicon.js';
 import { clean } from '../html/markup.js';
 import { EDGE, type Line } from './lines.js';
-import { pattern, type Wording, words } from '../../text/lexicon.js';
 
 /** What a page without records has to say. */
 export interface Message {
@@ -9,13 +9,13 @@ export interface Message {
 }
 
 /** A line, and its text in lower case without the query's own words. */
-export interface Said extends Line {
+export interface WordedLine extends Line {
   readonly words: string;
 }
 
 const saying =
   (wording: Wording) =>
-  (line: Said): boolean =>
+  (line: WordedLine): boolean =>
     wording.test(line.words);
 
 export const saysTrouble = saying(words.trouble);
@@ -33,7 +33,7 @@ const noticeOf = (lines: readonly Line[]): string =>
   clean(lines.map(({ text }) => text.replaceAll(EDGE, '')).join(' ')).slice(0, LONGEST_NOTICE);
 
 /** `lines` are those that the untouched form page lacks. */
-export function messageIn(lines: readonly Said[]): Message {
+export function messageIn(lines: readonly WordedLine[]): Message {
   const trouble = lines.find(saysTrouble);
   if (trouble) return { notice: noticeOf([trouble]) };
   // Advice such as "use at least two words" follows many an empty answer, so of those two the earlier line decides.
@@ -47,7 +47,7 @@ export function messageIn(lines: readonly Said[]): Message {
 }
 
 /** Whether the lines before a list say that nothing was found, and that what follows is on offer instead. */
-export function offersSuggestions(lines: readonly Said[]): boolean {
+export function offersSuggestions(lines: readonly WordedLine[]): boolean {
   const at = lines.findIndex(saysNothing);
   return at >= 0 && lines.slice(at).some(suggests);
 }
