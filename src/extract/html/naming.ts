@@ -147,7 +147,8 @@ export function namesFor(parts: readonly [Part, ...Part[]], naming: Naming): str
   ].filter((name) => typeof name === 'string');
   const plain = isNumber ? 'number' : isCode ? 'code' : place.inList ? 'tags' : 'text';
   if (!naming.version) return [heading ?? stated[0] ?? plain];
-  const repeats = new Set(values).size <= values.length / 2;
+  const kinds = new Set(values).size;
+  const repeats = kinds <= values.length / 2;
   const guessed = [
     usual((part) =>
       holdersOf(part, naming.start)
@@ -164,7 +165,7 @@ export function namesFor(parts: readonly [Part, ...Part[]], naming: Naming): str
       ? []
       : isLong
         ? ['details']
-        : repeats
+        : repeats && kinds > 1
           ? ['category']
           : mostly((value) => PROPER_NAME.test(value))
             ? ['name']
