@@ -71,10 +71,14 @@ export abstract class Box extends Dimension {
   private *findsWithin(slice: Slice, records: readonly FoundRecord[], field: string): Task<boolean> {
     const starts = (word: string): boolean =>
       records.some(({ fields }) => textsOf(fields, field).some((text) => lower(text).startsWith(word)));
-    const [inner] = commonWords(records).find(([word]) => !starts(word)) ?? [];
-    if (inner === undefined || looksLikePrefix(this.input)) return false;
-    const { sample } = yield* this.ask(slice, inner);
-    return sample.length > 0 && fieldStarting(sample, inner) === undefined;
+    // The box may not search every field, so a word from each of the wordiest is tried.
+    const wordiest = [...columnsOf(records)].sort((a, b) => b[1].join().length - a[1].join().length);
+    const inner = wordiest.flatMap(([name]) => commonWords(records, name).find(([word]) => !starts(word))?.[0] ?? []);
+    for (const word of looksLikePrefix(this.input) ? [] : inner.slice(0, TUNING.box.fields - 1)) {
+      const { sample } = yield* this.ask(slice, word);
+      if (sample.length > 0) return fieldStarting(sample, word) === undefined;
+    }
+    return false;
   }
 }
 
@@ -91,8 +95,10 @@ function firstWords(records: readonly FoundRecord[]): string[] {
 }
 
 /** Words of running text that many of `records` hold, though not most, each with the share that does. */
-export function commonWords(records: readonly FoundRecord[]): [word: string, share: number][] {
-  const columns = [...columnsOf(records).values()].filter((rows) => new Set(rows.flat()).size > rows.length / 2);
+export function commonWords(records: readonly FoundRecord[], only?: string): [word: string, share: number][] {
+  const columns = [...columnsOf(records)].flatMap(([field, rows]) =>
+    field === (only ?? field) && new Set(rows.flat()).size > rows.length / 2 ? [rows] : [],
+  );
   const byRecord = (columns[0] ?? []).map((_, i) => columns.flatMap((rows) => wordsOf(rows[i]?.join(' ') ?? '')));
   return [...tally(byRecord.flatMap((words) => [...new Set(words)].filter(isWord)))]
     .filter(([, count]) => count <= Math.max(1, byRecord.length / 2))
