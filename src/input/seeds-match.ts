@@ -3,6 +3,7 @@ import type { PlanSettings } from '../discovery/plan.js';
 import { UsageError } from '../errors.js';
 import type { Input, SearchForm } from '../forms/model.js';
 import { QUERY_NAME } from '../forms/facts.js';
+import { dateIn } from '../text/dates.js';
 import { words } from '../text/lexicon.js';
 import { runsOf } from '../text/words.js';
 import { inputTitle } from './pins.js';
@@ -34,9 +35,12 @@ export interface MatchedTable {
 
 /** Columns go by their headings. A plain list goes to the keyword box. */
 export function matchTable(table: SeedTable, form: SearchForm): MatchedTable {
-  const header = table.shipped ? undefined : findHeader(table, form);
+  const sheets = table.shipped ? [] : [table.rows, ...(table.laterSheets ?? [])];
+  const headed = sheets.map((sheet) => ({ sheet, header: findHeader(sheet, form) }));
+  // A cover or a sheet of notes may stand before the table.
+  const { sheet = [], header } = best(headed, (each) => (each.header ? namedIn(each.header, form) : 0)) ?? {};
   if (!header) return wordList(table, form);
-  const rows = table.rows.filter(({ line, cells }) => line > header.line && cells.join() !== header.cells.join());
+  const rows = sheet.filter(({ line, cells }) => line > header.line && cells.join() !== header.cells.join());
   if (rows.length === 0) throw problem(table, header, 'there are no values under the headings.');
   const fits = header.cells.map((heading) => inputsLike(heading, form));
   const inputs = fits.map(({ inputs: like, rank }, column) => {
@@ -74,16 +78,19 @@ export function matchSeeds(table: SeedTable, form: SearchForm): PlanSettings['se
   return Object.fromEntries([...seeds].map(([name, values]) => [name, [...values]]));
 }
 
+const filled = ({ cells }: Row): string[] => cells.filter(Boolean);
+const namedIn = (row: Row, form: SearchForm): number =>
+  filled(row).filter((cell) => inputsLike(cell, form).inputs.length > 0).length;
+
 /** The first row that names the most inputs. A plain list has none. */
-function findHeader({ rows }: SeedTable, form: SearchForm): Row | undefined {
-  const filled = ({ cells }: Row) => cells.filter(Boolean);
-  const named = (row: Row) => filled(row).filter((cell) => inputsLike(cell, form).inputs.length > 0).length;
+function findHeader(rows: readonly Row[], form: SearchForm): Row | undefined {
+  const named = (row: Row) => namedIn(row, form);
   const isHeading = (cell: string) => inputsLike(cell, form).rank < EXACT_RANKS;
   const hasDigit = (row?: Row) => /\d/.test(row?.cells.join() ?? '');
   const top = rows.slice(0, HEADER_DEPTH);
   const wide = rows.filter((row) => filled(row).length > 1).slice(0, HEADER_DEPTH);
-  // Words on a single line are a list too.
-  if (rows.length === 1) return rows.find((row) => filled(row).every(isHeading));
+  // Words on a single line are a list too, unless half of them are the names of inputs.
+  if (rows.length === 1) return rows.find((row) => 2 * filled(row).filter(isHeading).length >= filled(row).length);
   // Only titles, which are phrases, stand above a heading. Below a single word, an input's name is just a word.
   const first = top.find((row) => filled(row).some((cell) => isHeading(cell) || !cell.includes(' ')));
   const lone = [first].find((row) => row && filled(row).length === 1 && filled(row).every(isHeading));
@@ -134,6 +141,7 @@ function inputsLike(heading: string, form: SearchForm): { inputs: Input[]; rank:
 
 /** What the form sends for a cell, which for a list is an option's label or its value. */
 export function cellValue(input: Input, cell: string, table: SeedTable, row: Row, options = input.options): string {
+  if (input.kind === 'date') return isoDate(cell, table, row);
   if (input.kind !== 'list' && input.kind !== 'checkbox') return cell;
   for (const isLike of [(text: string) => text === cell, (text: string) => fold(text) === fold(cell)]) {
     const option = options.find(({ label }) => isLike(label)) ?? options.find(({ value }) => isLike(value));
@@ -144,8 +152,20 @@ export function cellValue(input: Input, cell: string, table: SeedTable, row: Row
   throw problem(table, row, `${inputTitle(input)} has no "${cell}". It offers: ${offered.join(', ')}${more}.`);
 }
 
+/** A date input takes only ISO 8601, however the browser shows it. */
+function isoDate(cell: string, table: SeedTable, row: Row): string {
+  const readings = [false, true].flatMap((monthFirst) => dateIn(cell, monthFirst, '')?.iso.slice(0, 10) ?? []);
+  const [iso, other = iso] = readings;
+  if (iso && iso === other) return iso;
+  throw problem(
+    table,
+    row,
+    `"${cell}" ${iso ? `could be ${readings.join(' or ')}` : 'is no date'}. Write it as YYYY-MM-DD.`,
+  );
+}
+
 const plain = (text: string): string => runsOf(text).join(' ');
-const fold = (text: string): string => text.normalize('NFC').toLowerCase().replace(/\s+/g, ' ').trim();
+const fold = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 const inputList = ({ inputs }: SearchForm): string => inputs.map(inputTitle).join(', ');
 const problem = (table: SeedTable, { line }: Row, cause: string): UsageError =>
   new UsageError(`${table.name}, line ${line}: ${cause}`);

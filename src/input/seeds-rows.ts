@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync';
-import type { Cell } from 'exceljs';
+import type { Cell, Worksheet } from 'exceljs';
 import iconv from 'iconv-lite';
 import { messageOf, UsageError } from '../errors.js';
 
@@ -65,20 +65,20 @@ function rowOf(line: number, texts: readonly string[]): Row[] {
   return cells.some(Boolean) ? [{ line, cells }] : [];
 }
 
-/** The rows of a workbook's first sheet that shows any. */
-export async function readSheet(bytes: Buffer, name: string): Promise<Row[]> {
+/** The rows of each sheet of a workbook that shows any. */
+export async function readSheets(bytes: Buffer, name: string): Promise<Row[][]> {
   const book = new (await import('exceljs')).default.Workbook();
   await book.xlsx.load(new Uint8Array(bytes).buffer).catch(() => undefined);
-  const sheet = book.worksheets.find(({ state, actualRowCount }) => state === 'visible' && actualRowCount > 0);
-  if (!sheet) throw new UsageError(`${name} has no sheet that can be read. Save the table as xlsx or CSV.`);
+  const sheets = book.worksheets.filter(({ state }) => state === 'visible').map(rowsIn);
+  if (sheets.some(({ length }) => length > 0)) return sheets.filter(({ length }) => length > 0);
+  throw new UsageError(`${name} has no sheet that can be read. Save the table as xlsx or CSV.`);
+}
+
+function rowsIn(sheet: Worksheet): Row[] {
   const rows: Row[] = [];
   sheet.eachRow((row, line) => {
-    rows.push(
-      ...rowOf(
-        line,
-        Array.from({ length: row.cellCount }, (_, i) => shownIn(row.getCell(i + 1))),
-      ),
-    );
+    const texts = Array.from({ length: row.cellCount }, (_, i) => shownIn(row.getCell(i + 1)));
+    rows.push(...rowOf(line, texts));
   });
   return rows;
 }

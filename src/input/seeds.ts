@@ -1,11 +1,13 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { messageOf, UsageError } from '../errors.js';
-import { type Row, readRows, readSheet } from './seeds-rows.js';
+import { type Row, readRows, readSheets } from './seeds-rows.js';
 
 /** A word list or a table, read but not yet matched to a form. */
 export interface SeedTable {
   readonly name: string;
   readonly rows: readonly Row[];
+  /** A workbook's further sheets, one of which may hold the table. */
+  readonly laterSheets?: readonly (readonly Row[])[];
   /** A shipped table is a plain list, even if its first word is the name of an input. */
   readonly shipped: boolean;
 }
@@ -29,9 +31,9 @@ export async function loadSeedTable(fileOrName: string): Promise<SeedTable> {
   if (bytes.length > MOST_MEGABYTES * 1e6)
     throw new UsageError(`The seed table ${fileOrName} is over ${MOST_MEGABYTES} MB. Split it into several.`);
   const isZip = bytes.toString('latin1', 0, 4) === 'PK\x03\x04';
-  const rows = isZip ? await readSheet(bytes, fileOrName) : readRows(bytes, fileOrName);
+  const [rows = [], ...laterSheets] = isZip ? await readSheets(bytes, fileOrName) : [readRows(bytes, fileOrName)];
   if (rows.length === 0) throw new UsageError(`The seed table ${fileOrName} is empty. Put one word on each line.`);
-  return { name: fileOrName, rows, shipped: false };
+  return { name: fileOrName, rows, laterSheets, shipped: false };
 }
 
 /** Everyday words in a page's language, which its script shows where its language tag does not. */

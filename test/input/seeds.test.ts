@@ -2,6 +2,7 @@ import { mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
+import ExcelJS from 'exceljs';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
@@ -10,6 +11,7 @@ import type { Input, SearchForm } from '../../src/forms/model.js';
 import { generalWords, loadSeedTable } from '../../src/input/seeds.js';
 import { matchSeeds } from '../../src/input/seeds-match.js';
 import { readRows } from '../../src/input/seeds-rows.js';
+import { scratchFolder } from '../folders.js';
 
 const input = (name: string, label: string, labels: string[] = [], more: Partial<Input> = {}): Input => ({
   name,
@@ -40,6 +42,7 @@ describe('a table', () => {
     ['with a declared separator', `sep=|\n${plain.replaceAll(',', '|')}`],
     ['under a title and empty rows', `Seeds, May\n,\n\n${plain}\n,\n`],
     ['in other letter case', 'PRODUCT NAME,region\nbolt,NORTH\ncafé table,outer isles'],
+    ['in full-width letters', plain.replace('North', 'Ｎｏｒｔｈ')],
     ['headed by names and parts of labels', 'product,r\nbolt,1\ncafé table,2'],
     ['with its header repeated', `${plain}${plain}`],
     ['pasted from Markdown', `\`\`\`csv\n${plain}\`\`\`\n`],
@@ -70,6 +73,7 @@ describe('a table', () => {
     ['Product name,product\nbolt,nut', 'two columns are for Product name (product)'],
     ['Product name,Region\nbolt,North,red', 'line 2: "red" is in a column without a heading'],
     ['Product name,Region\n', 'no values under the headings'],
+    ['Product name,Region,Notes\n', 'no values under the headings'],
     ['Product name,Region\n"bolt,North', 'cannot be read as a table'],
     ['PK\x03\x04\x14\0\x06\0', 'is not a text file'],
   ])('%j is refused with its cause', (content, cause) => {
@@ -79,6 +83,16 @@ describe('a table', () => {
   it('is refused if a heading fits two inputs', () => {
     const form = formOf(input('a', 'First name'), input('b', 'Last name'), input('c', 'Town'));
     expect(() => seedsOf('Name,Town\nAda,Ely', form)).toThrow('could be First name (a) or Last name (b)');
+  });
+
+  it('gives a date input its dates as ISO 8601, and refuses one that has two readings', () => {
+    const form = formOf(input('on', 'Ordered on', [], { kind: 'date' }));
+    const dates = 'Ordered on\n2024-03-05\n23.11.2024\n1/31/2024\n4 Jul 2023';
+    expect(seedsOf(dates, form)).toEqual({ on: ['2024-03-05', '2024-11-23', '2024-01-31', '2023-07-04'] });
+    expect(() => seedsOf(`${dates}\n03/05/2024`, form)).toThrow(
+      'line 6: "03/05/2024" could be 2024-05-03 or 2024-03-05',
+    );
+    expect(() => seedsOf(`${dates}\n45356`, form)).toThrow('line 6: "45356" is no date');
   });
 
   it('is read or refused, whatever its bytes', () => {
@@ -137,6 +151,15 @@ describe('loading', () => {
     await writeFile(file, 'bolt\n');
     expect(matchSeeds(await loadSeedTable(file), stock)).toEqual({ product: ['bolt'] });
     await rm(folder, { recursive: true });
+  });
+
+  it('takes the sheet of a workbook whose headings fit the form', async () => {
+    const [file, book] = [join(scratchFolder(), 'parts.xlsx'), new ExcelJS.Workbook()];
+    book.addWorksheet('About').addRow(['Exported from the shop']);
+    book.addWorksheet('May').addRows([['Product name'], ['bolt']]);
+    book.addWorksheet('June').addRows([['Product name'], ['nut']]);
+    await book.xlsx.writeFile(file);
+    expect(matchSeeds(await loadSeedTable(file), stock)).toEqual({ product: ['bolt'] });
   });
 
   it('gives every word of a shipped table to the keyword box, even one that names an input', async () => {

@@ -111,6 +111,7 @@ async function* goneRecords(pass: Pass, { failed }: QueryLane): AsyncGenerator<R
 
 async function account(pass: Pass, questions: Questions, failed: QueryLane['failed'], stopped: Ending['stopped']) {
   const { options, site } = pass.source;
+  const refused: string[] = [];
   const lookups = { asked: 0, found: 0, notFound: 0, failed: 0 };
   const [failedQueries, gaps, names] = [[] as NoAnswer[], [] as Gap[], new Set<string>()];
   let isWhole = true;
@@ -123,12 +124,15 @@ async function account(pass: Pass, questions: Questions, failed: QueryLane['fail
       lookups[outcome]++;
       for (const { fields } of records) for (const name in fields) names.add(name);
       if (trouble) failedQueries.push(trouble);
+      if (trouble?.kind === 'refused') refused.push(queryJson(query));
       const gap = trouble ?? { reason: 'its list was cut off' };
       if (!result.isWhole && gaps.length < LISTED_GAPS)
         gaps.push({ query, outcome: trouble ? 'failed' : 'cut', reason: gap.reason, hidden: null });
     }
   }
   if (options.each) await writeLookupTable(pass, questions, failed, [...names]);
+  // An error page looks like an objection to the values, so the next run asks these again too.
+  await pass.commit((tx) => forgetAnswers(tx, pass.row.id, refused));
 
   // A harvest is about all that is behind the form, and nothing shows what other questions would find.
   const isComplete = options.each && isWhole && hasFoundAny(pass);
