@@ -6,6 +6,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { ROOT } from './steps.mjs';
 
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
@@ -32,6 +34,25 @@ const ROUTES = {
   },
 };
 
+/** Has the assistant server ask the demo site's stock check, and reads the answers back. */
+async function tryMcp(folder, command, site) {
+  const client = new Client({ name: 'check-install', version });
+  const args = ['mcp', '--out', folder, '--allow-private', '--delay', '0'];
+  await client.connect(new StdioClientTransport({ command, args, env, cwd: folder }));
+  const call = async (tool, given) =>
+    (await client.callTool({ name: tool, arguments: given })).structuredContent.untrustedData;
+  try {
+    const { code, region, inStock } = site.records[0];
+    let job = await call('lookup', { url: `${site.url}check`, each: [`code=${code}`, 'Region'] });
+    while (job.state === 'running') ({ job } = await call('status', { wait: 30 }));
+    assert.equal(job.state, 'ended', job.error);
+    const { items } = await call('records', {});
+    assert.equal(items.find(({ query }) => query.region === region).values['In stock'], inStock);
+  } finally {
+    await client.close();
+  }
+}
+
 async function tryOut(folder, command, installed) {
   assert.equal(await run(folder, command, '--version'), version);
 
@@ -40,6 +61,7 @@ async function tryOut(folder, command, installed) {
   try {
     await run(folder, command, 'demo', '--out', 'demo');
     await run(folder, command, 'harvest', site.url, '--out', 'harvest', '--seeds', 'english', '--delay', '0');
+    await tryMcp(folder, command, site);
   } finally {
     await site.close();
   }
@@ -56,7 +78,7 @@ try {
     const folder = join(scratch, route);
     mkdirSync(folder);
     await tryOut(folder, ...(await installInto(folder)));
-    console.log(`Installed from ${route}: --version, demo and harvest work.`);
+    console.log(`Installed from ${route}: --version, demo, harvest and mcp work.`);
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true });
