@@ -37,6 +37,15 @@ test.each([
   expect(readJson(out, 'template.json').templates[0]).toMatchObject(learned);
 });
 
+test("the manual's listing is read to its end", async () => {
+  const site = await startDemoSite();
+  onTestFinished(() => site.close());
+  expect(await harvest({ urls: [`${site.url}clearance`], out: scratchFolder(), delayMs: 0 })).toMatchObject({
+    records: site.records.filter(({ inStock }) => inStock <= 3).length,
+    coverage: { verdict: 'complete' },
+  });
+});
+
 test('importing the library has no side effects', async () => {
   const folder = scratchFolder();
   const script = `

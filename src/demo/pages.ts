@@ -58,11 +58,17 @@ export function finderPage(params: URLSearchParams, matches?: readonly Product[]
       <label>Region ${list(params, 'region', REGIONS)}</label>
       <label>Type ${list(params, 'type', TYPES)}</label>
       <button>Search</button>
-    </form>${matches ? results(params, matches) : ''}`,
+    </form>${matches ? results('/search', params, matches) : ''}`,
   );
 }
 
-function results(params: URLSearchParams, matches: readonly Product[]): string {
+/** A list without a form. */
+export function clearancePage(params: URLSearchParams, stock: readonly Product[]): string {
+  const nearlyGone = stock.filter(({ inStock }) => inStock <= 3);
+  return pageOf('Last few', results('/clearance', params, nearlyGone));
+}
+
+function results(path: string, params: URLSearchParams, matches: readonly Product[]): string {
   if (matches.length === 0) return '<p>No products were found.</p>';
   const reachable = matches.slice(0, RESULT_CAP);
   const lastPage = Math.ceil(reachable.length / PAGE_SIZE);
@@ -70,7 +76,7 @@ function results(params: URLSearchParams, matches: readonly Product[]): string {
   const link = (to: number, rel: string, text: string): string => {
     const query = new URLSearchParams(params);
     query.set('page', String(to));
-    return to >= 1 && to <= lastPage ? `<a rel="${rel}" href="/search?${escaped(query.toString())}">${text}</a>` : '';
+    return to >= 1 && to <= lastPage ? `<a rel="${rel}" href="${path}?${escaped(query.toString())}">${text}</a>` : '';
   };
   const cut = matches.length > RESULT_CAP ? ` Only the first ${RESULT_CAP} are shown.` : '';
   return `<p>${matches.length.toLocaleString('en')} ${matches.length === 1 ? 'product' : 'products'} found.${cut}</p>

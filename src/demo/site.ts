@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { checkPage, finderPage, pageOf, productPage } from './pages.js';
+import { checkPage, clearancePage, finderPage, pageOf, productPage } from './pages.js';
 import { makeStock, type Product } from './stock.js';
 import { serveTrade } from './trade.js';
 
@@ -41,6 +41,7 @@ export async function startDemoSite(): Promise<DemoSite> {
 function pageAt({ pathname, searchParams }: URL, stock: readonly Product[]): string | undefined {
   if (pathname === '/') return finderPage(searchParams);
   if (pathname === '/check') return checkPage(searchParams, stock);
+  if (pathname === '/clearance') return clearancePage(searchParams, stock);
   if (pathname === '/search') return finderPage(searchParams, search(stock, searchParams));
   const product = stock.find(({ code }) => pathname === `/products/${code}`);
   return product && productPage(product);

@@ -18,7 +18,7 @@ export async function serveTrade(request: IncomingMessage, response: ServerRespo
     return response.writeHead(303, { location: '/trade', 'set-cookie': `${SESSION}; Path=/trade` }).end();
   }
   if (!request.headers.cookie?.includes(SESSION)) return response.writeHead(303, { location: '/trade/login' }).end();
-  const rows = stock.slice(0, 30).map(({ code, name, price }) => `<tr><td>${code}<td>${name}<td>${price}`);
+  const rows = stock.slice(0, 37).map(({ code, name, price }) => `<tr><td>${code}<td>${name}<td>${price}`);
   const table = `<table><thead><tr><th>Code<th>Product<th>Price<tbody>${rows.join('')}</table>`;
   return send('Trade prices', `<p>${rows.length} products found.</p>${table}`);
 }

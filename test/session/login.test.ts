@@ -211,6 +211,6 @@ test("the manual's two examples get the demo site's trade prices", async () => {
   const steps = join(import.meta.dirname, '../../seeds/demo-login.json');
   for (const way of [{ login: `${site.url}trade/login` }, { steps }]) {
     const report = await harvest({ urls: [`${site.url}trade`], out: scratchFolder(), delayMs: 0, ...way });
-    expect(report).toMatchObject({ records: 30, coverage: { verdict: 'complete' } });
+    expect(report).toMatchObject({ records: 37, coverage: { verdict: 'complete' } });
   }
 });
