@@ -43,3 +43,6 @@ export function best<T>(items: Iterable<T>, scoreOf: (item: T) => number): T | u
 /** The weighted sum of named features. */
 export const weigh = <Name extends string>(features: Record<Name, number>, weights: Record<Name, number>): number =>
   sum(Object.keys(weights) as Name[], (name) => weights[name] * features[name]);
+
+export const chunksOf = <T>(items: readonly T[], size: number): T[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));

@@ -1,7 +1,9 @@
 export type { Coverage } from './discovery/plan.js';
 export { type CrawlReport, crawl } from './engine/crawl.js';
-export type { ProgressEvent, RunControls } from './engine/events.js';
+export type { ListedRecord, ProgressEvent, RunControls } from './engine/events.js';
 export { harvest, lookup } from './engine/harvest.js';
+export { type InspectOptions, inspect } from './engine/inspect.js';
+export type { UrlFindings as Inspection } from './engine/inspect-url.js';
 export {
   applyColumns,
   changes,

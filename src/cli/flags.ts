@@ -9,6 +9,7 @@ const OPTION_OF_FLAG = new Map([
   ['maxTime', 'maxTimeMs'],
   ['retain', 'retainMs'],
   ['header', 'headers'],
+  ['field', 'fields'],
   ['lease', 'leaseMs'],
 ]);
 /** These concern only the command line. */
@@ -90,6 +91,12 @@ export function addFormFlags(
     .option('--form <css>', 'the search form, if the guess is wrong')
     .option('--records <css>', 'the records, if the guess is wrong')
     .option('--next <css>', 'what leads to the next page, if the guess is wrong; or scroll, or none')
+    .option(
+      '--field <name=css>',
+      'add a field from within each record: CSS or CSS@attribute; repeatable',
+      pairs('--field', '=', 'NAME=CSS'),
+    )
+    .option('--total <words>', 'the total, if the guess is wrong: "# results"')
     .option('--accept-terms', 'accept a terms page that stands before the form');
 }
 

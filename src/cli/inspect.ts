@@ -9,7 +9,9 @@ import { watched } from './watch.js';
 
 interface Flags {
   readonly json?: boolean;
+  readonly form?: string;
   readonly records?: string;
+  readonly field?: Record<string, string>;
 }
 
 const NOTHING: PageFindings = { forms: [], records: [], next: null };
@@ -31,7 +33,8 @@ export function inspectCommand(program: Command): void {
 async function inspect(targets: readonly string[], flags: Flags): Promise<void> {
   const urls = targets.filter((target) => /^[a-z]+:\/\//i.test(target));
   const { inspectFile } = await import('../engine/inspect-file.js');
-  const readFile = (path: string): Promise<PageFindings> => inspectFile(path, flags.records);
+  const readFile = (path: string): Promise<PageFindings> =>
+    inspectFile(path, { ...flags, fields: flags.field }, !flags.json);
   if (urls.length === 0) return printEach(targets, flags, readFile);
 
   const { formOptionsOf, harvestOptions } = await import('../input/options.js');

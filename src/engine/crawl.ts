@@ -8,7 +8,7 @@ import type { Stopped } from '../errors.js';
 import { currentPages } from '../store/crawl/pages.js';
 import { beginCrawl, endCrawl, startFailure } from './crawl/pass.js';
 import { crawlShare, type ShareResult } from './crawl/session.js';
-import type { RunControls } from './events.js';
+import { type RunControls, takeControls } from './events.js';
 import { writeOutputs } from './outputs.js';
 import { type Run, withRun } from './run.js';
 
@@ -21,15 +21,10 @@ export interface CrawlReport extends Report {
  * Follows links from `urls`, harvests the search forms on the way, and writes the output folder. It rejects if none of
  * `urls` could be read. A limit, an abort, a block or failed pages are told in the report.
  */
-export async function crawl({
-  signal,
-  onProgress,
-  onRequest,
-  onResponse,
-  ...given
-}: CrawlOptions & RunControls): Promise<CrawlReport> {
+export async function crawl(options: CrawlOptions & RunControls): Promise<CrawlReport> {
+  const [controls, given] = takeControls(options);
   const settings = checkOptions(crawlOptions, given);
-  return withRun(settings, { signal, onProgress, onRequest, onResponse }, async (run) => {
+  return withRun(settings, controls, async (run) => {
     await beginCrawl(run.store, settings);
     return concludeCrawl(run, settings, await crawlShare(run, settings));
   });

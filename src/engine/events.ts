@@ -1,4 +1,6 @@
 import type { Coverage } from '../discovery/plan.js';
+import type { Json } from '../extract/answer.js';
+import type { Query } from '../forms/model.js';
 import type { BrowserPage } from '../web/browser/tab.js';
 import type { TrafficHooks } from '../web/hooks.js';
 
@@ -25,5 +27,28 @@ export interface RunControls extends TrafficHooks {
   readonly signal?: AbortSignal;
   /** A few lines of Playwright, run whenever the form's page has been loaded and before the form is looked for. */
   readonly prepare?: (page: BrowserPage) => unknown;
+  /**
+   * Is shown each record of a result page before it is stored. It may change the record, or return another. Null drops
+   * it. The id stays, and the verdict still counts the site's records.
+   */
+  readonly onRecord?: (record: ListedRecord) => RecordEdit | Promise<RecordEdit>;
   readonly onProgress?: (event: ProgressEvent) => void;
+}
+
+export interface ListedRecord {
+  readonly id: string;
+  readonly source: string;
+  readonly query: Query;
+  url: string | null;
+  fields: Record<string, Json>;
+}
+
+// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- A hook that only looks returns nothing.
+type RecordEdit = Partial<Pick<ListedRecord, 'url' | 'fields'>> | null | void;
+
+/** Parts what a caller gave into the controls and the options. */
+export function takeControls<Given extends RunControls>(given: Given) {
+  const { signal, onProgress, onRequest, onResponse, onRecord, prepare, ...options } = given;
+  const controls: RunControls = { signal, onProgress, onRequest, onResponse, onRecord, prepare };
+  return [controls, options] as const;
 }

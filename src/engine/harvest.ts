@@ -10,7 +10,7 @@ import {
   lookupOptions,
 } from '../input/options.js';
 import type { Report } from '../output/report.js';
-import type { RunControls } from './events.js';
+import { type RunControls, takeControls } from './events.js';
 import { browserFor } from './web.js';
 
 /**
@@ -22,19 +22,15 @@ export const harvest = (options: HarvestOptions & RunControls): Promise<Report> 
 /** Asks a form exact questions: each row of `seeds`, times each of `each`. Otherwise it is like `harvest`. */
 export const lookup = (options: LookupOptions & RunControls): Promise<Report> => start(lookupOptions, options);
 
-async function start(
-  schema: z.ZodType<HarvestSettings>,
-  { signal, onProgress, onRequest, onResponse, prepare, ...given }: HarvestOptions & RunControls,
-): Promise<Report> {
+async function start(schema: z.ZodType<HarvestSettings>, options: HarvestOptions & RunControls): Promise<Report> {
+  const [controls, given] = takeControls(options);
   const settings = checkOptions(schema, given);
   // A first harvest mostly needs the browser, which takes about as long to start as the rest of the code takes to load.
   const browser = browserFor(settings);
   if (settings.browserOnly || !existsSync(join(settings.out, 'template.json'))) browser.start();
   try {
     const [{ withRun }, { harvestRound }] = await Promise.all([import('./run.js'), import('./harvest/round.js')]);
-    return await withRun(settings, { signal, onProgress, onRequest, onResponse, prepare, browser }, (run) =>
-      harvestRound(run, settings),
-    );
+    return await withRun(settings, { ...controls, browser }, (run) => harvestRound(run, settings));
   } finally {
     await browser.close();
   }

@@ -3,6 +3,7 @@ import { createPlanner } from '../discovery/planner.js';
 import { DeeptrawlError, RunStopped, UsageError } from '../errors.js';
 import type { FormOptions } from '../input/options.js';
 import type { FoundRecord } from '../extract/answer.js';
+import { asShown } from '../extract/single-page.js';
 import { NoForm } from '../learn/form.js';
 import type { OpenedForm } from '../learn/open.js';
 import { flaggedParts, learnSource, openSource } from './harvest/source.js';
@@ -33,13 +34,14 @@ export async function inspectUrl(web: Web, url: string, options: FormOptions): P
   try {
     opened = await openSource(web, traffic, url, options, { written: flaggedParts(options).site });
     const { records, ...survey } = await surveyForm(opened, options, () => traffic.requests);
-    return { ...inspectPage(opened.page, options.records), records, survey };
+    const { forms, next } = inspectPage(opened.page);
+    return { forms, records, next, survey, decisions: opened.decisions() };
   } catch (error) {
     // The subclasses say that the page itself cannot be had, or that the options are wrong.
     if (!(error instanceof DeeptrawlError) || error instanceof UsageError) throw error;
     if (!opened && !(error instanceof NoForm) && error.constructor !== DeeptrawlError) throw error;
     const page = opened?.page ?? (await web.browser.render(url, traffic));
-    return { ...inspectPage(page, options.records), note: error.message };
+    return { ...inspectPage(page, options, true), note: error.message };
   } finally {
     await opened?.close();
   }
@@ -67,6 +69,6 @@ async function surveyForm(opened: OpenedForm, options: FormOptions, requests: ()
     mode: site.mode,
     requests: requests(),
     plan: planner.summary(),
-    records: records.map(({ url, fields }) => ({ url, fields })),
+    records: records.map((record) => asShown(record, site.recipe.layout)),
   };
 }

@@ -11,7 +11,7 @@ import { withStore } from '../store/open.js';
 import type { Slice } from '../store/slices.js';
 import { applyRetention } from './crawl/pass.js';
 import { type CrawlReport, writeCrawlOutputs } from './crawl.js';
-import type { RunControls } from './events.js';
+import { type RunControls, takeControls } from './events.js';
 import { type PageRevisit, readCandidates, type SliceRevisit } from './refresh/candidates.js';
 import { judgeImpacts, readSearches } from './refresh/impacts.js';
 import { PageLane } from './refresh/page-lane.js';
@@ -28,13 +28,8 @@ export interface RefreshReport extends CrawlReport {
  * Revisits a store's pages and form slices, those most worth it first, until `maxRequests` or `maxTimeMs` is spent or
  * each has been visited once. Then it rewrites the output folder.
  */
-export async function refresh({
-  signal,
-  onProgress,
-  onRequest,
-  onResponse,
-  ...given
-}: RefreshOptions & RunControls): Promise<RefreshReport> {
+export async function refresh(options: RefreshOptions & RunControls): Promise<RefreshReport> {
+  const [controls, given] = takeControls(options);
   const settings = checkOptions(refreshOptions, given);
   // What the user once named as a start may again be on a private network, and gets the user's headers.
   const urls = await withStore(settings, ({ db }) => namedAddresses(db));
@@ -43,9 +38,7 @@ export async function refresh({
       'This store has several sites, and --header would go to all of them. Use --storage-state, or a store for each site.',
     );
   }
-  return withRun({ ...settings, urls }, { signal, onProgress, onRequest, onResponse }, (run) =>
-    refreshOn(run, settings),
-  );
+  return withRun({ ...settings, urls }, controls, (run) => refreshOn(run, settings));
 }
 
 async function refreshOn(run: Run, settings: RefreshSettings): Promise<RefreshReport> {

@@ -1,5 +1,7 @@
 import { setMaxListeners } from 'node:events';
+import { z } from 'zod';
 import { DeeptrawlError, messageOf, RunStopped } from '../errors.js';
+import type { FoundRecord } from '../extract/answer.js';
 import type { Submission } from '../forms/model.js';
 import type { RunOptions } from '../input/options.js';
 import type { Account } from '../session/login/account.js';
@@ -7,7 +9,7 @@ import { LazyBrowser } from '../web/browser/browser.js';
 import { changedBy } from '../web/hooks.js';
 import type { OpenTraffic } from '../web/open-traffic.js';
 import type { Exchange } from '../web/traffic.js';
-import type { ProgressEvent, RunControls } from './events.js';
+import type { ListedRecord, ProgressEvent, RunControls } from './events.js';
 
 export type WebOptions = RunOptions & { readonly urls: readonly string[] };
 
@@ -24,8 +26,8 @@ export interface Web {
   /** Set where the user has a session with a site. */
   readonly account?: Account;
   readonly emit: (event: ProgressEvent) => void;
-  /** Wraps a program's hook. If it throws, the run stops as it does on Ctrl-C, and then rejects with the hook's name. */
-  readonly hook: <A extends unknown[], R>(name: string, hook?: (...args: A) => R) => Wrapped<A, R> | undefined;
+  /** The record as the program's hook leaves it. */
+  readonly onRecord?: (record: ListedRecord) => Promise<FoundRecord | null>;
 }
 
 export interface WebControls extends RunControls {
@@ -40,6 +42,18 @@ export const browserFor = ({ browser, headed, userAgent, storageState }: RunOpti
 const hasSession = ({ login, steps, storageState, headers }: RunOptions): boolean =>
   (login ?? steps ?? storageState) !== undefined || Object.keys(headers).some((name) => /^cookie$/i.test(name));
 
+const editedRecord = z.object({ url: z.string().nullable(), fields: z.record(z.string(), z.json()) });
+
+async function editedBy(hook: NonNullable<RunControls['onRecord']>, listed: ListedRecord): Promise<FoundRecord | null> {
+  // The planner goes on reading the record as the site gave it.
+  const record = structuredClone(listed);
+  const edit = await hook(record);
+  if (edit === null) return null;
+  const { data, error } = editedRecord.safeParse(JSON.parse(JSON.stringify({ ...record, ...edit })));
+  if (error) throw new Error(`it left a record that cannot be stored: ${z.prettifyError(error)}`);
+  return { ...data, id: listed.id };
+}
+
 export async function withWeb<T>(
   options: WebOptions,
   controls: WebControls,
@@ -51,9 +65,10 @@ export async function withWeb<T>(
   setMaxListeners(0, signal);
   const interrupt = (): void => stop.abort(new RunStopped('interrupted'));
   let hookFailure: DeeptrawlError | undefined;
-  const hook: Web['hook'] = (name, given) =>
+  /** If a program's hook throws, the run stops as it does on Ctrl-C, and then rejects with the hook's name. */
+  const hook = <A extends unknown[], R>(name: string, given?: (...args: A) => R): Wrapped<A, R> | undefined =>
     given &&
-    (async (...args): Promise<Awaited<ReturnType<typeof given>>> => {
+    (async (...args): Promise<Awaited<R>> => {
       try {
         return await given(...args);
       } catch (cause) {
@@ -65,7 +80,7 @@ export async function withWeb<T>(
       }
     });
 
-  const { onRequest, onResponse, onExchange } = controls;
+  const { onRequest, onResponse, onRecord, onExchange } = controls;
   let account: Account | undefined;
   const browser = controls.browser ?? browserFor(options);
   const traffic: OpenTraffic = openTraffic({
@@ -94,7 +109,7 @@ export async function withWeb<T>(
       traffic,
       browser,
       signal,
-      hook,
+      onRecord: hook('onRecord', onRecord && ((record: ListedRecord) => editedBy(onRecord, record))),
       prepare: hook('prepare', controls.prepare),
       emit: (event) => controls.onProgress?.(event),
     });

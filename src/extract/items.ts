@@ -16,7 +16,7 @@ function* ancestorsOf(element: Element): Generator<Element> {
 }
 
 /** For each record that the page shows, the largest element that holds it and no other. */
-export function itemsOf(page: Page, records: readonly FoundRecord[]): Element[] {
+export function itemsOf(page: Page, records: readonly Pick<FoundRecord, 'fields'>[]): Element[] {
   const holders = new Map<string, Element>();
   for (const element of findElements(page.root, ({ name }) => name !== 'option' && name !== 'title')) {
     for (const node of element.children) if (isText(node)) holders.set(tidy(node.data), element);

@@ -67,9 +67,7 @@ export function learnLayout(evidence: Evidence): Layout | undefined {
   const read = rowReader({ list, custom: fields });
   const listing = read(view, query);
   if (listing.rows.length === 0) return undefined;
-  for (const [name, choice] of Object.entries(fields ?? {}))
-    if (listing.rows.every(({ custom }) => custom?.[name] === null))
-      throw noMatch(`--field ${name}="${choice}"`, fieldChoices(listing, list, choice));
+  if (fields) requireFields(evidence.answer, list, fields);
 
   const others = evidence.others.map((other) => rowReader({ list: structuredClone(list) })(other, {}).rows);
   const prints = listing.rows.map((row) => JSON.stringify(row.fields));
@@ -114,6 +112,14 @@ export function learnLayout(evidence: Evidence): Layout | undefined {
   };
 }
 
+/** Throws if one of the user's own fields is in none of an answer's records. */
+export function requireFields({ view, query }: Sample, list: List, fields: NonNullable<Evidence['fields']>): void {
+  const listing = rowReader({ list: structuredClone(list), custom: fields })(view, query);
+  for (const [name, choice] of Object.entries(fields))
+    if (listing.rows.every(({ custom }) => custom?.[name] === null))
+      throw noMatch(`--field ${name}="${choice}"`, fieldChoices(listing, list, choice));
+}
+
 /** The lists of an answer, each as the selector that `--records` takes. */
 export function listDecision(evidence: Evidence): Decision<string> {
   const { chosen, candidates } = findLists(evidence);
@@ -126,7 +132,7 @@ export function listDecision(evidence: Evidence): Decision<string> {
   const first =
     value === undefined || all.some((one) => one.value === value)
       ? []
-      : [{ value, score: all[0]?.score ?? 0, why: ['not ranked'] }];
+      : [{ value, score: all[0]?.score ?? 0, why: [evidence.selector ? 'it was given' : 'a lone record'] }];
   return {
     chosen: value,
     candidates: [...first, ...all.filter((one, i) => all.findIndex((other) => other.value === one.value) === i)],
@@ -247,7 +253,7 @@ function actionFields(rows: readonly Row[], { fields, title }: HtmlList): string
 }
 
 const noMatch = (flag: string, nearest: readonly string[]): UsageError =>
-  new UsageError(`${flag} matches nothing. The nearest are:\n${nearest.map((line) => `  ${line}`).join('\n')}`);
+  new UsageError(`${flag} matches nothing. The nearest are: ${nearest.join(', ')}.`);
 
 /** What `--field` could name in the first record, with its value: those most like `wanted` first. */
 function fieldChoices({ rows, markup }: Listing, list: List, wanted: string): string[] {

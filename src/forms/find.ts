@@ -1,9 +1,8 @@
-import { compile } from 'css-select';
-import type { AnyNode, Element } from 'domhandler';
+import type { Element } from 'domhandler';
 import { groupBy, share } from '../collections.js';
-import { messageOf, UsageError } from '../errors.js';
-import { childElements, contains, findElements, parentElement } from '../page/dom.js';
+import { childElements, contains, parentElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
+import { select } from '../page/selector.js';
 import { classify, isFirstStep, type Verdict } from './classify.js';
 import { type Cluster, clustersOfForm, landmarkOf, looseClusters } from './clusters.js';
 import { type Control, controlsOf } from './controls.js';
@@ -100,20 +99,12 @@ function candidatesOf(page: Page): Candidate[] {
 }
 
 function selectedBy(page: Page, selector: string): Candidate[] {
-  const chosen = findElements(page.root, matcherFor(selector));
+  const chosen = select(page, selector, '--form');
   const isChosen = (part: Element): boolean => chosen.some((element) => contains(element, part));
   return candidatesOf(page).filter(
     ({ form, fields, button }) =>
       (form && chosen.includes(form)) || fields.some(isChosen) || (button && isChosen(button.element)),
   );
-}
-
-function matcherFor(selector: string): (element: Element) => boolean {
-  try {
-    return compile<AnyNode, Element>(selector);
-  } catch (error) {
-    throw new UsageError(`--form needs a CSS selector, and "${selector}" is none: ${messageOf(error)}`);
-  }
 }
 
 const isSearch = ({ score, refusal }: Verdict): boolean => score > 0 && !refusal;

@@ -98,6 +98,10 @@ export const formOptions = z.strictObject({
   records: text.optional(),
   /** A CSS selector for the pager, or `scroll`, `none` or `auto`. */
   next: text.optional(),
+  /** Further fields: name → a CSS selector within a record, or `CSS@attribute`. */
+  fields: z.record(z.string(), text).optional(),
+  /** The words around the total, with `#` for the number. */
+  total: text.optional(),
   /** Read each record's own page too. */
   details: flag,
   /** Vouches for links that say the same in every row, and so may be actions. */
@@ -125,6 +129,13 @@ export const requirements = z.strictObject({
 });
 
 export const harvestOptions = runOptions.extend({ ...formOptions.shape, ...requirements.shape, urls: startUrls });
+
+export const inspectOptions = runOptions
+  .extend({ ...formOptions.shape, url: webAddress.optional(), file: text.optional() })
+  .refine(({ url, file }) => (url === undefined) !== (file === undefined), {
+    path: ['url'],
+    error: 'or file must be given, and not both',
+  });
 
 /** `NAME` for every option of a list, or `NAME=PATTERN`. A source whose options have it is a lookup. */
 const each = z.array(text, 'must be a list');

@@ -58,6 +58,7 @@ export async function assemble(
 ): Promise<Site> {
   const { session, options, access } = draft;
   const { example, replayed } = learned;
+  draft.shown = example.delivery.document.page;
   const site = siteOf(draft, recipe, replayed ?? example.delivery);
   const read = (delivery: Delivery) => site.pages.read(delivery, example.query, 1)[0];
   const shown = read(example.delivery);
@@ -69,7 +70,7 @@ export async function assemble(
   const lacking =
     first.count.total === undefined || first.count.approximate ? undefined : first.count.total - first.records.length;
   const onward = (from: Received) => site.paging.onward(session, from, example.query, { number: 1, lacking });
-  if (onward(first) === 'unknown') await site.paging.repair(session, example.query, shown);
+  if (options.written?.pager ?? onward(first) === 'unknown') await site.paging.repair(session, example.query, shown);
   if (!options.written?.inputs && recipe.layout.list.kind !== 'answer') {
     noteFilters(recipe, shown, access.url);
     if (shown.delivery.inBrowser) await learnLooseFilters(draft, site, shown);

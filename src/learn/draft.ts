@@ -1,12 +1,13 @@
 import type { Element } from 'domhandler';
+import type { Evidence } from '../extract/learn.js';
 import type { Query, SearchForm } from '../forms/model.js';
 import type { PageForm } from '../forms/page-form.js';
 import { findElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import { hasScripts } from '../page/view.js';
 import { settingsFor } from '../recipe/bindings/index.js';
-import type { Decision } from '../recipe/decision.js';
-import type { PartialRecipe } from '../recipe/recipe.js';
+import type { Candidate } from '../recipe/decision.js';
+import type { Pager, PartialRecipe } from '../recipe/recipe.js';
 import type { Replay, Session } from '../session/session.js';
 import type { Access, Delivery, Route } from '../session/transport.js';
 
@@ -26,9 +27,6 @@ export interface LearnOptions {
   readonly notify?: (message: string) => void;
 }
 
-/** Each choice as the selector or the words by which a person knows it. */
-export type Decisions = Partial<Record<'form' | 'list' | 'request' | 'pager' | 'total', Decision<string>>>;
-
 /** A recipe in the making, with the session in which it is tried. */
 export interface Draft {
   readonly access: Access;
@@ -36,7 +34,11 @@ export interface Draft {
   readonly route: Route;
   readonly replay: Replay;
   readonly session: Session;
-  readonly decisions: Decisions;
+  /** The pagers that were weighed, with what trying each showed. */
+  pagers?: readonly Candidate<Pager>[];
+  /** What the list was learned from, and that answer's page as it was drawn. */
+  evidence?: Evidence;
+  shown?: Page;
   /** The untouched search form. */
   blank: PageForm;
   /** The same page as it was fetched, before its scripts ran. */

@@ -74,7 +74,7 @@ export async function draftOf(access: Access, options: LearnOptions, entrance?: 
     const leftAlone = !blank.found && formLeftAlone(blank.page);
     if (leftAlone && leftAlone.includes('--form')) options.notify?.(leftAlone);
     route.form = { url, charset, language: languageOf(blank), ...(!blank.found && { listing: true }) };
-    return { access, options, route, replay, session, decisions: {}, blank, ...rest };
+    return { access, options, route, replay, session, blank, ...rest };
   };
 
   if (

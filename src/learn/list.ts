@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { UsageError } from '../errors.js';
 import type { FoundRecord } from '../extract/answer.js';
 import { leavesOf } from '../extract/json/paths.js';
 import type { Layout } from '../extract/layout.js';
+import { listDecision } from '../extract/learn.js';
 import { findNext } from '../extract/pager/find.js';
 import { learnLayout, looksLikeResults, ResultReader, type View } from '../extract/reader.js';
 import { textOf } from '../page/dom.js';
@@ -38,8 +40,18 @@ export async function recallList(draft: Draft, trials: Trials, layout: Layout): 
 /** Asks until an answer lists records, and learns them. An answer that is a further form ends the search too. */
 export async function learnList(draft: Draft, trials: Trials): Promise<LearnedList | Trial | undefined> {
   const doubtful: { example: Example; records: number; since: number }[] = [];
+  const misses: UsageError[] = [];
   for await (const trial of trials) {
-    const { example, records } = bestExample(draft, trial, trials.made);
+    let best;
+    try {
+      best = bestExample(draft, trial, trials.made);
+    } catch (error) {
+      // The user's selector matches nothing here, but this may be a page of help or a first step.
+      if (!(error instanceof UsageError) || misses.push(error) >= TUNING.selectorMisses) throw error;
+      if (nextForm(draft, trial)) return trial;
+      continue;
+    }
+    const { example, records } = best;
     const isSure = records >= TUNING.example.records && !mayBeFixture(draft, example, trials.made);
     const learned = isSure ? await study(draft, example, trials) : undefined;
     if (learned) return learned;
@@ -51,6 +63,7 @@ export async function learnList(draft: Draft, trials: Trials): Promise<LearnedLi
   const [largest] = doubtful
     .filter(({ example }) => !saysNothing(draft, example, trials.made))
     .sort((a, b) => b.records - a.records);
+  if (!largest && misses[0]) throw misses[0];
   return largest && study(draft, largest.example, trials);
 }
 
@@ -99,8 +112,11 @@ function bestExample(draft: Draft, trial: Trial, made: readonly Trial[]): { exam
   const example = { ...trial, view: pageIn(trial.delivery) };
   const selector = selectorOf(draft);
   if (selector) {
-    const layout = learnLayout({ answer: example, others: [], selector });
-    return { example, records: layout ? recordsIn(draft, layout, example.view, trial).length : 0 };
+    const isNamed = ({ view }: Source) =>
+      listDecision({ answer: { view, query: trial.query }, others: [], drawn: page, selector }).chosen === selector;
+    const named = { ...example, ...callsIn(trial.delivery.exchanges).find(isNamed) };
+    const layout = learnLayout({ answer: named, others: [], selector, drawn: named.call && page });
+    return { example: named, records: layout ? recordsIn(draft, layout, named.view, trial).length : 0 };
   }
   const [inCall] = callsIn(trial.delivery.exchanges)
     .map((source) => ({ example: { ...trial, ...source }, records: looksLikeResults(source.view, [], page) }))
@@ -134,7 +150,7 @@ async function study(draft: Draft, example: Example, trials: Trials): Promise<Le
   const others = othersThan(draft, example, trials.made);
   const drawn = example.call && example.delivery.document.page;
   const learnWith = (repeat?: View) =>
-    learnLayout({ answer: example, repeat, others, drawn, selector: selectorOf(draft) });
+    learnLayout((draft.evidence = { answer: example, repeat, others, drawn, selector: selectorOf(draft) }));
 
   // Over HTTP, one request serves as both the repeat and the proof that replay works.
   const learned = example.delivery.inBrowser ? await learnRequest(draft, example, learnWith) : undefined;

@@ -22,6 +22,8 @@ export async function openAsMember(account: Account, given: Access, options: Lea
     });
   return {
     ...opened,
+    decisions: () => opened.decisions(),
+    check: (choices) => opened.check(choices),
     close: () => opened.close(),
     async learn(openings, parts) {
       const site = await learn(openings, parts);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { DeeptrawlError, SiteBlocked } from '../errors.js';
 import { layoutSchema } from '../extract/layout.js';
 import { findNext } from '../extract/pager/find.js';
@@ -10,7 +11,9 @@ import { formOf, type Site } from '../session/site.js';
 import type { Access } from '../session/transport.js';
 import { learnAnswer } from './answer.js';
 import { assemble, siteOf } from './assemble.js';
-import { type Decisions, type Draft, type LearnOptions, settingsOf } from './draft.js';
+import { type Choices, checkChoices, decisionsOf } from './choices.js';
+import type { Decisions } from './decisions.js';
+import { type Draft, type LearnOptions, settingsOf } from './draft.js';
 import { noteFilters } from './filters.js';
 import { draftOf, fetchEntrance, listingOn } from './form.js';
 import { learnList, recallList, recordsIn } from './list.js';
@@ -27,9 +30,12 @@ export interface OpenedForm {
   readonly page: Page;
   /** Name → kind, of the form's own controls. */
   readonly controls: Record<string, string>;
-  readonly decisions: Decisions;
   /** Asks until an answer has records, and learns from it how to ask and read all others. */
   learn(openings: Openings, given?: Pick<LearnOptions, 'known' | 'written' | 'isLookup' | 'questions'>): Promise<Site>;
+  /** What was chosen so far, and what else could have been. */
+  decisions(): Decisions;
+  /** Throws if one of these choices of the user's matches nothing in the answer that was learned from. */
+  check(choices: Choices): void;
   /** What a dependent list offers once `query` is set. */
   optionsOf(input: Input, query: Query): Promise<readonly Option[]>;
   /** Also closes what `learn` returned. */
@@ -41,10 +47,9 @@ export async function openForm(access: Access, options: LearnOptions): Promise<O
   const stored = recipeSchema.safeParse(options.known).data;
   const entrance =
     options.browserOnly || access.prepare ? undefined : await fetchEntrance(access, stored?.form.charset);
-  const recalled =
-    stored && entrance && stored.records === options.written?.records
-      ? await recall(access, options, stored, entrance)
-      : undefined;
+  const { records, pager = stored?.pager } = options.written ?? {};
+  const isAsWritten = stored && stored.records === records && isDeepStrictEqual(stored.pager, pager);
+  const recalled = isAsWritten && entrance ? await recall(access, options, stored, entrance) : undefined;
   const isRecalled = typeof recalled === 'object';
   const draft = isRecalled
     ? recalled.draft
@@ -56,7 +61,8 @@ export async function openForm(access: Access, options: LearnOptions): Promise<O
     controls: Object.fromEntries(
       controlsBehind(draft.route.inputs).flatMap(({ name, kind, loose }) => (loose ? [] : [[name, kind]])),
     ),
-    decisions: draft.decisions,
+    decisions: () => decisionsOf(draft, site),
+    check: (choices) => site && checkChoices(draft, site, choices),
     async learn(openings, given) {
       draft.options = { ...options, ...given };
       if (!isRecalled) return (site = await learnSite(draft, openings, recalled === 'request'));

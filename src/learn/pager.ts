@@ -29,9 +29,6 @@ export function repeatsSearch({ request: { endpoint } }: Recipe, query: Query, h
   };
 }
 
-const describe = ({ kind, selector }: Pager): string =>
-  selector ?? { link: 'the link that looks like "next"', scroll: 'scrolling', list: 'a list', none: 'none' }[kind];
-
 /** Tries what looks like a pager on a first page, and keeps the one that brings the next records of the same search. */
 export async function learnPager(
   draft: Draft,
@@ -86,10 +83,7 @@ export async function learnPager(
   // A page that happens to be whole says nothing against a pager that has worked.
   const earlier = recipe.pager?.kind === 'none' ? undefined : recipe.pager;
   recipe.pager = written ?? (found ? { ...found.pager, rows } : (earlier ?? { kind: 'none', rows }));
-  draft.decisions.pager = {
-    chosen: describe(recipe.pager),
-    candidates: tried.map((each) => ({ ...each, value: describe(each.value) })),
-  };
+  draft.pagers = tried;
   const [second] = found?.pages ?? [];
   if (second && !overHttp && session.overHttp) await learnNextRequest(site, session, query, live, second);
   return found?.pages ?? [];

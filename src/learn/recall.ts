@@ -87,7 +87,6 @@ export async function recall(
       route: recipe,
       replay,
       session,
-      decisions: {},
       blank: { page, found, controls: found?.controls ?? [] },
       fetched: page,
       loading: [],

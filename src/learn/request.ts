@@ -2,7 +2,6 @@ import { unlessFault } from '../session/faults.js';
 import type { Layout } from '../extract/layout.js';
 import { ResultReader, type View } from '../extract/reader.js';
 import type { Submission } from '../forms/model.js';
-import type { Candidate } from '../recipe/decision.js';
 import type { RequestRecipe } from '../recipe/recipe.js';
 import { endpointOf } from '../recipe/request.js';
 import { decode } from '../session/codecs.js';
@@ -68,7 +67,7 @@ export async function learnRequest(
   example: Example,
   layoutWith: (repeat?: View) => Layout | undefined,
 ): Promise<LearnedList | undefined> {
-  const { route, session, options, decisions } = draft;
+  const { route, session, options } = draft;
   const { query, delivery, call } = example;
   const settings = settingsOf(draft, query);
   const carrier = carrierOf(example)?.request;
@@ -82,8 +81,6 @@ export async function learnRequest(
     ...(redirects.length > 0 && { overhead: redirects.length }),
     ...((delivery.unasked ?? !carrier) && { local: true }),
   };
-  const candidates: Candidate<string>[] = [];
-  decisions.request = { chosen: 'browser', candidates };
   for (const by of options.browserOnly ? [] : waysFor(draft, example)) {
     route.request = { ...inBrowser, by, ...(carrier && { headers: headersFor(by, carrier) }) };
     const sent = by === 'address' ? { method: 'GET', url: delivery.document.page.url } : carrier;
@@ -95,16 +92,7 @@ export async function learnRequest(
       ? reply && decode(call.format, reply)
       : replayed && { kind: 'html', page: replayed.document.page };
     const layout = view && layoutWith(view);
-    const agrees = layout && replayed && agree(draft, layout, example, view);
-    candidates.push({
-      value: by,
-      score: Number(agrees === true),
-      why: [agrees ? 'it returns the records that the page showed' : 'it does not return the same records'],
-    });
-    if (agrees) {
-      decisions.request = { chosen: by, candidates };
-      return { example, layout, replayed };
-    }
+    if (layout && replayed && agree(draft, layout, example, view)) return { example, layout, replayed };
   }
   route.request = inBrowser;
   return undefined;

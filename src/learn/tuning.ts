@@ -6,6 +6,8 @@ export const TUNING = {
   example: { records: 3, patience: 8 },
   /** Queries that a known layout may fail to read before it is taken to be out of date. */
   knownLayoutTrials: 5,
+  /** Answers with a list that the user's selector may fail to match before it is taken to be wrong. */
+  selectorMisses: 3,
   /** A page is a listing with so many records, or with fewer and a pager. */
   listing: { records: 5, paged: 2 },
   /**

@@ -1,5 +1,6 @@
 import { compile } from 'css-select';
 import type { AnyNode, Element } from 'domhandler';
+import { messageOf, UsageError } from '../errors.js';
 import { childElements, findElements, parentElement } from './dom.js';
 import type { Page } from './page.js';
 
@@ -7,8 +8,16 @@ import type { Page } from './page.js';
 const isSteady = (name: string): boolean =>
   /^[a-z][a-z_-]*$/i.test(name) && !/active|disabled|focus|hover|selected/i.test(name);
 
-export const select = ({ root }: Page, selector: string): Element[] =>
-  findElements(root, compile<AnyNode, Element>(selector));
+/** `flag` is the one with which a user gives such a selector. */
+export function select({ root }: Page, selector: string, flag = '--next'): Element[] {
+  let matches;
+  try {
+    matches = compile<AnyNode, Element>(selector);
+  } catch (error) {
+    throw new UsageError(`${flag} needs a CSS selector, and "${selector}" is none: ${messageOf(error)}`);
+  }
+  return findElements(root, matches);
+}
 
 /** The ways to describe `element` by itself, the likeliest to last first. */
 function traitsOf({ name, attribs }: Element): string[] {

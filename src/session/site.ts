@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CookieJar } from 'tough-cookie';
-import type { Answer, FoundRecord, NoAnswer, OptionsAnswer, ResultPage } from '../extract/answer.js';
+import type { Answer, NoAnswer, OptionsAnswer, ResultPage } from '../extract/answer.js';
 import { countsIn } from '../extract/facets.js';
 import { furtherLists } from '../extract/items.js';
 import { linkTargets } from '../forms/link-filters.js';
@@ -63,6 +63,8 @@ export class Site implements SearchContext {
   readonly pages: ResultPages;
   readonly paging: Paging;
   readonly emptyPages: EmptyPages;
+  /** The first page of the recipe's sample. */
+  readonly sample?: Received;
   /** Those of the session that passed the site's terms and banners: for records' own pages and files. */
   cookies: CookieJar;
   private readonly repairs: Repairs;
@@ -72,7 +74,6 @@ export class Site implements SearchContext {
   private readonly kept = new Map<string, Delivery>();
   /** By query: where its filter links lead. */
   private readonly addresses = new Map<string, string>();
-  private readonly sampleRecords: readonly FoundRecord[];
   private readonly sampleCounts: ResultPage['counts'];
 
   constructor(private readonly parts: SiteParts) {
@@ -84,7 +85,7 @@ export class Site implements SearchContext {
     this.paging = new Paging(recipe, this.repairs.pager);
     const [first] = this.pages.read(sample, recipe.sample, 1);
     const view = first?.view ?? { kind: 'html', page: blank.page };
-    this.sampleRecords = first?.records ?? [];
+    this.sample = first;
     this.emptyPages = new EmptyPages(recipe, [{ kind: 'html', page: blank.page }, view]);
     this.sampleCounts = countsIn(
       view,
@@ -143,7 +144,8 @@ export class Site implements SearchContext {
     if (!first || (first.delivery.unasked && first.records.length === 0 && !first.says)) {
       throw new Fault('not-sent', 'The page does not send these values.');
     }
-    if (showsFewerColumns(first.records, this.sampleRecords)) throw new Fault('not-sent', 'It only hides columns.');
+    if (showsFewerColumns(first.records, this.sample?.records ?? []))
+      throw new Fault('not-sent', 'It only hides columns.');
     if (first.records.length > 0) this.emptyPages.noteRecords(query);
     if (first.delivery.inBrowser && !url) this.repairs.request(settings, first);
     if (first.delivery.inBrowser && !kept && this.parts.replay.works) await session.handOver(first.delivery, settings);

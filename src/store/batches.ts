@@ -1,3 +1,5 @@
+import { chunksOf } from '../collections.js';
+
 /** Rows read at a time. Short reads keep memory flat, and let writes in between them. */
 export const BATCH = 1000;
 
@@ -7,6 +9,4 @@ export async function* inBatches<Row>(read: (last?: Row) => Promise<Row[]>): Asy
 }
 
 /** Splits rows so that no statement binds more parameters than a database allows. */
-export function* chunks<T>(items: readonly T[], size = BATCH): Generator<T[]> {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
-}
+export const chunks = <T>(items: readonly T[], size = BATCH): T[][] => chunksOf(items, size);

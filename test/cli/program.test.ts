@@ -46,7 +46,7 @@ test("inspect tells a live form's roles, cap and cost in a few requests, and rea
   expect(code).toBe(0);
   expect(stdout).toMatch(/Depot \(depot\), 4 values: selects records/);
   expect(stdout).toMatch(/^Cost +about \d+ requests for 400 records/m);
-  expect(stdout).toMatch(/^Sample +Name: Brass anvil mark 0/m);
+  expect(stdout).toMatch(/^│ Name +│ Depot +│ Price +│\n.*\n│ Brass anvil mark 0 /m);
   expect(stdout).toMatch(/^Forms +none/m);
   expect(site.requests.length).toBeLessThan(45);
 });

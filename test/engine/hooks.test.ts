@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { crawl, harvest, type SiteRequest, type SiteResponse } from '../../src/index.js';
+import { crawl, harvest, type ListedRecord, type SiteRequest, type SiteResponse } from '../../src/index.js';
 import { readLines, scratchFolder } from '../folders.js';
 import { serveWarehouse } from '../sites/warehouse.js';
 import { article, askedOf, siteOf } from './crawling.js';
@@ -50,4 +50,33 @@ test('a hook that leaves a request that cannot be sent is named', async () => {
   const run = crawl({ urls: [site.url], out: scratchFolder(), onRequest: () => ({ headers: { a: 'b\r\nc: d' } }) });
   await expect(run).rejects.toThrow('The onRequest hook failed');
   expect(askedOf(site)).toEqual([]);
+});
+
+test('onRecord changes and drops records, and its error loses nothing', async () => {
+  const site = await serveWarehouse(45);
+  const options = { urls: [site.url], out: scratchFolder(), delayMs: 0 };
+  const edit = ({ fields }: ListedRecord) =>
+    fields.Depot === 'Arden' ? null : void (fields.Depot = (fields.Depot as string).toUpperCase());
+  let seen = 0;
+  const failing = (record: ListedRecord) => (++seen > 25 ? { fields: [] as never } : edit(record));
+  await expect(harvest({ ...options, onRecord: failing })).rejects.toThrow('The onRecord hook failed');
+
+  const kept = site.state.items.filter(({ depot }) => depot !== 'Arden');
+  expect(await harvest({ ...options, onRecord: edit })).toMatchObject({ coverage: { verdict: 'complete' } });
+  const depots = readLines(options.out, 'records.jsonl').map(({ fields }) => fields.Depot);
+  expect(depots.sort()).toEqual(kept.map(({ depot }) => depot.toUpperCase()).sort());
+  const { sources } = await harvest({ ...options, onRecord: edit });
+  expect(sources[0]?.changes).toEqual({ added: 0, changed: 0, removed: 0 });
+});
+
+test('prepare runs before the form is read', async () => {
+  const site = await serveWarehouse(25);
+  const form = await (await fetch(site.url)).text();
+  const door = `<p id="door" onclick="document.body.innerHTML = document.querySelector('template').innerHTML">Enter</p>`;
+  site.state.intercept = ({ path }) => (path === '/' ? `${door}<template>${form}</template>` : undefined);
+  const report = await harvest({
+    ...{ urls: [site.url], out: scratchFolder(), delayMs: 0 },
+    prepare: (page) => page.click('#door'),
+  });
+  expect(report).toMatchObject({ records: 25, coverage: { verdict: 'complete' } });
 });

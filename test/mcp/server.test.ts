@@ -29,7 +29,7 @@ test('harvests in the background, and gives records, hits and changes a page at 
   const site = await serveWarehouse(25);
   const { client, root, cwd, answer, call, ended } = await connect('--allow-private', '--delay', '0');
   const names = (await client.listTools()).tools.map(({ name }) => name);
-  expect(names.sort()).toEqual(['changes', 'harvest', 'lookup', 'records', 'search', 'status', 'stop']);
+  expect(names.sort()).toEqual(['changes', 'harvest', 'inspect', 'lookup', 'records', 'search', 'status', 'stop']);
 
   const order = { url: site.url, dataset: 'stock' };
   expect((await ended('harvest', order)).result).toMatchObject({ records: 25, coverage: { verdict: 'complete' } });

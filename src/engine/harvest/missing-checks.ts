@@ -109,7 +109,7 @@ export async function answerAll(pass: Pass, asker: Asker): Promise<void> {
     const { query, pause, fromPage } = ask;
     if (pause) await traffic.backOff(pause);
     for await (const answer of site.search(query, { page: fromPage })) {
-      const records = answer.kind === 'page' ? answer.records : [];
+      const records = await pass.recordsOf(answer, query);
       await pass.commit(async (tx) => {
         pass.progress.records += await pass.writer.saveSeen(tx, records, query);
       });

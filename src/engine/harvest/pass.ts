@@ -1,6 +1,7 @@
 import { PageSkipped, RequestFailed, SignedOut, SiteBlocked } from '../../errors.js';
+import type { Query } from '../../forms/model.js';
 import type { Failure } from '../../output/report.js';
-import type { NoAnswer } from '../../extract/answer.js';
+import type { Answer, FoundRecord, NoAnswer, OptionsAnswer } from '../../extract/answer.js';
 import { sameContent } from '../../extract/compare.js';
 import type { Layout } from '../../extract/layout.js';
 import { type HarvestRow, updateHarvest } from '../../store/harvests.js';
@@ -57,6 +58,16 @@ export class Pass {
       await updateHarvest(tx, this.row.id, { site: JSON.stringify(withoutSecrets(recipe, this.run.options)) });
       this.#savedLayout = layout;
     });
+  }
+
+  /** The records of `answer` that are to be stored, as the program's hook leaves them. */
+  async recordsOf(answer: Answer | OptionsAnswer, query: Query): Promise<readonly FoundRecord[]> {
+    const { onRecord } = this.run;
+    const listed = answer.kind === 'page' ? answer.records : [];
+    if (!onRecord) return listed;
+    const edited = [];
+    for (const record of listed) edited.push(await onRecord({ ...record, source: this.source.name, query }));
+    return edited.filter((record) => record !== null);
   }
 
   noteSuccess(): void {

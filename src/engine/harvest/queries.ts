@@ -83,6 +83,7 @@ export class QueryLane implements Lane {
     const { pass } = this;
     const { progress, writer, row } = pass;
     const { query } = step.ask;
+    const records = await pass.recordsOf(answer, query);
     const { goOn, entry } = this.#journal.observe(step, answer);
     if (answer.kind === 'failed' || answer.kind === 'blocked') {
       this.failed.set(queryKey(query), answer);
@@ -93,7 +94,7 @@ export class QueryLane implements Lane {
     pass.noteSuccess();
     await pass.commit(async (tx) => {
       if (answer.kind === 'page') {
-        progress.records += await writer.saveSeen(tx, answer.records, query);
+        progress.records += await writer.saveSeen(tx, records, query);
         const read = !isControl(step.ask) && this.#notePage(query, answer);
         if (read) await saveSliceVisit(tx, { ...read, sourceId: row.source_id, query }, row.started_at);
       }

@@ -12,7 +12,8 @@ import type { Template } from '../../input/template-file.js';
 import type { LearnOptions } from '../../learn/draft.js';
 import { openAsMember } from '../../learn/member.js';
 import { type OpenedForm, openForm } from '../../learn/open.js';
-import type { Pager, Recipe } from '../../recipe/recipe.js';
+import { pagerFrom } from '../../recipe/pager-flag.js';
+import type { Recipe } from '../../recipe/recipe.js';
 import type { Access } from '../../session/transport.js';
 import type { Site } from '../../session/site.js';
 import type { Traffic } from '../../web/traffic.js';
@@ -61,15 +62,9 @@ export function openSource(
 }
 
 /** The parts of a template that flags write. */
-export function flaggedParts({ records, next }: FormOptions): Pick<Template, 'site'> {
-  const pagers: Record<string, Pager> = { scroll: { kind: 'scroll' }, none: { kind: 'none' }, auto: { kind: 'link' } };
-  const pager =
-    next === undefined
-      ? undefined
-      : Object.hasOwn(pagers, next)
-        ? pagers[next]
-        : ({ kind: 'link', selector: next } as const);
-  return { site: { records, pager } };
+export function flaggedParts({ records, next, fields, total }: FormOptions): Pick<Template, 'site'> {
+  const layout = { ...(fields && { custom: fields }), ...(total !== undefined && { totals: [total] }) };
+  return { site: { records, pager: next === undefined ? undefined : pagerFrom(next), layout } };
 }
 
 /** A recipe as it may be stored. A member's requests can hold that member's tokens anywhere. */
@@ -128,6 +123,7 @@ export async function learnSource(
         ...given,
         questions: table?.shipped === false ? trials : undefined,
       }));
+  opened.check(options);
   const queryOverhead = site.recipe.request.overhead ?? 0;
   const settings = {
     ...(await settingsFor(site.form)),

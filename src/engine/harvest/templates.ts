@@ -54,9 +54,10 @@ export class Templates {
     const { found, chosen } = given ? { found: given, chosen: true } : await this.#earlier(source);
 
     const parts = partsOf({ ...found });
+    const fields = options.fields && { ...found?.site?.layout?.custom, ...options.fields };
     const written = new Map([
       ...[...parts].filter(([name]) => found?.written?.includes(name)),
-      ...partsOf(flaggedParts(options)),
+      ...partsOf(flaggedParts({ ...options, fields })),
     ]);
     const isStale = found !== undefined && !fits(found);
     if (isStale) this.#notice(`The form at ${source} has changed. Learning it again.`);
@@ -66,8 +67,9 @@ export class Templates {
         ? written.has('site.layout.list') && name.startsWith('site.layout.')
         : !(isStale && name.startsWith('plan.'));
     const kept = [...parts].filter(([name]) => isKept(name));
-    // A selector that is given anew must not pass for the one that the stored layout was learned from.
-    const known = fromParts([...kept, ...[...written].filter(([name]) => name !== 'site.records')]) as Parts;
+    // A selector that is given anew must not pass for the one that the rest was learned with.
+    const isSelector = (name: string): boolean => name === 'site.records' || name === 'site.pager';
+    const known = fromParts([...kept, ...[...written].filter(([name]) => !isSelector(name))]) as Parts;
     return { ...known, written: fromParts(written), chosen, harvested: Object.keys(found?.inputs ?? {}) };
   }
 

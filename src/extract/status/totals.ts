@@ -27,7 +27,7 @@ interface History {
 const MOST_WORDINGS = 500;
 
 /** A wording as a person may write it, such as "# results found", in the short form that claims have. */
-function shortened(wording: string): string {
+export function shortened(wording: string): string {
   const [left = '', right] = wording.toLowerCase().split('#');
   return right === undefined ? wording : wordingOf(left, right);
 }

@@ -11,6 +11,7 @@ import { leavesList, targetOf } from '../address.js';
 import { findNext, isSafe, isSwitchedOff } from '../find.js';
 import { type Token, tokensOf } from '../tokens.js';
 import type { PagerKind } from './kind.js';
+import { list } from './list.js';
 
 interface Facts extends Token {
   /** Its own names, and its icon's. */
@@ -82,9 +83,11 @@ export const link: PagerKind = {
       : others;
   },
 
-  next({ selector }, page, number) {
+  next(pager, page, number) {
+    const { selector } = pager;
     const element =
       selector === undefined ? findNext(page, number) : select(page, selector).find((each) => !isSwitchedOff(each));
+    if (element?.name === 'select') return list.next(pager, page, number);
     return element && { kind: 'press', page, element };
   },
 };
