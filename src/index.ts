@@ -25,6 +25,14 @@ export type { Report, SourceReport } from './output/report.js';
 export type { SearchHit } from './output/search/search.js';
 export type { TaskControls, TaskEvent } from './output/task.js';
 export {
+  cancelOrder,
+  type OrderOptions,
+  type QueuedOrder,
+  queueOrder,
+  runWorker,
+  type WorkerOptions,
+} from './schedule/queue/fleet.js';
+export {
   addSchedule,
   listSchedules,
   type RunSchedulesOptions,

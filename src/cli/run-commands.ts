@@ -52,6 +52,7 @@ const LOOKUP = defined({
       .option('--each <name[=pattern]>', 'every option of a list, or every value of a pattern; repeatable', repeated);
     addFormFlags(command, 'the questions: each row of this CSV or xlsx table is one')
       .option('--details', "where an answer is a list, add the fields of each record's own page")
+      .option('--trust-links', 'with --details, follow links that say the same in every row: they change nothing')
       .option('--template <file>', 'start from this template file')
       .option('--relearn', 'disregard what earlier runs learned');
     return addRunFlags(addRequirementFlags(command)).addHelpText(
