@@ -30,9 +30,9 @@ export interface WarehouseState {
   intercept?: (request: SeenRequest) => Answer | undefined | Promise<Answer | undefined>;
 }
 
-export async function serveWarehouse(size: number, given: Partial<WarehouseState> = {}) {
+export async function serveWarehouse(size: number, given: Partial<WarehouseState> = {}, port = 0) {
   const state: WarehouseState = { items: Array.from({ length: size }, (_, i) => itemAt(i)), cap: Infinity, ...given };
-  const site = await serve(async (request) => (await state.intercept?.(request)) ?? answer(state, request));
+  const site = await serve(async (request) => (await state.intercept?.(request)) ?? answer(state, request), undefined, port);
   onTestFinished(site.close);
   const requestsTo = (path: string) => site.requests.filter((request) => request.path.startsWith(path));
   return { ...site, state, requestsTo };

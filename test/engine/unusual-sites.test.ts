@@ -1,0 +1,31 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { harvest } from '../../src/index.js';
+import { readLines, scratchFolder } from '../folders.js';
+import { type Handler, serve } from '../sites/server.js';
+import * as fronts from '../sites/unusual-fronts.js';
+
+async function harvestOf(handler: Handler) {
+  const site = await serve((request, response) => (request.path === '/robots.txt' ? undefined : handler(request, response)));
+  onTestFinished(site.close);
+  const out = scratchFolder();
+  const { coverage } = await harvest({ urls: [site.url], out, delayMs: 0, maxRequests: 120 });
+  const records = readLines(out, 'records.jsonl');
+  const names = records.map(({ fields }) => Object.values<string>(fields).find((value) => fronts.NAMES.includes(value)));
+  expect([coverage.verdict, names.sort()]).toEqual(['complete', fronts.NAMES]);
+  return records;
+}
+
+test.each([
+  ['a pager that is an icon with no telling name', () => fronts.iconPager],
+  ['a list of page numbers', () => fronts.pageList],
+  ['a listing whose filters are links to paths', () => fronts.filterLinks],
+  ['results in another window', () => fronts.newWindow],
+  ['replies in XML', () => fronts.xmlReplies],
+  ['a polled job beside a request that never ends', fronts.polledJob],
+])('%s is harvested whole', async (_, front) => {
+  expect(await harvestOf(front())).toHaveLength(fronts.NAMES.length);
+});
+
+test("an earlier step's choice is in each record's query", async () => {
+  for (const { query, fields } of await harvestOf(fronts.wizard)) expect(Object.values(fields)).toContain(query.habitat);
+});
