@@ -19,12 +19,15 @@ export const harvestCommand = (site, folder, ...flags) => [
 
 /**
  * Serves `size` records, and times `command(site, folder)` from its start to its exit. It must leave `expected` records
- * in the folder's records.jsonl. `watch(pid, site)` is called ten times a second.
+ * in the folder's records.jsonl. `watch(pid, site)` is called ten times a second. With `isRepeat`, a run that is not
+ * timed comes first, into the same folder.
  */
-export async function contest({ size, command, expected = size, watch }) {
+export async function contest({ size, command, expected = size, watch, isRepeat }) {
   const site = await serveCatalogue(size);
   const folder = mkdtempSync(join(tmpdir(), 'deeptrawl-bench-'));
   const [program, ...args] = command(site, folder);
+  if (isRepeat) await once(spawn(program, args, { cwd: folder, stdio: 'ignore' }), 'exit');
+  site.pages.length = 0;
   const began = performance.now();
   const child = spawn(program, args, { cwd: folder, stdio: ['ignore', 'ignore', 'pipe'] });
   const timer = watch && setInterval(() => watch(child.pid, site), 100);

@@ -1,5 +1,5 @@
 // Records a second from one loopback site: deeptrawl, given only the address, against scripts written for that site.
-// Usage: node test/bench/speed.mjs [--records 20000] [--runs 3] [NAME…]      Needs a build and Debian's python3-scrapy.
+// Usage: node test/bench/speed.mjs [--records 20000] [--runs 5] [NAME…]      Needs a build and Debian's python3-scrapy.
 import { parseArgs } from 'node:util';
 import { findBrowser } from '../../dist/web/browser/find.js';
 import { PAGE_SIZE } from './catalogue.mjs';
@@ -9,7 +9,7 @@ import { besideThis, contest, harvestCommand, median } from './contest.mjs';
 const CONCURRENCY = '2';
 
 const { values, positionals } = parseArgs({
-  options: { records: { type: 'string', default: '20000' }, runs: { type: 'string', default: '3' } },
+  options: { records: { type: 'string', default: '20000' }, runs: { type: 'string', default: '5' } },
   allowPositionals: true,
 });
 const size = Number(values.records);
@@ -21,6 +21,7 @@ const rival =
 
 const ENTRANTS = {
   deeptrawl: { command: harvestCommand },
+  repeat: { command: harvestCommand, isRepeat: true },
   'browser-only': { command: (site, folder) => harvestCommand(site, folder, '--browser-only') },
   playwright: { command: rival(process.execPath, 'playwright.mjs', 0.2), expected: size * 0.2, projected: true },
   cheerio: { command: rival(process.execPath, 'cheerio.mjs') },

@@ -59,7 +59,9 @@ test('what a person wrote survives relearning, and a renamed column is no change
 });
 
 test("inspect offers an API's array and the page's list, and takes either", async () => {
-  const site = await serve((request, response) => (request.path === '/robots.txt' ? undefined : loadMore(request, response)));
+  const site = await serve((request, response) =>
+    request.path === '/robots.txt' ? undefined : loadMore(request, response),
+  );
   onTestFinished(site.close);
   const look = (records?: string) => inspect({ url: site.url, delayMs: 0, records });
   const { decisions } = await look('hits');

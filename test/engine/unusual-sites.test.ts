@@ -5,12 +5,16 @@ import { type Handler, serve } from '../sites/server.js';
 import * as fronts from '../sites/unusual-fronts.js';
 
 async function harvestOf(handler: Handler) {
-  const site = await serve((request, response) => (request.path === '/robots.txt' ? undefined : handler(request, response)));
+  const site = await serve((request, response) =>
+    request.path === '/robots.txt' ? undefined : handler(request, response),
+  );
   onTestFinished(site.close);
   const out = scratchFolder();
   const { coverage } = await harvest({ urls: [site.url], out, delayMs: 0, maxRequests: 120 });
   const records = readLines(out, 'records.jsonl');
-  const names = records.map(({ fields }) => Object.values<string>(fields).find((value) => fronts.NAMES.includes(value)));
+  const names = records.map(({ fields }) =>
+    Object.values<string>(fields).find((value) => fronts.NAMES.includes(value)),
+  );
   expect([coverage.verdict, names.sort()]).toEqual(['complete', fronts.NAMES]);
   return records;
 }
@@ -27,5 +31,6 @@ test.each([
 });
 
 test("an earlier step's choice is in each record's query", async () => {
-  for (const { query, fields } of await harvestOf(fronts.wizard)) expect(Object.values(fields)).toContain(query.habitat);
+  for (const { query, fields } of await harvestOf(fronts.wizard))
+    expect(Object.values(fields)).toContain(query.habitat);
 });

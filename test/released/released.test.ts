@@ -10,12 +10,15 @@ import { serveReleasedSites } from './sites.js';
 const SAMPLES = join(import.meta.dirname, '0.1');
 const NO_CHANGES = { added: 0, changed: 0, removed: 0 };
 
-const byId = (records) => Object.fromEntries(records.map(({ id, source, url, fields }) => [source + id, { url, fields }]));
+const byId = (records) =>
+  Object.fromEntries(records.map(({ id, source, url, fields }) => [source + id, { url, fields }]));
 
 /** Every path to a value, with the places in lists left out. */
 const pathsIn = (value, within = ''): string[] =>
   value && typeof value === 'object'
-    ? Object.entries(value).flatMap(([key, inner]) => pathsIn(inner, Array.isArray(value) ? within : `${within}.${key}`))
+    ? Object.entries(value).flatMap(([key, inner]) =>
+        pathsIn(inner, Array.isArray(value) ? within : `${within}.${key}`),
+      )
     : [within];
 
 test('a released store, template and schedule go on with the same ids and no invented change', async () => {

@@ -18,12 +18,17 @@ const paged =
 
 export const iconPager = paged((number, more, at) =>
   [1, number + 1]
-    .map((page, i) => `<button ${i && !more ? 'disabled' : ''} onclick="location='${at(page)}'"><svg class="g${'ab'[i]}" width="9" height="9"/></button>`)
+    .map(
+      (page, i) =>
+        `<button ${i && !more ? 'disabled' : ''} onclick="location='${at(page)}'"><svg class="g${'ab'[i]}" width="9" height="9"/></button>`,
+    )
     .join(''),
 );
 
 export const pageList = paged((number, _, at) => {
-  const options = [1, 2, 3, 4, 5, 6, 7].map((page) => `<option value="${at(page)}" ${page === number ? 'selected' : ''}>${page}`);
+  const options = [1, 2, 3, 4, 5, 6, 7].map(
+    (page) => `<option value="${at(page)}" ${page === number ? 'selected' : ''}>${page}`,
+  );
   return `<select class="leaf" onchange="location = this.value">${options.join('')}</select>`;
 });
 
@@ -32,21 +37,28 @@ export const filterLinks: Handler = ({ path }) => {
   const habitat = HABITATS.find((name) => path === `/in/${name.toLowerCase()}`);
   const link = (name: string) =>
     `<li><a href="/in/${name.toLowerCase()}">${name} (${matching({ habitat: name }).length})</a></li>`;
-  return path === '/' || habitat ? layout(`<ul>${HABITATS.map(link).join('')}</ul>${capped(matching({ habitat }))}`) : undefined;
+  return path === '/' || habitat
+    ? layout(`<ul>${HABITATS.map(link).join('')}</ul>${capped(matching({ habitat }))}`)
+    : undefined;
 };
 
 /** The habitat is chosen on a page before the search form. */
 export const wizard: Handler = ({ path, params }) => {
   const first = habitatList().replace('<option value="">Any</option>', '');
-  if (path === '/') return layout(`<h1>Search the register</h1><form action="/step">${first}<button>Continue</button></form>`);
-  const form = searchForm(`<input type="hidden" name="habitat" value="${params.get('habitat')}"><label>Species <input name="q"></label>`);
+  if (path === '/')
+    return layout(`<h1>Search the register</h1><form action="/step">${first}<button>Continue</button></form>`);
+  const form = searchForm(
+    `<input type="hidden" name="habitat" value="${params.get('habitat')}"><label>Species <input name="q"></label>`,
+  );
   return layout(form + (path === '/find' ? capped(matching(filtersIn(params))) : ''));
 };
 
 export const newWindow: Handler = ({ path, params }) =>
   path === '/find'
     ? layout(capped(matching(filtersIn(params))))
-    : layout(`<form onsubmit="open('/find?' + new URLSearchParams(new FormData(this))); return false">${habitatList()}<button>Search</button></form>`);
+    : layout(
+        `<form onsubmit="open('/find?' + new URLSearchParams(new FormData(this))); return false">${habitatList()}<button>Search</button></form>`,
+      );
 
 const drawing = (load: string) =>
   layout(`<div>${habitatList()}<button id="go">Search</button></div><div id="list"></div><script>
@@ -58,7 +70,10 @@ export const xmlReplies: Handler = ({ path, params }) => {
   const all = matching(filtersIn(params));
   const entry = ({ ring, name, habitat }: Bird) => `<bird ring="${ring}" name="${name}" habitat="${habitat}"/>`;
   return path === '/feed'
-    ? { headers: { 'content-type': 'text/xml' }, body: `<?xml version="1.0"?><birds total="${all.length}">${all.slice(0, CAP).map(entry).join('')}</birds>` }
+    ? {
+        headers: { 'content-type': 'text/xml' },
+        body: `<?xml version="1.0"?><birds total="${all.length}">${all.slice(0, CAP).map(entry).join('')}</birds>`,
+      }
     : drawing(`const root = new DOMParser().parseFromString(await (await fetch('/feed?' + asked)).text(), 'text/xml').documentElement;
         draw(root.getAttribute('total'), [...root.children].map((bird) => Object.fromEntries([...bird.attributes].map(({ name, value }) => [name, value]))));`);
 };
@@ -70,7 +85,11 @@ export function polledJob(): Handler {
     if (path === '/chat') return new Promise(() => undefined);
     if (path === '/start') return { json: { job: 7000 + jobs.push({ birds: matching(filtersIn(params)), polls: 0 }) } };
     const job = jobs[Number(params.get('job')) - 7001];
-    if (job) return { json: job.polls++ < 2 ? { done: false } : { done: true, total: job.birds.length, birds: job.birds.slice(0, CAP) } };
+    if (job)
+      return {
+        json:
+          job.polls++ < 2 ? { done: false } : { done: true, total: job.birds.length, birds: job.birds.slice(0, CAP) },
+      };
     return `${drawing(`const { job } = await (await fetch('/start?' + asked)).json();
       const poll = async () => { const state = await (await fetch('/poll?job=' + job)).json(); state.done ? draw(state.total, state.birds) : setTimeout(poll, 150); };
       list.textContent = 'Searching'; poll();`)}<script>fetch('/chat')</script>`;

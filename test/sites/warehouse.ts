@@ -32,7 +32,11 @@ export interface WarehouseState {
 
 export async function serveWarehouse(size: number, given: Partial<WarehouseState> = {}, port = 0) {
   const state: WarehouseState = { items: Array.from({ length: size }, (_, i) => itemAt(i)), cap: Infinity, ...given };
-  const site = await serve(async (request) => (await state.intercept?.(request)) ?? answer(state, request), undefined, port);
+  const site = await serve(
+    async (request) => (await state.intercept?.(request)) ?? answer(state, request),
+    undefined,
+    port,
+  );
   onTestFinished(site.close);
   const requestsTo = (path: string) => site.requests.filter((request) => request.path.startsWith(path));
   return { ...site, state, requestsTo };
