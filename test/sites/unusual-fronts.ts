@@ -57,7 +57,7 @@ export const newWindow: Handler = ({ path, params }) =>
   path === '/find'
     ? layout(capped(matching(filtersIn(params))))
     : layout(
-        `<form onsubmit="open('/find?' + new URLSearchParams(new FormData(this))); return false">${habitatList()}<button>Search</button></form>`,
+        `<form onsubmit="window.open('/find?' + new URLSearchParams(new FormData(this))); return false">${habitatList()}<button>Search</button></form>`,
       );
 
 const drawing = (load: string) =>
