@@ -11,7 +11,7 @@ import { Recent } from './recent.js';
 const TEMPLATE_PAGES = 4;
 const REMEMBERED = { sections: 200_000, signatures: 10_000 };
 
-export interface Reading {
+export interface ReadPage {
   readonly id: number;
   readonly url: URL;
   /** Without its volatile parts. */
@@ -51,7 +51,7 @@ export class RecentContent {
   private readonly pagesSaying = new Recent<number, number>(REMEMBERED.sections);
   private readonly filters = new Filters();
   private readonly gists = new Gists();
-  private signatures = [new SignatureIndex<Pick<Reading, 'id' | 'url'>>()];
+  private signatures = [new SignatureIndex<Pick<ReadPage, 'id' | 'url'>>()];
   private signed = 0;
 
   /** `year` is the present one. */
@@ -63,15 +63,15 @@ export class RecentContent {
   }
 
   /** Compares a page with the recent ones, and remembers it. */
-  observe(reading: Reading): Novelty {
-    const parts = this.partsOf(reading);
+  observe(page: ReadPage): Novelty {
+    const parts = this.partsOf(page);
     const telling = parts.filter(({ gist }) => gist !== '');
     for (const { hash, pages } of telling) this.pagesSaying.set(hash, pages + 1);
 
     const gists = [...new Set(telling.filter(({ pages }) => pages === 0).map(({ hash }) => hash))];
     const prose = telling.filter(({ kind }) => kind === 'prose');
     const signature = signatureOf(prose.filter(({ pages }) => pages < TEMPLATE_PAGES).map(({ text }) => text));
-    const id = signature === undefined ? undefined : this.findOrAdd(signature, reading);
+    const id = signature === undefined ? undefined : this.findOrAdd(signature, page);
     const sections = id === undefined ? [] : parts.filter(isOwnText).map(({ text }) => text);
     const hasNewPictures = parts.some(({ kind, pages }) => kind === 'picture' && pages === 0);
     return {
@@ -82,7 +82,7 @@ export class RecentContent {
     };
   }
 
-  private partsOf({ url, content, links }: Reading): Part[] {
+  private partsOf({ url, content, links }: ReadPage): Part[] {
     const context = { url, language: content.language, year: this.year, ...this.filters.learn(url, links) };
     const sections = [{ slot: TITLE_SLOT, text: content.title, linked: false }, ...content.sections];
     const gists = this.gists.of(sections, context);
@@ -99,7 +99,7 @@ export class RecentContent {
     ];
   }
 
-  private findOrAdd(signature: Signature, { id, url }: Reading): number | undefined {
+  private findOrAdd(signature: Signature, { id, url }: ReadPage): number | undefined {
     const near = this.signatures.map((index) => index.find(signature)).find((other) => other?.url.host === url.host);
     if (near) return near.id === id ? undefined : near.id;
     if (++this.signed % REMEMBERED.signatures === 0) {

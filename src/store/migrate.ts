@@ -2,11 +2,12 @@ import { sql } from 'kysely';
 import { StoreError } from './errors.js';
 import { firstVersion } from './migrations/001.js';
 import { sourceColumns } from './migrations/002.js';
+import { cachedReplies } from './migrations/003.js';
 import { apply } from './migrations/statements.js';
 import type { Database, Dialect, Store } from './store.js';
 
 /** Append only: a released migration never changes. */
-const MIGRATIONS = [firstVersion, sourceColumns];
+const MIGRATIONS = [firstVersion, sourceColumns, cachedReplies];
 export const STORE_VERSION = MIGRATIONS.length;
 
 /** 0 for a database that holds no store. */

@@ -8,10 +8,10 @@ import { fromJson } from './json.js';
 import { fieldsJson, type PassRow, queryJson, type RecordRow } from './records.js';
 import type { Database, Store } from './store.js';
 
-type Sighted = Pick<RecordRow, 'id' | 'url' | 'fields'>;
+type ListedRow = Pick<RecordRow, 'id' | 'url' | 'fields'>;
 
 /** What the records of one page have in common. */
-interface Sighting {
+interface Origin {
   readonly query: string;
   readonly at: string;
 }
@@ -32,26 +32,24 @@ export class RecordWriter {
     return this.pass.baseline !== null;
   }
 
-  /** Only a record's first sighting in a harvest counts. Returns how many were first sightings. */
+  /** A record is saved the first time that a harvest meets it. Returns how many were met for the first time. */
   async saveSeen(tx: Database, records: readonly FoundRecord[], query: Query): Promise<number> {
-    const sighting = { query: queryJson(query), at: new Date().toISOString() };
-    const rows = new Map<string, Sighted>();
+    const origin = { query: queryJson(query), at: new Date().toISOString() };
+    const rows = new Map<string, ListedRow>();
     for (const { id, url, fields } of records) {
       if (!rows.has(id)) rows.set(id, { id, url, fields: JSON.stringify(fields) });
     }
     let fresh = 0;
     for (const chunk of chunks([...rows.values()])) {
-      fresh += await (this.comparing
-        ? this.#compareAndSave(tx, chunk, sighting)
-        : this.#save(tx, chunk, sighting, 'new'));
+      fresh += await (this.comparing ? this.#compareAndSave(tx, chunk, origin) : this.#save(tx, chunk, origin, 'new'));
     }
     return fresh;
   }
 
-  async #compareAndSave(tx: Database, rows: readonly Sighted[], sighting: Sighting): Promise<number> {
+  async #compareAndSave(tx: Database, rows: readonly ListedRow[], origin: Origin): Promise<number> {
     const stored = await this.#stored(tx, rows);
-    const changed = new Map<Sighted, Pick<NewChange, 'change' | 'before'>>();
-    const unchanged: Sighted[] = [];
+    const changed = new Map<ListedRow, Pick<NewChange, 'change' | 'before'>>();
+    const unchanged: ListedRow[] = [];
     for (const row of rows) {
       const old = stored.get(row.id);
       if (old && old.seen_in >= this.pass.id) continue;
@@ -59,13 +57,13 @@ export class RecordWriter {
       else if (this.#same(old.fields, row.fields)) unchanged.push(row);
       else changed.set(row, { change: 'changed', before: fieldsJson(old) });
     }
-    await this.#save(tx, unchanged, sighting, 'kept');
-    await this.#save(tx, [...changed.keys()], sighting, 'new');
+    await this.#save(tx, unchanged, origin, 'kept');
+    await this.#save(tx, [...changed.keys()], origin, 'new');
     const saved = await this.#stored(tx, [...changed.keys()]);
     const changes = [...changed].flatMap(([{ id }, change]) => {
       this.changedIds.add(id);
       const row = saved.get(id);
-      return row ? [{ ...change, record_key: row.key, at: sighting.at, fields: fieldsJson(row) }] : [];
+      return row ? [{ ...change, record_key: row.key, at: origin.at, fields: fieldsJson(row) }] : [];
     });
     await saveChanges(tx, this.pass.id, changes);
     return unchanged.length + changed.size;
@@ -74,8 +72,8 @@ export class RecordWriter {
   /** The hot path of a harvest: one statement a page, which binds what its rows share only once. */
   async #save(
     tx: Database,
-    rows: readonly Sighted[],
-    { query, at }: Sighting,
+    rows: readonly ListedRow[],
+    { query, at }: Origin,
     revision: 'new' | 'kept',
   ): Promise<number> {
     if (rows.length === 0) return 0;
@@ -93,7 +91,7 @@ export class RecordWriter {
     return Number(numAffectedRows);
   }
 
-  async #stored(tx: Database, rows: readonly Sighted[]) {
+  async #stored(tx: Database, rows: readonly ListedRow[]) {
     const ids = rows.map(({ id }) => id);
     const found = tx
       .selectFrom('records')

@@ -131,6 +131,9 @@ export interface Schema extends CrawlTables, FleetTables, ScheduleTables {
     headers: JsonText;
     body: Buffer;
   };
+
+  /** `form` is the source's address, `key` a hash of the page's, and `body` is gzipped. */
+  replies: { form: string; key: string; used_at: Time; headers: JsonText; body: Buffer };
 }
 
 export interface ScheduleTables {

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -68,4 +69,24 @@ test("inspect offers an API's array and the page's list, and takes either", asyn
   expect(decisions).toMatchObject({ records: { chosen: 'hits' }, total: { chosen: 'total' } });
   const drawn = decisions!.records!.candidates.find(({ value }) => value.includes('article'))!.value;
   expect((await look(drawn)).records[0]).toMatchObject({ url: `${site.url}bird/R4100` });
+});
+
+test('a site that tags its pages sends only those that have changed', async () => {
+  const warehouse = await serveWarehouse(45);
+  let sent: string[] = [];
+  const site = await serve(async ({ url, path, headers }) => {
+    if (path === '/robots.txt') return undefined;
+    const body = await (await fetch(new URL(url, warehouse.url))).text();
+    const etag = `"${hash('sha1', body)}"`;
+    if (headers['if-none-match'] === etag) return { status: 304, headers: { etag } };
+    sent.push(url);
+    return { headers: { etag }, body };
+  });
+  onTestFinished(site.close);
+  const { run } = harvester(site.url);
+  await run();
+  warehouse.state.items[44]!.price = '£1.00';
+  sent = [];
+  expect(await run()).toMatchObject({ ...UNCHANGED, records: 45, changes: { added: 0, changed: 1, removed: 0 } });
+  expect(sent).toEqual([expect.stringContaining('page=5')]);
 });

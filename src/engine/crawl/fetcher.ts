@@ -45,7 +45,7 @@ export type Visit = Finding & {
   readonly moved?: boolean;
 };
 
-export interface Errand {
+export interface PageRequest {
   readonly url: URL;
   readonly kind: UrlKind;
   readonly isStart: boolean;
@@ -67,33 +67,33 @@ export class Fetcher {
     this.renderer = new Renderer(web);
   }
 
-  async visit(errand: Errand): Promise<Visit> {
-    let { url } = errand;
+  async visit(wanted: PageRequest): Promise<Visit> {
+    let { url } = wanted;
     let permanent = true;
-    for (let hops = 0; hops <= (errand.patient ? LIMITS.redirects : USUAL_HOPS); hops++) {
+    for (let hops = 0; hops <= (wanted.patient ? LIMITS.redirects : USUAL_HOPS); hops++) {
       const moved = hops > 0 && permanent;
       try {
-        const { reply, target } = await this.request(url, errand.kind, hops === 0 ? errand.validators : undefined);
-        if (!target) return { ...(await this.read(reply, errand)), url, moved };
+        const { reply, target } = await this.request(url, wanted.kind, hops === 0 ? wanted.validators : undefined);
+        if (!target) return { ...(await this.read(reply, wanted)), url, moved };
         permanent &&= PERMANENT_REDIRECTS.has(reply.status);
-        if (!(await errand.follows(target))) return { kind: 'elsewhere', url: target, moved: permanent };
+        if (!(await wanted.follows(target))) return { kind: 'elsewhere', url: target, moved: permanent };
         url = target;
       } catch (error) {
         return { ...findingOf(error), url, moved };
       }
     }
-    const status: UrlStatus = errand.patient
+    const status: UrlStatus = wanted.patient
       ? { state: 'skipped', reason: 'too-many-redirects' }
       : { state: 'demoted', reason: 'redirect-chain' };
-    return { kind: 'nothing', ...status, url: errand.url };
+    return { kind: 'nothing', ...status, url: wanted.url };
   }
 
   /** What a reply holds that was fetched for another purpose. */
-  async adopt(reply: Reply, errand: Errand): Promise<Visit> {
-    return { ...(await this.read(reply, errand).catch(findingOf)), url: errand.url };
+  async adopt(reply: Reply, wanted: PageRequest): Promise<Visit> {
+    return { ...(await this.read(reply, wanted).catch(findingOf)), url: wanted.url };
   }
 
-  private async read(reply: Reply, { kind, lessons, validators, isStart }: Errand): Promise<Finding> {
+  private async read(reply: Reply, { kind, lessons, validators, isStart }: PageRequest): Promise<Finding> {
     const { status, headers, body } = reply;
     if (status === 304 && validators) return { kind: 'unchanged' };
     const succeeded = status >= 200 && status < 300;

@@ -72,9 +72,9 @@ export class SiteSlots {
   }
 
   private async check(name: string, site: Site, { state, reason }: UrlRow): Promise<void> {
-    const witness = site.lastGood ?? (await firstKeptUrl(this.run.store.db, name));
+    const knownGood = site.lastGood ?? (await firstKeptUrl(this.run.store.db, name));
     const asLastSeen = state !== 'failed' ? undefined : reason === 'blocked' ? 'blocked' : 'down';
-    const trouble = witness ? await this.visitor.troubleWith(witness) : asLastSeen;
+    const trouble = knownGood ? await this.visitor.troubleWith(knownGood) : asLastSeen;
     if (!trouble || site.halted) return;
     site.halted = trouble;
     const what = trouble === 'blocked' ? 'blocks the crawler' : 'has stopped answering';

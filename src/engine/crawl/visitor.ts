@@ -7,7 +7,7 @@ import { type UrlRow, writeOnSites } from '../../store/crawl/urls.js';
 import type { Database } from '../../store/store.js';
 import type { Reply } from '../../web/traffic.js';
 import type { Run } from '../run.js';
-import { type Errand, Fetcher, type Validators, type Visit } from './fetcher.js';
+import { type PageRequest, Fetcher, type Validators, type Visit } from './fetcher.js';
 import { PageKeeper } from './keeper.js';
 import { type Recorded, Recorder, sitesOf } from './recorder.js';
 import type { StoredFrontier } from './stored-frontier.js';
@@ -33,13 +33,13 @@ export class Visitor {
 
   async visit(row: UrlRow, validators?: Validators): Promise<Recorded> {
     this.frontier.watch(row);
-    const errand = await this.errandOf(row);
-    const visit = await this.fetcher.visit({ ...errand, validators });
+    const wanted = await this.errandOf(row);
+    const visit = await this.fetcher.visit({ ...wanted, validators });
     // An advert must not pass for a change, so a page that seems changed is looked at twice before it is recorded.
-    if (await this.seemsChanged(row, visit, errand.lessons)) await this.probe(row, visit).catch(unlessStopped);
+    if (await this.seemsChanged(row, visit, wanted.lessons)) await this.probe(row, visit).catch(unlessStopped);
     const recorded = await this.commit(row, visit);
     const novelty = recorded.verdict?.novelty;
-    if (novelty && recorded.row.site === row.site && errand.lessons.volatility.wantsProbe(visit.url, novelty)) {
+    if (novelty && recorded.row.site === row.site && wanted.lessons.volatility.wantsProbe(visit.url, novelty)) {
       await this.probe(recorded.row, visit, novelty.like?.id);
     }
     return recorded;
@@ -47,8 +47,8 @@ export class Visitor {
 
   /** Takes in a page that was fetched for another purpose. */
   async adopt(row: UrlRow, reply: Reply): Promise<Recorded> {
-    const errand = await this.errandOf(row);
-    return this.commit(row, await this.fetcher.adopt(reply, errand));
+    const wanted = await this.errandOf(row);
+    return this.commit(row, await this.fetcher.adopt(reply, wanted));
   }
 
   /** Asks for a page that was had before, without recording it. Undefined if the site still serves it. */
@@ -58,7 +58,7 @@ export class Visitor {
     return visit.reason === 'blocked' ? 'blocked' : 'down';
   }
 
-  private async errandOf(row: UrlRow): Promise<Errand> {
+  private async errandOf(row: UrlRow): Promise<PageRequest> {
     const { db } = this.run.store;
     const url = new URL(row.url);
     const follows = async (target: URL): Promise<boolean> => {
@@ -96,15 +96,15 @@ export class Visitor {
 
   /** Fetches a page again, to learn which of its parts differ from view to view. */
   private async probe(row: UrlRow, first: Visit, likeId?: number): Promise<void> {
-    const errand = await this.errandOf(row);
-    const second = await this.fetcher.visit(errand);
+    const wanted = await this.errandOf(row);
+    const second = await this.fetcher.visit(wanted);
     if (first.kind !== 'page') return;
     const prints = second.kind === 'page' ? second.view.prints : first.view.prints;
     await writeOnSites(this.run.store, [row.site], async (tx) => {
-      if (errand.lessons.volatility.learn(errand.url, first.view.prints, prints)) {
-        const copies = await this.keeper.recompare(tx, row, errand.lessons, likeId);
+      if (wanted.lessons.volatility.learn(wanted.url, first.view.prints, prints)) {
+        const copies = await this.keeper.recompare(tx, row, wanted.lessons, likeId);
         for (const [url, original] of copies) {
-          errand.lessons.parameters.retract(url, original);
+          wanted.lessons.parameters.retract(url, original);
           await this.recorder.noteCopy(tx, url, original);
         }
       }

@@ -11,6 +11,7 @@ import type { Run } from '../run.js';
 import type { Job } from '../stages.js';
 import { beginHarvest, pastOf, storedName } from './begin.js';
 import { concludeHarvest, costlyFailures, type Ending } from './conclude.js';
+import { withConditionalRequests } from './conditional.js';
 import { announce, lookupStages } from './lookups.js';
 import { Pass } from './pass.js';
 import { QueryLane } from './queries.js';
@@ -42,7 +43,7 @@ export async function* harvestJob(run: Run, templates: Templates, order: FormOrd
   };
   const opened = await openSource(
     run,
-    traffic,
+    await withConditionalRequests(run, traffic, url),
     url,
     options,
     (await startFor(await storedName(run, url, options))).given,

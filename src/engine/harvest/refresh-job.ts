@@ -6,6 +6,7 @@ import type { Run } from '../run.js';
 import type { Job } from '../stages.js';
 import { finishPass, passReport } from './conclude.js';
 import type { FormOrder } from './harvest-job.js';
+import { withConditionalRequests } from './conditional.js';
 import { Pass } from './pass.js';
 import { askerOf, QueryLane } from './queries.js';
 import { visitRecords } from './visits.js';
@@ -22,7 +23,8 @@ export async function* refreshJob(
   slices: readonly Query[],
 ): Job<SourceReport> {
   const { site: known, written, harvested } = await templates.knownFor(stored.name, options, false);
-  const opened = await openSource(run, traffic, url, options, { known, written: written.site, harvested });
+  const conditional = await withConditionalRequests(run, traffic, url);
+  const opened = await openSource(run, conditional, url, options, { known, written: written.site, harvested });
   try {
     const site = await opened.learn(() => slices);
     const content = { setup: '{}', site: JSON.stringify(withoutSecrets(site.recipe, run.options)) };

@@ -31,7 +31,7 @@ export interface Source {
 
 type Given = Pick<LearnOptions, 'known' | 'written'> & Pick<FormChoice, 'harvested'>;
 
-const isSignedIn = ({ login, steps, storageState, headers }: WebOptions): boolean =>
+export const isSignedIn = ({ login, steps, storageState, headers }: WebOptions): boolean =>
   (login ?? steps ?? storageState) !== undefined || Object.keys(headers).length > 0;
 
 export function openSource(
