@@ -5,6 +5,7 @@ import { Box } from './dimensions/box.js';
 import { type Dimension, type Harvester, otherValues } from './dimensions/dimension.js';
 import { List } from './dimensions/list.js';
 import type { Entry } from './entry.js';
+import { sortingsOf } from './fields.js';
 import { recount } from './recount.js';
 import type { Slice, Split } from './slice.js';
 import { Lock, type Task } from './tasks.js';
@@ -69,6 +70,8 @@ export class Drill implements Harvester {
       slice.splits.push(split);
       yield* dimension.split(slice, split, this);
       if (context.setAside.has(name)) slice.splits.pop();
+      const { field = '' } = context.roles.get(name) ?? {};
+      split.sorts = sortingsOf(slice.sample, context.form.language, field).some(({ dated }) => !dated);
       yield* this.retryEmpties(slice, split);
       if (slice.results && slice.splits.length === 1) limits.noteSize(slice.results, slice.found);
       if (!entry.allows(slice) && !exhaustive && dimension instanceof List) yield* this.crossCheck(slice, split);

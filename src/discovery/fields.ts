@@ -1,20 +1,23 @@
 import { best, share } from '../collections.js';
 import type { Fields, FoundRecord, Json } from '../extract/answer.js';
-import { isList, isObject } from '../extract/values.js';
+import { isList } from '../extract/values.js';
 import { measureOf } from '../text/values.js';
 import { TUNING } from './tuning.js';
 
 /** Visits each text of a record. A nested field's name is its path, joined by dots. */
 export function forEachText(fields: Fields, visit: (field: string, text: string) => void): void {
-  const walk = (name: string, value: Json): void => {
-    if (isList(value)) for (const item of value) walk(name, item);
-    else if (isObject(value)) for (const [key, item] of Object.entries(value)) walk(`${name}.${key}`, item);
-    else if (value !== null && value !== '') visit(name, String(value));
-  };
-  for (const name in fields) walk(name, fields[name] ?? null);
+  for (const name in fields) walk(name, fields[name] ?? null, visit);
+}
+
+function walk(name: string, value: Json, visit: (field: string, text: string) => void): void {
+  if (typeof value !== 'object') return value === '' ? undefined : visit(name, String(value));
+  if (isList(value)) for (const item of value) walk(name, item, visit);
+  else for (const [key, item] of Object.entries(value ?? {})) walk(`${name}.${key}`, item, visit);
 }
 
 export function textsOf(fields: Fields, field: string): string[] {
+  const value = fields[field];
+  if (typeof value === 'string') return value === '' ? [] : [value];
   const texts: string[] = [];
   forEachText(fields, (name, text) => name === field && texts.push(text));
   return texts;
@@ -61,8 +64,8 @@ export interface Sorting {
 /** The fields by which `records` are in order. */
 export function sortingsOf(records: readonly FoundRecord[], language: string, only?: string): Sorting[] {
   return [...columnsOf(records)].flatMap(([field, rows]) => {
-    const texts = rows.flatMap(([text]) => text?.toLowerCase() ?? []);
-    if (field !== (only ?? field) || new Set(texts).size < 3) return [];
+    const texts = field === (only ?? field) ? rows.flatMap(([text]) => text?.toLowerCase() ?? []) : [];
+    if (new Set(texts).size < 3) return [];
     const measure = measureOf(texts, language);
     const direction = directionOf(measure ? texts.flatMap((text) => measure.read(text) ?? []) : texts);
     return direction ? { field, direction, dated: measure?.kind === 'date' } : [];

@@ -30,8 +30,10 @@ export class KeySet {
     return true;
   }
 
-  keys(): Float64Array {
-    return this.slots.filter((key) => key !== 0);
+  keys(): number[] {
+    const keys: number[] = [];
+    for (const key of this.slots) if (key !== 0) keys.push(key);
+    return keys;
   }
 
   private grow(): void {

@@ -37,6 +37,8 @@ export interface Split extends Pick<SplitKnowledge, 'by' | 'at'> {
   readonly parts: Slice[];
   /** Whether every record of the slice must be in some part. An optional input cannot promise that. */
   exhaustive: boolean;
+  /** The slice's own answer is in this input's order. Records without a value come last, so it shows none of them. */
+  sorts?: boolean;
   /** For a split that is not judged by its parts. */
   assess?: () => Assessment;
   /** The parts as the next harvest will ask them, where it joins some. */

@@ -1,7 +1,6 @@
 import { sum } from '../collections.js';
 import type { NoAnswer } from '../extract/answer.js';
 import type { Context } from './context.js';
-import { sortingsOf } from './fields.js';
 import type { Ending } from './limits.js';
 import type { Gap } from './plan.js';
 import { type Assessment, NONE, PROVEN, type Slice, type Split, UNBOUNDED, type Unseen, unproven } from './slice.js';
@@ -137,7 +136,7 @@ function assessSplit(slice: Slice, split: Split, context: Context): Assessment {
     : { query, outcome: 'unchecked', reason: `no total shows that ${label} reaches every record`, hidden };
   const unseen = plus([
     inParts,
-    parts.mined ? NONE : isSortedBy(slice, split, context) ? UNBOUNDED : extrapolate(slice),
+    parts.mined ? NONE : split.sorts ? UNBOUNDED : extrapolate(slice),
     { ...NONE, high: Math.max(0, shortfall) },
   ]);
   const gaps = leaks || parts.gaps.length === 0 ? [...parts.gaps, gap] : parts.gaps;
@@ -163,12 +162,6 @@ function assessAnswer(slice: Slice, context: Context): Assessment {
     return unproven({ low: 0, estimate: skipped, high: skipped }, gaps);
   }
   return unproven(results?.approximate ? fromEstimate(slice) : UNBOUNDED, gaps);
-}
-
-/** Records without a price or a category sort last, so an answer in that order says nothing of how many there are. */
-function isSortedBy({ sample }: Slice, { by }: Split, { roles, form }: Context): boolean {
-  const { field = '' } = roles.get(by) ?? {};
-  return sortingsOf(sample, form.language, field).some(({ dated }) => !dated);
 }
 
 /** The records of its own answer that no part returned stand for those that were never seen. */

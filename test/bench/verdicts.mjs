@@ -5,7 +5,13 @@ import { checkSite, drawPlan } from '../discovery/random-sites.mjs';
 
 const [sites = 100_000, first = 1] = process.argv.slice(2).map(Number);
 const groups = {};
-const seedsByFault = {};
+const faultCounts = {};
+
+function report(done) {
+  console.log(`After ${done} sites. Harvests with faults:`, faultCounts);
+  console.table(groups);
+}
+
 for (let seed = first; seed < first + sites; seed++) {
   const plan = drawPlan(seed);
   for (const { verdict, whole, faults, requests } of checkSite(createPlanner, plan)) {
@@ -22,10 +28,12 @@ for (let seed = first; seed < first + sites; seed++) {
     group[verdict]++;
     group['every record'] += Number(whole);
     group.requests += requests;
-    for (const fault of faults) (seedsByFault[fault] ??= []).push(seed);
+    for (const fault of faults) {
+      faultCounts[fault] = 1 + (faultCounts[fault] ?? 0);
+      console.log(`seed ${seed}: ${fault}`);
+    }
   }
+  const done = seed - first + 1;
+  if (done % 2000 === 0 || done === sites) report(done);
 }
-console.table(groups);
-for (const [fault, seeds] of Object.entries(seedsByFault))
-  console.log(`${fault}: ${seeds.length} harvests, first at seeds ${[...new Set(seeds)].slice(0, 12).join(' ')}`);
-process.exitCode = Number('false complete' in seedsByFault || 'false removal' in seedsByFault);
+process.exitCode = Number('false complete' in faultCounts || 'false removal' in faultCounts);

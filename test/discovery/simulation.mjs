@@ -48,7 +48,12 @@ const shown = ({ id, day, price, archived, ...rest }) => ({
   reference: `#${id}`,
 });
 
-const SHOWN = new WeakMap();
+function remembered(make) {
+  const made = new WeakMap();
+  return (key) => made.get(key) ?? made.set(key, make(key)).get(key);
+}
+
+const shownOnce = remembered(shown);
 
 const twoDigits = (count) => Number(count.toPrecision(2));
 const TOTALS = {
@@ -74,14 +79,11 @@ export function simulate(records, widgets, rules) {
   const inputs = parts.flatMap((part) => part.inputs);
   const blanked = Object.fromEntries(hidden.map((name) => [name, null]));
   const fromParts = (method, query) => parts.flatMap((part) => part[method]?.(query) ?? []);
-  const fieldsOf = (record) => {
-    if (!SHOWN.has(record)) SHOWN.set(record, shown(record));
-    return hidden.length > 0 ? { ...SHOWN.get(record), ...blanked } : SHOWN.get(record);
-  };
+  const fieldsOf = remembered((record) => Object.assign({}, shownOnce(record), blanked));
   const search = (query) => {
     const tests = fromParts('test', query);
     if (tests.includes(REFUSED) || (needsFilter && tests.every((test) => test.byDefault))) return undefined;
-    const matches = records.filter((record) => tests.every((test) => test(record)));
+    const matches = tests.reduce((left, test) => left.filter(test), [...records]);
     const [order] = fromParts('order', query);
     return order ? matches.sort(order) : matches;
   };

@@ -12,7 +12,7 @@ const optionsOf = (labels, blank) => [
   ...labels.map((label, i) => ({ value: `v${i + 1}`, label })),
 ];
 const labelOf = (options, value) => options.find((option) => option.value === value)?.label;
-const valuesIn = (records, field) => [...new Set(records.flatMap((record) => record[field]))].sort();
+const valuesIn = (records, field) => [...new Set([].concat(...records.map((record) => record[field])))].sort();
 
 /** A list on a field. `blank` is its open option, or null; `unlisted` is how many values it fails to offer. */
 export const list = (field, more) => (records) => {
@@ -24,7 +24,7 @@ export const list = (field, more) => (records) => {
     test({ [field]: value = initial }) {
       if (value === blank?.value) return required ? REFUSED : undefined;
       const label = labelOf(options, value);
-      return (record) => (Array.isArray(record[field]) ? record[field].includes(label) : record[field] === label);
+      return field === 'tags' ? ({ tags }) => tags.includes(label) : (record) => record[field] === label;
     },
   };
 };
@@ -87,14 +87,21 @@ export const sizer = (name, sizes) => () => {
   };
 };
 
-function parse(format, text) {
-  if (!format.includes('y')) {
-    const shape = format === '0' ? /^\d+$/ : new RegExp(`^\\d+(?:[${format[1]}]\\d\\d?)?$`);
-    return shape.test(text) ? Number(text.replace(',', '.')) : Number.NaN;
-  }
+const SHAPES = new Map();
+
+function shapeOf(format) {
+  if (format === '0') return /^\d+$/;
+  if (!format.includes('y')) return new RegExp(`^\\d+(?:[${format[1]}]\\d\\d?)?$`);
   const pattern = format.replaceAll('.', '\\.').replace(/(\w)\1+/g, (run) => `(?<${run[0]}>\\d{${run.length}})`);
-  const { y, m, d } = new RegExp(`^${pattern}$`).exec(text)?.groups ?? {};
-  return Date.parse(`${y}-${m}-${d}T00:00Z`) / 864e5;
+  return new RegExp(`^${pattern}$`);
+}
+
+function parse(format, text) {
+  if (!SHAPES.has(format)) SHAPES.set(format, shapeOf(format));
+  const match = SHAPES.get(format).exec(text);
+  if (!match) return Number.NaN;
+  const { y, m, d } = match.groups ?? {};
+  return y ? Date.parse(`${y}-${m}-${d}T00:00Z`) / 864e5 : Number(text.replace(',', '.'));
 }
 
 /** A pair of bounds on `price` or `day`. `open` names the ends that leave out their bound. Blank, it means `since` that day. */
@@ -108,10 +115,9 @@ export const range = (field, format, more) => () => {
       if (texts.every((text) => text === '')) return required ? REFUSED : since && byDefault(({ day }) => day > since);
       const [low, high] = texts.map((text) => parse(format, text));
       if (!(high - low < maxWidth)) return REFUSED;
+      const [above, below] = [open.includes('from'), open.includes('to')];
       return ({ [field]: value }) =>
-        value !== null &&
-        (open.includes('from') ? value > low : value >= low) &&
-        (open.includes('to') ? value < high : value <= high);
+        value !== null && (above ? value > low : value >= low) && (below ? value < high : value <= high);
     },
   };
 };
