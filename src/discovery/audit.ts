@@ -35,14 +35,8 @@ export class Audit {
         if (roots.length >= mostRoots) return context.doubt(query, 'too many settings each show other records');
         for (const name of Object.keys(values).filter((each) => context.roleOf(each) === 'nothing'))
           context.learn(name, { role: 'selects', evidence: 'another value shows further records' });
-        yield* this.drill.cover(
-          this.addRoot(
-            new Slice(
-              query,
-              Object.keys(values).filter((name) => this.entry.requires(name)),
-            ),
-          ),
-        );
+        // A list's other values do not lie within this one, so it must not split the new root.
+        yield* this.drill.cover(this.addRoot(new Slice(query, [...root.bound, ...Object.keys(values)])));
       }
     }
   }

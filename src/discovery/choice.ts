@@ -56,10 +56,8 @@ export class Chooser {
   private cheapList(slice: Slice): List | undefined {
     const { limits, settings } = this.context;
     if (limits.cap !== undefined) return undefined;
-    const total = limits.statedTotal(slice.results);
-    const pages = total === undefined ? undefined : total / limits.pageSize / (1 + 2 * settings.queryOverhead);
-    const { shortList, longList } = choice.pagesAnOption;
-    const most = Math.max(Math.min(choice.shortList, (pages ?? Infinity) / shortList), (pages ?? 0) / longList);
+    const pages = (limits.statedTotal(slice.results) ?? Infinity) / limits.pageSize / (1 + 2 * settings.queryOverhead);
+    const most = Math.min(choice.shortList, pages / choice.pagesAnOption);
     const lists = this.usable(slice).flatMap(({ dimension: list, shape }) => {
       const fits = 'shares' in shape && shape.shares.length > 1 && shape.shares.length <= most;
       return list instanceof List && list.field !== undefined && fits

@@ -70,7 +70,7 @@ export class Client {
     if (!results.empty || this.emptyProbes.has(results)) return results;
     this.emptyProbes.add(results);
     yield* results.lock.hold(this.retry(results));
-    if (results.empty) yield* this.awaitSite();
+    if (results.empty && (yield* this.awaitSite())) results.confirmations++;
     if (this.reliability.falseEmpties > 0) yield* this.confirm([results]);
     if (!results.empty) this.emptyProbes.delete(results);
     return results;

@@ -147,8 +147,9 @@ export class Defaults {
     for (const values of others) {
       const answer = yield* this.context.client.probe({ ...query, ...values });
       if (!results || answer.rows === 0 || answer.isLike(results)) continue;
-      if (answer.firstPage.some((key) => results.keys.has(key))) return false;
-      disjoint = true;
+      if (!answer.firstPage.some((key) => results.keys.has(key))) disjoint = true;
+      // With the same total, it is the same answer in an unstable order.
+      else if (answer.total === undefined || answer.total !== results.total) return false;
     }
     return disjoint;
   }

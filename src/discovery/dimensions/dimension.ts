@@ -100,7 +100,7 @@ export abstract class Dimension {
   protected *coverParts(slice: Slice, split: Split, parts: readonly Part[], harvester: Harvester): Task {
     const { context } = this;
     const { limits } = context;
-    const { priorShare, leastCapfuls, pagesAhead } = TUNING.parts;
+    const { priorShare } = TUNING;
     const running = new Set<Slice>();
     // Without a total, each finished part tells more about the size of the whole.
     const measured = {
@@ -109,9 +109,8 @@ export abstract class Dimension {
     };
     const noteAnswer = this.noteAnswer.bind(this);
     function* cover({ values, share, count = 0, unaskable = false }: Part): Task {
-      const least = slice.results ? (limits.cap ?? 0) * leastCapfuls : 0;
       const estimate = measured.share >= priorShare ? measured.found / measured.share : 0;
-      const whole = limits.statedTotal(slice.results) ?? Math.max(estimate, least);
+      const whole = limits.statedTotal(slice.results) ?? estimate;
       const expected = count || whole * share || undefined;
       const part = Object.assign(slice.narrow(split.by, values), { share, expected, unaskable, atLeast: count });
       split.parts.push(part);
@@ -126,8 +125,7 @@ export abstract class Dimension {
       if (isDone(slice, context) || (slice.results && this.isBroken())) return false;
       // Near the total, the parts under way may be the last ones needed.
       let open = lacking(slice, context);
-      for (const { results, expected = 0, found } of running)
-        open -= (results?.total ?? expected) - found + pagesAhead * limits.pageSize;
+      for (const { results, expected = 0, found } of running) open -= (results?.total ?? expected) - found;
       return running.size === 0 || open > 0;
     };
     const before = split.parts.length;

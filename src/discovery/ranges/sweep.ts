@@ -148,14 +148,12 @@ export class Sweep {
     const prior = (crowded || emptyPieces > 0 ? undefined : density) ?? sampledDensity ?? density;
     if (prior === undefined) return lane.end;
     const seenShare = steps.length > 0 ? rate() : 0;
-    // The sampled records correct the prior as a Poisson count corrects a gamma-distributed rate.
-    return lastWhere(cursor, lane.end, (last) => {
-      const [sampled, expected] = [countIn(steps, cursor, last), prior * this.width(cursor, last)];
-      return (
-        sampled + ((1 - seenShare) * expected * (sweep.trust + sampled)) / (sweep.trust + seenShare * expected) <=
-        target
-      );
-    });
+    // The sampled records are counted, and the others expected at the density nearby.
+    return lastWhere(
+      cursor,
+      lane.end,
+      (last) => countIn(steps, cursor, last) + (1 - seenShare) * prior * this.width(cursor, last) <= target,
+    );
   }
 
   /** Spans reach centuries ahead to be safe, but records are looked for where they are likely. */
