@@ -1,4 +1,5 @@
-import { type Input, type Query } from '../forms/model.js';
+import { share } from '../collections.js';
+import type { Input, Query } from '../forms/model.js';
 import type { Context } from './context.js';
 import { Box } from './dimensions/box.js';
 import { type Dimension, otherValues } from './dimensions/dimension.js';
@@ -11,7 +12,7 @@ import type { Slice } from './slice.js';
 import type { Task } from './tasks.js';
 import { TUNING } from './tuning.js';
 
-const { optionsTried, listProbes } = TUNING.defaults;
+const { optionsTried, listProbes, sameAnswer } = TUNING.defaults;
 
 /** What an untouched form holds may hide records. This sets the base as wide as first pages show that it can be. */
 export class Defaults {
@@ -147,9 +148,10 @@ export class Defaults {
     for (const values of others) {
       const answer = yield* this.context.client.probe({ ...query, ...values });
       if (!results || answer.rows === 0 || answer.isLike(results)) continue;
-      if (!answer.firstPage.some((key) => results.keys.has(key))) disjoint = true;
-      // With the same total, it is the same answer in an unstable order.
-      else if (answer.total === undefined || answer.total !== results.total) return false;
+      const shared = share(answer.firstPage, (key) => results.keys.has(key));
+      // In an unstable order, the same answer shows a few other records.
+      if (shared > 0 && (shared < sameAnswer || answer.total !== results.total)) return false;
+      disjoint ||= shared === 0;
     }
     return disjoint;
   }

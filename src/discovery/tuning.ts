@@ -8,7 +8,7 @@ export const TUNING = {
   allowance: { least: 45, share: 0.1 },
   recount: { glance: 2, sample: 8, ofRange: 6 },
   audit: { probes: 4, probePages: 2, sampledRecords: 40, sampledSlices: 3, mostRoots: 12 },
-  defaults: { optionsTried: 6, listProbes: 24 },
+  defaults: { optionsTried: 6, listProbes: 24, sameAnswer: 0.7 },
   interval: { unsampled: 8, unasked: 0.2, share: 0.05, records: 5, overlap: 1.02, estimateError: 1.25 },
   opening: {
     mostQueries: 60,

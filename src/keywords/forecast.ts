@@ -63,8 +63,6 @@ export class Forecaster {
     const characters = unspaced
       ? Array.from(word, (each) => Math.log((sample.index.frequencyOf(each) + 1) / sample.size))
       : [];
-    let elsewhere = 0;
-    for (const scope of askedIn ?? []) elsewhere += sample.scopeSizes.get(scope);
     const features = {
       holders: Math.log(holders),
       seldomSeen: Math.log(seldomSeen + 0.5),
@@ -74,7 +72,6 @@ export class Forecaster {
       length: unspaced ? 0 : own * (word.length - 7),
       unspaced: unspaced ? own : 0,
       commonCharacters: own * characters.reduce((sum, each) => sum + each + 3, 0),
-      askedElsewhere: elsewhere / (sample.placed + 1),
     };
     return { unseen: (reaches / holders) * Math.exp(weigh(features, weights)), holders, byScope };
   }

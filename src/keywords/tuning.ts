@@ -11,7 +11,6 @@ export const MINING = {
       length: -0.1,
       unspaced: -0.7,
       commonCharacters: 0.2,
-      askedElsewhere: 1,
     },
     perShowing: 0.35,
     usualRecurrence: 0.3,

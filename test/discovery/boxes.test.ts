@@ -23,6 +23,16 @@ test('takes no keyword box for a prefix box because its first word starts a fiel
   expect(result.missing).toBeLessThan(6);
 });
 
+test('tries the words of a second field where the box does not search the first', () => {
+  const records = database(100).map((record, i) => ({
+    ...record,
+    ...(i < 10 && { title: `論語 ${i}`, text: `${record.text} 論語` }),
+    note: `${'abc'.repeat(i % 3 ? 20 : 21)} ${record.title}`,
+  }));
+  const { roles } = harvest(simulate(records, [words({ required: true })]), { seeds: { q: ['論語'] }, coverage: 0.5 });
+  expect(roles).toEqual({ q: 'keywords' });
+});
+
 test('proves a prefix split by the total of the blank query', () => {
   const result = harvest(simulate(database(703), [prefix()], { cap: 200 }));
   expect(result).toMatchObject({ missing: 0, coverage: { verdict: 'complete', basis: 'total' } });

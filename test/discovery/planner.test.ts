@@ -3,8 +3,8 @@ import { knowledgeSchema } from '../../src/discovery/knowledge.js';
 import { openingQueries } from '../../src/discovery/opening.js';
 import { createPlanner } from '../../src/discovery/planner.js';
 import { harvest } from './harvest.js';
-import { database, drive, settings, simulate } from './simulation.mjs';
-import { decoy, list, range, sorter, words } from './widgets.mjs';
+import { database, drive, LAST_DAY, settings, simulate } from './simulation.mjs';
+import { decoy, list, period, range, sorter, words } from './widgets.mjs';
 
 const records = database(1203);
 const facets = [list('category'), list('region'), list('grade'), decoy('view', ['Wide', 'Narrow'])];
@@ -52,6 +52,55 @@ test.each([
   expect(again.requests).toBeLessThan(first.requests - 5);
   expect(harvest(simulate(database(2400), widgets, rules), { known }).missing).toBe(0);
   expect(harvest(simulate(records, widgets, { ...rules, cap: 60 }), { known }).missing).toBe(0);
+});
+
+test.each([
+  [
+    [list('region'), list('grade'), decoy('view', ['Wide', 'Narrow'])],
+    {
+      cap: 100,
+      inputs: {
+        view: { role: 'nothing', evidence: 'another value gives the same answer' },
+        region: { role: 'selects', evidence: 'one value gives other records', field: 'region' },
+        grade: { role: 'selects', evidence: 'one value gives other records', field: 'grade' },
+      },
+      opening: {},
+      requires: [[]],
+      splits: [
+        { within: {}, by: 'region' },
+        { within: { region: 'v1' }, by: 'grade' },
+      ],
+    },
+  ],
+  [
+    dated,
+    {
+      cap: 100,
+      inputs: {
+        'day to': { role: 'to', evidence: 'answers keep listed within it' },
+        'day from': { role: 'from', evidence: 'answers keep listed within it', field: 'listed', format: 'mm/dd/yyyy' },
+      },
+      opening: { 'day from': '01/01/1000', 'day to': '12/31/2999' },
+      requires: [['day from']],
+      splits: [
+        { within: {}, by: 'day from', at: ['2021-06-28', '2022-07-15', '2023-04-18', '2024-01-16', '2024-11-03'] },
+      ],
+    },
+  ],
+])('goes on from a plan that version 0.1 wrote (%#)', (widgets, plan) => {
+  const site = simulate(records.slice(0, 403), widgets, { cap: 100, totals: 'none' });
+  const again = harvest(site, { known: knowledgeSchema.parse(plan) });
+  expect(again.missing).toBe(0);
+  expect(again.requests).toBeLessThan(harvest(site).requests * 0.8);
+});
+
+test('checks a default that an earlier plan took for idle', () => {
+  const site = simulate(
+    records.slice(0, 243).toSorted((a, b) => b.day - a.day),
+    [period(LAST_DAY, [300, 3000], 0)],
+  );
+  const known = knowledgeSchema.parse({ inputs: { posted: { role: 'nothing', evidence: 'the same answer' } } });
+  expect(harvest(site, { known }).missing).toBe(0);
 });
 
 test('follows a template that a person wrote', () => {

@@ -5,7 +5,8 @@ import { checkSite, drawPlan } from './random-sites.mjs';
 import { database, LAST_DAY, simulate } from './simulation.mjs';
 import { checkbox, decoy, list, period, range, sorter, tabs, words } from './widgets.mjs';
 
-const SITES = 60;
+/** The first few sites, and those on which test/bench/verdicts.mjs has found a fault. */
+const SEEDS = [...Array.from({ length: 40 }, (_, i) => i + 1), 1171, 51163];
 const live = ({ archived }) => !archived;
 const COMPLETE = { missing: 0, gaps: [], coverage: { verdict: 'complete' } };
 const records = database(243);
@@ -13,10 +14,10 @@ const newestFirst = records.toSorted((a, b) => b.day - a.day);
 const byCategory = [list('category', { blank: null })];
 
 test('on random sites with silent faults, complete is never false and no record is falsely removed', () => {
-  const harvests = Array.from({ length: SITES }, (_, i) => checkSite(createPlanner, drawPlan(i + 1))).flat();
+  const harvests = SEEDS.flatMap((seed) => checkSite(createPlanner, drawPlan(seed)));
   expect(harvests.flatMap(({ faults }) => faults)).toEqual([]);
   // A planner that never said "complete" would pass too.
-  expect(harvests.filter(({ verdict }) => verdict === 'complete').length).toBeGreaterThan(SITES * 0.6);
+  expect(harvests.filter(({ verdict }) => verdict === 'complete').length).toBeGreaterThan(SEEDS.length * 0.6);
 });
 
 describe('empty answers', () => {

@@ -198,7 +198,8 @@ export class Keyword extends Box {
     const reason = `words in ${this.context.labelOf(this.name)} cannot be shown to reach every record`;
     const doubt: Gap = { query: {}, outcome: 'unchecked', reason, hidden: null };
     const unseen = { low: low * part, estimate: estimate * part, high: high * part };
-    return { ...unproven(unseen, slice === this.scopes[0] ? [doubt, ...this.gaps] : []), mined: true };
+    const isFirst = slice === this.scopes.find((scope) => !isDone(scope, this.context));
+    return { ...unproven(unseen, isFirst ? [doubt, ...this.gaps] : []), mined: true };
   }
 
   /** A wildcard in the box makes way for the words. */
