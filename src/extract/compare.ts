@@ -1,13 +1,19 @@
 import { movesWithClock, withoutAges } from '../text/dates.js';
 import { kindOf } from '../text/values.js';
-import type { Fields } from './answer.js';
+import type { Fields, Json } from './answer.js';
 import type { Layout } from './layout.js';
+import { stampWording } from './stamps.js';
 import { own, printOf } from './values.js';
 
-/** Whether a field is the same in two versions of a record, but for an age in it that has moved on. */
+/** Whether a field is the same in two versions of a record, but for an age or a stamp in it that has moved on. */
 export function sameValue(before: Fields, after: Fields, name: string, { volatile, language }: Layout): boolean {
   const [then, now] = [printOf(before, name), printOf(after, name)];
   if (then === now) return true;
+  const unstamped = (text: Json | undefined): string | undefined =>
+    typeof text === 'string'
+      ? text.replace(/.+/g, (line) => (volatile.stamps?.includes(stampWording(name, line, language)) ? '…' : line))
+      : undefined;
+  if (volatile.stamps && (unstamped(own(before, name)) ?? then) === (unstamped(own(after, name)) ?? now)) return true;
   if (!movesWithClock(then, language)) return false;
   // An old age gives way to its date.
   const isDated =

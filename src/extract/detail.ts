@@ -1,35 +1,56 @@
 import type { Element } from 'domhandler';
 import { best, groupBy } from '../collections.js';
-import { childElements, closest, findElement, findElements, parentElement } from '../page/dom.js';
+import { webUrl } from '../page/canonical.js';
+import { childElements, closest, contains, findElement, findElements, parentElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import type { Fields, Json } from './answer.js';
+import { FILES, isFileLink } from './files.js';
 import { leadingLabel } from './html/labels.js';
-import { hrefOf, isCell, isHeading, stepOf, textIn } from './html/markup.js';
+import { ancestorsOf, hrefOf, isCell, isHeading, stepOf, textIn } from './html/markup.js';
 import { partsOf } from './html/parts.js';
 import { type Part, Place } from './html/place.js';
 import { isAround } from './html/surroundings.js';
 import { linkedData } from './json/linked-data.js';
+import { type SubTable, subTable } from './sub-tables.js';
+import { freeName } from './values.js';
 
 const LONGEST_LABEL = 40;
 const SHORTEST_PARAGRAPH = 40;
 
-/** The fields on a record's own page, without its menus, adverts and related items. */
-export function readDetail(page: Page): Fields {
-  const main = findElement(page.root, ({ name, attribs }) => name === 'main' || attribs.role === 'main');
-  const content = main ?? findElement(page.root, ({ name }) => name === 'body');
-  if (!content) return {};
+/** The elements of a record's own page, without its menus, adverts and related items. */
+function contentOf({ root }: Page): { content?: Element; leftOut: Set<Element>; kept: Element[] } {
+  const main = findElement(root, ({ name, attribs }) => name === 'main' || attribs.role === 'main');
+  const content = main ?? findElement(root, ({ name }) => name === 'body');
+  if (!content) return { leftOut: new Set(), kept: [] };
   const leftOut = new Set([...findElements(content, isAround), ...teasersIn(content)]);
-  const kept = findElements(content, (element) => !closest(element, (ancestor) => leftOut.has(ancestor)));
+  return { content, leftOut, kept: findElements(content, (element) => !isWithin(element, leftOut)) };
+}
+
+const isWithin = (element: Element, holders: ReadonlySet<Element>): boolean =>
+  closest(element, (ancestor) => holders.has(ancestor)) !== undefined;
+
+/** The fields on a record's own page. Without `version`, they are those of release 0.1: no tables and no files. */
+export function readDetail(page: Page, version?: number): Fields {
+  const { content, leftOut, kept: all } = contentOf(page);
+  if (!content) return {};
   const heading = best(
-    kept.filter((element) => isHeading(element) && textIn(element)),
+    all.filter((element) => isHeading(element) && textIn(element)),
     ({ name }) => -Number(name[1]),
   );
-  const { values } = partsOf([content], {
-    root: new Place(),
-    isLabel: (words) => words.split(' ').length <= 3,
-    stems: [],
-    leftOut,
-  });
+  const rules = { root: new Place(), isLabel: (words: string) => words.split(' ').length <= 3, stems: [], leftOut };
+  const found = version ? all.flatMap((element) => subTable(element, heading) ?? []) : [];
+  const partsBeside = (tables: readonly SubTable[]): Part[] =>
+    partsOf([content], { ...rules, leftOut: new Set([...leftOut, ...tables.map(({ element }) => element)]) }).values;
+  // A page with no other facts has them in its one row.
+  const hasFacts = (): boolean =>
+    partsBeside(found).some(({ place }) => place.label) ||
+    all.some(
+      (table) =>
+        table.name === 'table' && !found.some(({ element }) => element === table) && tableFacts(table).length > 0,
+    );
+  const tables = found.filter(({ name, rows }) => name !== undefined || rows.length !== 1 || hasFacts());
+  const kept = all.filter((element) => !tables.some((table) => contains(table.element, element)));
+  const values = partsBeside(tables);
   const labelled = [
     ...values.flatMap(labelledValue),
     ...kept.filter(({ name }) => name === 'table').flatMap(tableFacts),
@@ -41,14 +62,28 @@ export function readDetail(page: Page): Fields {
   const description = paragraphsAfter(heading, kept)
     .filter((text) => !labelled.some(([, value]) => text.endsWith(value)))
     .join('\n');
-  const shown = {
+  const shown: Record<string, Json> = {
     ...(heading && { title: textIn(heading) }),
     ...(description && { description }),
     ...Object.fromEntries(facts),
   };
+  const add = (name: string, value: Json[]): void => {
+    if (value.length > 0) shown[freeName(name, (other) => other in shown)] = value;
+  };
+  // Without a caption, the first heading keeps a table's name the same on pages that lack another table.
+  for (const { name, rows, headings } of tables) add(name ?? `${headings[0] ?? ''} list`, [...rows]);
+  if (version) add(FILES, filesIn(content, page));
   const taken = new Set(Object.keys(shown).map((name) => name.toLowerCase()));
   const stated = Object.entries(linkedData(page)).filter(([name]) => !taken.has(name.toLowerCase()));
   return { ...shown, ...Object.fromEntries(stated) };
+}
+
+function filesIn(content: Element, { base }: Page): string[] {
+  const files = findElements(content).flatMap((link) => {
+    const href = hrefOf(link);
+    return (href && isFileLink(link, href) && !ancestorsOf(link).some(isAround) && webUrl(href, base)?.href) || [];
+  });
+  return [...new Set(files)];
 }
 
 /** Three or more like siblings that each lead elsewhere: other records, adverts or a menu. */

@@ -64,7 +64,7 @@ const htmlList = z.object({
   patterns: byName(z.array(regExp)).optional(),
   /** Place → what the button or icon there shows in every record, such as "Read more". It is no value. */
   captions: byName(z.string()).default({}),
-  /** The places of further links, which may serve files. Their addresses go to the hidden field `links`. */
+  /** The forms of further links that only read, and may serve files. Their addresses go to the hidden field `links`. */
   links: names.optional(),
   /** Place in the record → field name. */
   fields: byName(z.string()),
@@ -117,7 +117,13 @@ export const layoutSchema = z.object({
     shared: byName(z.tuple([z.string(), z.string()])).optional(),
   }),
   /** What differs from view to view, and so belongs to neither identity nor changes. Of `ages`, only the age does. */
-  volatile: z.object({ fields: names, parameters: names, ages: names.optional() }),
+  volatile: z.object({
+    fields: names,
+    parameters: names,
+    ages: names.optional(),
+    /** Lines of records' own pages that tell when the page was made, without their dates. */
+    stamps: names.optional(),
+  }),
   /** Wordings or JSON keys that were seen to give the total. */
   totals: names,
   /** Lines that say "nothing found" beside records too, and so say nothing. */
@@ -154,5 +160,6 @@ export const listOf = ({ list }: Layout): List | undefined => (list.kind === 'an
 export const volatileParts = ({ volatile, watch = [] }: Layout): string[] => [
   ...volatile.fields.filter((field) => !watch.includes(field)),
   ...(volatile.ages ?? []).map((field) => `the age in ${field}`),
+  ...(volatile.stamps ?? []).map((stamp) => `the date in "${stamp}"`),
   ...volatile.parameters.map((parameter) => `link parameter ${parameter}`),
 ];

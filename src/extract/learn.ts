@@ -1,23 +1,24 @@
-import { frequent, tally } from '../collections.js';
+import { frequent, groupBy, tally } from '../collections.js';
 import { UsageError } from '../errors.js';
+import { handlerOf, readingLinks } from '../forms/links.js';
 import { childElements, textOf } from '../page/dom.js';
-import { type Page, resolveUrl } from '../page/page.js';
+import { readLinks } from '../page/links.js';
+import type { Page } from '../page/page.js';
 import type { Decision } from '../recipe/decision.js';
+import { isFileLink, LINKS } from './files.js';
 import { type Choice, chooseRegion } from './html/choose.js';
 import { learnList } from './html/learn-list.js';
-import { LINKS, ListReader } from './html/list.js';
+import { ListReader } from './html/list.js';
 import { elementsOf, hasWords, isCell, type Item, stepOf } from './html/markup.js';
 import { matcherOf } from './html/matcher.js';
 import { likeness } from './html/measure.js';
-import { DOCUMENT } from './html/parts.js';
 import type { Region } from './html/regions.js';
 import { linkOf } from './identity/address.js';
 import { learnIdentity } from './identity/learn-identity.js';
-import { ACTION } from './identity/learn-link.js';
 import { pairRows } from './identity/samples.js';
 import { markupPaths, rankArrays } from './json/choose.js';
 import { drawnLink, learnJsonList, linkTemplate, undrawnFields } from './json/drawn.js';
-import type { HtmlList, Layout, LinkRule, List } from './layout.js';
+import type { HtmlList, Layout, List } from './layout.js';
 import { type Listing, markupOf, rowReader } from './rows.js';
 import { linesAround } from './status/lines.js';
 import { idleNotices } from './status/status.js';
@@ -96,7 +97,7 @@ export function learnLayout(evidence: Evidence): Layout | undefined {
   const kept = [identity.fields.length === 1 && identity.fields[0], link?.from];
   const hidden =
     drawn && list.kind === 'json' ? undrawnFields(rows, list, drawn).filter((name) => !kept.includes(name)) : [];
-  const links = list.kind === 'html' ? furtherLinks(rows, samples.base, link) : [];
+  const links = furtherLinks(listing, rows.flatMap(addressOf));
   if (list.kind === 'html') hidden.push(...actionFields(rows, list));
   if (links.length > 0) for (const names of [hidden, volatile.fields]) names.push(LINKS);
   return {
@@ -213,22 +214,20 @@ function selectRegion({ root }: Page, selector: string, { candidates }: Choice):
   return ranked && ranked.region.span > 1 ? ranked.region : items.length > 0 ? { items, span: 1 } : undefined;
 }
 
-/** The places of links that differ from record to record, and are neither its own page nor known to be files. */
-function furtherLinks(rows: readonly Row[], base: string, link?: LinkRule): string[] {
-  const hrefsAt = (place: string): string[] =>
-    rows.flatMap((row) =>
-      [row.links.get(place) ?? []]
-        .flat()
-        .filter((href) => !link || resolveUrl(href, base) !== linkOf(row, link, base)?.href),
-    );
-  return [...new Set(rows.flatMap(({ links }) => [...links.keys()]))].filter((place) => {
-    const hrefs = hrefsAt(place);
-    return (
-      hrefs.length > 0 &&
-      new Set(hrefs).size === hrefs.length &&
-      !hrefs.every((href) => DOCUMENT.test(href) || ACTION.test(href))
-    );
-  });
+/** The forms of links that differ from record to record and only read, and are neither its page nor known to be files. */
+function furtherLinks({ markup }: Listing, pages: readonly URL[]): string[] {
+  if (!markup) return [];
+  const [inRecords, own] = [new Set(markup.items.flatMap(elementsOf)), new Set(pages.map(({ href }) => href))];
+  const links = readLinks(markup.page).links.filter(
+    ({ element, url }) => element && inRecords.has(element) && !own.has(url.href) && !isFileLink(element, url.href),
+  );
+  return [...groupBy(readingLinks(links), ({ url }) => handlerOf(url))].flatMap(([handler, kind]) =>
+    handler.includes('*') &&
+    new Set(kind.map(({ url }) => url.href)).size === kind.length &&
+    !pages.some((url) => handlerOf(url) === handler)
+      ? handler
+      : [],
+  );
 }
 
 /** Links that say the same of every record but for its name, such as "Download 24-117". */

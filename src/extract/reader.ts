@@ -3,7 +3,7 @@ import { type Query, queryKey } from '../forms/model.js';
 import type { Page } from '../page/page.js';
 import type { Decision } from '../recipe/decision.js';
 import type { Count, Fields, FoundRecord } from './answer.js';
-import { FILES, LINKS } from './html/list.js';
+import { FILES, LINKS } from './files.js';
 import { linkOf } from './identity/address.js';
 import { Identifier, type LastRows } from './identity/identifier.js';
 import { type Layout, listOf } from './layout.js';

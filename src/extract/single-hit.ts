@@ -20,7 +20,7 @@ export function singleHit(page: Page, { list, link, identity, key }: Layout, has
       .flatMap((href) => (href && webAddress(href, page.base)) || [])
       .find((url) => link && isRecordAddress(url, link));
   if (hasRows && !recordAddress(page.url)) return undefined;
-  const fields = asListed(readDetail(page), list);
+  const fields = asListed(readDetail(page, list.version), list);
   const isListed = (name: string): boolean =>
     name !== list.title && name !== 'description' && Object.values(list.fields).includes(name);
   const facts = Object.keys(fields).filter(isListed).length;

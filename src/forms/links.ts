@@ -81,11 +81,26 @@ function isMenu(links: readonly Element[]): boolean {
   return linked >= textOf(around).length && !findElement(around, ({ name }) => name === 'td');
 }
 
+/** What an address shares with its like in other records: all but the parts that name the record. */
+export const handlerOf = ({ pathname, search }: URL): string =>
+  (pathname + search).replace(/(?<=[/=])(?:[^/?&=]*\d|[^/?&=]*-[^/?&=]*-(?=[^?]*\/))[^/?&]*/g, '*');
+
+/** The links that show data or say "View", and so only read. */
+export function readingLinks(links: readonly Link[]): Link[] {
+  const unmarked = links.flatMap(({ element, ...link }) =>
+    element && isLink(element) && !isMarkedAsChange(element) && !TOKEN.test(link.url.search)
+      ? { ...link, element }
+      : [],
+  );
+  return [...groupBy(unmarked, ({ url }) => handlerOf(url)).values()]
+    .filter((kind) => actionOf(kind.map(({ element }) => element)) === null)
+    .flat()
+    .filter(({ url, text }) => !isUnsafeLink(url.href, text) && !words.edit.opens(text) && !words.change.test(text));
+}
+
 /** The links by which a page acts on its records, which a crawl leaves alone. */
 export function rowActions(page: Page, links: readonly Link[]): Set<Element | undefined> {
   const { host } = new URL(page.url);
-  const handlerOf = ({ pathname, search }: URL): string =>
-    (pathname + search).replace(/(?<=[/=])(?:[^/?&=]*\d|[^/?&=]*-[^/?&=]*-(?=[^?]*\/))[^/?&]*/g, '*');
   const own = links.flatMap(({ url, element }) =>
     url.host === host && element && isLink(element) ? { url, element } : [],
   );

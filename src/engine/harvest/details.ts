@@ -2,6 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Page } from '../../page/page.js';
 import type { Fields } from '../../extract/answer.js';
 import { readDetail } from '../../extract/detail.js';
+import { listOf } from '../../extract/layout.js';
+import { stampsIn } from '../../extract/stamps.js';
 import { asMember } from '../../session/login/account.js';
 import type { Reply } from '../../web/traffic.js';
 import { fetchOwn, isHtml, pageIn, valuesShown } from './own-pages.js';
@@ -39,7 +41,7 @@ export class Details {
     });
     const { drawn, volatile } = await this.#habits;
     const page = drawn ? await this.#render(url) : plain;
-    return { reply, page, fields: additions(listed, readDetail(page), volatile) };
+    return { reply, page, fields: additions(listed, this.#fieldsOn(page), volatile) };
   }
 
   async #learn(url: string, plain: Page, listed: Fields): Promise<Habits> {
@@ -47,10 +49,24 @@ export class Details {
     const rendered = browserOnly || valuesShown(plain, listed) === 0 ? await this.#render(url) : undefined;
     const drawn = rendered && (browserOnly || valuesShown(rendered, listed) > 0) ? rendered : undefined;
     const again = drawn ? await this.#render(url) : pageIn(await fetchOwn(this.pass, url, isHtml));
-    const [first, second] = [readDetail(drawn ?? plain), readDetail(again ?? plain)];
+    const [first, second] = [this.#fieldsOn(drawn ?? plain), this.#fieldsOn(again ?? plain)];
     const volatile = Object.keys(first).filter((name) => !isDeepStrictEqual(first[name], second[name]));
     this.pass.volatile.push(...volatile);
     return { drawn: drawn !== undefined, volatile };
+  }
+
+  #fieldsOn(page: Page): Fields {
+    return readDetail(page, listOf(this.pass.layout)?.version);
+  }
+
+  /** Notes the site's clock, by comparing the pages of a few records. */
+  noteStamps(details: readonly Detail[]): void {
+    const { volatile, language } = this.pass.source.site.recipe.layout;
+    const stamps = stampsIn(
+      details.map(({ fields }) => fields),
+      language,
+    );
+    if (stamps.length > 0) volatile.stamps = [...new Set([...(volatile.stamps ?? []), ...stamps])];
   }
 
   #render(url: string): Promise<Page> {

@@ -1,21 +1,33 @@
-import { rowActions } from '../../forms/links.js';
+import { frequent } from '../../collections.js';
+import { FILES, isFileAddress, isFileLink, LINKS } from '../../extract/files.js';
+import { listOf } from '../../extract/layout.js';
+import { readingLinks, rowActions } from '../../forms/links.js';
 import { isUnsafeLink } from '../../forms/safety.js';
 import type { Lane, Task } from '../../frontier/work.js';
 import { looksLikeFile } from '../../page/canonical.js';
-import { readLinks } from '../../page/links.js';
+import { type Link, readLinks } from '../../page/links.js';
 import type { Page } from '../../page/page.js';
 import type { Fields } from '../../extract/answer.js';
 import { fromJson } from '../../store/json.js';
 import { type RecordRow, readRecords } from '../../store/records.js';
 import type { Reply } from '../../web/traffic.js';
 import { laneOf } from '../stages.js';
-import { Details } from './details.js';
-import { Downloads } from './downloads.js';
+import { type Detail, Details } from './details.js';
+import { type Candidate, Downloads } from './downloads.js';
 import { mayOpen, textsIn } from './own-pages.js';
 import type { Pass } from './pass.js';
 
 /** Is shown each record's own page. */
 export type PageListener = (reply: Reply) => Promise<void>;
+
+interface Sample {
+  readonly read: ReadonlyMap<RecordRow, Detail | null | undefined>;
+  /** The links that all of those pages have. */
+  readonly standing: ReadonlySet<string>;
+}
+
+/** The field that names a record's saved files. */
+const DOWNLOADS = 'downloads';
 
 /** `--details` and `--download` as a lane: one task for each record that this pass has met and not yet visited. */
 export function visitRecords(pass: Pass, onPage?: PageListener): Lane {
@@ -23,29 +35,80 @@ export function visitRecords(pass: Pass, onPage?: PageListener): Lane {
   const { options } = source;
   const details = new Details(pass);
   const downloads = new Downloads(pass);
+  // A source of release 0.1 keeps its columns.
+  const namesFiles = listOf(pass.layout)?.version !== undefined;
+  if (namesFiles && options.download.length > 0) pass.volatile.push(DOWNLOADS);
 
-  function linksOn(page: Page): string[] {
-    const { links } = readLinks(page);
-    const actions = rowActions(page, options.trustLinks ? [] : links);
-    return links.flatMap(({ url, text, element }) =>
-      actions.has(element) || isUnsafeLink(url.href, text) ? [] : url.href,
-    );
+  const addressOf = ({ url }: RecordRow): string | null => (url !== null && mayOpen(pass, url) ? url : null);
+
+  /** Null if the record has no page to read, and undefined if that could not be had. */
+  async function detailOf(record: RecordRow): Promise<Detail | null | undefined> {
+    const url = addressOf(record);
+    if (!options.details || url === null || looksLikeFile(new URL(url))) return null;
+    const detail = await pass.attempt(url, () => details.read(url, fromJson(record.fields)));
+    if (detail === null) pass.skipped++;
+    return detail;
   }
 
-  async function visit(record: RecordRow): Promise<void> {
-    const listed = fromJson<Fields>(record.fields);
-    const url = record.url !== null && mayOpen(pass, record.url) ? record.url : null;
-    if (url !== record.url) pass.linksLeftAlone++;
-    const hasPage = options.details && url !== null && !looksLikeFile(new URL(url));
-    const detail = hasPage ? await pass.attempt(url, () => details.read(url, listed)) : null;
+  /** Reads the first, the middle and the last record's page. What they share is the site's, and not a record's. */
+  async function compare(records: readonly RecordRow[]): Promise<Sample> {
+    const read = new Map<RecordRow, Detail | null | undefined>();
+    for (const record of new Set([0, records.length >> 1, -1].flatMap((i) => records.at(i) ?? [])))
+      if (!pass.halted) read.set(record, await detailOf(record));
+    const pages = [...read.values()].flatMap((detail) => detail ?? []);
+    details.noteStamps(pages);
+    const links = pages.flatMap(({ page }) => [...new Set(readLinks(page).links.map(({ url }) => url.href))]);
+    return { read, standing: new Set(frequent(links, Math.max(2, pages.length))) };
+  }
+
+  function linksOn(page: Page, standing: Sample['standing']): Candidate[] {
+    const { links } = readLinks(page);
+    const actions = rowActions(page, options.trustLinks ? [] : links);
+    const reading = new Set(readingLinks(links).map(({ element }) => element));
+    const evidenceOf = ({ url, element }: Link): Candidate['evidence'] => {
+      if (!element || standing.has(url.href) || url.href === page.url) return 'none';
+      if (isFileLink(element, url.href)) return 'file';
+      return options.trustLinks || reading.has(element) ? 'reads' : 'none';
+    };
+    return links.flatMap((link) => {
+      const evidence = evidenceOf(link);
+      const acts = (evidence !== 'file' && actions.has(link.element)) || isUnsafeLink(link.url.href, link.text);
+      return acts ? [] : { href: link.url.href, evidence };
+    });
+  }
+
+  function linksIn(record: RecordRow, hasPage: boolean): Candidate[] {
+    const own = addressOf(record);
+    const listed = Object.entries(fromJson<Fields>(record.fields)).flatMap(([name, value]) =>
+      textsIn(value).flatMap((href): Candidate | [] => {
+        if (href === record.url && own === null) return [];
+        const isFile = (name === FILES && namesFiles) || isFileAddress(href);
+        return { href, evidence: isFile ? 'file' : name === LINKS ? 'reads' : 'none' };
+      }),
+    );
+    return own === null || hasPage
+      ? listed
+      : [{ href: own, evidence: isFileAddress(own) ? 'file' : 'reads' }, ...listed];
+  }
+
+  async function visit(record: RecordRow, { read, standing }: Sample): Promise<void> {
+    if (addressOf(record) !== record.url) pass.linksLeftAlone++;
+    const detail = read.has(record) ? read.get(record) : await detailOf(record);
     if (detail === undefined) return;
-    if (hasPage && !detail) pass.skipped++;
     if (detail) await onPage?.(detail.reply);
-    const links = detail && options.download.length > 0 ? linksOn(detail.page) : [];
-    const others = [...textsIn(listed), ...links].filter((text) => text !== record.url);
-    const done = await downloads.saveAll([url ?? '', ...others]);
+    const links =
+      options.download.length > 0
+        ? [...linksIn(record, detail !== null), ...(detail ? linksOn(detail.page, standing) : [])]
+        : [];
+    const { saved, done } = await downloads.saveAll(links);
+    const own = namesFiles ? saved.filter(({ url }) => !standing.has(url)) : [];
+    const { [DOWNLOADS]: earlier, ...stored } = fromJson<Fields>(record.details ?? '{}');
+    const files = options.download.length === 0 ? earlier : own.length > 0 ? own : undefined;
+    // Saved files alone are no reading of the record's page, which the next one could differ from.
+    const before = earlier && Object.keys(stored).length === 0 ? { ...record, details: null } : record;
     await pass.commit(async (tx) => {
-      if (detail) await writer.saveDetails(tx, record, detail.fields);
+      if (detail ?? files ?? earlier)
+        await writer.saveDetails(tx, before, { ...(detail?.fields ?? stored), ...(files && { [DOWNLOADS]: files }) });
       if (done) await writer.saveVisit(tx, record);
     });
     pass.progress.announce(options.details ? "records' own pages" : 'files');
@@ -53,10 +116,11 @@ export function visitRecords(pass: Pass, onPage?: PageListener): Lane {
 
   async function* tasks(): AsyncGenerator<Task, void> {
     if (!options.details && options.download.length === 0) return;
+    let sample: Promise<Sample> | undefined;
     for await (const records of readRecords(run.store.db, row, 'unvisited')) {
       for (const record of records) {
         if (pass.halted) return;
-        yield { url: record.url ?? source.url, run: () => visit(record) };
+        yield { url: record.url ?? source.url, run: async () => visit(record, await (sample ??= compare(records))) };
       }
     }
   }

@@ -49,6 +49,8 @@ const WEIGHTS = {
 const LEAST_SCORE = 6.5;
 const FINALISTS = 10;
 const SAMPLED = 20;
+/** In runs of text. */
+const LONGEST_MESSAGE = 5;
 
 type Runs = ReadonlySet<string>;
 const runsOn = ({ root }: Page): Runs => new Set(measure(root.children).runs);
@@ -114,7 +116,14 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): C
     if (isNews ? says === 'nothing-found' : says) return choice;
   }
   const region = winner && winner.score >= LEAST_SCORE ? winner.region : undefined;
-  const lone = region && standing(region) < 0.9 ? undefined : loneRegion(page, isNew, others.length > 0);
+  const only = region && standing(region) < 0.9 ? undefined : loneRegion(page, isNew, others);
+  const isMessage = (item: Item): boolean =>
+    status.read({ lines: measure(item).runs.map((text) => ({ text, offset: 0, alert: false })), shown: 0 }, query, 1)
+      .says === 'nothing-found';
+  // A record may say "No records" of its past, but then it says much else.
+  const lone = only?.items.some((item) => measure(item).runs.length <= LONGEST_MESSAGE && isMessage(item))
+    ? undefined
+    : only;
   if (lone || !region) return { ...choice, chosen: lone };
   const isCounted = (items: number): boolean => winner?.near.some(({ text }) => spans(text, items)) ?? false;
   const isRecord = (item: Item): boolean => isNew(item) && !isSponsored(item);

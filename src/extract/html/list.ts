@@ -1,8 +1,10 @@
 import type { Element } from 'domhandler';
 import { frequent, groupBy, share } from '../../collections.js';
+import { handlerOf } from '../../forms/links.js';
 import type { Query } from '../../forms/model.js';
 import { childElements, closest } from '../../page/dom.js';
 import { type Page, resolveUrl } from '../../page/page.js';
+import { DOCUMENT, FILES, isFileLink, LINKS } from '../files.js';
 import { leadsToRecord } from '../identity/address.js';
 import type { HtmlList, LinkRule } from '../layout.js';
 import { TUNING } from '../tuning.js';
@@ -23,8 +25,6 @@ import { columnsOf, headingsIn, markedHeadings } from './table.js';
 /** Keeps the layout small where markup differs from record to record. Further values go to one last field. */
 const MOST_FIELDS = 200;
 const OVERFLOW = 'other';
-export const FILES = 'files';
-export const LINKS = 'links';
 
 export function rulesOf(list: HtmlList): Rules {
   const { version, lists, labels, bareLabels, standing, folded } = list;
@@ -220,7 +220,7 @@ export class ListReader {
     return added.length > 0;
   }
 
-  private rowOf({ values, links, files }: Parts, match: Match, base: string): Row {
+  private rowOf({ values, links, anchors }: Parts, match: Match, base: string): Row {
     const fields: Record<string, string | string[]> = {};
     const parts = dataIn(values);
     const absolute = (href: string): string => resolveUrl(href, base) ?? href;
@@ -235,9 +235,16 @@ export class ListReader {
       else if (typeof held === 'string') fields[name] = place.label ? [held, value] : `${held} ${value}`;
       else held.push(value);
     }
-    if (files.length > 0) fields[FILES] ??= [...new Set(files.map(absolute))];
-    const further = this.list.links?.flatMap((place) => links.get(place) ?? []);
-    if (further?.length) fields[LINKS] ??= further.map(absolute);
+    const { version, links: handlers } = this.list;
+    const isFile = ([link, href]: Parts['anchors'][number]): boolean =>
+      version ? isFileLink(link, href) : DOCUMENT.test(href) || link.attribs.download !== undefined;
+    const files = anchors.filter(isFile).map(([, href]) => absolute(href));
+    if (files.length > 0) fields[FILES] ??= [...new Set(files)];
+    const further = (handlers ? anchors : []).flatMap(([, href]) => {
+      const url = URL.parse(href, base);
+      return url && handlers?.includes(handlerOf(url)) ? url.href : [];
+    });
+    if (further.length > 0) fields[LINKS] ??= [...new Set(further)];
     return { fields, links };
   }
 

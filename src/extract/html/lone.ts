@@ -1,7 +1,8 @@
 import type { Element } from 'domhandler';
+import { frequent } from '../../collections.js';
 import { childElements, closest, findElements } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
-import { isUnseen, type Item } from './markup.js';
+import { ancestorsOf, hrefOf, isUnseen, type Item } from './markup.js';
 import { measure } from './measure.js';
 import { partsOf, plainRules } from './parts.js';
 import type { Region } from './regions.js';
@@ -11,8 +12,12 @@ import { headingRow } from './table.js';
 const FEWEST_LABELS = 3;
 const LARGEST_CARD = 1500;
 
-/** The only record of an answer, which no repetition gives away. Without `compared`, only a table's row is trusted. */
-export function loneRegion({ root }: Page, isNew: (item: Item) => boolean, compared: boolean): Region | undefined {
+/** The only record of an answer, which no repetition gives away. Without `others` to compare with, only a table's row is trusted. */
+export function loneRegion(
+  { root }: Page,
+  isNew: (item: Item) => boolean,
+  others: readonly Page[],
+): Region | undefined {
   const candidates = findElements(root, ({ name }) => /^(?:tr|li|article|div|section|dl|table)$/.test(name));
   const find = (test: (element: Element) => boolean): Element | undefined =>
     candidates.findLast(
@@ -21,7 +26,10 @@ export function loneRegion({ root }: Page, isNew: (item: Item) => boolean, compa
         isNew([element]) &&
         !closest(element, (outer) => isUnseen(outer) || (outer.name !== 'body' && isAround(outer))),
     );
-  const lone = find(isOnlyRow) ?? (compared ? (find(isFactSheet) ?? find(isCard)) : undefined);
+  const hrefs = others.flatMap((other) => [...new Set(findElements(other.root).flatMap((link) => hrefOf(link) ?? []))]);
+  const standing = new Set(frequent(hrefs, others.length));
+  const lone =
+    find(isOnlyRow) ?? (others.length > 0 ? (find(isFactSheet) ?? find((card) => isCard(card, standing))) : undefined);
   return lone && { items: [[lone]], span: 1 };
 }
 
@@ -42,16 +50,21 @@ function isFactSheet(element: Element): boolean {
   return values.filter(({ place }) => place.label).length >= FEWEST_LABELS;
 }
 
-function isCard(element: Element): boolean {
+/** A heading over a message is no card, though a breadcrumb or a link to the help gives it a link. */
+function isCard(element: Element, standing: ReadonlySet<string>): boolean {
   const { length, linked, headings, links, controls } = measure([element]);
+  const isOwnLink = (link: Element): boolean => {
+    const href = hrefOf(link);
+    return href !== undefined && !standing.has(href) && !ancestorsOf(link).some(isAround);
+  };
   const isEntry = element.name === 'li' || element.name === 'article' || headings === 1;
   return (
     isEntry &&
-    links.length > 0 &&
     links.length <= 3 &&
     linked > 0 &&
     length > linked + 10 &&
     length < LARGEST_CARD &&
-    controls === 0
+    controls === 0 &&
+    [element, ...findElements(element)].some(isOwnLink)
   );
 }

@@ -34,8 +34,8 @@ export interface Parts {
   readonly values: Part[];
   /** Place → the first link there. */
   readonly links: Map<string, string>;
-  /** The links that lead to documents. */
-  readonly files: string[];
+  /** Every link, with its address as written. */
+  readonly anchors: (readonly [link: Element, href: string])[];
 }
 
 /** What splitting a record into values depends on, besides its markup. */
@@ -56,15 +56,13 @@ export interface Rules {
 
 /** Stands for a line break in gathered text. It is white space, so tidying removes it. */
 const BREAK = '\u2028';
-export const DOCUMENT =
-  /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|txt|xml|epub|zip)(?:$|[?#&])|[/=](?:download|attachment|get_?file|pdf)\b/i;
 
 /** For markup of which nothing has been learned. */
 export const plainRules = (): Rules => ({ version: 2, root: new Place(), isLabel: (_, alone) => alone, stems: [] });
 
 /** The values and links of a record. `cells` stand in for its first element's children. */
 export function partsOf([first, ...rest]: Item, rules: Rules, cells?: readonly Element[]): Parts {
-  const parts: Parts = { values: [], links: new Map(), files: [] };
+  const parts: Parts = { values: [], links: new Map(), anchors: [] };
   readElement(first, rules.root, rules, parts, cells);
   if (rest.length > 0) new Splitter(first, rules.root.child('+'), rules, parts).read(rest);
   return parts;
@@ -78,11 +76,11 @@ function readElement(element: Element, place: Place, rules: Rules, parts: Parts,
   else if (value !== '') parts.values.push({ place, value, element });
 }
 
-function noteLink(element: Element, { path }: Place, { version }: Rules, { links, files }: Parts): void {
+function noteLink(element: Element, { path }: Place, { version }: Rules, { links, anchors }: Parts): void {
   const href = hrefOf(element, Boolean(version));
   if (!href) return;
   if (!links.has(path)) links.set(path, href);
-  if (DOCUMENT.test(href) || element.attribs.download !== undefined) files.push(href);
+  anchors.push([element, href]);
 }
 
 /** A button is an action, unless it is the heading that opens the record. */
