@@ -1,5 +1,5 @@
 // Which links may serve a file, judged before anything is sent.
-import type { Element } from 'domhandler';
+import { type Element, isText } from 'domhandler';
 import { captionOf, splitIdentifiers, wordingOf } from '../forms/elements.js';
 import { isMarkedAsChange, isUnsafeLink, namesOf } from '../forms/safety.js';
 import { pattern, words } from '../text/lexicon.js';
@@ -16,6 +16,7 @@ const BRACKETED_FORMAT = new RegExp(`[([][^)\\]]*${FORMAT.source}`, 'i');
 /** What programmers call the handler that serves files. */
 const NOUNS = 'do[ck](?:ument)?|file|attachment|download|pdf|blob|bitstream';
 const MENTION = new RegExp(NOUNS, 'i');
+const HINT = new RegExp(`${NOUNS}|${FORMATS}`, 'i');
 const HANDLER = new RegExp(`^(?:(?:get|view|show|open|fetch|serve|stream|display|handler|${NOUNS})s? ?)+$`);
 const CHANGES = pattern`${words.change}|${words.purchase}`;
 
@@ -33,7 +34,11 @@ export function isFileAddress(href: string): boolean {
 
 /** Whether a link says that it serves a file, by its address, markup, caption or icon, and nothing says that it acts. */
 export function isFileLink(link: Element, href: string): boolean {
-  const { download, type = '' } = link.attribs;
+  const { download, type = '', title = '' } = link.attribs;
+  const { firstChild: text } = link;
+  // Most links are a plain title, which one test settles.
+  const isBare = text && isText(text) && !text.next && download === undefined && type === '';
+  if (isBare && !HINT.test(`${href} ${text.data} ${title} ${link.attribs.class ?? ''}`)) return false;
   const isPlain = EXTENSION.test(href) || download !== undefined || type.startsWith('application/');
   const caption = wordingOf(link);
   const isAddressed = isPlain || isFileAddress(href);

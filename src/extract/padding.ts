@@ -43,7 +43,9 @@ export class PaddingFinder {
       value ? (this.labels.get(`${name}=${value}`) ?? value).toLowerCase() : [],
     );
     const between = lines.filter(({ after = 0 }) => after > 0 && after < rows.length);
-    for (const { text, after: from = 0 } of [...lines.filter(({ offset }) => offset === -1), ...between]) {
+    // A line above the first row is a divider only if it has been one between rows.
+    const first = this.layout.dividers ? lines.filter(({ offset }) => offset === -1) : [];
+    for (const { text, after: from = 0 } of [...first, ...between]) {
       const wording = values
         .reduce((words, value) => words.replaceAll(value, '…'), text.toLowerCase())
         .replace(/\d+/g, '#');

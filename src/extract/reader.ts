@@ -2,7 +2,7 @@ import { actionAt } from '../forms/links.js';
 import { type Query, queryKey } from '../forms/model.js';
 import type { Page } from '../page/page.js';
 import type { Decision } from '../recipe/decision.js';
-import type { Count, Fields, FoundRecord } from './answer.js';
+import type { Count, Fields, FoundRecord, Json } from './answer.js';
 import { FILES, LINKS } from './files.js';
 import { linkOf } from './identity/address.js';
 import { Identifier, type LastRows } from './identity/identifier.js';
@@ -83,7 +83,7 @@ export class ResultReader {
     // The untouched page's rows, without the link that records have, are help in the records' markup.
     if (asBlank && link && !listing.rows.some((row) => linkOf(row, link, base)))
       return { records: [], count: {}, says: 'refused' };
-    const around = this.surroundings(view, listing);
+    const { lines, json, foreign } = this.surroundings(view, listing);
     const hit = view.kind === 'html' && pageNumber === 1 && singleHit(view.page, this.layout, listing.rows.length > 0);
     if (hit) {
       if (link) link.jumps = true;
@@ -97,8 +97,9 @@ export class ResultReader {
       if (action !== undefined) link.action = action;
     }
 
-    const earlier = this.pages.get(`${pageNumber - 1} ${queryKey(query)}`);
-    const padding = this.padding?.find(listing.rows, around.lines, query, earlier?.padding);
+    const key = queryKey(query);
+    const earlier = this.pages.get(`${pageNumber - 1} ${key}`);
+    const padding = this.padding?.find(listing.rows, lines, query, earlier?.padding);
     const rows = this.withAdded(listing.rows.slice(0, padding?.from));
     const { records, last } = this.identifier.identify(rows, base, earlier?.last);
     const ids = new Set(records.map(({ id }) => id));
@@ -106,9 +107,9 @@ export class ResultReader {
     const read = (earlier?.read ?? 0) + [...ids].filter((id) => !earlier?.ids.has(id)).length;
     const extent = padding || (pageNumber > 1 && !earlier) ? undefined : { read, earlier: earlier?.numbers };
     const shown = padding ? listing.rows.length : records.length;
-    const { claims, ...status } = this.status.read({ ...around, shown, asBlank, extent }, query, pageNumber);
+    const { claims, ...status } = this.status.read({ lines, json, foreign, shown, asBlank, extent }, query, pageNumber);
     if (extent ?? padding)
-      this.pages.set(`${pageNumber} ${queryKey(query)}`, { ids, read, numbers: numbersOf(claims), last, padding });
+      this.pages.set(`${pageNumber} ${key}`, { ids, read, numbers: numbersOf(claims), last, padding });
     const [oldest = ''] = this.pages.keys();
     if (this.pages.size > REMEMBERED_PAGES) this.pages.delete(oldest);
     if (status.says || !padding) return { records: status.says ? [] : records, ...status };
@@ -152,7 +153,8 @@ export class ResultReader {
     const list = listOf(this.layout);
     const shown = rows.length;
     // A page may list its records a second time, for narrow screens.
-    const values = new Set(rows.flatMap(({ fields }) => Object.values(fields)));
+    const values = new Set<Json | undefined>();
+    for (const { fields } of rows) for (const name in fields) values.add(fields[name]);
     const lines = markup
       ? linesAround(markup.page.root, markup.items).filter(({ text }) => !values.has(text.replaceAll(EDGE, '')))
       : [];

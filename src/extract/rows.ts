@@ -65,6 +65,7 @@ export function rowReader({
     const page = markupOf(view, list.within);
     if (!page) return { rows: [] };
     const { items, rows, foreign } = reader.read(page, query);
+    if (choices.length === 0) return { rows, foreign, markup: { page, items } };
     const customIn = (item?: Item): Json[] => (item ? readers.map((read) => read(item, page.base)) : []);
     return { rows: rows.map((row, i) => withCustom(row, customIn(items[i]))), foreign, markup: { page, items } };
   };

@@ -1,13 +1,13 @@
 import type { Element } from 'domhandler';
 import { best, frequent, groupBy, tally } from '../../collections.js';
 import type { Query } from '../../forms/model.js';
-import { closest } from '../../page/dom.js';
+import { closest, findElement, findElements } from '../../page/dom.js';
 import { words } from '../../text/lexicon.js';
 import { kindOf } from '../../text/values.js';
 import type { HtmlList } from '../layout.js';
 import { TUNING } from '../tuning.js';
 import { isPlain, stemsOf, textAfter } from './inline.js';
-import { hrefOf, isHeading, type Item, nextElement, seenText, stepOf, textIn } from './markup.js';
+import { hrefOf, isCell, isHeading, type Item, nextElement, seenText, stepOf, textIn } from './markup.js';
 import { partsOf, type Rules } from './parts.js';
 import type { Part } from './place.js';
 
@@ -76,16 +76,16 @@ export function isCaption(parts: readonly Part[], records: number, query: Query,
   const link = linkAround(first);
   if (!link || textIn(link) !== value) return false;
   if (words.details.is(value) || words.command.is(value)) return true;
-  // A link that leads to the same page from every record is a value, such as their category.
-  const targets = new Set(parts.map((part) => hrefOf(linkAround(part) ?? element)));
-  const isAction = targets.size > 1 || targets.has(undefined);
-  return (
-    isAction &&
-    !isNamed &&
-    !closest(element, isHeading) &&
-    value.length < TUNING.longText &&
-    !repeatsQuery(value, query)
-  );
+  // A link that is the same in every record is a value, such as their category.
+  const links = parts.map((part) => linkAround(part) ?? element);
+  const acts = new Set(links.map(({ attribs }) => JSON.stringify(attribs))).size > 1 || hrefOf(link) === undefined;
+  if (!acts || closest(element, isHeading) || value.length >= TUNING.longText || repeatsQuery(value, query)) return false;
+  // Under a heading, other pages may have other words here, as they do for a document's kind.
+  const cell = closest(link, isCell);
+  const isAmongButtons = cell !== undefined && (findElements(cell, ({ name }) => name === 'a').length > 1);
+  const hasIcon = findElement(link, ({ name, attribs }) => /^(?:img|svg|i)$/.test(name) || ICON.test(attribs.class ?? ''));
+  const isButton = /btn|button/i.test(`${link.attribs.class ?? ''} ${link.attribs.role ?? ''}`);
+  return !isNamed || isAmongButtons || isButton || hasIcon !== undefined || words.edit.is(value) || words.change.is(value);
 }
 
 /** Labels without a colon: like elements that say the same in nearly every record, each before a value that does not. */

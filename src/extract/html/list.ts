@@ -153,7 +153,7 @@ export class ListReader {
       headings = over ?? headings;
       for (const match of inGroup) matched.set(match.start, match);
     }
-    return found.flatMap((element) => matched.get(element) ?? []);
+    return found.map((element) => matched.get(element)).filter((match) => match !== undefined);
   }
 
   private matchGroup(starts: readonly Element[], rules: Rules, headings?: readonly string[]): Match[] {
@@ -163,7 +163,9 @@ export class ListReader {
       const parts = partsOf([start], rules, cells);
       const isHeadings =
         headings?.includes(parts.values[0]?.value ?? '') && headingsIn(start).join() === headings.join();
-      return { ...parts, start, headings, cells, fit: isHeadings ? -1 : this.fitOf(start, parts) };
+      // Spreading `parts` here would take a tenth of the time of reading a page.
+      const { values, links, anchors } = parts;
+      return { values, links, anchors, start, headings, cells, fit: isHeadings ? -1 : this.fitOf(start, parts) };
     });
   }
 
@@ -238,13 +240,10 @@ export class ListReader {
     const { version, links: handlers } = this.list;
     const isFile = ([link, href]: Parts['anchors'][number]): boolean =>
       version ? isFileLink(link, href) : DOCUMENT.test(href) || link.attribs.download !== undefined;
-    const files = anchors.filter(isFile).map(([, href]) => absolute(href));
-    if (files.length > 0) fields[FILES] ??= [...new Set(files)];
-    const further = (handlers ? anchors : []).flatMap(([, href]) => {
-      const url = URL.parse(href, base);
-      return url && handlers?.includes(handlerOf(url)) ? url.href : [];
-    });
-    if (further.length > 0) fields[LINKS] ??= [...new Set(further)];
+    const files = anchors.filter(isFile);
+    if (files.length > 0) fields[FILES] ??= [...new Set(files.map(([, href]) => absolute(href)))];
+    const further = handlers && anchors.map(([, href]) => URL.parse(href, base)).filter((url) => url && handlers.includes(handlerOf(url)));
+    if (further?.length) fields[LINKS] ??= [...new Set(further.map(String))];
     return { fields, links };
   }
 

@@ -184,7 +184,7 @@ class Splitter {
     const { values } = this.parts;
     const from = values.length;
     readElement(element, this.placer.placeOf(element), this.rules, this.parts);
-    if (this.rules.version) this.placer.noteRead(element, values.slice(from));
+    if (this.rules.version) this.placer.noteRead(element, values, from);
   }
 
   /** Whether an inline element is a part of the text around it. */
@@ -251,7 +251,7 @@ class Splitter {
     this.label = this.valueElement = undefined;
     this.text = '';
     this.lineStart = 0;
-    const all = text && clean(text);
+    const all = text.trim() && clean(text);
     if (all === '') return;
     const trimmed = this.divided ? withoutSeparators(all) : all;
     // A dash or a comma within the value's own element is the value's.
@@ -260,6 +260,6 @@ class Splitter {
     if (value === '' || (this.divided && label === undefined && !hasWords(value))) return;
     const place = label === undefined ? this.placer.nextPiece() : this.rules.root.child(`${label}:`);
     const lines = text.includes(BREAK) ? text.split(BREAK).map(clean).map(withoutSeparators).filter(hasWords) : [];
-    this.parts.values.push({ place, value, element: this.parent, ...(lines.length > 1 && { lines }) });
+    this.parts.values.push({ place, value, element: this.parent, lines: lines.length > 1 ? lines : undefined });
   }
 }

@@ -123,8 +123,10 @@ export class Placer {
     return first.copy(copy);
   }
 
-  /** Keeps the places of later children apart from those of `element`'s values. */
-  noteRead(element: Element, values: readonly Part[]): void {
+  /** Keeps the places of later children apart from those of `element`'s values, which begin at `from`. */
+  noteRead(element: Element, all: readonly Part[], from: number): void {
+    if (all.length - from < 2 && !all[from]?.place.label) return;
+    const values = all.slice(from);
     // An element that stood for its parent has used some of the parent's pieces.
     while (
       this.pieces > 0 &&

@@ -50,7 +50,10 @@ export class Identifier {
     const records = rows.map((row) => this.record(row, link && linkOf(row, link, base), home));
     const isKeyed = identity.link || identity.fields.length === 1;
     if (!identity.listings || key || (isKeyed && list.kind === 'json')) return { records };
-    const listings = Math.max(identity.listings, isListedTwice(records.map(({ id }) => id)) ? 2 : 1);
+    const ids = records.map(({ id }) => id);
+    if (ids.length > 1 && ids[0] !== before?.id && new Set(ids).size === ids.length)
+      return { records, last: { id: ids.at(-1) ?? '', count: 1 } };
+    const listings = Math.max(identity.listings, isListedTwice(ids) ? 2 : 1);
     // A list that has shifted repeats a row across pages too, so that is a twin only on a site that is known for them.
     const isCarried = before && this.hasTwins && records[0]?.id === before.id;
     const counts = new Map(isCarried ? [[before.id, before.count * listings]] : []);
@@ -93,7 +96,9 @@ export class Identifier {
       if (this.seen.size >= MOST.remembered) this.seen.clear();
       this.seen.set(key, [...holders, seen]);
     }
-    Object.assign(seen, { fields, url, view: this.views });
+    seen.fields = fields;
+    seen.url = url;
+    seen.view = this.views;
     return { id: seen.id, url, fields: custom ? { ...fields, ...custom } : fields };
   }
 

@@ -17,7 +17,7 @@ export interface LearnedLink {
 const GAPS = 0.6;
 const POSITION = /^(?:\w*(?:pos|position|rank|index|idx|offset)|row|rownum|hit|start|i)$/i;
 const SEARCH_WORDS = /^(?:q|s|k|kw|hl|\w*(?:query|search|term|keyword|highlight|words)\w*)$/i;
-export const ACTION =
+const ACTION =
   /(?:^|[/?&=_.-])(?:cart|basket|wish\w*|compare|share|login|signin|delete|remove|print|bookmark|favou?rite)(?:$|[/?&=_.-])/i;
 const OWN_ADDRESS = /^(?:\w*(?:permalink|detail)\w*|(?:html_?|web_?|page_?)?(?:url|href|link|path))$/i;
 

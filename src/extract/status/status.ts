@@ -28,6 +28,7 @@ export interface Surroundings {
 /** In lines from the records. */
 export const NEAR = 8;
 const FAR = 60;
+const REMEMBERED_LINES = 2000;
 const QUOTED = /["“„«‘「][^"“”„«»‘’「」]{0,80}["”“»’」]/g;
 const HAS_DIGIT = /\d/;
 
@@ -36,6 +37,7 @@ export const isJustAbove = ({ offset }: Line): boolean => offset < 0 && offset >
 /** Reads what a site says about each answer: its size, or why it has no records. */
 export class StatusReader {
   private readonly standing: ReadonlySet<string>;
+  private readonly claims = new Map<string, Claims>();
   readonly totals: Totals;
 
   /** `standing`: lines that are no news, such as those of the untouched form page. */
@@ -73,6 +75,15 @@ export class StatusReader {
     return lines.flatMap((line) => (this.standing.has(line.text) ? [] : { ...line, words: ownWords(line, query) }));
   }
 
+  /** Most lines come again on every page, and reading one takes many patterns. */
+  private claimsIn(line: string, shown: number): Claims {
+    const key = `${shown} ${line}`;
+    if (this.claims.size > REMEMBERED_LINES) this.claims.clear();
+    const claims = this.claims.get(key) ?? claimsIn(line, shown);
+    this.claims.set(key, claims);
+    return claims;
+  }
+
   private count({ lines, json, shown, asBlank, extent }: Surroundings, query: Query): Status {
     const claims: PlacedClaim[] = json?.totals.map((claim) => ({ ...claim, near: true, standing: false })) ?? [];
     const limits: Omit<Claims, 'totals'> = { ...json };
@@ -83,8 +94,8 @@ export class StatusReader {
       const near = distance <= NEAR;
       const standing = this.standing.has(line.text) && !(asBlank && near);
       if ((standing && !near) || ((standing || !near) && !HAS_DIGIT.test(line.text))) continue;
-      const { totals, cap, tooMany, grandTotal } = claimsIn(ownWords(line, query), shown);
-      for (const claim of totals) claims.push({ ...claim, near, standing });
+      const { totals, cap, tooMany, grandTotal } = this.claimsIn(ownWords(line, query), shown);
+      for (const { total, approximate, reason, wording } of totals) claims.push({ total, approximate, reason, wording, near, standing });
       limits.cap ??= cap;
       limits.grandTotal ??= grandTotal;
       announced ||= !standing && (tooMany === true || cap !== undefined);
