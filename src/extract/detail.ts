@@ -40,7 +40,10 @@ export function readDetail(page: Page, version?: number): Fields {
   const rules = { root: new Place(), isLabel: (words: string) => words.split(' ').length <= 3, stems: [], leftOut };
   const found = version ? all.flatMap((element) => subTable(element, heading) ?? []) : [];
   const partsBeside = (tables: readonly SubTable[]): Part[] =>
-    partsOf([content], { ...rules, leftOut: new Set([...leftOut, ...tables.flatMap(({ element, namedBy }) => [element, namedBy ?? element])]) }).values;
+    partsOf([content], {
+      ...rules,
+      leftOut: new Set([...leftOut, ...tables.flatMap(({ element, namedBy }) => [element, namedBy ?? element])]),
+    }).values;
   // A page with no other facts has them in its one row.
   const hasFacts = (): boolean =>
     partsBeside(found).some(({ place }) => place.label) ||

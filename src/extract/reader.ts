@@ -23,7 +23,7 @@ import { baseOf, languageOf, type Row, type View } from './view.js';
 export { learnLayout, listDecision, looksLikeResults } from './learn.js';
 export type { Sample, View } from './view.js';
 
-export interface PageReading extends Message {
+export interface PageResult extends Message {
   readonly records: FoundRecord[];
   readonly count: Count;
 }
@@ -73,7 +73,7 @@ export class ResultReader {
     this.status = new StatusReader([...standing, ...layout.idle], this.layout.totals);
   }
 
-  read(view: View, query: Query, pageNumber: number): PageReading {
+  read(view: View, query: Query, pageNumber: number): PageResult {
     if (this.layout.list.kind === 'answer')
       return readAnswer(this.layout.list, (this.newsIn ??= newsReader(this.blank))(view, query), query);
     const listing = this.list(view, query);

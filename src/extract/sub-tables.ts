@@ -52,7 +52,8 @@ function isHeadings(row: Element, body: readonly Element[]): boolean {
   const isMarked = (cell: Element): boolean => cell.name === 'th' || cell.attribs.role === 'columnheader';
   if (cells.every(isMarked) || ancestorsOf(row, 2)[1]?.name === 'thead') return true;
   const [first] = body;
-  if (!first || !cells.every(isCell) || /\d|[:：]/.test(textIn(row))) return false;
+  if (!cells.every(isCell) || /\d|[:：]/.test(textIn(row))) return false;
+  if (!first) return isBold(row);
   const isNamed = (one: Element): boolean =>
     /head|hdr/i.test([one, ...childElements(one)].map(({ attribs }) => attribs.class).join());
   // Two plain columns are labels and their values.

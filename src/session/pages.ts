@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { FoundRecord } from '../extract/answer.js';
 import { findNext } from '../extract/pager/find.js';
-import { type PageReading, ResultReader, type View } from '../extract/reader.js';
+import { type PageResult, ResultReader, type View } from '../extract/reader.js';
 import type { Query, Submission } from '../forms/model.js';
 import { Boilerplate } from '../page/boilerplate.js';
 import type { Page } from '../page/page.js';
@@ -12,7 +12,7 @@ import { Fault } from './faults.js';
 import type { Delivery } from './transport.js';
 
 /** One page of an answer, as it was read. */
-export interface Received extends PageReading {
+export interface Received extends PageResult {
   readonly view: View;
   readonly status: number;
   /** The request that would bring it again. */
@@ -23,7 +23,7 @@ export interface Received extends PageReading {
 /** Finding the boilerplate costs several parses, which a short harvest would not win back. */
 const PAGES_BEFORE_SKIMMING = 12;
 
-export const idsOf = ({ records }: PageReading): string => records.map(({ id }) => id).join(' ');
+export const idsOf = ({ records }: PageResult): string => records.map(({ id }) => id).join(' ');
 
 /** Whether `records` are the `known` ones again, row for row, with columns left out and so under other ids. */
 export function showsFewerColumns(records: readonly FoundRecord[], known: readonly FoundRecord[]): boolean {
@@ -89,7 +89,7 @@ export class ResultPages {
     return distinct.length > 0 ? distinct : calls.slice(-1);
   }
 
-  private readPage({ document }: Delivery, query: Query, number: number): PageReading & { view: View } {
+  private readPage({ document }: Delivery, query: Query, number: number): PageResult & { view: View } {
     const readIn = (page: Page, reader = this.reader) => ({
       ...reader.read({ kind: 'html', page }, query, number),
       view: { kind: 'html', page } as const,

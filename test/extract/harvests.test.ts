@@ -156,9 +156,18 @@ test.each<[string, string, (firm: Firm) => string]>([
     'links that post',
     '<th colspan="2"><img src="/full.png" alt="Full texts">',
     ({ code }) =>
-      ['Edit', 'Copy'].map((verb) => `<td><span><a href="/row?do=${verb}" data-post="key=${code}"><span><img src="/dot.gif" alt="${verb}"> ${verb}</span></a></span>`).join(''),
+      ['Edit', 'Copy']
+        .map(
+          (verb) =>
+            `<td><span><a href="/row?do=${verb}" data-post="key=${code}"><span><img src="/dot.gif" alt="${verb}"> ${verb}</span></a></span>`,
+        )
+        .join(''),
   ],
-  ['links under a heading', '<th>Vitendo', ({ code }) => `<td><a href="/h/${code}">Hariri</a> | <a href="/n/${code}">Nakili</a>`],
+  [
+    'links under a heading',
+    '<th>Vitendo',
+    ({ code }) => `<td><a href="/h/${code}">Hariri</a> | <a href="/n/${code}">Nakili</a>`,
+  ],
   ['a link dressed as a button', '<th>Vitendo', ({ code }) => `<td><a class="btn" href="/h/${code}">Hariri</a>`],
 ])('%s are no columns, but the user can ask for them', (_, heading, buttons) => {
   const draw: Draw = (rows) =>

@@ -109,3 +109,11 @@ test.each<[unknown, string | undefined]>([
 ])('%j says %s', (value, says) => {
   expect(readerOf((items) => ({ items })).read(json(value), {}, 1).says).toBe(says);
 });
+
+test('keys that the page never shows are kept, and hidden', () => {
+  const wrap: Wrap = (rows) =>
+    rows.map(({ name, trade, town }, i) => ({ name, trade, town, shard: `zq${i}x`, _rev: 7000 + i }));
+  const reader = readerOf(wrap);
+  expect(reader.layout.hidden).toEqual(['shard', '_rev']);
+  expect(reader.read(json(wrap(some)), {}, 1).records[0]?.fields).toHaveProperty('shard', 'zq0x');
+});

@@ -79,13 +79,19 @@ export function isCaption(parts: readonly Part[], records: number, query: Query,
   // A link that is the same in every record is a value, such as their category.
   const links = parts.map((part) => linkAround(part) ?? element);
   const acts = new Set(links.map(({ attribs }) => JSON.stringify(attribs))).size > 1 || hrefOf(link) === undefined;
-  if (!acts || closest(element, isHeading) || value.length >= TUNING.longText || repeatsQuery(value, query)) return false;
+  if (!acts || closest(element, isHeading) || value.length >= TUNING.longText || repeatsQuery(value, query))
+    return false;
   // Under a heading, other pages may have other words here, as they do for a document's kind.
   const cell = closest(link, isCell);
-  const isAmongButtons = cell !== undefined && (findElements(cell, ({ name }) => name === 'a').length > 1);
-  const hasIcon = findElement(link, ({ name, attribs }) => /^(?:img|svg|i)$/.test(name) || ICON.test(attribs.class ?? ''));
+  const isAmongButtons = cell !== undefined && findElements(cell, ({ name }) => name === 'a').length > 1;
+  const hasIcon = findElement(
+    link,
+    ({ name, attribs }) => /^(?:img|svg|i)$/.test(name) || ICON.test(attribs.class ?? ''),
+  );
   const isButton = /btn|button/i.test(`${link.attribs.class ?? ''} ${link.attribs.role ?? ''}`);
-  return !isNamed || isAmongButtons || isButton || hasIcon !== undefined || words.edit.is(value) || words.change.is(value);
+  return (
+    !isNamed || isAmongButtons || isButton || hasIcon !== undefined || words.edit.is(value) || words.change.is(value)
+  );
 }
 
 /** Labels without a colon: like elements that say the same in nearly every record, each before a value that does not. */

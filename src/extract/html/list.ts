@@ -242,7 +242,9 @@ export class ListReader {
       version ? isFileLink(link, href) : DOCUMENT.test(href) || link.attribs.download !== undefined;
     const files = anchors.filter(isFile);
     if (files.length > 0) fields[FILES] ??= [...new Set(files.map(([, href]) => absolute(href)))];
-    const further = handlers && anchors.map(([, href]) => URL.parse(href, base)).filter((url) => url && handlers.includes(handlerOf(url)));
+    const further =
+      handlers &&
+      anchors.map(([, href]) => URL.parse(href, base)).filter((url) => url && handlers.includes(handlerOf(url)));
     if (further?.length) fields[LINKS] ??= [...new Set(further.map(String))];
     return { fields, links };
   }

@@ -6,7 +6,7 @@ import { type Query, queryKey } from '../../forms/model.js';
 import type { Page } from '../../page/page.js';
 import { wordsOf } from '../../text/words.js';
 import type { Json } from '../answer.js';
-import type { PageReading } from '../reader.js';
+import type { PageResult } from '../reader.js';
 import { freeName } from '../values.js';
 import type { View } from '../view.js';
 import { type AnswerLine, answerLines, printed } from './lines.js';
@@ -106,7 +106,7 @@ export function named({ idle }: AnswerRule, lines: readonly AnswerLine[]): Map<s
 }
 
 /** What is known to be neither "found" nor "not found" has no records and says nothing. */
-export function readAnswer(rule: AnswerRule, lines: readonly AnswerLine[], query: Query): PageReading {
+export function readAnswer(rule: AnswerRule, lines: readonly AnswerLine[], query: Query): PageResult {
   if (isFound(rule, lines)) {
     const fields = Object.fromEntries<Json>([...named(rule, lines)].map(([name, { value }]) => [name, value]));
     return { records: [{ id: answerId(query), url: null, fields }], count: { total: 1 } };

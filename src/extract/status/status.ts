@@ -95,7 +95,8 @@ export class StatusReader {
       const standing = this.standing.has(line.text) && !(asBlank && near);
       if ((standing && !near) || ((standing || !near) && !HAS_DIGIT.test(line.text))) continue;
       const { totals, cap, tooMany, grandTotal } = this.claimsIn(ownWords(line, query), shown);
-      for (const { total, approximate, reason, wording } of totals) claims.push({ total, approximate, reason, wording, near, standing });
+      for (const { total, approximate, reason, wording } of totals)
+        claims.push({ total, approximate, reason, wording, near, standing });
       limits.cap ??= cap;
       limits.grandTotal ??= grandTotal;
       announced ||= !standing && (tooMany === true || cap !== undefined);
