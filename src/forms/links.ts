@@ -21,6 +21,8 @@ const TOKEN = /[?&][^=&]*(?:csrf|xsrf|nonce|sesskey|authenticity)[^=&]*=/i;
 
 const READS = pattern`${words.details}|${words.seeAll}|${words.go}`;
 
+const ACTS = pattern`${words.edit}|${words.purchase}`;
+
 const targetOf = ({ attribs: { href } }: Element, page: Page): URL | undefined =>
   isAddress(href) ? webUrl(href, page.base) : undefined;
 
@@ -85,6 +87,9 @@ function isMenu(links: readonly Element[]): boolean {
 export const handlerOf = ({ pathname, search }: URL): string =>
   (pathname + search).replace(/(?<=[/=])(?:[^/?&=]*\d|[^/?&=]*-[^/?&=]*-(?=[^?]*\/))[^/?&]*/g, '*');
 
+/** Not even `--trust-links` makes such a link worth asking for a file. */
+export const plainlyActs = (link: Element): boolean => isMarkedAsChange(link) || saysChange(faceOf(link));
+
 /** The links that show data or say "View", and so only read. */
 export function readingLinks(links: readonly Link[]): Link[] {
   const unmarked = links.flatMap(({ element, ...link }) =>
@@ -94,6 +99,7 @@ export function readingLinks(links: readonly Link[]): Link[] {
   );
   return [...groupBy(unmarked, ({ url }) => handlerOf(url)).values()]
     .filter((kind) => actionOf(kind.map(({ element }) => element)) === null)
+    .filter((kind) => share(kind, ({ text }) => ACTS.test(text)) <= 0.5)
     .flat()
     .filter(({ url, text }) => !isUnsafeLink(url.href, text) && !words.edit.opens(text) && !words.change.test(text));
 }

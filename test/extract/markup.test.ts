@@ -1,14 +1,17 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
-import { layoutSchema } from '../../src/extract/layout.js';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { type Layout, layoutSchema } from '../../src/extract/layout.js';
 import { learnLayout, looksLikeResults, ResultReader } from '../../src/extract/reader.js';
 import { findRecords } from '../../src/extract/single-page.js';
 import { blank, cards, each, type Firm, firms, html, readerFor, recordsIn } from './site.js';
 import { cells, columns, type Draw, entries, link, SKINS, titled } from './skins.js';
 
 describe.each(Object.entries(SKINS))('%s', (_, [draw, fieldsOf]) => {
+  let layout: Layout;
+  beforeAll(() => void ({ layout } = readerFor(draw)));
+
   test('is read whole, whichever records a page lists', () => {
-    const reader = readerFor(draw);
+    const reader = new ResultReader(layout, blank.page);
     fc.assert(
       fc.property(fc.shuffledSubarray(firms, { maxLength: 12 }), (rows) => {
         expect(recordsIn(reader, draw(rows)).map(({ fields }) => fields)).toEqual(rows.map(fieldsOf));
@@ -18,9 +21,10 @@ describe.each(Object.entries(SKINS))('%s', (_, [draw, fieldsOf]) => {
   });
 
   test('is read alike by a layout that went through JSON', () => {
-    const reader = readerFor(draw);
+    const reader = new ResultReader(layout, blank.page);
     const later = new ResultReader(layoutSchema.parse(JSON.parse(JSON.stringify(reader.layout))), blank.page);
-    expect(recordsIn(later, draw(firms))).toEqual(recordsIn(reader, draw(firms)));
+    const view = html(draw(firms));
+    expect(later.read(view, {}, 1).records).toEqual(reader.read(view, {}, 1).records);
   });
 
   test('is not taken apart when it lists one record', () => {

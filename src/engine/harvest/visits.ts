@@ -1,7 +1,7 @@
 import { frequent } from '../../collections.js';
 import { FILES, isFileAddress, isFileLink, LINKS } from '../../extract/files.js';
 import { listOf } from '../../extract/layout.js';
-import { readingLinks, rowActions } from '../../forms/links.js';
+import { handlerOf, plainlyActs, readingLinks, rowActions } from '../../forms/links.js';
 import { isUnsafeLink } from '../../forms/safety.js';
 import type { Lane, Task } from '../../frontier/work.js';
 import { looksLikeFile } from '../../page/canonical.js';
@@ -68,7 +68,7 @@ export function visitRecords(pass: Pass, onPage?: PageListener): Lane {
     const evidenceOf = ({ url, element }: Link): Candidate['evidence'] => {
       if (!element || standing.has(url.href) || url.href === page.url) return 'none';
       if (isFileLink(element, url.href)) return 'file';
-      return options.trustLinks || reading.has(element) ? 'reads' : 'none';
+      return reading.has(element) || (options.trustLinks && !plainlyActs(element)) ? 'reads' : 'none';
     };
     return links.flatMap((link) => {
       const evidence = evidenceOf(link);
@@ -81,8 +81,8 @@ export function visitRecords(pass: Pass, onPage?: PageListener): Lane {
     const own = addressOf(record);
     const listed = Object.entries(fromJson<Fields>(record.fields)).flatMap(([name, value]) =>
       textsIn(value).flatMap((href): Candidate | [] => {
-        if (href === record.url && own === null) return [];
         const isFile = (name === FILES && namesFiles) || isFileAddress(href);
+        if (href === record.url && own === null && !isFile) return [];
         return { href, evidence: isFile ? 'file' : name === LINKS ? 'reads' : 'none' };
       }),
     );
@@ -96,14 +96,21 @@ export function visitRecords(pass: Pass, onPage?: PageListener): Lane {
     const detail = read.has(record) ? read.get(record) : await detailOf(record);
     if (detail === undefined) return;
     if (detail) await onPage?.(detail.reply);
-    const links =
-      options.download.length > 0
-        ? [...linksIn(record, detail !== null), ...(detail ? linksOn(detail.page, standing) : [])]
-        : [];
+    const wantsFiles = options.download.length > 0;
+    const onOwnPage = wantsFiles && detail ? linksOn(detail.page, standing) : [];
+    const links = wantsFiles ? [...linksIn(record, detail !== null), ...onOwnPage] : [];
     const { saved, done } = await downloads.saveAll(links);
     const own = namesFiles ? saved.filter(({ url }) => !standing.has(url)) : [];
+    // Without a word of it, a record whose file hides behind an unknown caption would seem to have none.
+    const isInDoubt = ({ href, evidence }: Candidate): boolean =>
+      evidence === 'none' &&
+      !standing.has(href) &&
+      href !== record.url &&
+      href !== detail?.page.url &&
+      handlerOf(new URL(href)).includes('*');
+    if (saved.length === 0 && onOwnPage.some(isInDoubt)) pass.linksLeftAlone++;
     const { [DOWNLOADS]: earlier, ...stored } = fromJson<Fields>(record.details ?? '{}');
-    const files = options.download.length === 0 ? earlier : own.length > 0 ? own : undefined;
+    const files = !wantsFiles ? earlier : own.length > 0 ? own : undefined;
     // Saved files alone are no reading of the record's page, which the next one could differ from.
     const before = earlier && Object.keys(stored).length === 0 ? { ...record, details: null } : record;
     await pass.commit(async (tx) => {

@@ -8,13 +8,13 @@ import { findNext } from '../pager/find.js';
 import { claimsIn } from '../status/claims.js';
 import { linesAround } from '../status/lines.js';
 import { isJustAbove, NEAR, StatusReader } from '../status/status.js';
-import { reasons } from '../tuning.js';
+import { EVIDENCE, LOOKS, reasons, TUNING } from '../tuning.js';
 import { stemsOf } from './inline.js';
 import { withLeaders } from './leaders.js';
 import { loneRegion } from './lone.js';
 import type { Item } from './markup.js';
 import { measure } from './measure.js';
-import { LOOKS, type Ranked, rankRegions } from './rank.js';
+import { type Ranked, rankRegions } from './rank.js';
 import { type Region, textOfItem } from './regions.js';
 
 /** What a page is compared with. */
@@ -26,31 +26,7 @@ export interface Contrast {
   readonly repeat?: Page;
 }
 
-/** What other views and the page's own words add to a region's looks. */
-const WEIGHTS = {
-  /** Its items are on every other page too. */
-  standing: -3,
-  /** Its items are gone when the query is repeated. */
-  passing: -6,
-  /** A total stands beside it. */
-  counted: 1.5,
-  /** The total is its number of items. */
-  exact: 1.5,
-  /** A range beside it, such as "21–40 of 300", spans its number of items. */
-  spanned: 2,
-  /** The page says that it has one record, so these are that record's parts. */
-  single: -8,
-  /** It fills most of the element that also holds the pager. */
-  paged: 2,
-  /** Its items have the query's words. */
-  echoing: 2,
-};
-/** Below this, the best region is a menu or a few teasers. */
-const LEAST_SCORE = 6.5;
-const FINALISTS = 10;
 const SAMPLED = 20;
-/** In runs of text. */
-const LONGEST_MESSAGE = 5;
 
 type Runs = ReadonlySet<string>;
 const runsOn = ({ root }: Page): Runs => new Set(measure(root.children).runs);
@@ -91,13 +67,13 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): C
         stems.some((stem) => textOfItem(item).toLowerCase().includes(stem)),
       ),
     };
-    const why = reasons({ ...region.features, ...features }, { ...LOOKS, ...WEIGHTS });
-    return { region, near, features, why, score: region.score + weigh(features, WEIGHTS) };
+    const why = reasons({ ...region.features, ...features }, { ...LOOKS, ...EVIDENCE });
+    return { region, near, features, why, score: region.score + weigh(features, EVIDENCE) };
   };
   const ranked = rankRegions(page.root);
   const finalists = new Set([
-    ...ranked.slice(0, FINALISTS),
-    ...ranked.filter((region) => standing(region) < 0.5).slice(0, FINALISTS),
+    ...ranked.slice(0, TUNING.finalists),
+    ...ranked.filter((region) => standing(region) < 0.5).slice(0, TUNING.finalists),
   ]);
   const candidates = [...finalists].map(judge).sort((a, b) => b.score - a.score);
   const [winner] = candidates;
@@ -115,13 +91,13 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): C
     const { says } = status.read({ lines, shown: 0 }, query, 1);
     if (isNews ? says === 'nothing-found' : says) return choice;
   }
-  const region = winner && winner.score >= LEAST_SCORE ? winner.region : undefined;
+  const region = winner && winner.score >= TUNING.leastScore ? winner.region : undefined;
   const only = region && standing(region) < 0.9 ? undefined : loneRegion(page, isNew, others);
   const isMessage = (item: Item): boolean =>
     status.read({ lines: measure(item).runs.map((text) => ({ text, offset: 0, alert: false })), shown: 0 }, query, 1)
       .says === 'nothing-found';
   // A record may say "No records" of its past, but then it says much else.
-  const lone = only?.items.some((item) => measure(item).runs.length <= LONGEST_MESSAGE && isMessage(item))
+  const lone = only?.items.some((item) => measure(item).runs.length <= TUNING.lone.messageRuns && isMessage(item))
     ? undefined
     : only;
   if (lone || !region) return { ...choice, chosen: lone };

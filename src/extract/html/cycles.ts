@@ -2,6 +2,7 @@ import type { Element } from 'domhandler';
 import { best, share, tally } from '../../collections.js';
 import { findElement } from '../../page/dom.js';
 import { kindOf } from '../../text/values.js';
+import { TUNING } from '../tuning.js';
 import { isHeading, linkIn, textIn } from './markup.js';
 
 /** Elements that take turns in a fixed order: a link, a text, a price, a link, a text, a price. */
@@ -14,15 +15,13 @@ export interface Cycle {
 }
 
 const LONGEST = 16;
-const FEWEST_ROUNDS = 3;
 const SAMPLED = 240;
-const STEADY = 0.9;
 const CODE = /^(?=.*\d|[A-Z-]{6})[A-Z\d][A-Z\d./-]+$/;
 
 /** The shortest cycle in `elements`, if they are a whole number of rounds. */
 export function cycleOf(elements: readonly Element[]): Cycle | undefined {
   const lengths = Array.from({ length: LONGEST - 1 }, (_, i) => i + 2).filter(
-    (length) => elements.length % length === 0 && elements.length >= length * FEWEST_ROUNDS,
+    (length) => elements.length % length === 0 && elements.length >= length * TUNING.fewest,
   );
   const roles = lengths.length > 0 ? rolesOf(elements.slice(0, SAMPLED)) : [];
   for (const length of lengths) {
@@ -31,7 +30,9 @@ export function cycleOf(elements: readonly Element[]): Cycle | undefined {
     const holding = (role?: string): number[] => columns.map((column) => share(column, (each) => each === role));
     // A role that one position always has, and no other, rules out a shorter cycle.
     const marks = usual.flatMap((role, at) =>
-      holding(role).every((held, i) => (i === at ? held >= STEADY : held <= 1 - STEADY)) ? at : [],
+      holding(role).every((held, i) => (i === at ? held >= TUNING.steadyCycle : held <= 1 - TUNING.steadyCycle))
+        ? at
+        : [],
     );
     if (marks.length === 0) continue;
     return { length, variety: new Set(usual).size / length, headed: marks.every((at) => roles[at] !== usual[at]) };
@@ -45,7 +46,7 @@ function rolesOf(elements: readonly Element[]): string[] {
   const counts = tally(texts);
   return elements.map((element, i) => {
     const text = texts[i] ?? '';
-    const isLabel = element.name === 'dt' && (counts.get(text) ?? 0) >= FEWEST_ROUNDS;
+    const isLabel = element.name === 'dt' && (counts.get(text) ?? 0) >= TUNING.fewest;
     const content = isLabel ? text : (kindOf(text) ?? CODE.test(text));
     return [element.name, linkIn(element) !== undefined, findElement(element, isHeading)?.name, content].join();
   });

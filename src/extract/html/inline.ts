@@ -2,6 +2,7 @@ import { type Element, isTag, isText } from 'domhandler';
 import type { Query } from '../../forms/model.js';
 import { INLINE } from '../../page/dom.js';
 import { isUnspaced, runsOf } from '../../text/words.js';
+import { TUNING } from '../tuning.js';
 import { clean, EMPHASIS, hasWords, mainClass, nextElement, previousElement, seenText } from './markup.js';
 
 /** Such a class may also mark a record's own keywords, so it counts only on a stressed word of the query. */
@@ -10,8 +11,6 @@ const STRESS = new Set(['b', 'strong', 'em']);
 const SEPARATORS = ' |·•,;/–—-›»';
 /** A bracket at the wrong end belongs to the neighbouring value. */
 const [LEADING, TRAILING] = [new Set(`${SEPARATORS})]`), new Set(`${SEPARATORS}([`)];
-/** Beyond this many characters, the text around an element is a sentence and the element one of its words. */
-const SENTENCE = 40;
 /** Enough of a word to know it in another form. */
 const STEM = 4;
 
@@ -73,7 +72,7 @@ export function continuesText(element: Element, before: string): boolean {
   if (isEmphasis && (isMidWord || withoutSeparators(clean(before)) !== '')) return true;
   return (
     hasWords(before) &&
-    ((hasWords(after) && clean(before + after).length > SENTENCE) || clean(before).length > SENTENCE * 2)
+    ((hasWords(after) && clean(before + after).length > TUNING.sentence) || clean(before).length > TUNING.sentence * 2)
   );
 }
 

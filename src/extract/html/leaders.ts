@@ -1,5 +1,6 @@
 import type { Element } from 'domhandler';
 import { closest, contains, findElements } from '../../page/dom.js';
+import { TUNING } from '../tuning.js';
 import { ancestorsOf, isUnseen, type Item, linkFormIn, linkIn, previousElement, stepOf } from './markup.js';
 import { likeness, measure, shapeOf } from './measure.js';
 import type { Region } from './regions.js';
@@ -8,7 +9,6 @@ import { isAround } from './surroundings.js';
 /** How many ancestors of the list are searched. */
 const REACH = 3;
 const MOST = 2;
-const ALIKE = 0.8;
 
 /**
  * Adds the first records of an answer where they stand just before the container of the rest. They must have the same
@@ -25,7 +25,7 @@ export function withLeaders(
   const listed = new Set(items.map(([start]) => linkIn(start)));
   const candidates = elementsBefore(first).filter((element) => !listed.has(linkIn(element)) && isNew([element]));
   const twins = candidates.filter(
-    (element) => stepOf(element) === stepOf(first) && likeness(shapeOf(element), shapeOf(first)) >= ALIKE,
+    (element) => stepOf(element) === stepOf(first) && likeness(shapeOf(element), shapeOf(first)) >= TUNING.alike.twins,
   );
   const cards = outermost(
     candidates.filter((element) => linkFormIn(element) === linkFormIn(first) && measure([element]).runs.length > 1),

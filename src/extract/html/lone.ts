@@ -2,15 +2,13 @@ import type { Element } from 'domhandler';
 import { frequent } from '../../collections.js';
 import { childElements, closest, findElements } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
+import { TUNING } from '../tuning.js';
 import { ancestorsOf, hrefOf, isUnseen, type Item } from './markup.js';
 import { measure } from './measure.js';
 import { partsOf, plainRules } from './parts.js';
 import type { Region } from './regions.js';
 import { isAround } from './surroundings.js';
 import { headingRow } from './table.js';
-
-const FEWEST_LABELS = 3;
-const LARGEST_CARD = 1500;
 
 /** The only record of an answer, which no repetition gives away. Without `others` to compare with, only a table's row is trusted. */
 export function loneRegion(
@@ -45,9 +43,9 @@ function isOnlyRow(row: Element): boolean {
 
 function isFactSheet(element: Element): boolean {
   const { length, controls } = measure([element]);
-  if (length > LARGEST_CARD || controls > 0) return false;
+  if (length > TUNING.lone.length || controls > 0) return false;
   const { values } = partsOf([element], plainRules());
-  return values.filter(({ place }) => place.label).length >= FEWEST_LABELS;
+  return values.filter(({ place }) => place.label).length >= TUNING.lone.labels;
 }
 
 /** A heading over a message is no card, though a breadcrumb or a link to the help gives it a link. */
@@ -63,7 +61,7 @@ function isCard(element: Element, standing: ReadonlySet<string>): boolean {
     links.length <= 3 &&
     linked > 0 &&
     length > linked + 10 &&
-    length < LARGEST_CARD &&
+    length < TUNING.lone.length &&
     controls === 0 &&
     [element, ...findElements(element)].some(isOwnLink)
   );

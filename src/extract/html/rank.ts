@@ -1,6 +1,7 @@
 import { type Element, isTag, isText, type ParentNode } from 'domhandler';
 import { frequent, groupBy, median, share, sum, weigh } from '../../collections.js';
 import { childElements, findElement, INLINE, parentElement } from '../../page/dom.js';
+import { LOOKS } from '../tuning.js';
 import { cycleOf } from './cycles.js';
 import { labelIn } from './labels.js';
 import { ancestorsOf, hasWords, isMarkedHighlight, type Item, linkFormIn, linkIn, previousElement } from './markup.js';
@@ -14,55 +15,6 @@ export interface Ranked extends Region {
   readonly score: number;
 }
 
-/** What makes a region a page's records. Sizes are logarithms; the rest are shares of the items. */
-export const LOOKS = {
-  /** Distinct items. */
-  count: 1.6,
-  /** Text in an item that the others lack. */
-  ownText: 1.2,
-  /** Separate runs of text in an item. */
-  parts: 0.8,
-  ownLink: 1.5,
-  heading: 0.7,
-  /** Holds words that are marked as the query's. */
-  highlighted: 1.5,
-  image: 0.3,
-  priceOrDate: 0.5,
-  /** Rows under column headings. */
-  tabular: 1.5,
-  alike: 1.5,
-  /** Called a result, a product or the like, or inside something that is. */
-  named: 1.5,
-  /** Nothing but links, as in a menu. */
-  onlyLinks: -2,
-  /** A short label with a tick box or a count. */
-  facet: -2,
-  inLandmark: -3,
-  inSideBar: -2,
-  namedAround: -1.5,
-  /** Under a heading such as "You may also like". */
-  offered: -2.5,
-  /** Many links or several headings in an item, which is then rather a part of the page. */
-  section: -2.5,
-  /** Two things are alike by chance more often than five. */
-  few: -3,
-  /** One unlinked value, such as a cell. */
-  bare: -2.5,
-  /** Items with a label each, all different: the fields of one record. */
-  labelled: -8,
-  /** The items take turns in what they hold, and so are the parts of records. */
-  cyclic: -3,
-  /** Inline elements within sentences. */
-  inProse: -4,
-  /** The item is a row or a section that holds several records. */
-  holdsList: -3,
-  /** Among an item's siblings is one that links to another record. */
-  swallows: -4,
-  /** A text box in one item alone: the search form is among them. */
-  holdsForm: -5,
-  /** The item is a part of a larger one that repeats as often. */
-  partOfItem: -2,
-};
 type Features = Record<keyof typeof LOOKS, number>;
 
 const RECORD_WORDS = /^(?:search)?(?:results?|hits?|products?|records?|listings?)$/;

@@ -1,6 +1,7 @@
 import { type ChildNode, type Element, isTag, type ParentNode } from 'domhandler';
 import { groupBy, median, share } from '../../collections.js';
 import { childElements } from '../../page/dom.js';
+import { TUNING } from '../tuning.js';
 import { cycleOf } from './cycles.js';
 import { leadingLabel } from './labels.js';
 import {
@@ -30,9 +31,6 @@ export interface Region {
   readonly leaders?: number;
 }
 
-/** Records with optional parts are only roughly alike. The rows of one record may be nearly so. */
-const ALIKE = { loosely: 0.55, closely: 0.9 };
-const WIDEST_SPAN = 12;
 const MOST_CLUSTERS = 40;
 
 export const textOfItem = (item: readonly ChildNode[]): string => item.map(seenText).join('');
@@ -75,7 +73,7 @@ function ruledRegion(siblings: readonly Element[]): Region[] {
   const starts = siblings
     .slice(0, Math.max(0, last))
     .filter((element, i) => !isRule(element) && (i === 0 || isRule(siblings[i - 1])));
-  const items = starts.map((start) => itemFrom(start, WIDEST_SPAN, isRule));
+  const items = starts.map((start) => itemFrom(start, TUNING.widestSpan, isRule));
   const isAlike = starts.length > 2 && new Set(starts.map(stepOf)).size === 1;
   return isAlike ? [{ items, span: items.reduce((most, item) => Math.max(most, item.filter(isTag).length), 1) }] : [];
 }
@@ -86,7 +84,7 @@ const isColumn = (element?: Element): boolean =>
 
 function regionsAmong(elements: readonly Element[]): Region[] {
   const shapes = new Map(elements.map((element) => [element, shapeOf(element)]));
-  const clusters = clustersOf(elements, shapes, ALIKE.loosely);
+  const clusters = clustersOf(elements, shapes, TUNING.alike.loosely);
   // Records of several kinds share little but their class, or the form of their link.
   const classes = [...groupBy(elements.filter(mainClass), stepOf).values(), ...linkedAlike(elements)];
   const mixed = classes.filter(
@@ -100,7 +98,7 @@ function regionsAmong(elements: readonly Element[]): Region[] {
   });
   const strands = clusters.flatMap((members) => {
     const byLabel = groupBy(members, (member) => leadingLabel(seenText(member))?.[0]);
-    const split = [...byLabel.values()].flatMap((group) => clustersOf(group, shapes, ALIKE.closely));
+    const split = [...byLabel.values()].flatMap((group) => clustersOf(group, shapes, TUNING.alike.closely));
     return split.filter(({ length }) => length > 2 && length <= members.length / 2);
   });
   return [
@@ -140,11 +138,11 @@ function withSiblings(members: readonly Element[], least: number): Region[] {
   const startsRecord = (element: Element): boolean => starts.has(element);
   const gaps = members
     .filter((member, i) => member.parent === members[i + 1]?.parent)
-    .map((member) => itemFrom(member, WIDEST_SPAN + 1, startsRecord));
+    .map((member) => itemFrom(member, TUNING.widestSpan + 1, startsRecord));
   const spans = gaps.map((item) => item.filter(isTag).length);
   if (
     share(gaps, (item) => hasWords(textOfItem(item.slice(1)))) < least ||
-    median(spans) > WIDEST_SPAN ||
+    median(spans) > TUNING.widestSpan ||
     startsMidRecord(members)
   )
     return [];
@@ -170,5 +168,5 @@ function startsMidRecord([first, second]: readonly Element[]): boolean {
     while (previous && !hasWords(seenText(previous))) previous = previousElement(previous);
     return previous;
   });
-  return a !== undefined && b !== undefined && b !== first && likeness(shapeOf(a), shapeOf(b)) >= 0.8;
+  return a !== undefined && b !== undefined && b !== first && likeness(shapeOf(a), shapeOf(b)) >= TUNING.alike.twins;
 }

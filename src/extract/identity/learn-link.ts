@@ -1,6 +1,7 @@
 import { best, share } from '../../collections.js';
 import { parametersOf } from '../../page/canonical.js';
 import type { LinkRule } from '../layout.js';
+import { TUNING } from '../tuning.js';
 import { printOf } from '../values.js';
 import type { Row } from '../view.js';
 import { addressKey, isRecordAddress, linkOf, segmentsOf } from './address.js';
@@ -13,8 +14,6 @@ export interface LearnedLink {
   readonly identifies: boolean;
 }
 
-/** The share of positions that may be missing from a list, where its paths name the records anyway. */
-const GAPS = 0.6;
 const POSITION = /^(?:\w*(?:pos|position|rank|index|idx|offset)|row|rownum|hit|start|i)$/i;
 const SEARCH_WORDS = /^(?:q|s|k|kw|hl|\w*(?:query|search|term|keyword|highlight|words)\w*)$/i;
 const ACTION =
@@ -57,7 +56,9 @@ function describe(samples: Samples, source: LinkRule): LearnedLink {
   const names = [...new Set(urls.flatMap((url) => parametersOf(url).map(([name]) => name)))];
   const varies = (name: string): boolean => new Set(linked.rows.map(parameter(name))).size > 1;
   const path = pathForm(linked, urls, urlOf);
-  const numbering = names.filter((name) => numbersRows(linked, parameter(name), path?.includes('*') ? GAPS : 0));
+  const numbering = names.filter((name) =>
+    numbersRows(linked, parameter(name), path?.includes('*') ? TUNING.positionGaps : 0),
+  );
   const moving = names.filter((name) => differsBetweenViews(linked, parameter(name)));
   // Records in the order of their ids also count 1, 2, 3. So a number is a position only if something else tells them apart.
   const isNamedOtherwise =

@@ -3,7 +3,7 @@ import { textOf } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import type { Json } from '../answer.js';
 import { clean, seenText } from '../html/markup.js';
-import { reasons } from '../tuning.js';
+import { ARRAYS, reasons } from '../tuning.js';
 import { isList, isObject } from '../values.js';
 import type { Row, View } from '../view.js';
 import { leavesOf, valuesIn } from './paths.js';
@@ -14,8 +14,6 @@ type JsonView = Extract<View, { kind: 'json' }>;
 const SAMPLED = 30;
 /** Shorter values turn up in any page by chance. */
 const TELLING_LENGTH = 3;
-
-const WEIGHTS = { rows: 1, text: 1, fields: 1, beside: -4, moving: -4 };
 
 /** An array of objects or arrays, or an object that holds records under their ids. */
 function holdsRecords(value: Json): boolean {
@@ -52,7 +50,7 @@ export function rankArrays({ value: root, url }: JsonView, repeat?: View, drawn?
         .filter((own) => own.some((text) => /\D/.test(text)));
       // A virtual list draws only its first rows.
       if (seen.length < Math.min(texts.length / 2, 5) || isBatch(value, rows)) return [];
-      const features: typeof WEIGHTS = {
+      const features: typeof ARRAYS = {
         rows: Math.log(rows.length),
         text: Math.log(median(seen.map((own) => sum(own, (text) => Math.min(text.length, 80))))),
         fields: Math.log(median(seen.map((own) => own.length))),
@@ -61,8 +59,8 @@ export function rankArrays({ value: root, url }: JsonView, repeat?: View, drawn?
           ? share(texts, (own) => !own.some((text) => again.includes(JSON.stringify(text).slice(1, -1))))
           : 0,
       };
-      const score = weigh(features, WEIGHTS);
-      return features.beside && score < 3 ? [] : [{ path: [...path], members, score, why: reasons(features, WEIGHTS) }];
+      const score = weigh(features, ARRAYS);
+      return features.beside && score < 3 ? [] : [{ path: [...path], members, score, why: reasons(features, ARRAYS) }];
     });
   return candidates.sort((a, b) => b.score - a.score);
 }
