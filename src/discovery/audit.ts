@@ -3,6 +3,7 @@ import { type Query, queryKey } from '../forms/model.js';
 import type { Context } from './context.js';
 import type { Defaults } from './defaults.js';
 import { Box } from './dimensions/box.js';
+import { otherValues } from './dimensions/dimension.js';
 import type { Drill } from './drill.js';
 import type { Entry } from './entry.js';
 import type { Results } from './results.js';
@@ -27,14 +28,20 @@ export class Audit {
   *checkDefaults({ alternatives, idle }: Defaults): Task {
     const { roots, context } = this;
     const together = idle.length > 1 ? [idle.reduce((all, values) => ({ ...all, ...values }))] : [];
-    // A root that is added meanwhile is checked in its turn.
+    const tries = new Map([...alternatives, ...together].map((values) => [queryKey(values), values]));
+    // A root or a try that is added meanwhile is checked in its turn.
     for (const root of roots) {
-      for (const values of [...alternatives, ...together]) {
+      for (const values of tries.values()) {
         const query = { ...root.query, ...values };
         if (roots.some((each) => this.isSame(each.query, query)) || !(yield* this.showsMore(root, values))) continue;
+        // Only some values of a list were to be tried. If one shows more, any may.
+        for (const input of context.form.inputs.filter(({ name }) => Object.hasOwn(values, name))) {
+          for (const other of otherValues(input, this.entry.base)) tries.set(queryKey(other), other);
+          const role = context.roleOf(input.name);
+          if (role === 'nothing' || (role === 'sorts' && assess(root, context).proven))
+            context.learn(input.name, { role: 'selects', evidence: 'another value shows further records' });
+        }
         if (roots.length >= mostRoots) return context.doubt(query, 'too many settings each show other records');
-        for (const name of Object.keys(values).filter((each) => context.roleOf(each) === 'nothing'))
-          context.learn(name, { role: 'selects', evidence: 'another value shows further records' });
         // A list's other values do not lie within this one, so it must not split the new root.
         yield* this.drill.cover(this.addRoot(new Slice(query, [...root.bound, ...Object.keys(values)])));
       }

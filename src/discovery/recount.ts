@@ -51,8 +51,7 @@ export function* recount(
   }
   const passed = strength >= STRENGTH.strong || (strength > 0 && byList);
   slice.recount = passed || !suspect ? 'passed' : check.sampled > 0 || strength > 0 ? 'sampled' : 'impossible';
-  if (passed)
-    context.evidence.add(`a count of ${found} could have been a limit, and reading it another way gave the same`);
+  if (passed) context.evidence.add('counts that could have been limits held when read another way');
 }
 
 /** The ways to read one slice again, within a budget of requests. */

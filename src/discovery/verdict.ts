@@ -125,8 +125,10 @@ function assessSplit(slice: Slice, split: Split, context: Context): Assessment {
   const shortfall = Math.max(total ?? estimated, slice.atLeast) - found - (settled ? 0 : parts.unseen.high);
   const leaks = shortfall > 0 || (settled && slice.unmatched.size > 0);
   // Where a record can be in several parts, what they lack does not add up.
-  const overlapping = sum(split.parts, (part) => part.found) > found * interval.overlap;
-  const inParts = overlapping || !split.exhaustive ? { ...parts.unseen, low: 0 } : parts.unseen;
+  const byParts = sum(split.parts, (part) => part.found);
+  const addUp = split.exhaustive && byParts <= found * interval.overlap;
+  // What a part lacks may have come by another query.
+  const inParts = { ...parts.unseen, low: addUp ? Math.max(0, parts.unseen.low - Math.max(0, found - byParts)) : 0 };
   if (split.exhaustive && !leaks) return { ...parts, unseen: inParts };
 
   const label = context.labelOf(split.by);

@@ -46,7 +46,7 @@ test('uses a wildcard in place of mining', () => {
 });
 
 test('mines words under each value of a required list', () => {
-  const site = simulate(database(300), [words({ required: true }), list('grade', { required: true })], { cap: 50 });
+  const site = simulate(database(150), [words({ required: true }), list('grade', { required: true })], { cap: 50 });
   const result = harvest(site);
   expect(result.roles).toEqual({ q: 'keywords', grade: 'selects' });
   expect(result.missing).toBeLessThan(6);

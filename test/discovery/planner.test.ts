@@ -33,10 +33,10 @@ test('begins with the opening queries', () => {
 });
 
 test.each([
-  ['lists', facets],
-  ['a range', dated],
-])('keeps several asks open for %s', (_, widgets) => {
-  const site = simulate(database(8000), widgets, { cap: 100, pageSize: 50 });
+  ['lists', facets, 100],
+  ['a range', dated, 15],
+])('keeps several asks open for %s', (_, widgets, cap) => {
+  const site = simulate(records, widgets, { cap, pageSize: 50 });
   expect(harvest(site, { concurrency: 6 }).mostOpen).toBe(6);
 });
 

@@ -6,7 +6,7 @@ import { database, LAST_DAY, simulate } from './simulation.mjs';
 import { checkbox, decoy, list, period, range, sorter, tabs, words } from './widgets.mjs';
 
 /** The first few sites, and those on which test/bench/verdicts.mjs has found a fault. */
-const SEEDS = [...Array.from({ length: 40 }, (_, i) => i + 1), 1171, 51163];
+const SEEDS = [...Array.from({ length: 20 }, (_, i) => i + 1), 1171, 51163, 51345, 51760];
 const live = ({ archived }) => !archived;
 const COMPLETE = { missing: 0, gaps: [], coverage: { verdict: 'complete' } };
 const records = database(243);

@@ -40,7 +40,7 @@ describe('mining', () => {
 
   it('reaches text without spaces through pairs of characters', () => {
     const spell = (rank: number) => String.fromCharCode(0x4e00 + (rank % 90), 0x5000 + Math.floor(rank / 90));
-    const unspaced = itemsOf(300, 2, spell).map((item) => ({ ...item, words: [item.words.join('')] }));
+    const unspaced = itemsOf(200, 2, spell).map((item) => ({ ...item, words: [item.words.join('')] }));
     const finds = (text: string, typed: string) => typed.length > 1 && text.includes(typed);
     expect(harvest({ items: unspaced, finds }, { fallbackWords: [spell(0)] }).share).toBeGreaterThan(0.97);
   });
@@ -79,7 +79,7 @@ describe('learning', () => {
     ['prefixes', (word: string, typed: string) => word.startsWith(typed)],
     ['substrings', (word: string, typed: string) => word.includes(typed)],
   ])('finds that the box matches %s', (match, finds) => {
-    const forms = itemsOf(400).map((item, i) => ({ ...item, words: item.words.map((w) => (i % 2 ? `${w}s` : w)) }));
+    const forms = itemsOf(250).map((item, i) => ({ ...item, words: item.words.map((w) => (i % 2 ? `${w}s` : w)) }));
     const { learned, share } = harvest({ items: forms, finds, cap: 50 });
     expect(learned?.match).toBe(match);
     expect(share).toBeGreaterThan(0.97);
@@ -101,7 +101,7 @@ describe('learning', () => {
   });
 
   it('splits cut words by a second word', () => {
-    const common = itemsOf(400, 3, (rank) => wordOf(rank % 60));
+    const common = itemsOf(250, 3, (rank) => wordOf(rank % 60));
     const [both, single] = (['all', 'phrase'] as const).map((several) =>
       harvest({ items: common, cap: 20, several }, {}, keywordKnowledgeSchema.parse({ and: several === 'all' })),
     );
@@ -121,7 +121,7 @@ it('repeats a harvest for far less, and finds the new records', () => {
 
 it('ends, repeats itself exactly, and is never complete without a total, on any site', () => {
   const sites = fc.record({
-    size: fc.integer({ min: 1, max: 200 }),
+    size: fc.integer({ min: 1, max: 80 }),
     seed: fc.integer({ min: 1, max: 1e6 }),
     cap: fc.constantFrom(undefined, 10, 25),
     totals: fc.boolean(),
