@@ -17,7 +17,10 @@ export function demoCommand(program: Command): void {
     .action(async (flags: { quiet?: boolean; serve?: boolean }) => {
       const { startDemoSite } = await import('../demo/site.js');
       const site = await startDemoSite();
-      if (flags.serve) return console.log(site.url);
+      if (flags.serve) {
+console.log(site.url);
+return;
+}
       if (!flags.quiet) console.error(`Harvesting the demo site at ${site.url}`);
       try {
         const options = await optionsFrom(await HARVEST.schema(), { ...flags, urls: [site.url], delay: 0 });

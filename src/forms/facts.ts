@@ -3,6 +3,7 @@ import { parentElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import type { Cluster } from './clusters.js';
 import { identifiersOf, isTickable, proseOf, splitIdentifiers, typeOf, wordingOf } from './elements.js';
+import { fieldLabel } from './labels.js';
 import { surveyOf } from './survey.js';
 import { words } from '../text/lexicon.js';
 
@@ -45,6 +46,7 @@ export function factsOf(cluster: Cluster, page: Page): Facts {
   const { owners, forms } = surveyOf(page);
   const { form, container, fields, button } = cluster;
   const boxes = fields.filter((field) => field.name === 'input' && !isTickable(field));
+  const labelOf = (box: Element): string => fieldLabel(box, surveyOf(page)).toLowerCase();
   const owner = fields[0] && owners.get(fields[0]);
   const parent = parentElement(container);
   const around = [parent, parent && parentElement(parent)];
@@ -63,7 +65,8 @@ export function factsOf(cluster: Cluster, page: Page): Facts {
     ),
     names: identifiersOf(container),
     surroundings: around.map((level) => (level && level.name !== 'body' ? identifiersOf(level) : '')).join(' '),
-    prompts: boxes.map(promptOf).join(' '),
+    // Where nothing is submitted, a box's label does the work of a placeholder.
+    prompts: [...boxes.map(promptOf), ...(form || button ? [] : boxes.map(labelOf))].join(' '),
     caption: button ? wordingOf(button.element) : '',
     text: proseOf(container, TEXT_READ).toLowerCase(),
   };

@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { childElements, closest, findElement, parentElement } from '../page/dom.js';
+import { childElements, closest, findElement, parentElement, textOf } from '../page/dom.js';
 import {
   inDisabledFieldset,
   isAddress,
@@ -11,6 +11,7 @@ import {
   siblingOf,
   typeOf,
 } from './elements.js';
+import { optionsOf } from './options.js';
 import { givesCommand } from './safety.js';
 import type { Survey } from './survey.js';
 
@@ -22,8 +23,15 @@ const FEWEST_COLUMNS = 3;
 /** Out of a person's reach, as a native list is behind the widget that a script draws for it. */
 export const isVeiled = (element: Element): boolean => element.attribs['aria-hidden'] === 'true' || isHidden(element);
 
+/** A hidden list with no words in it is there for a browser's autofill. The widget beside it does not listen to it. */
+const isAutofillList = (element: Element): boolean =>
+  element.name === 'select' &&
+  isVeiled(element) &&
+  optionsOf(element).length > 1 &&
+  optionsOf(element).every((option) => textOf(option) === '' && !option.attribs.label);
+
 const isVeiledList = (element: Element | undefined): boolean =>
-  element?.name === 'select' && (isVeiled(element) || element.attribs.tabindex === '-1');
+  element?.name === 'select' && (isVeiled(element) || element.attribs.tabindex === '-1') && !isAutofillList(element);
 
 /** Part of the widget that stands in for a native list: it follows that list, or wraps it. */
 function decoratesList(element: Element): boolean {
@@ -72,6 +80,6 @@ export function isSettable(element: Element, survey: Survey): boolean {
   if (!native && findElement(element, (inner) => inner.name === 'input' && typeOf(inner) !== 'hidden')) return false;
   // A disabled list may be waiting for the list that it depends on.
   if (name !== 'select' && attribs.disabled !== undefined) return false;
-  if (inDisabledFieldset(element) || decoratesList(element)) return false;
+  if (inDisabledFieldset(element) || decoratesList(element) || isAutofillList(element)) return false;
   return !picksRecord(element, survey) && !inRecordTable(element) && !givesCommand(element);
 }

@@ -121,7 +121,7 @@ export async function learnAnswer(
       // A piece of a page that is fetched alone has its lines in other places.
       const lines = view ? newsIn(view, query) : [];
       const places = lines
-        .filter(({ text }) => example?.lines.some((line) => line.text === text))
+        .filter(({ text }) => example.lines.some((line) => line.text === text))
         .map(({ place }) => place);
       rule.places = [...new Set([...rule.places, ...places])];
       return layout;

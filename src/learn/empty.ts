@@ -13,13 +13,16 @@ export async function learnEmpty(site: Site, session: Session): Promise<void> {
   );
   const box = boxes.find(({ name }) => recipe.sample[name]) ?? boxes[0];
   const signatures = (recipe.empty ??= []);
-  // With nothing to type in, only a site that has no words for it can be understood.
-  if (!box) return void (signatures.length === 0 && signatures.push([]));
+  // Where no query is sure to find nothing, only a site that has no words for it can be understood.
+  const expectSilence = (): void => {
+    if (signatures.length === 0) signatures.push([]);
+  };
+  if (!box) return expectSilence();
   let shared: string[] | undefined;
   for (const word of NONSENSE) {
     const query = { ...recipe.sample, [box.name]: word.slice(0, box.maxLength) };
     const [answer] = await site.firstPage(session, query);
-    if (!answer || answer.records.length > 0) return void (signatures.length === 0 && signatures.push([]));
+    if (!answer || answer.records.length > 0) return expectSilence();
     const isNoAnswer =
       answer.says === 'refused' ||
       (answer.status !== 200 && answer.status !== 404) ||

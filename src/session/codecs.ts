@@ -30,6 +30,7 @@ const CODECS: Record<Format, Codec> = {
     // Values stay text, so that codes keep their leading zeros.
     const options = { ignoreAttributes: false, attributeNamePrefix: '', removeNSPrefix: true, parseTagValue: false };
     try {
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- Nothing else in the package decodes `&#233;`.
       return new XMLParser({ ...options, ignoreDeclaration: true, htmlEntities: true }).parse(text) as Json;
     } catch {
       return undefined;

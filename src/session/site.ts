@@ -214,7 +214,10 @@ export class Site implements SearchContext {
     let preview = false;
     let number = from.page;
     for await (const answer of search.pages()) {
-      if (answer.kind !== 'page') return yield answer;
+      if (answer.kind !== 'page') {
+        yield answer;
+        return;
+      }
       const first = answer.number === 1 ? search.first : undefined;
       const isWhole = answer.total === answer.records.length;
       for (const { url } of first?.view.kind === 'html' && !isWhole
@@ -236,7 +239,10 @@ export class Site implements SearchContext {
     for (const url of further) {
       let lacking: number | undefined;
       for await (const answer of new Search(this, session, query, 1, undefined, url).pages()) {
-        if (answer.kind !== 'page') return yield answer;
+        if (answer.kind !== 'page') {
+ yield answer;
+ return;
+ }
         lacking =
           (lacking ?? answer.total ?? 0) - answer.records.length + Number(answer.cutNotice === true && !answer.more);
         const records = answer.records.filter(({ id }) => !seen.has(id) && seen.add(id));

@@ -135,10 +135,11 @@ export class Widgets {
     let choices = await toggle();
     // The press closes a list that was still open.
     if (choices.length === 0) choices = await toggle();
-    for (let moved = true; moved && choices[0]; ) {
+    const pane = { moved: true };
+    while (pane.moved && choices[0]) {
       yield choices;
       const { handle } = choices[0];
-      choices = await after(async () => (moved = await this.frame.evaluate(scrollChoices, handle)));
+      choices = await after(async () => (pane.moved = await this.frame.evaluate(scrollChoices, handle)));
     }
   }
 

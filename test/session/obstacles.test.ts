@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { LazyBrowser } from '../../src/web/browser/browser.js';
-import { cards, HABITATS, layout } from '../sites/birds.js';
+import { HABITATS, layout } from '../sites/birds.js';
 import { behindTerms, linkedResults, plain, searchForm } from '../sites/html-fronts.js';
 import { loadMore } from '../sites/script-fronts.js';
 import { type Handler, serve } from '../sites/server.js';

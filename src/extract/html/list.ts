@@ -113,8 +113,10 @@ export class ListReader {
       const whole = item.length > 1 ? partsOf(item, rules, match.cells) : match;
       // Where records are a heading and its siblings, a heading with neither them nor a link is the page's own.
       if (span > 1 && link?.path && whole.values.length < 2 && whole.links.size === 0) continue;
+      const row = this.rowOf(whole, match, page.base);
+      if (isPlaceholder(row)) continue;
       items.push(item);
-      rows.push(this.rowOf(whole, match, page.base));
+      rows.push(row);
     }
     const isFamiliar = ({ fields, links }: Row): boolean =>
       (span === 1 || Object.keys(fields).length > 1) && hasLink(links);
@@ -261,3 +263,7 @@ export class ListReader {
     return (fields[part.place.path] = firstFree(names, (name) => taken.includes(name)));
   }
 }
+
+/** Dots or bars that stand in for a record while it loads. */
+const isPlaceholder = ({ fields, links }: Row): boolean =>
+  links.size === 0 && Object.values(fields).every((value) => typeof value === 'string' && !/[\p{L}\p{N}]/u.test(value));

@@ -1,8 +1,8 @@
 // Replays a recording in a tab.
-import type { Step, StepWithSelectors } from '@puppeteer/replay';
+import type { StepWithSelectors } from '@puppeteer/replay';
 import type { Frame, Locator } from 'playwright';
 import { DeeptrawlError, messageOf, RunStopped } from '../../errors.js';
-import { type Recording, withVariables } from '../../input/recording.js';
+import { type Recording, type Step, withVariables } from '../../input/recording.js';
 import type { Effects } from './request-log.js';
 import type { Tab } from './tab.js';
 
@@ -134,18 +134,16 @@ function frameOf({ page }: Tab, step: Step): Frame {
 /** The first of a step's selectors that fits. One that finds several elements counts only if none finds just one. */
 async function find(
   frame: Frame,
-  step: StepWithSelectors,
+  step: Pick<StepWithSelectors, 'selectors' | 'timeout'>,
   fits = (found: number) => found > 0,
 ): Promise<Locator | null> {
   const locators = step.selectors.map((parts) => [parts].flat().reduce(locate, frame.locator(':root')).visible());
-  for (
-    const deadline = Date.now() + (step.timeout ?? STEP_MS);
-    Date.now() < deadline;
-    await frame.waitForTimeout(POLL_MS)
-  ) {
+  const deadline = Date.now() + (step.timeout ?? STEP_MS);
+  while (Date.now() < deadline) {
     const counts = await Promise.all(locators.map((locator) => locator.count().catch(() => 0)));
     const best = locators[fits(1) && counts.includes(1) ? counts.indexOf(1) : counts.findIndex(fits)];
     if (best) return best.first();
+    await frame.waitForTimeout(POLL_MS);
   }
   return null;
 }
