@@ -18,9 +18,9 @@ export function demoCommand(program: Command): void {
       const { startDemoSite } = await import('../demo/site.js');
       const site = await startDemoSite();
       if (flags.serve) {
-console.log(site.url);
-return;
-}
+        console.log(site.url);
+        return;
+      }
       if (!flags.quiet) console.error(`Harvesting the demo site at ${site.url}`);
       try {
         const options = await optionsFrom(await HARVEST.schema(), { ...flags, urls: [site.url], delay: 0 });

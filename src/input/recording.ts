@@ -3,7 +3,9 @@ import { messageOf, UsageError } from '../errors.js';
 import { parseJsonFile, readUserFile } from './files.js';
 
 /** The parser's enum of step types becomes its texts, so that naming one does not load the parser. */
-type WithPlainType<Each> = Each extends { type: infer Type extends string } ? Omit<Each, 'type'> & { type: `${Type}` } : never;
+type WithPlainType<Each> = Each extends { type: infer Type extends string }
+  ? Omit<Each, 'type'> & { type: `${Type}` }
+  : never;
 export type Step = WithPlainType<ParsedStep>;
 
 /** A recording from Chrome's Recorder panel. */

@@ -14,6 +14,7 @@ import type { Reply } from '../web/traffic.js';
 import { type Arrival, enter, type FormFinder, joined } from './entrance.js';
 import { Fault } from './faults.js';
 import { type LiveForm, setControls } from './fill.js';
+import { PagePosition } from './page-position.js';
 import type { Access, Delivery, Route, Transport } from './transport.js';
 import { Widgets } from './widgets.js';
 
@@ -45,6 +46,7 @@ export class BrowserTransport implements Transport {
   private tab?: Tab;
   private visit?: Visit;
   private pages = 0;
+  private readonly position = new PagePosition();
   /** The user's session in which the tab was opened. */
   private serial = 0;
 
@@ -61,6 +63,7 @@ export class BrowserTransport implements Transport {
     if (fetched) await this.tab.takeCookies(fetched.jar);
     const arrival = await enter(this.tab, { ...this.access, url: fetched?.reply.url ?? this.access.url }, find);
     await this.verify(arrival);
+    this.position.noteSearch(undefined);
     const { frame, page, form } = arrival;
     this.visit = {
       widgets: new Widgets(this.tab, frame),
@@ -85,16 +88,23 @@ export class BrowserTransport implements Transport {
     if (this.pages > PAGES_PER_TAB) await this.close();
     await this.form(settings);
     const wasFresh = this.current.arrival !== undefined;
-    let delivery = await this.ask(settings);
+    let delivery = this.fromStart(await this.ask(settings), settings);
     // What is on show belongs to an earlier query, and only loading the page clears it.
     if (!delivery && !wasFresh) delivery = await this.reload(settings).then(() => this.ask(settings));
     if (!delivery) throw new Fault('not-sent', 'The page does not send these values.');
+    this.position.noteSearch(this.searchIn(delivery, settings.controls));
     const { url, charset } = delivery.document.page;
     const address = withParameters(url, settings.parameters, charset);
     return address === url ? delivery : this.open(address);
   }
 
   async move(move: Move): Promise<Delivery | undefined> {
+    const delivery = await this.make(move);
+    this.position.noteTurn(delivery && this.searchIn(delivery, Object.fromEntries(this.current.applied)));
+    return delivery;
+  }
+
+  private async make(move: Move): Promise<Delivery | undefined> {
     if (move.kind === 'request') {
       if (move.request.method !== 'GET') throw new Fault('session-lost', 'The browser cannot repeat this request.');
       if (!this.visit) await this.form();
@@ -224,9 +234,18 @@ export class BrowserTransport implements Transport {
   /** Whether setting `values` has sent the search by itself. What typing sends may only fetch suggestions. */
   private answers(effects: Effects, values: Query): boolean {
     const isTyped = this.controls.some(({ name, kind }) => kind === 'text' && values[name]);
-    const isSearch = ({ request }: { request: Submission }) =>
-      endpointOf(request, values) === this.route.request.endpoint;
-    return isTyped ? effects.exchanges.some(isSearch) : sentAnything(effects);
+    return isTyped ? this.searchIn(effects, values) !== undefined : sentAnything(effects);
+  }
+
+  private searchIn({ exchanges }: Effects, values: Query): Submission | undefined {
+    return exchanges.findLast(({ request }) => endpointOf(request, values) === this.route.request.endpoint)?.request;
+  }
+
+  /** `delivery` without its requests for the page that the last query was left on. Undefined if it ends with one. */
+  private fromStart(delivery: Delivery | undefined, { controls }: Settings): Delivery | undefined {
+    const search = delivery && this.searchIn(delivery, controls);
+    if (!search || this.position.isStale(search)) return search ? undefined : delivery;
+    return { ...delivery, exchanges: delivery.exchanges.filter(({ request }) => !this.position.isStale(request)) };
   }
 
   private set(inputs: readonly BoundInput[], values: Query, find = () => this.shownForm()) {

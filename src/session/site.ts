@@ -240,9 +240,9 @@ export class Site implements SearchContext {
       let lacking: number | undefined;
       for await (const answer of new Search(this, session, query, 1, undefined, url).pages()) {
         if (answer.kind !== 'page') {
- yield answer;
- return;
- }
+          yield answer;
+          return;
+        }
         lacking =
           (lacking ?? answer.total ?? 0) - answer.records.length + Number(answer.cutNotice === true && !answer.more);
         const records = answer.records.filter(({ id }) => !seen.has(id) && seen.add(id));

@@ -24,6 +24,7 @@ test.each([
   ['a list of page numbers', () => fronts.pageList],
   ['a listing whose filters are links to paths', () => fronts.filterLinks],
   ['results in another window', () => fronts.newWindow],
+  ['a grid that stays on its page when a filter changes', fronts.stickyGrid],
   ['replies in XML', () => fronts.xmlReplies],
   ['a polled job beside a request that never ends', fronts.polledJob],
 ])('%s is harvested whole', async (_, front) => {

@@ -78,6 +78,28 @@ export const xmlReplies: Handler = ({ path, params }) => {
         draw(root.getAttribute('total'), [...root.children].map((bird) => Object.fromEntries([...bird.attributes].map(({ name, value }) => [name, value]))));`);
 };
 
+/** It shows no total, and stays on its page when the habitat changes. Each call carries a number that is good once. */
+export function stickyGrid(): Handler {
+  const spent = new Set<string | null>();
+  return ({ path, params }) => {
+    if (path === '/rows') {
+      const { birds, more } = pageOf({ habitat: params.get('habitat') }, params.get('page'));
+      return spent.has(params.get('once'))
+        ? { status: 400 }
+        : spent.add(params.get('once')) && { json: { birds, more } };
+    }
+    return layout(`<div id="search">${habitatList().replace('<option value="">Any</option>', '')}<button id="go">Search</button></div>
+      <div id="list"></div><button id="next" hidden>Next</button><script>
+      let page = 1;
+      go.onclick = async () => {
+        const { birds, more } = await (await fetch('/rows?habitat=' + document.querySelector('select').value + '&page=' + page + '&once=' + Math.random())).json();
+        list.innerHTML = birds.map((bird) => '<article><h3>' + bird.name + '</h3><p>' + bird.ring + '</p></article>').join('') || 'No results found.';
+        next.hidden = !more;
+      };
+      next.onclick = () => go.onclick(page++);</script>`);
+  };
+}
+
 /** A search is a job, and a chat widget keeps a request open all the while. */
 export function polledJob(): Handler {
   const jobs: { birds: Bird[]; polls: number }[] = [];
