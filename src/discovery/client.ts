@@ -15,7 +15,7 @@ const QUIET: NoAnswer = { kind: 'failed', reason: 'the site stopped returning re
 export type Enough = (results: Results, page?: ResultPage) => boolean;
 
 /** How far the site's "nothing found" can be believed. */
-export class Reliability {
+class Reliability {
   /** First pages that had records, and those that should have had some and came empty. */
   answers = 0;
   falseEmpties = 0;

@@ -20,6 +20,8 @@ export class Defaults {
   readonly alternatives: Query[] = [];
   /** Those that left the sample as it was. Two defaults may hide the same records, so these are tried together too. */
   readonly idle: Query[] = [];
+  /** The values between the ends of idle lists, where no total has shown that they match no more. */
+  readonly inner: Query[] = [];
   private readonly lists: readonly List[];
 
   constructor(
@@ -111,6 +113,9 @@ export class Defaults {
     const ends = idle.length === 0 ? [] : idle.every(isAtEnd) ? [together(0)] : [together(0), together(1)];
     this.alternatives.push(...ends);
     this.idle.push(...ends.slice(0, 1));
+    const total = context.limits.statedTotal(sample.results);
+    if (total === undefined || context.limits.mayBeClamped(total))
+      this.inner.push(...Array.from({ length: optionsTried }, (_, round) => together(round)));
   }
 
   /** A list that selects and cannot be left open is as good as required: each of its values must be asked. */
@@ -142,18 +147,19 @@ export class Defaults {
     if (!offered) this.alternatives.push({ [name]: held });
   }
 
-  /** Whether some of these values show other records than the sample, and none shows a mixture. */
+  /** Whether some of these values show other records than the sample, and none shows a mixture; or all show none. */
   private *areDisjoint({ query, results }: Slice, others: readonly Query[]): Task<boolean> {
-    let disjoint = false;
+    let [disjoint, allEmpty] = [false, true];
     for (const values of others) {
       const answer = yield* this.context.client.probe({ ...query, ...values });
+      allEmpty &&= answer.empty;
       if (!results || answer.rows === 0 || answer.isLike(results)) continue;
       const shared = share(answer.firstPage, (key) => results.keys.has(key));
       // In an unstable order, the same answer shows a few other records.
       if (shared > 0 && (shared < sameAnswer || answer.total !== results.total)) return false;
       disjoint ||= shared === 0;
     }
-    return disjoint;
+    return disjoint || (allEmpty && others.length > 1);
   }
 
   /** Takes into the base whichever of these values matches most, and notes the rest as alternatives. */

@@ -7,7 +7,7 @@ import { MINING } from './tuning.js';
 
 const { weights, perShowing, usualRecurrence } = MINING.forecast;
 
-export interface Forecast {
+interface Forecast {
   /** Unseen records in all scopes, before calibration. */
   readonly unseen: number;
   /** Known records that the query matches, in all and by scope. */

@@ -57,6 +57,7 @@ describe('empty answers', () => {
 describe('defaults', () => {
   test.each([
     ['a period whose values all begin alike', [period(LAST_DAY, [30, 300, 3000], 1)]],
+    ['a period whose widest value is at neither end', [period(LAST_DAY, [600, 3000, 300], 0)]],
     ['blank dates', [range('day', 'yyyy-mm-dd', { kind: 'date', since: LAST_DAY - 300 })]],
     ['both', [period(LAST_DAY, [30, 300, 3000], 1), range('day', 'dd.mm.yyyy', { since: LAST_DAY - 300 })]],
     ['a tab', [tabs(false)]],
@@ -64,6 +65,11 @@ describe('defaults', () => {
   ])('are widened: %s', (_, widgets, hidden = []) => {
     for (const totals of ['exact', 'none'])
       expect(harvest(simulate(newestFirst, widgets, { totals, hidden, pageSize: 20 }))).toMatchObject(COMPLETE);
+  });
+
+  test('a long list that no field shows is gone through, though its first and last other values are empty', () => {
+    const offered = records.concat(['Class 00', 'Class 99'].map((category) => ({ ...records[0], category })));
+    expect(harvest(simulate(records, byCategory, { offered, hidden: ['category'] }))).toMatchObject(COMPLETE);
   });
 
   test('of a form with dozens of inputs take a handful of requests to check', () => {
