@@ -52,7 +52,6 @@ export const LOOKS = {
   /** Holds words that are marked as the query's. */
   highlighted: 1.5,
   image: 0.3,
-  priceOrDate: 0.5,
   /** Rows under column headings. */
   tabular: 1.5,
   alike: 1.5,

@@ -182,7 +182,17 @@ export class Keyword extends Box {
       !answers.some(({ newRecords }) => newRecords > 0) &&
       sum(answers, ({ pages, rows }) => rows && pages) >= barrenPages;
     const down = context.client.halted !== undefined || this.failuresInARow >= TUNING.failures.inARow;
-    return barren || down || miner.isEnough(missing);
+    return barren || down || this.restsAtTotal() || miner.isEnough(missing);
+  }
+
+  /** A round total proves nothing, but the words are spent once the records reach it and then stay there. */
+  private restsAtTotal(): boolean {
+    const { limits } = this.context;
+    const isAtTotal = ({ results, found }: Slice): boolean =>
+      limits.statedTotal(results) === found && found > (limits.cap ?? Infinity);
+    if (!this.scopes.every(isAtTotal)) return false;
+    const sinceNews = this.answers.slice(this.answers.findLastIndex(({ newRecords }) => newRecords > 0) + 1);
+    return sum(sinceNews, ({ pages, rows }) => rows && pages) >= barrenPages;
   }
 
   /** The records that the scopes lack, if the site has counted them all. */

@@ -1,5 +1,4 @@
 import { type ChildNode, type Element, isTag, isText } from 'domhandler';
-import { kindOf } from '../../text/values.js';
 import { clean, hasWords, hrefOf, isCell, isHeading, isUnseen, stepOf } from './markup.js';
 import { filledRow } from './table.js';
 
@@ -12,8 +11,6 @@ export interface Measure {
   linked: number;
   headings: number;
   images: number;
-  /** Prices and dates. */
-  facts: number;
   /** Tick boxes, radio buttons and text boxes. */
   controls: number;
   /** Text boxes and lists. */
@@ -28,7 +25,6 @@ export function measure(item: readonly ChildNode[]): Measure {
     linked: 0,
     headings: 0,
     images: 0,
-    facts: 0,
     controls: 0,
     boxes: 0,
   };
@@ -36,7 +32,6 @@ export function measure(item: readonly ChildNode[]): Measure {
     found.runs.push(text);
     found.length += text.length;
     if (inLink) found.linked += text.length;
-    if (kindOf(text) === 'price' || kindOf(text) === 'date') found.facts++;
   };
   const addElement = (element: Element, inLink: boolean): void => {
     if (element.name === 'input' && /^(?:checkbox|radio|text|)$/.test(element.attribs.type ?? '')) found.controls++;

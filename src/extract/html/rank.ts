@@ -73,7 +73,6 @@ function contentFeatures({ items }: Region, measures: readonly Measure[]) {
       item.some((node) => isTag(node) && findElement(node, isMarkedHighlight)),
     ),
     image: share(measures, ({ images }) => images > 0),
-    priceOrDate: share(measures, ({ facts }) => facts > 0),
     alike: median(shapes.slice(1).map((shape, i) => likeness(shape, shapes[i] ?? shape))),
     section: share(measures, ({ links, headings }) => headings > 4 || links.length > 20),
     bare: share(measures, ({ runs, links, length }) => runs.length < 2 && links.length === 0 && length < 80),

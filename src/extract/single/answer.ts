@@ -62,7 +62,7 @@ export function isMissing(rule: AnswerRule, lines: readonly AnswerLine[]): boole
 export function marksOf(rule: AnswerRule, lines: readonly AnswerLine[]): { labels: string[]; words: string[] } {
   const misses = [...rule.missing.flat(), ...rule.idle];
   const filled = telling(rule, lines).filter(({ value }) => !/^(?:null|\[\]|)$/.test(printed(value)));
-  const wordsIn = (wording: string): string[] => [...wordsOf(wording), ...(wording.includes('#') ? '#' : '')];
+  const wordsIn = (wording: string): string[] => [...wordsOf(wording), ...(wording.includes('#') ? ['#'] : [])];
   const common = new Set(misses.flatMap(wordsIn));
   const isOwn = (label: string) => !misses.some((miss) => miss.startsWith(label) && !/: (?:null|\[\]|)$/.test(miss));
   return {
