@@ -8,6 +8,7 @@ import { settingsFor } from '../recipe/bindings/index.js';
 import type { Candidate } from '../recipe/decision.js';
 import type { Pager, Recipe } from '../recipe/recipe.js';
 import { endpointOf, nextRequest } from '../recipe/request.js';
+import { changedSlots, slotValue } from '../recipe/slots.js';
 import { idsOf, type Received } from '../session/pages.js';
 import { turnPage } from '../session/paging.js';
 import type { Session } from '../session/session.js';
@@ -117,13 +118,23 @@ async function tryPager(
   const pages = await turn(first, 1);
   const [second] = pages;
   const isSameSearch = (second?.count.total ?? first.count.total) === (first.count.total ?? second?.count.total);
-  if (!second?.records.some(({ id }) => !seen.has(id)) || !isSameSearch) return [];
+  if (!second?.records.some(({ id }) => !seen.has(id)) || !isSameSearch || skipsPages(first, second)) return [];
   if (pager.kind !== 'link' || !pager.selector || vouched || pagingBetween(first, second)) return pages;
   // A button that turns the order round brings new records too, and then the first ones again.
   const [third] = await turn(second, 2);
   return third && idsOf(third) === idsOf(first)
     ? []
     : [second, ...(third && idsOf(third) !== idsOf(second) ? [third] : [])];
+}
+
+/** A page number that goes from 1 to 6 brings new records too. An offset moves by a whole page's records. */
+function skipsPages(first: Received, second: Received): boolean {
+  const [from, to] = [first.request, second.request];
+  if (!from || !to || pagingBetween(first, second)) return false;
+  return changedSlots(from, to).some(({ path, value }) => {
+    const was = Number(slotValue(from, path));
+    return was <= 1 && Number(value) - was > 2 && Number(value) - was !== first.records.length && /page/i.test(path.at(-1) ?? '');
+  });
 }
 
 function pagingBetween(first: Received, second: Received) {

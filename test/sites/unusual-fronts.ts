@@ -25,6 +25,21 @@ export const iconPager = paged((number, more, at) =>
     .join(''),
 );
 
+/** What looks most like "next" jumps ahead. */
+export const jumpingPager: Handler = ({ path, params }) =>
+  path === '/rows'
+    ? { json: pageOf({}, params.get('page')) }
+    : layout(`<div id="list"></div><div><button id="jump" class="next">Next</button><button id="step"><i class="right"></i></button></div><script>
+      let page = 1;
+      async function load() {
+        const { birds, more } = await (await fetch('/rows?page=' + page)).json();
+        list.innerHTML = birds.map((bird) => '<article><h3>' + bird.name + '</h3><p>' + bird.ring + '</p></article>').join('');
+        jump.disabled = step.disabled = !more;
+      }
+      jump.onclick = () => load((page += 4));
+      step.onclick = () => load(page++);
+      load();</script>`);
+
 export const pageList = paged((number, _, at) => {
   const options = [1, 2, 3, 4, 5, 6, 7].map(
     (page) => `<option value="${at(page)}" ${page === number ? 'selected' : ''}>${page}`,

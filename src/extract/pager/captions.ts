@@ -8,6 +8,8 @@ const FILLER = pattern`${words.pagerFiller}|\d+`;
 const phrase = (core: Wording): Wording => pattern`^(?:${FILLER} )*${core}(?: ${FILLER})*$`;
 
 const WORDED: readonly (readonly [Step, Wording])[] = [
+  // "Next 5 pages" jumps, as "…" does.
+  ['gap', pattern`^${words.next} ?\d+ ?${words.page}\p{L}?$`],
   ['next', phrase(words.next)],
   ['back', phrase(words.previous)],
   ['last', phrase(words.last)],
