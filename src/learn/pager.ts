@@ -133,7 +133,12 @@ function skipsPages(first: Received, second: Received): boolean {
   if (!from || !to || pagingBetween(first, second)) return false;
   return changedSlots(from, to).some(({ path, value }) => {
     const was = Number(slotValue(from, path));
-    return was <= 1 && Number(value) - was > 2 && Number(value) - was !== first.records.length && /page/i.test(path.at(-1) ?? '');
+    return (
+      was <= 1 &&
+      Number(value) - was > 2 &&
+      Number(value) - was !== first.records.length &&
+      /page/i.test(path.at(-1) ?? '')
+    );
   });
 }
 
