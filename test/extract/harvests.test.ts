@@ -65,6 +65,13 @@ describe.each(Object.entries(SHAPES))('in %s', (_, shape) => {
     expect(recordsIn(reader, page).map(({ fields }) => fields.Nummer)).toEqual(some.map(({ code }) => code));
   });
 
+  test('a record that a second list features again is one record', () => {
+    const draw: Draw = (rows) => shape(rows, ['name', 'town', 'fee', 'since']);
+    const reader = readerFor((rows) => `<section id="a">${draw(rows)}</section>`);
+    const page = `<div class="alt"><div>${draw(some.slice(2, 5))}</div></div><section id="a">${draw(some)}</section>`;
+    expect(recordsIn(reader, page)).toHaveLength(some.length);
+  });
+
   test('two equal rows are two records, in every harvest', () => {
     const draw: Draw = (rows) => shape(rows, ['name', 'town', 'fee', 'since']);
     const reader = readerFor(draw);

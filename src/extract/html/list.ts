@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { frequent, groupBy, share } from '../../collections.js';
+import { best, frequent, groupBy, share } from '../../collections.js';
 import { handlerOf } from '../../forms/links.js';
 import type { Query } from '../../forms/model.js';
 import { childElements, closest } from '../../page/dom.js';
@@ -65,6 +65,25 @@ interface Match extends Parts {
   readonly cells?: readonly Element[];
 }
 
+/** The matches under one parent. */
+interface Group {
+  readonly matches: readonly Match[];
+  readonly isFurther: boolean;
+}
+
+/** Leaves out the records that a shorter list features again. They would otherwise count as twins. */
+function withoutFeatured(groups: readonly Group[]): Match[] {
+  const printOf = ({ values }: Match): string => values.map(({ value }) => value).join('\n');
+  const main = best(groups, ({ matches, isFurther }) => (isFurther ? 0 : matches.length))?.matches ?? [];
+  const listed = new Set(main.map(printOf));
+  return groups.flatMap(({ matches, isFurther }) => {
+    const own = matches.filter((match) => !listed.has(printOf(match)));
+    // The rows of a grid are groups too, and twins may stand in two of them.
+    const isExcerpt = own.length === 0 && matches.length < main.length && new Set(matches.map(printOf)).size > 1;
+    return matches !== main && (isFurther || isExcerpt) ? own : matches;
+  });
+}
+
 export interface Listed {
   readonly items: Item[];
   readonly rows: Row[];
@@ -127,7 +146,7 @@ export class ListReader {
   private matchesIn({ root }: Page, rules: Rules, hasLink: (links: Row['links']) => boolean): Match[] {
     const { columns } = this;
     const found = (this.further ?? this.matches).all(root);
-    const matched = new Map<Element, Match>();
+    const groups: Group[] = [];
     let headings: readonly string[] | undefined;
     for (const group of groupBy(found, ({ parent }) => parent).values()) {
       const selected = this.further ? group.filter(this.matches.test) : group;
@@ -153,8 +172,11 @@ export class ListReader {
       )
         continue;
       headings = over ?? headings;
-      for (const match of inGroup) matched.set(match.start, match);
+      groups.push({ matches: inGroup, isFurther: selected.length === 0 });
     }
+    const kept =
+      this.list.version && groups.length > 1 ? withoutFeatured(groups) : groups.flatMap(({ matches }) => matches);
+    const matched = new Map(kept.map((match) => [match.start, match]));
     return found.map((element) => matched.get(element)).filter((match) => match !== undefined);
   }
 
