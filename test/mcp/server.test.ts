@@ -34,7 +34,7 @@ test('harvests in the background, and gives records, hits and changes a page at 
   const order = { url: site.url, dataset: 'stock' };
   expect((await ended('harvest', order)).result).toMatchObject({ records: 25, coverage: { verdict: 'complete' } });
   const ids = [];
-  for (let offset = 0; offset !== null; ) {
+  for (let offset: number | null = 0; offset !== null; ) {
     const { items, next } = await call('records', { dataset: 'stock', limit: 10, offset });
     expect(items.length).toBeLessThanOrEqual(10);
     ids.push(...items.map(({ id }: { id: string }) => id));
