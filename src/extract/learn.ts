@@ -41,8 +41,13 @@ export interface Evidence {
 }
 
 /** How many records `view` seems to list. */
-export function looksLikeResults(view: View, others: readonly View[], drawn?: Page): number {
-  const list = findLists({ answer: { view, query: {} }, others, drawn }).chosen;
+export function looksLikeResults(
+  view: View,
+  others: readonly View[],
+  drawn?: Page,
+  query: Sample['query'] = {},
+): number {
+  const list = findLists({ answer: { view, query }, others, drawn }).chosen;
   return list ? rowReader({ list })(view, {}).rows.length : 0;
 }
 

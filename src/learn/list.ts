@@ -84,15 +84,20 @@ function saysNothing(draft: Draft, example: Example, made: readonly Trial[]): bo
   return (
     !selectorOf(draft) &&
     layout !== undefined &&
-    layout.idle.length > 0 &&
     !findNext(example.delivery.document.page, 1) &&
-    !idleOnBlank(draft, layout)
+    deniesList(draft, layout, example)
   );
 }
 
-/** A style sheet may hide such words on every page. */
-const idleOnBlank = ({ blank }: Draft, { idle }: Layout): boolean =>
-  idle.every((line) => textOf(blank.page.root).includes(line));
+/** "Nothing found" says nothing where a style sheet hides it on every page, or where the records hold the query. */
+function deniesList(draft: Draft, layout: Layout, example: Example): boolean {
+  if (layout.idle.every((line) => textOf(draft.blank.page.root).includes(line))) return false;
+  const words = Object.values(example.query).filter((value) => value.length > 2);
+  const records = recordsIn(draft, layout, example.view, example);
+  const holdsWord = ({ fields }: FoundRecord): boolean =>
+    words.some((word) => leavesOf(fields).join(' ').toLowerCase().includes(word.toLowerCase()));
+  return records.length < TUNING.example.records || !records.every(holdsWord);
+}
 
 /** A list with no pager that the untouched page shows too may be all the records, or only help on how to search. */
 function mayBeFixture(draft: Draft, example: Example, made: readonly Trial[]): boolean {
@@ -103,7 +108,7 @@ function mayBeFixture(draft: Draft, example: Example, made: readonly Trial[]): b
   return (
     layout !== undefined &&
     (isDeepStrictEqual(idsIn(example.view), idsIn(pageIn({ document: draft.blank }))) ||
-      (layout.idle.length > 0 && !idleOnBlank(draft, layout)))
+      deniesList(draft, layout, example))
   );
 }
 
@@ -122,7 +127,7 @@ function bestExample(draft: Draft, trial: Trial, made: readonly Trial[]): { exam
     .map((source) => ({ example: { ...trial, ...source }, records: looksLikeResults(source.view, [], page) }))
     .sort((a, b) => b.records - a.records);
   if (inCall && inCall.records > 0 && !asksAboutJob(inCall.example)) return inCall;
-  return { example, records: looksLikeResults(example.view, othersThan(draft, trial, made)) };
+  return { example, records: looksLikeResults(example.view, othersThan(draft, trial, made), undefined, trial.query) };
 }
 
 /** A call that names what an earlier reply made up, such as a job's id, is another call for every query. */

@@ -93,6 +93,12 @@ test('a list that the untouched page shows too gives way to a real answer', asyn
   expect(await namesFor(site, { q: 'tern' })).toEqual(expectedNames({ q: 'tern' }));
 });
 
+test('advice that reads like "nothing found" does not hide records that hold the query', async () => {
+  const { opened } = await open(html.advising);
+  const site = await opened.learn(() => [{ q: 'dodo' }, { q: 'owl' }]);
+  for (const q of ['tern', 'dodo']) expect(await namesFor(site, { q })).toEqual(expectedNames({ q }));
+});
+
 test('a page that narrows its own copy of the records is not loaded again for each query', async () => {
   const { site, traffic } = await learn(script.ownCopy);
   expect(await namesFor(site, {})).toEqual(expectedNames({}));

@@ -1,6 +1,6 @@
 // Front ends that the server draws.
 import { randomUUID } from 'node:crypto';
-import { CONTROLS, cards, type Filters, filtersIn, habitatList, layout, pageOf } from './birds.js';
+import { CONTROLS, cards, type Filters, filtersIn, habitatList, layout, matching, pageOf } from './birds.js';
 import type { Handler } from './server.js';
 
 export const searchForm = (controls = CONTROLS) => `<form action="/find">${controls}<button>Search</button></form>`;
@@ -177,4 +177,10 @@ export const behindTerms: Handler = (request, response) => {
   if (request.headers.cookie) return plain()(request, response);
   return `<!doctype html><h1>Terms of use</h1><p>By using this register you agree to these terms and conditions.</p>
     <form method="post" action="/agree"><label><input type="checkbox" name="read" required> I have read the terms</label><button>I agree</button></form>`;
+};
+
+/** Every answer begins with advice that reads like "nothing found". */
+export const advising: Handler = ({ params }) => {
+  const answer = `<p>If you did not find your bird, write to us.</p>${cards(matching({ q: params.get('q') }))}`;
+  return layout(searchForm('<label>Species <input name="q"></label>') + (params.has('q') ? answer : ''));
 };

@@ -85,7 +85,9 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): C
   const choice = { candidates, admits };
 
   // A page that says "nothing found", and has neither total nor pager, has only suggestions to list.
-  if (others.length > 0 && !winner?.features.counted && !winner?.features.paged) {
+  // Records that hold the query's words are no suggestions, whatever advice stands above them.
+  const matches = winner && winner.region.items.length >= TUNING.fewest && winner.features.echoing > TUNING.nearlyAll;
+  if (others.length > 0 && !winner?.features.counted && !winner?.features.paged && !matches) {
     const isNews = winner !== undefined && winner.features.standing < 0.9;
     const lines = isNews ? winner.near.filter(isJustAbove) : linesAround(page.root, []);
     const { says } = status.read({ lines, shown: 0 }, query, 1);
