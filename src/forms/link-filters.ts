@@ -78,7 +78,11 @@ function parameterFilters(page: Page, links: readonly FilterLink[]): BoundInput[
     const [name, ...others] = [...usual.keys()].filter(
       (each) => sets[i]?.has(each) && sets[i].get(each) !== usual.get(each),
     );
-    return name !== undefined && others.length === 0 ? [{ name, element: link.element }] : [];
+    if (name === undefined || others.length > 0) return [];
+    // A link that changes what the address asks for, and keeps none of the search, leads to another part of the site.
+    const rest = [...own].filter(([other, value]) => other !== name && value !== '');
+    const leaves = own.get(name) && rest.length > 0 && rest.every(([other]) => !sets[i]?.has(other));
+    return leaves ? [] : [{ name, element: link.element }];
   });
   return [...groupBy(setters, ({ name }) => name)].flatMap(([name, members]) => {
     const initial = usual.get(name) ?? '';
@@ -104,6 +108,7 @@ function parameterFilters(page: Page, links: readonly FilterLink[]): BoundInput[
 
 /** A form beside the results that sends its lists to the same address. */
 function formFilters(page: Page): BoundInput[] {
+  const { searchParams } = new URL(page.url);
   return findForms(page).flatMap(({ element: form, search, controls, submit }) => {
     const action = URL.parse(form.attribs.action ?? '', page.base);
     const narrows =
@@ -112,7 +117,10 @@ function formFilters(page: Page): BoundInput[] {
       (submit?.attribs.formmethod ?? form.attribs.method)?.toLowerCase() !== 'post' &&
       action?.pathname === new URL(page.url).pathname;
     const named = narrows ? controls.filter(({ input, elements }) => input.name === elements[0]?.attribs.name) : [];
-    return named.map(({ input }) => ({ ...input, binding: { kind: 'parameter' as const } }));
+    // A list that lacks the value in force has only its name in common with that parameter.
+    const fits = ({ name, kind, options }: BoundInput): boolean =>
+      kind !== 'list' || !searchParams.get(name) || options.some(({ value }) => value === searchParams.get(name));
+    return named.flatMap(({ input }) => (fits(input) ? { ...input, binding: { kind: 'parameter' as const } } : []));
   });
 }
 

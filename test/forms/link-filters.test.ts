@@ -61,3 +61,9 @@ test.each([
 ])('%s: no filter', (_, body) => {
   expect(filtersOn(pageWith(body))).toEqual([]);
 });
+
+test("links to a site's other pages are no filter, though one parameter names the page", () => {
+  const tools = links(['?run=recent', 'Recent changes'], ['?run=media', 'Media'], ['?run=map', 'Site map']);
+  expect(filtersOn(pageWith(tools, '/wiki?run=search&q=oak'))).toEqual([]);
+  expect(filtersOn(pageWith(tools.replaceAll('?', '?q=oak&'), '/wiki?run=search&q=oak'))).toHaveLength(1);
+});
