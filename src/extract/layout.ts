@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { answerRule } from './single/answer.js';
 
 const names = z.array(z.string());
 const byName = <Value extends z.ZodType>(value: Value) => z.record(z.string(), value);
@@ -83,6 +82,23 @@ const jsonList = z.object({
   fields: byName(z.string()).optional(),
 });
 
+/** Answers that are no lists. Wordings are in lower case, with `*` for the question's values and `#` for numbers. */
+const answerRule = z.object({
+  kind: z.literal('answer'),
+  /** The kinds of answer that say "found": each is its labels or, if it has none of its own, its words. */
+  found: z.array(names),
+  /** Where their lines stand. */
+  places: names,
+  /** The site's ways of saying "not found": each is the wordings of its lines. */
+  missing: z.array(names),
+  /** The error statuses that come with them. */
+  statuses: z.array(z.int()),
+  /** Answers that are no lists. Wordings that both kinds have, and that so tell nothing. */
+  idle: names,
+  /** Messages that were shown to be neither. */
+  errors: names,
+});
+
 const link = z.object({
   /** The place or field that holds the record's address, or the value for `template`. */
   from: z.string(),
@@ -150,6 +166,7 @@ export type Layout = z.infer<typeof layoutSchema>;
 export type HtmlList = z.infer<typeof htmlList>;
 export type JsonList = z.infer<typeof jsonList>;
 export type List = HtmlList | JsonList;
+export type AnswerRule = z.infer<typeof answerRule>;
 export type Cut = (typeof CUTS)[number];
 export type LinkRule = z.infer<typeof link>;
 

@@ -2,7 +2,7 @@ import { actionAt } from '../forms/links.js';
 import { type Query, queryKey } from '../forms/model.js';
 import type { Page } from '../page/page.js';
 import type { Decision } from '../recipe/decision.js';
-import type { Count, Fields, FoundRecord, Json } from './answer.js';
+import type { Fields, Json } from './answer.js';
 import { FILES, LINKS } from './files.js';
 import { linkOf } from './identity/address.js';
 import { Identifier, type LastRows } from './identity/identifier.js';
@@ -13,7 +13,7 @@ import { newsReader, readAnswer } from './single/answer.js';
 import { singleHit } from './single-hit.js';
 import { jsonStatus } from './status/json-status.js';
 import { EDGE, linesAround } from './status/lines.js';
-import type { Message } from './status/message.js';
+import type { PageResult } from './status/message.js';
 import { StatusReader, type Surroundings } from './status/status.js';
 import { numbersOf } from './status/totals.js';
 import { TUNING } from './tuning.js';
@@ -21,12 +21,8 @@ import { own, printOf } from './values.js';
 import { baseOf, languageOf, type Row, type View } from './view.js';
 
 export { learnLayout, listDecision, looksLikeResults } from './learn.js';
+export type { PageResult } from './status/message.js';
 export type { Sample, View } from './view.js';
-
-export interface PageResult extends Message {
-  readonly records: FoundRecord[];
-  readonly count: Count;
-}
 
 /** What the next page of an answer needs to know of this one. */
 interface PageMemory {

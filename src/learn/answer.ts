@@ -2,7 +2,8 @@
 import { best, share, tally } from '../collections.js';
 import { learnLayout } from '../extract/learn.js';
 import { rowReader } from '../extract/rows.js';
-import { type AnswerRule, isFound, isMissing, marksOf, newsReader } from '../extract/single/answer.js';
+import type { AnswerRule } from '../extract/layout.js';
+import { isFound, isMissing, marksOf, newsReader } from '../extract/single/answer.js';
 import { claimsIn } from '../extract/status/claims.js';
 import type { View } from '../extract/view.js';
 import { type Query, queryKey } from '../forms/model.js';

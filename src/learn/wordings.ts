@@ -1,16 +1,8 @@
 // Learns a form's ways of saying "found" and "not found", by comparing its answers with those to what cannot exist.
 import { isDeepStrictEqual } from 'node:util';
 import type { Layout } from '../extract/layout.js';
-import {
-  type AnswerRule,
-  isFound,
-  isInPlace,
-  isMissing,
-  marksOf,
-  messageOf,
-  named,
-  telling,
-} from '../extract/single/answer.js';
+import type { AnswerRule } from '../extract/layout.js';
+import { isFound, isInPlace, isMissing, marksOf, messageOf, named, telling } from '../extract/single/answer.js';
 import type { AnswerLine } from '../extract/single/lines.js';
 import { saysNothing } from '../extract/status/message.js';
 import type { Query } from '../forms/model.js';

@@ -1,36 +1,15 @@
 // Reads an answer that is no list: one value, one sentence or one set of labelled values.
 import { hash } from 'node:crypto';
-import { z } from 'zod';
 import { share } from '../../collections.js';
 import { type Query, queryKey } from '../../forms/model.js';
 import type { Page } from '../../page/page.js';
 import { wordsOf } from '../../text/words.js';
 import type { Json } from '../answer.js';
-import type { PageResult } from '../reader.js';
+import type { AnswerRule } from '../layout.js';
+import type { PageResult } from '../status/message.js';
 import { freeName } from '../values.js';
 import type { View } from '../view.js';
 import { type AnswerLine, answerLines, printed } from './lines.js';
-
-const names = z.array(z.string());
-
-/** Wordings are in lower case, with `*` for the question's values and `#` for numbers. */
-export const answerRule = z.object({
-  kind: z.literal('answer'),
-  /** The kinds of answer that say "found": each is its labels or, if it has none of its own, its words. */
-  found: z.array(names),
-  /** Where their lines stand. */
-  places: names,
-  /** The site's ways of saying "not found": each is the wordings of its lines. */
-  missing: z.array(names),
-  /** The error statuses that come with them. */
-  statuses: z.array(z.int()),
-  /** Wordings that both kinds have, and that so tell nothing. */
-  idle: names,
-  /** Messages that were shown to be neither. */
-  errors: names,
-});
-
-export type AnswerRule = z.infer<typeof answerRule>;
 
 const LONGEST_NOTICE = 300;
 

@@ -1,4 +1,5 @@
 import { pattern, type Wording, words } from '../../text/lexicon.js';
+import type { Count, FoundRecord } from '../answer.js';
 import { clean } from '../html/markup.js';
 import { EDGE, type Line } from './lines.js';
 
@@ -6,6 +7,11 @@ import { EDGE, type Line } from './lines.js';
 export interface Message {
   readonly notice?: string;
   readonly says?: 'nothing-found' | 'refused';
+}
+
+export interface PageResult extends Message {
+  readonly records: FoundRecord[];
+  readonly count: Count;
 }
 
 /** A line, and its text in lower case without the query's own words. */
