@@ -22,11 +22,13 @@ import { type Example, type LearnedList, type Source, type Trial, Trials } from 
 import { TUNING } from './tuning.js';
 import {
   type AnswerLayout,
+  echoesMissing,
   hintIn,
   type Inquire,
   learnMissing,
   learnWording,
   noteFound,
+  repeatsOf,
   type Said,
   typedIn,
 } from './wordings.js';
@@ -113,7 +115,8 @@ export async function learnAnswer(
   for (let example; (example = surest(rule, hits)); hits = hits.filter((hit) => hit !== example && isHit(hit))) {
     const { query } = example;
     await check(query);
-    if (!isHit(example) || !noteFound(layout, example, await askAnew(query))) continue;
+    const repeats = isHit(example) && (await repeatsOf(rule, askAnew, query, example, 1));
+    if (!repeats || !noteFound(layout, example, repeats)) continue;
     // A wrong postcode may get another message than a wrong order number.
     const typed = typedIn(route.inputs, query);
     for (const input of typed.length > 1 ? typed : []) await learnMissing(rule, inquire, query, [input]);
@@ -135,14 +138,20 @@ export async function learnAnswer(
   return { example: first, layout, replayed: first.delivery.inBrowser ? undefined : first.delivery };
 }
 
-/** The answer that most others resemble without being the same, and failing that the fullest. */
+/** Of the answers least like "not found", the one that most others resemble without being the same, or else the fullest. */
 function surest(rule: AnswerRule, hits: readonly Heard[]): Heard | undefined {
   const shapeOf = ({ lines }: Heard) => lines.map(({ place, label }) => `${place} ${label ?? ''}`).join();
   return best(hits, (hit) => {
     const alike = hits.filter((other) => shapeOf(other) === shapeOf(hit));
     const versions = new Set(alike.map(({ lines }) => lines.map(({ text }) => text).join())).size;
     const { labels, words } = marksOf(rule, hit.lines);
-    return 10 * Number(versions > 1) + labels.length + Number(words.includes('#')) + alike.length / (hits.length + 1);
+    return (
+      -100 * Number(echoesMissing(rule, hit)) +
+      10 * Number(versions > 1) +
+      labels.length +
+      Number(words.includes('#')) +
+      alike.length / (hits.length + 1)
+    );
   });
 }
 

@@ -14,9 +14,18 @@ export const TUNING = {
    * For answers that are no lists: the openings after which a harvest tries its seeds as questions, the different answers
    * that are compared, and the alike ones or misses after which no more are waited for. So many labelled values make
    * an answer no list, and more lines than `messageLines` make it no message. An answer of a new kind must come
-   * `repeats` times more, and `kinds` of them are told apart.
+   * `repeats` times more, or `doubtedRepeats` if it holds some of "not found". `kinds` of them are told apart.
    */
-  answers: { openings: 10, examples: 3, patience: 12, facts: 3, messageLines: 3, repeats: 2, kinds: 12 },
+  answers: {
+    openings: 10,
+    examples: 3,
+    patience: 12,
+    facts: 3,
+    messageLines: 3,
+    repeats: 2,
+    doubtedRepeats: 5,
+    kinds: 12,
+  },
   /** Forms that may lead to the search form. */
   steps: 4,
   /** Pager candidates that are tried on one page. */

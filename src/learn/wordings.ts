@@ -86,9 +86,26 @@ export async function learnMissing(rule: AnswerRule, inquire: Inquire, query: Qu
   await learnFrom(rule, inquire, wellFormed, 'text');
 }
 
-/** Takes an answer for "found" if it came `again`. What differed the second time counts for no change. */
-export function noteFound({ list: rule, volatile }: AnswerLayout, first: Said, again?: Said): boolean {
-  const steady = first.lines.filter(({ text }) => again?.lines.some((other) => other.text === text));
+/** Whether an answer holds some of "not found". What else it has may be no more than a tip or an advert that rotates. */
+export const echoesMissing = (rule: AnswerRule, { lines }: Said): boolean =>
+  telling(rule, lines).some(({ wording }) => rule.missing.some((known) => known.includes(wording)));
+
+/** Asks a question again: `least` times, or more often if its answer echoes "not found". Undefined if that failed. */
+export async function repeatsOf(rule: AnswerRule, inquire: Inquire, query: Query, first: Said, least: number) {
+  const repeats: Said[] = [];
+  while (repeats.length < (echoesMissing(rule, first) ? TUNING.answers.doubtedRepeats : least)) {
+    const again = await inquire(query);
+    if (!again) return undefined;
+    repeats.push(again);
+  }
+  return repeats;
+}
+
+/** Takes an answer for "found" if it came in all `repeats`. What differed in them counts for no change. */
+export function noteFound({ list: rule, volatile }: AnswerLayout, first: Said, repeats: readonly Said[]): boolean {
+  const steady = first.lines.filter(({ text }) =>
+    repeats.every(({ lines }) => lines.some((other) => other.text === text)),
+  );
   const wordings = first.lines.map(({ wording }) => wording);
   const misses = rule.missing.flat();
   if (!telling(rule, steady).some(({ wording }) => !misses.includes(wording))) return false;
@@ -122,21 +139,19 @@ export async function learnWording(
   if (rule.found.length > 0 && !isFound(rule, (await inquire(sample))?.lines ?? [])) return;
   await learnMissing(rule, inquire, query, typedIn(inputs, query));
   // An error that comes and goes must be taken for neither.
-  let again: Said | undefined = said;
-  for (let repeat = 0; repeat < TUNING.answers.repeats && again; repeat++) {
-    again = await inquire(query);
-    if (!again) return;
-    if (again.status !== said.status || isFound(rule, again.lines) || isMissing(layout.list, again.lines))
-      again = undefined;
-  }
+  const repeats = await repeatsOf(rule, inquire, query, said, TUNING.answers.repeats);
+  if (!repeats) return;
+  const recurs = repeats.every(
+    ({ status, lines }) => status === said.status && !isFound(rule, lines) && !isMissing(layout.list, lines),
+  );
   const isSheet = rule.found.some((kind) => kind.length > 1 && kind.every((mark) => mark.endsWith(':')));
   const fits =
     rule.found.length === 0 ||
     (isInPlace(rule, said.lines) && (!isSheet || marksOf(rule, said.lines).labels.length > 0));
-  if (again && (hint === 'nothing' || said.status === 404)) noteMissing(rule, said);
+  if (recurs && (hint === 'nothing' || said.status === 404)) noteMissing(rule, said);
   const isKnown =
-    again &&
-    (isMissing(rule, said.lines) || (fits && said.status < 400 && noteFound({ ...layout, list: rule }, said, again)));
+    recurs &&
+    (isMissing(rule, said.lines) || (fits && said.status < 400 && noteFound({ ...layout, list: rule }, said, repeats)));
   if (isKnown) Object.assign(layout.list, rule);
   else if (message) layout.list.errors = [...layout.list.errors, message].slice(-TUNING.answers.kinds);
 }

@@ -7,7 +7,7 @@ import { startDemoSite } from '../../src/demo/site.js';
 import { harvest, lookup } from '../../src/index.js';
 import { runCli, startCli } from '../cli/run.js';
 import { readJson, readLines, scratchFolder } from '../folders.js';
-import { serveLicences, serveParcels, serveWelshStock } from '../sites/exact-forms.js';
+import { serveLicences, serveParcels, servePermits, serveWelshStock } from '../sites/exact-forms.js';
 
 async function open<Site extends { url: string; close(): Promise<void> }>(serving: Promise<Site>) {
   const [site, out] = [await serving, scratchFolder()];
@@ -139,6 +139,37 @@ test('"found" is learned late if the first questions all miss, and nothing is ce
   expect(late).toMatchObject({ lookups: { found: 1, notFound: 299 }, coverage: { verdict: 'complete' } });
   expect(late.requests).toBeLessThan(320);
   expect(readLines(out, 'records.jsonl')[0].fields).toMatchObject({ Titulaire: '=Café 1299', Commune: 'Lyon' });
+});
+
+test.each([
+  ['a read-only box', (_: string, state: string) => `<label>Permit <input readonly value="${state}"></label>`],
+  ['a picture in a cell', (_: string, state: string) => `<dl><dt>Permit<dd><img src="s.png" alt="${state}"></dl>`],
+  ['a line whose label repeats the question', (permit: string, state: string) => `<p>Permit ${permit}: ${state}</p>`],
+])('an answer is read from %s', async (_, answer) => {
+  const { out, options } = await open(servePermits(answer));
+  await lookup({ ...options, each: ['n=P-{001..005}'] });
+  expect(
+    readLines(out, 'records.jsonl')
+      .map(({ query, fields }) => [query.n, fields])
+      .sort(),
+  ).toEqual([
+    ['P-002', { Permit: 'Issued' }],
+    ['P-003', { Permit: 'Expired' }],
+    ['P-004', { Permit: 'Issued' }],
+  ]);
+});
+
+test('a tip that happens to come twice beside "not found" is no answer', async () => {
+  const tips = ['Recycle glass', 'Visit the library', 'Pay online', 'Swim for free', 'Dogs need tags'];
+  let [views, viewsOfFirst] = [0, 0];
+  const tipFor = (permit: string) => (permit === 'P-001' && viewsOfFirst++ < 2 ? 'Vote in May' : tips[views++ % 5]);
+  const { options } = await open(
+    servePermits(
+      (permit, state) => `<p>${state} for ${Number(permit.slice(2))} weeks.</p>`,
+      (permit) => `<div class="tip">${tipFor(permit)}</div>`,
+    ),
+  );
+  expect((await lookup({ ...options, each: ['n=P-{001..024}'] })).lookups).toMatchObject({ found: 18, notFound: 6 });
 });
 
 test('the example of the manual runs on a schedule, and a form that lists is looked up too', async () => {

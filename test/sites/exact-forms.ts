@@ -88,3 +88,17 @@ export function serveLicences(exists: (number: number) => boolean) {
     return page('fr', 'Licences', `${tables}<a rel="next" href="/licence?n=L${number + 1}">Suivant</a>`);
   });
 }
+
+/** Permits P-002 to P-024, except every fourth. `answer` draws one, and `extra` is added to every page. */
+export function servePermits(answer: (permit: string, state: string) => string, extra?: (permit: string) => string) {
+  const form = '<form><label>Permit number <input name="n"></label><button>Search</button></form>';
+  return serve(({ path, params }) => {
+    const permit = params.get('n') ?? '';
+    const number = Number(/^P-0([012]\d)$/.exec(permit)?.[1]);
+    const said =
+      number % 4 > 1 || number % 4 === 0
+        ? answer(permit, number % 3 ? 'Issued' : 'Expired')
+        : '<p>Ask at the desk.</p>';
+    return path === '/' ? page('en', 'Permits', form + (permit && said) + (extra?.(permit) ?? '')) : undefined;
+  });
+}

@@ -1,7 +1,7 @@
 // A page or a reply as lines, which are what the answers to different questions are compared by.
 import { type Element, isTag, isText, type ParentNode } from 'domhandler';
 import type { Query } from '../../forms/model.js';
-import { childElements, findElement, findElements, INLINE, parentElement } from '../../page/dom.js';
+import { childElements, findElement, findElements, INLINE, parentElement, textOf } from '../../page/dom.js';
 import type { Json } from '../answer.js';
 import { labelIn, leadingLabel } from '../html/labels.js';
 import { clean, hasWords, isCell, isHeading, isUnseen, seenText, stepOf } from '../html/markup.js';
@@ -38,13 +38,16 @@ export function answerLines(view: View, query: Query): AnswerLine[] {
   const longestFirst = values.sort((a, b) => b.length - a.length).join('|') || '$.';
   const echo = new RegExp(`(?<![a-z\\d])(?:${longestFirst})(?![a-z\\d])`, 'gi');
   const blocks = view.kind === 'html' ? blocksIn(view.page.root) : leavesIn(view.value, [], view.url);
+  // A label that repeats a code, as "Permit P-102" does, would make a field of its own for each question.
+  const withoutCodes = (label: string) =>
+    clean(label.replace(echo, (value) => (/\d/.test(value) && value.length > 3 ? '' : value)));
   return blocks.map((block) => {
     const said = `${block.label ? `${block.label}: ` : ''}${printed(block.value)}`;
     const masked = said.replace(echo, (value) => (/^\d{1,3}$/.test(value) ? '#' : '*')).toLowerCase();
     const wording = masked.replace(/(?<![\w*])-1\b|\d+(?:[.,:/-]\d+)*/g, (number) =>
       NONE.test(number) ? number : '#',
     );
-    return { ...block, text: masked, wording };
+    return { ...block, label: (block.label && withoutCodes(block.label)) || undefined, text: masked, wording };
   });
 }
 
@@ -56,7 +59,23 @@ function leavesIn(value: Json, path: readonly string[], url: string): Block[] {
   return Object.entries(value).flatMap(([key, inner]) => leavesIn(inner, [...path, key], url));
 }
 
-const textIn = (element: Element): string => clean(seenText(element));
+/** What a picture says, or what a box shows that nobody can type in. */
+function valueShownBy(element: Element): string | undefined {
+  const { name, attribs } = element;
+  if (isHidden(element)) return undefined;
+  if (name === 'img') return attribs.alt;
+  if (!('readonly' in attribs || 'disabled' in attribs)) return undefined;
+  if (name === 'textarea') return textOf(element);
+  return name === 'input' && /^(?:text|number|date|)$/i.test(attribs.type ?? '') ? attribs.value : undefined;
+}
+
+const textIn = (element: Element): string =>
+  clean(seenText(element)) ||
+  clean(
+    findElements(element, () => true)
+      .flatMap((inner) => valueShownBy(inner) ?? [])
+      .join(' '),
+  );
 const placeOf = (node: ParentNode): string =>
   [node.parent, node].map((each) => (each && isTag(each) ? stepOf(each) : '')).join(' > ');
 
@@ -76,6 +95,14 @@ function blocksIn(root: ParentNode): Block[] {
     for (const node of parent.children) {
       if (isText(node)) text += node.data;
       if (!isTag(node)) continue;
+      const shown = valueShownBy(node);
+      if (shown) {
+        const caption = node.name === 'img' ? '' : clean(text).replace(/\s*:$/, '');
+        if (!pending && LABEL.test(caption)) [pending, text] = [caption, ''];
+        text += ` ${shown} `;
+        if (node.name !== 'img') endLine(holder);
+        continue;
+      }
       // A control's label is not that of the text after the control.
       if (/^(?:input|select|textarea|button)$/.test(node.name)) pending = undefined;
       if (node.name === 'button' || isUnseen(node) || isHidden(node) || isLandmark(node)) continue;
@@ -84,7 +111,7 @@ function blocksIn(root: ParentNode): Block[] {
       const table = node.name === 'table' ? tableBlocks(node) : undefined;
       if (label) pending = label;
       else if (table) blocks.push(...table);
-      else if (pending && (node.name === 'dd' || isCell(node))) text += seenText(node);
+      else if (pending && (node.name === 'dd' || isCell(node))) text += ` ${textIn(node)} `;
       else visit(node, INLINE.has(node.name) ? holder : node);
       if (label || INLINE.has(node.name)) continue;
       endLine(node);
