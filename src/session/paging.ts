@@ -7,7 +7,7 @@ import type { Recipe } from '../recipe/recipe.js';
 import { announcesNext, nextRequest } from '../recipe/request.js';
 import type { Received, ResultPages } from './pages.js';
 import type { Session } from './session.js';
-import type { Transport } from './transport.js';
+import type { Delivery, Transport } from './transport.js';
 
 /** The way from one page to the next. */
 export interface Onward {
@@ -38,6 +38,8 @@ const MOST_REPAIRS = 5;
 /** Scrolls in a row that may bring no record. A virtual list draws a long block a screenful at a time. */
 const IDLE_SCROLLS = 100;
 
+const isMissing = ({ reply }: Delivery['exchanges'][number]): boolean => reply.status === 404;
+
 /** Makes a move, and reads page `number` and any that come with it. A list is scrolled until it shows a new record. */
 export async function turnPage(
   pages: ResultPages,
@@ -47,6 +49,8 @@ export async function turnPage(
 ): Promise<Received[]> {
   for (let scrolls = 0; scrolls < IDLE_SCROLLS; scrolls++) {
     const delivery = await transport.move(move);
+    // Nothing announces a scrolling list's next page, so many ask until there is none.
+    if (move.kind === 'scroll' && delivery?.exchanges.length && delivery.exchanges.every(isMissing)) return [];
     const read = delivery ? pages.read(delivery, query, number) : [];
     if (!delivery || move.kind !== 'scroll' || read[0]?.records.some(({ id }) => !seen.has(id))) return read;
   }

@@ -22,6 +22,7 @@ async function harvestOf(handler: Handler) {
 test.each([
   ['a pager that is an icon with no telling name', () => fronts.iconPager],
   ['a "Next" that skips pages', () => fronts.jumpingPager],
+  ['a scrolling list that ends in a 404', () => fronts.scrollToMissing],
   ['a list of page numbers', () => fronts.pageList],
   ['a listing whose filters are links to paths', () => fronts.filterLinks],
   ['results in another window', () => fronts.newWindow],

@@ -1,5 +1,5 @@
 // Pagers, inputs and replies that only trying them reveals. Most cut their answers off, so that an input must work.
-import { BIRDS, type Bird, cards, filtersIn, HABITATS, habitatList, layout, matching, pageOf } from './birds.js';
+import { BIRDS, type Bird, card, cards, filtersIn, HABITATS, habitatList, layout, matching, pageOf } from './birds.js';
 import { searchForm } from './html-fronts.js';
 import type { Handler } from './server.js';
 
@@ -39,6 +39,20 @@ export const jumpingPager: Handler = ({ path, params }) =>
       jump.onclick = () => load((page += 4));
       step.onclick = () => load(page++);
       load();</script>`);
+
+/** It fetches numbered pieces as it is scrolled, until one is not there. */
+export const scrollToMissing: Handler = ({ path }) => {
+  const { birds } = pageOf({}, /\d+/.exec(path)?.[0] ?? 1);
+  if (path !== '/') return birds.length > 0 ? birds.map(card).join('') : undefined;
+  return layout(`<style>.bird { height: 150px }</style>${cards(birds)}<script>
+    let [page, busy] = [1, false];
+    onscroll = async () => {
+      if (busy || scrollY + innerHeight < document.body.offsetHeight - 200) return;
+      busy = true;
+      const reply = await fetch('/piece' + ++page + '.html');
+      if (reply.ok) birds.insertAdjacentHTML('beforeend', await reply.text()), (busy = false);
+    };</script>`);
+};
 
 export const pageList = paged((number, _, at) => {
   const options = [1, 2, 3, 4, 5, 6, 7].map(
