@@ -69,7 +69,9 @@ export class Limits {
     // A site may name its count and show nothing until the query is narrower.
     if (total > rows * (this.isEstimate(results) ? estimateSlack : 1))
       return rows > 0 && rows < this.longest ? 'short' : 'cut';
-    const below = rows < Math.max(this.longest, smallestCap) || (rows < (this.cap ?? 0) && !this.looksLikeCap(rows));
+    // A remembered cap may have been lowered since, but totals that go beyond this answer would then show it.
+    const mayBeCap = this.looksLikeCap(rows) && !(this.statedTotal(results) === rows && rows < this.largestTotal);
+    const below = rows < Math.max(this.longest, smallestCap) || (rows < (this.cap ?? 0) && !mayBeCap);
     if (counted || below || this.notices === 'when-cut') return 'whole';
     return rows === this.cap ? 'cut' : 'doubtful';
   }

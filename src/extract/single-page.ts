@@ -17,9 +17,6 @@ export function readPage(page: Page, selector?: string, fields?: Evidence['field
   return { records: records.map((record) => asShown(record, layout)), layout, evidence };
 }
 
-export const findRecords = (...given: Parameters<typeof readPage>): Omit<FoundRecord, 'id'>[] =>
-  readPage(...given).records;
-
 /** A record without its id and its hidden fields. */
 export const asShown = ({ url, fields }: FoundRecord, { hidden = [] }: Layout): Omit<FoundRecord, 'id'> => ({
   url,

@@ -65,15 +65,8 @@ export class BrowserTransport implements Transport {
     await this.verify(arrival);
     this.position.noteSearch(undefined);
     const { frame, page, form } = arrival;
-    this.visit = {
-      widgets: new Widgets(this.tab, frame),
-      page,
-      form,
-      arrival,
-      applied: new Map(),
-      steps: '[]',
-      sinceRequest: new Set([page]),
-    };
+    const widgets = new Widgets(this.tab, frame);
+    this.visit = { widgets, page, form, arrival, applied: new Map(), steps: '[]', sinceRequest: new Set([page]) };
     return arrival;
   }
 

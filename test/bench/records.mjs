@@ -1,10 +1,10 @@
-// Scores findRecords on labelled result pages, apart for the third of the sites that tuning must not look at.
+// Scores readPage on labelled result pages, apart for the third of the sites that tuning must not look at.
 // Usage: node test/bench/records.mjs CORPUS.jsonl.br [--misses]
 import { parseArgs } from 'node:util';
 import { parsePage } from '../../dist/page/page.js';
 import { hashText } from '../../dist/page/signature.js';
 import { leavesOf } from '../../dist/extract/json/paths.js';
-import { findRecords } from '../../dist/extract/single-page.js';
+import { readPage } from '../../dist/extract/single-page.js';
 import { readJsonLines } from './corpus.mjs';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { misses: { type: 'boolean' } } });
@@ -16,7 +16,7 @@ const letters = (fields) =>
 
 /** A record is right if it holds the key of one label and of no other. */
 function judge({ html, url, labels }) {
-  const records = findRecords(parsePage(html, url));
+  const { records } = readPage(parsePage(html, url));
   const keys = labels.map(({ key }) => key).filter(Boolean);
   const held = records.map(({ fields }) => letters(fields)).map((text) => keys.filter((key) => text.includes(key)));
   const right = new Set(held.filter((found) => found.length === 1).flat()).size;

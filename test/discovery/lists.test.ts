@@ -151,3 +151,16 @@ test.each([[[list('region'), list('category')]], [[]]])(
     expect(result).toMatchObject({ missing: 0, coverage: { verdict: 'complete' } });
   },
 );
+
+test('a repeat does not count round slices again when they are below the known cap', () => {
+  const even = database(2000).map((record, i) => ({
+    ...record,
+    category: `Class ${i % 10}`,
+    region: `Region ${((i / 10) % 5) | 0}`,
+  }));
+  const site = simulate(even, [list('category'), list('region')], { cap: 500, pageSize: 20 });
+  const inputs = { category: { role: 'selects' as const, evidence: 'records show it', field: 'category' } };
+  const result = harvest(site, { known: { cap: 500, inputs, splits: [{ within: {}, by: 'category' }] } });
+  expect(result).toMatchObject({ missing: 0, coverage: { verdict: 'complete' } });
+  expect(result.requests).toBeLessThan(115);
+});

@@ -5,7 +5,7 @@ import { blockReason } from '../../src/extract/block.js';
 import { readDetail } from '../../src/extract/detail.js';
 import { layoutSchema } from '../../src/extract/layout.js';
 import { learnLayout, ResultReader, type View } from '../../src/extract/reader.js';
-import { findRecords } from '../../src/extract/single-page.js';
+import { readPage } from '../../src/extract/single-page.js';
 import { blank, cards, firms, html, json } from './site.js';
 
 const tag = fc.constantFrom(...'div p a b span ul li dl dt dd table tr td th h2 img br mark button x:y svg'.split(' '));
@@ -82,7 +82,7 @@ test('any JSON is read without an error', () => {
 
 test('the deepest page and a very long list are read', () => {
   const deep = html(`${'<div>x'.repeat(MAX_NESTING - 20)}${cards(firms.slice(0, 5))}`).page;
-  expect(findRecords(deep)).toHaveLength(5);
+  expect(readPage(deep).records).toHaveLength(5);
   const many = Array.from({ length: 5000 }, (_, i) => ({ ...firms[i % 60]!, code: `N${i * 3}` }));
-  expect(findRecords(html(cards(many)).page)).toHaveLength(5000);
+  expect(readPage(html(cards(many)).page).records).toHaveLength(5000);
 });

@@ -117,3 +117,11 @@ test('keys that the page never shows are kept, and hidden', () => {
   expect(reader.layout.hidden).toEqual(['shard', '_rev']);
   expect(reader.read(json(wrap(some)), {}, 1).records[0]?.fields).toHaveProperty('shard', 'zq0x');
 });
+
+test("values are named by a grid's headings, which stand outside its scrolling panes", () => {
+  const wrap: Wrap = (rows) => ({ list: rows.map(({ name, town }) => ({ f1: name, f2: town })) });
+  const body = `<table>${each(some, (firm) => `<tr><td>${firm.name}<td>${firm.town}`)}</table>`;
+  const drawn = `<div><div><table><tr><th>Name<th>Town</table></div>${'<div>'.repeat(4)}${body}${'</div>'.repeat(5)}`;
+  const [record] = readerOf(wrap, drawn).read(json(wrap(some)), {}, 1).records;
+  expect(Object.keys(record!.fields)).toEqual(['Name', 'Town']);
+});

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { type Layout, layoutSchema } from '../../src/extract/layout.js';
 import { learnLayout, looksLikeResults, ResultReader } from '../../src/extract/reader.js';
-import { findRecords } from '../../src/extract/single-page.js';
+import { readPage } from '../../src/extract/single-page.js';
 import { blank, cards, each, type Firm, firms, html, readerFor, recordsIn } from './site.js';
 import { cells, columns, type Draw, entries, link, SKINS, titled } from './skins.js';
 
@@ -32,7 +32,7 @@ describe.each(Object.entries(SKINS))('%s', (_, [draw, fieldsOf]) => {
   });
 
   test('is found on one page alone', () => {
-    expect(findRecords(html(draw(firms.slice(0, 9))).page)).toHaveLength(9);
+    expect(readPage(html(draw(firms.slice(0, 9))).page).records).toHaveLength(9);
   });
 });
 
@@ -85,7 +85,7 @@ describe('values', () => {
 
   test('a longer list that is on offer is not the answer', () => {
     const page = `${cards(firms.slice(0, 3))}<section><h2>You may also like</h2>${cards(firms.slice(10, 16)).replaceAll('"firm', '"tip')}</section>`;
-    expect(findRecords(html(page).page).map(({ fields }) => fields.title)).toEqual(
+    expect(readPage(html(page).page).records.map(({ fields }) => fields.title)).toEqual(
       firms.slice(0, 3).map(({ name }) => name),
     );
   });
@@ -183,7 +183,7 @@ describe('what is not a record', () => {
   });
 
   test('menus', () => {
-    expect(findRecords(blank.page)).toEqual([]);
+    expect(readPage(blank.page).records).toEqual([]);
   });
 
   test('suggestions in the records’ own markup', () => {
@@ -216,7 +216,7 @@ test.each<[string, (firm: Firm) => string]>([
 
 test('a selector overrides the guess, and a wrong one is explained', () => {
   const { page } = html(cards(firms.slice(0, 8)));
-  expect(findRecords(page, 'header li').map(({ fields }) => Object.values(fields))[0]).toEqual(['About us']);
-  expect(() => findRecords(page, '.absent')).toThrow(/matches nothing[^]*div\.firms > div\.firm \(8 records\)/);
-  expect(() => findRecords(page, 'li[')).toThrow(/not a CSS selector/);
+  expect(readPage(page, 'header li').records.map(({ fields }) => Object.values(fields))[0]).toEqual(['About us']);
+  expect(() => readPage(page, '.absent').records).toThrow(/matches nothing[^]*div\.firms > div\.firm \(8 records\)/);
+  expect(() => readPage(page, 'li[').records).toThrow(/not a CSS selector/);
 });

@@ -18,11 +18,11 @@ export const headingsIn = (row: Element): string[] =>
   );
 
 /** The few rows before `row`, the nearest first. Headings may have a table of their own. */
-export function rowsAbove(row: Element): Element[] {
+export function rowsAbove(row: Element, levels = 5): Element[] {
   const isRow = (other: Element): boolean =>
     other.name === row.name && childElements(other).length > 1 && hasWords(seenText(other));
   const above: Element[] = [];
-  for (const level of ancestorsOf(row, 5))
+  for (const level of ancestorsOf(row, levels))
     for (let other = previousElement(level); other && above.length < 3; other = previousElement(other))
       above.push(...[other, ...(other.name === 'tr' ? [] : findElements(other))].filter(isRow).slice(-3).reverse());
   return above;

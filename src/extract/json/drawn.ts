@@ -18,6 +18,8 @@ import { leavesOf } from './paths.js';
 import { entriesOf, jsonRowReader } from './rows.js';
 
 const SAMPLED = 30;
+/** A scrolling grid wraps its rows in several panes, and keeps its headings outside them. */
+const GRID_LEVELS = 9;
 
 /** How the page makes a record's address from one of its fields. */
 export function drawnLink(all: readonly Row[], drawn: Page): LinkRule | undefined {
@@ -149,7 +151,7 @@ function drawnHeadings(rows: readonly Row[], drawn: Page): Map<string, string> {
   const top =
     first &&
     (headingRow(first) ??
-      rowsAbove(first).find((row) =>
+      rowsAbove(first, GRID_LEVELS).find((row) =>
         findElement(row, ({ name, attribs }) => name === 'th' || attribs.role === 'columnheader'),
       ));
   const free = top ? headingsIn(top) : [];
