@@ -42,7 +42,10 @@ export class Audit {
           if (role === 'nothing' || (role === 'sorts' && assess(root, context).proven))
             context.learn(input.name, { role: 'selects', evidence: 'another value shows further records' });
         }
-        if (roots.length >= mostRoots) return context.doubt(query, 'too many settings each show other records');
+        if (roots.length >= mostRoots) {
+          context.doubt(query, 'too many settings each show other records');
+          return;
+        }
         // A list's other values do not lie within this one, so it must not split the new root.
         yield* this.drill.cover(this.addRoot(new Slice(query, [...root.bound, ...Object.keys(values)])));
       }

@@ -67,12 +67,14 @@ export class Client {
   /** Reads the first page of a query from which something is to be learned, so that a false empty would mislead. */
   *probe(query: Query): Task<Results> {
     const results = yield* this.peek(query);
-    if (!results.empty || this.emptyProbes.has(results)) return results;
+    // Asking again may fill it.
+    const isEmpty = (): boolean => results.empty;
+    if (!isEmpty() || this.emptyProbes.has(results)) return results;
     this.emptyProbes.add(results);
     yield* results.lock.hold(this.retry(results));
-    if (results.empty && (yield* this.awaitSite())) results.confirmations++;
+    if (isEmpty() && (yield* this.awaitSite())) results.confirmations++;
     if (this.reliability.falseEmpties > 0) yield* this.confirm([results]);
-    if (!results.empty) this.emptyProbes.delete(results);
+    if (!isEmpty()) this.emptyProbes.delete(results);
     return results;
   }
 
@@ -125,7 +127,10 @@ export class Client {
     for (let round = 0; ; round++) {
       const doubted = answers.filter((results) => this.isUnconfirmed(results, most));
       if (doubted.length === 0) return;
-      if (round > empties.mostRepeats) return doubted.forEach((results) => results.fail(QUIET));
+      if (round > empties.mostRepeats) {
+        doubted.forEach((results) => results.fail(QUIET));
+        return;
+      }
       if (this.emptiesInARow > 0) yield* this.awaitSite();
       const repeats = new Map<Results, number>();
       for (const results of doubted) {

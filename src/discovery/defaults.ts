@@ -59,7 +59,10 @@ export class Defaults {
       const isPart =
         !other.ended && other.rows === sizeOf(smaller) && other.rows < rows && !other.exceeds(results.keys);
       const resizes = other.isLike(results) ? named || other.rows < rows : isPart;
-      if (!resizes) return entry.set({ [name]: input.initial });
+      if (!resizes) {
+        entry.set({ [name]: input.initial });
+        return;
+      }
     }
     context.learn(name, {
       role: 'page-size',
@@ -127,8 +130,10 @@ export class Defaults {
     const shown = list.tally(sample.sample);
     const offered = input.options.find(({ value }) => value === held);
     // Its value means "any" in words that the lexicon lacks.
-    if (shown.size > 1 && !shown.has(held) && offered)
-      return context.learn(name, { value: held, field: list.field, evidence: 'records show its other values' });
+    if (shown.size > 1 && !shown.has(held) && offered) {
+      context.learn(name, { value: held, field: list.field, evidence: 'records show its other values' });
+      return;
+    }
     if (shown.size > 1 && !offered) return;
     if (input.dependsOn === undefined) yield* list.test(sample);
     const others = this.othersOf(input, optionsTried);

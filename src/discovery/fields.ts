@@ -10,8 +10,9 @@ export function forEachText(fields: Fields, visit: (field: string, text: string)
 }
 
 function walk(name: string, value: Json, visit: (field: string, text: string) => void): void {
-  if (typeof value !== 'object') return value === '' ? undefined : visit(name, String(value));
-  if (isList(value)) for (const item of value) walk(name, item, visit);
+  if (typeof value !== 'object') {
+    if (value !== '') visit(name, String(value));
+  } else if (isList(value)) for (const item of value) walk(name, item, visit);
   else for (const [key, item] of Object.entries(value ?? {})) walk(`${name}.${key}`, item, visit);
 }
 

@@ -52,6 +52,10 @@ export const looksLikeSort = (input: Input): boolean => signsOfSort(input) > 0;
 /** Both its label and its options say so. */
 export const plainlySorts = (input: Input): boolean => signsOfSort(input) > 1;
 
+/** A list of "=", "<" and their like says how the input after it is compared, and selects nothing while that is blank. */
+export const looksLikeOperator = ({ options }: Input, next: Input | undefined): boolean =>
+  next?.initial === '' && options.filter(({ label }) => /^[!<=>≠≤≥]{1,2}$/.test(label)).length > 1;
+
 export const looksLikePrefix = (input: Input): boolean => words.prefix.test(wordingOf(input));
 
 export const looksLikePageSize = (input: Input): boolean => words.pageSize.test(wordingOf(input));

@@ -66,8 +66,10 @@ export class OnlyNew implements Harvester {
       if (this.before(slice)?.size) yield* client.confirm([results]);
       yield* client.read(query, (read) => this.isBalanced(slice) || hasMetOld(read));
       slice.addResults();
-      if (this.isBalanced(slice) || results.failure || (this.earlier.size === 0 && hasMetOld(results)))
-        return this.noteCount(slice);
+      if (this.isBalanced(slice) || results.failure || (this.earlier.size === 0 && hasMetOld(results))) {
+        this.noteCount(slice);
+        return;
+      }
     }
     const { by, at } = chooser.recall(slice) ?? {};
     const dimension = chooser.candidates(slice).find((each) => each.dimension.name === by)?.dimension;

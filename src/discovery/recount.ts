@@ -44,7 +44,8 @@ export function* recount(
     if (finding === 'more') {
       [limits.cap, slice.atLeast] = [results.ended ? results.rows : (limits.cap ?? found), found + 1];
       // A split must return these too, or it leaves records out.
-      return check.answers.forEach((answer) => slice.addDirect(answer));
+      check.answers.forEach((answer) => slice.addDirect(answer));
+      return;
     }
     strength += STRENGTH[finding];
     byList ||= finding === 'weak' && dimension instanceof List;

@@ -112,7 +112,10 @@ export class Miner {
     const word = soleWord(choice);
     const ahead = this.ahead(trial);
     if (trial.pages === 0) this.size.notePage(choice, 0, 0);
-    if (choice.reason === 'probe') return trial.pages === 0 ? this.syntax.noteProbe([]) : undefined;
+    if (choice.reason === 'probe') {
+      if (trial.pages === 0) this.syntax.noteProbe([]);
+      return;
+    }
     if (ending === 'failed') return;
     const ignored =
       ending === 'refused' ||

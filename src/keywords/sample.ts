@@ -58,7 +58,10 @@ export class Sample {
     const { index } = this;
     const terms = words.map((word) => index.termFor(word)).sort((a, b) => index.frequency(a) - index.frequency(b));
     const [rarest = -1, ...others] = terms;
-    if (others.length === 0 && !narrowing) return index.forEachHolder(rarest, visit);
+    if (others.length === 0 && !narrowing) {
+      index.forEachHolder(rarest, visit);
+      return;
+    }
     const values = Object.entries(narrowing ?? {});
     for (const [place, term] of or === undefined ? [[0, rarest] as const] : terms.entries()) {
       index.forEachHolder(term, (record, fields) => {

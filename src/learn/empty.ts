@@ -17,12 +17,18 @@ export async function learnEmpty(site: Site, session: Session): Promise<void> {
   const expectSilence = (): void => {
     if (signatures.length === 0) signatures.push([]);
   };
-  if (!box) return expectSilence();
+  if (!box) {
+    expectSilence();
+    return;
+  }
   let shared: string[] | undefined;
   for (const word of NONSENSE) {
     const query = { ...recipe.sample, [box.name]: word.slice(0, box.maxLength) };
     const [answer] = await site.firstPage(session, query);
-    if (!answer || answer.records.length > 0) return expectSilence();
+    if (!answer || answer.records.length > 0) {
+      expectSilence();
+      return;
+    }
     const isNoAnswer =
       answer.says === 'refused' ||
       (answer.status !== 200 && answer.status !== 404) ||

@@ -1,9 +1,11 @@
+import { share } from '../collections.js';
 import { unlessFault } from '../session/faults.js';
 import { countsIn, facetNames } from '../extract/facets.js';
 import { distanceFrom, itemsOf } from '../extract/items.js';
 import { isAddress } from '../forms/elements.js';
 import { addressFilters } from '../forms/link-filters.js';
 import { looseControls } from '../forms/loose.js';
+import { chooses } from '../forms/options.js';
 import { findAgain } from '../forms/page-form.js';
 import { controlsBehind } from '../recipe/bindings/index.js';
 import type { BoundInput, Recipe } from '../recipe/recipe.js';
@@ -45,6 +47,15 @@ export function noteFilters(recipe: Recipe, { view, records, delivery }: Receive
   }
   const counts = countsIn(view, lists);
   for (const list of lists) if (Object.keys(counts[list.name] ?? {}).length > 1) list.counted = true;
+}
+
+/** Leaves alone a list in which the records' own columns are ticked. Other choices would show parts of the same records. */
+export function dropColumnPickers(recipe: Recipe, { records }: Received): void {
+  const columns = new Set(records.flatMap(({ fields }) => Object.keys(fields)));
+  recipe.inputs = recipe.inputs.filter(({ options, initial }) => {
+    const ticked = options.filter(({ value }) => chooses(initial, value));
+    return ticked.length < 2 || share(ticked, ({ label }) => columns.has(label)) <= 0.5;
+  });
 }
 
 /** Tries the controls that stand beside the results, outside the form, and keeps those that change the records. */

@@ -3,7 +3,7 @@ import { Fault, unlessFault } from '../session/faults.js';
 import { itemsOf } from '../extract/items.js';
 import { movesOn } from '../extract/pager/address.js';
 import { nextMove, pagerCandidates } from '../extract/pager/kinds/index.js';
-import type { Query, Submission } from '../forms/model.js';
+import { type Query, queryKey, type Submission } from '../forms/model.js';
 import { settingsFor } from '../recipe/bindings/index.js';
 import type { Candidate } from '../recipe/decision.js';
 import type { Pager, Recipe } from '../recipe/recipe.js';
@@ -86,7 +86,12 @@ export async function learnPager(
   recipe.pager = written ?? (found ? { ...found.pager, rows } : (earlier ?? { kind: 'none', rows }));
   draft.pagers = tried;
   const [second] = found?.pages ?? [];
-  if (second && !overHttp && session.overHttp) await learnNextRequest(site, session, query, live, second);
+  if (second && !overHttp && session.overHttp) {
+    const fetched = [first, ...(queryKey(query) === queryKey(recipe.sample) ? [site.sample] : [])].find(
+      (page) => page && !page.delivery.inBrowser,
+    );
+    await learnNextRequest(site, session, query, [live, second], fetched);
+  }
   return found?.pages ?? [];
 }
 
@@ -149,17 +154,20 @@ function pagingBetween(first: Received, second: Received) {
   return paging && { paging, request: nextRequest(paging, call) };
 }
 
-/** Finds how plain HTTP gets the second page. If it cannot, the browser keeps the work. */
+/**
+ * Finds how plain HTTP gets the second page. If it cannot, the browser keeps the work. `fetched` is the first page as
+ * HTTP got it, which may be a piece without the form that the pager posts.
+ */
 async function learnNextRequest(
   site: Site,
   session: Session,
   query: Query,
-  first: Received,
-  second: Received,
+  [first, second]: readonly [Received, Received],
+  fetched = first,
 ): Promise<void> {
   const { recipe } = site;
   const { paging, request } = pagingBetween(first, second) ?? {};
-  const move = recipe.pager && nextMove(recipe.pager, first.delivery.document.page, 1);
+  const move = recipe.pager && nextMove(recipe.pager, fetched.delivery.document.page, 1);
   const hasLink = move && !recipe.request.format && session.http.requestOf(move) !== undefined;
   if (hasLink && recipe.request.by !== 'call') return;
   await session.handOver(second.delivery, settingsFor(recipe.inputs, query));
@@ -169,8 +177,8 @@ async function learnNextRequest(
     String(request?.body) === String(second.request?.body) &&
     recipe.request.headers &&
     isDeepStrictEqual(recipe.request.headers, second.request && headersFor('call', second.request));
-  const fetched = request && !isAsSent && (await session.http.move({ kind: 'request', request }).catch(unlessFault));
-  const [again] = fetched ? site.pages.read(fetched, query, 2) : [];
+  const replayed = request && !isAsSent && (await session.http.move({ kind: 'request', request }).catch(unlessFault));
+  const [again] = replayed ? site.pages.read(replayed, query, 2) : [];
   // A list that grows in place shows the second page after the first.
   if (
     paging &&

@@ -105,7 +105,8 @@ function motionOf({ path, value }: Slot, first: Call, offered: readonly Slot[]):
     if (was === undefined ? now <= 2 : now - was === 1) return { ...place, kind: 'page', first: now - 1 };
   }
   const sources = offered.filter(
-    (slot) => slot.value !== null && slot.value !== '' && spell(slot.value) === spell(value),
+    (slot) =>
+      slot.value !== null && slot.value !== '' && typeof slot.value !== 'boolean' && spell(slot.value) === spell(value),
   );
   const source =
     sources.find(

@@ -23,6 +23,7 @@ test.each([
   ['a pager that is an icon with no telling name', () => fronts.iconPager],
   ['a "Next" that skips pages', () => fronts.jumpingPager],
   ['a scrolling list that ends in a 404', () => fronts.scrollToMissing],
+  ['a form with an operator and a choice of columns', () => fronts.tableSearch],
   ['a list of page numbers', () => fronts.pageList],
   ['a listing whose filters are links to paths', () => fronts.filterLinks],
   ['results in another window', () => fronts.newWindow],

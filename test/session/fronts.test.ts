@@ -21,6 +21,7 @@ test.each([
   ['one-use tokens and formaction', 'http', html.tokens()],
   ['a search kept in sessions that expire', 'http', html.remembered(11)],
   ['partial postbacks', 'http', html.updatePanel],
+  ['partial postbacks that never bring the form', 'browser', html.panelOnly],
   ['a list dressed as a widget', 'http', html.dressedList],
   ['an iframe under a consent banner', 'http', html.framedUnderBanner],
   ['a JSON API with a load-more button', 'http', script.loadMore],

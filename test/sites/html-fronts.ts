@@ -108,6 +108,13 @@ export const updatePanel: Handler = ({ method, params, headers }) => {
     </script>`;
 };
 
+/** It answers every post with the piece alone, which lacks the form that its pager posts. */
+export const panelOnly: Handler = (request, response) =>
+  updatePanel(
+    request.method === 'POST' ? { ...request, headers: { 'x-microsoftajax': 'Delta=true' } } : request,
+    response,
+  );
+
 /** The native list is hidden behind a widget that mirrors it. */
 export const dressedList = plain(
   searchForm(`<label>Species <input name="q"></label>${habitatList('aria-hidden="true" tabindex="-1" style="position:absolute;width:1px;height:1px;clip:rect(0 0 0 0)"')}

@@ -82,6 +82,20 @@ export const wizard: Handler = ({ path, params }) => {
   return layout(form + (path === '/find' ? capped(matching(filtersIn(params))) : ''));
 };
 
+/** A database's own search page: a box has an operator before it, and a list picks the columns. */
+export const tableSearch: Handler = ({ path, params }) => {
+  const columns = ['ring', 'name', 'habitat'] as const;
+  const shown = columns.filter((column) => params.getAll('show').includes(column));
+  const birds = matching(filtersIn(params)).filter(({ ring }) => params.get('op') !== 'IS NULL' || !ring);
+  const rows = birds.slice(0, CAP).map((bird) => `<tr>${shown.map((column) => `<td>${bird[column]}`).join('')}`);
+  const table = `<table><thead><tr>${shown.map((column) => `<th>${column}`).join('')}<tbody>${rows.join('')}</table>`;
+  const form =
+    searchForm(`<select name="op">${['=', '!=', '&gt;', 'IS NULL'].map((sign) => `<option>${sign}`).join('')}</select>
+    <label>Ring <input name="ring"></label>${habitatList()}
+    <select name="show" multiple>${columns.map((column) => `<option selected>${column}`).join('')}</select>`);
+  return layout(form + (path === '/find' ? counted(birds.length) + table : ''));
+};
+
 export const newWindow: Handler = ({ path, params }) =>
   path === '/find'
     ? layout(capped(matching(filtersIn(params))))
@@ -113,9 +127,9 @@ export function stickyGrid(): Handler {
   return ({ path, params }) => {
     if (path === '/rows') {
       const { birds, more } = pageOf({ habitat: params.get('habitat') }, params.get('page'));
-      return spent.has(params.get('once'))
-        ? { status: 400 }
-        : spent.add(params.get('once')) && { json: { birds, more } };
+      if (spent.has(params.get('once'))) return { status: 400 };
+      spent.add(params.get('once'));
+      return { json: { birds, more } };
     }
     return layout(`<div id="search">${habitatList().replace('<option value="">Any</option>', '')}<button id="go">Search</button></div>
       <div id="list"></div><button id="next" hidden>Next</button><script>

@@ -1,6 +1,6 @@
 import type { Input } from '../../forms/model.js';
 import type { Context } from '../context.js';
-import { looksDated, pairScore } from '../looks.js';
+import { looksDated, looksLikeOperator, pairScore } from '../looks.js';
 import { TUNING } from '../tuning.js';
 import type { Dimension } from './dimension.js';
 import { Keyword } from './keyword.js';
@@ -27,7 +27,10 @@ const KINDS: readonly ((input: Input, context: Context) => Dimension | false)[] 
 export function dimensionsOf(context: Context): Dimension[] {
   const ranges = rangesOf(context);
   const single = context.form.inputs.filter(
-    (input) => !context.isPinned(input.name) && !ranges.some(({ pair }) => pair.includes(input)),
+    (input, i, all) =>
+      !context.isPinned(input.name) &&
+      !looksLikeOperator(input, all[i + 1]) &&
+      !ranges.some(({ pair }) => pair.includes(input)),
   );
   const dimensions = KINDS.flatMap((make) => single.flatMap((input) => make(input, context) || []));
   const typed = dimensions.filter(({ input }) => isTyped(input));

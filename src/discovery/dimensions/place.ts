@@ -30,8 +30,9 @@ export class Place extends Dimension {
     const { client, limits } = this.context;
     const gaps: Gap[] = [];
     const name = this.name;
-    const doubt = (reason: string, query = slice.query): void =>
-      void (gaps.some((gap) => gap.reason === reason) || gaps.push({ query, outcome: 'cut', reason, hidden: null }));
+    const doubt = (reason: string, query = slice.query): void => {
+      if (!gaps.some((gap) => gap.reason === reason)) gaps.push({ query, outcome: 'cut', reason, hidden: null });
+    };
 
     function* ask(centre: Point): Task {
       const part = slice.narrow(name, { [name]: centre.map((degrees) => Number(degrees.toFixed(6))).join() });

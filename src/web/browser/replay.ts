@@ -124,7 +124,7 @@ export class Replayer {
 }
 
 function frameOf({ page }: Tab, step: Step): Frame {
-  const { target = 'main', frame: path = [] } = step as Partial<StepWithSelectors>;
+  const { target = 'main', frame: path = [] } = step as Partial<Pick<StepWithSelectors, 'target' | 'frame'>>;
   const top = target === 'main' ? page.mainFrame() : page.frames().find((frame) => frame.url() === target);
   const frame = path.reduce((outer, index) => outer?.childFrames()[index], top);
   if (!frame) throw new Error('its frame or window is not there. Record the steps in one window.');
