@@ -62,7 +62,9 @@ export async function openTunnel(guard: AddressGuard, signal: AbortSignal, proxy
 
 function splice(browser: Socket, site: Duplex): void {
   const reset = (): void => {
-    if (!browser.destroyed) browser.resetAndDestroy();
+    // Node cannot reset a socket that it is shutting down, and would then wait for it for ever at exit.
+    if (browser.writableEnded) browser.destroy();
+    else if (!browser.destroyed) browser.resetAndDestroy();
   };
   let awaitsReply = false;
   browser.on('data', () => (awaitsReply = true)).on('close', () => site.destroy());

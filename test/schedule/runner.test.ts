@@ -154,7 +154,7 @@ test.each(['SIGTERM', 'SIGKILL'] as const)(
 );
 
 test.each([
-  [['--every', '1h', '--', 'export'], 'must start with harvest, crawl or refresh'],
+  [['--every', '1h', '--', 'export'], 'must start with harvest, lookup, crawl or refresh'],
   [['--every', '1h', '--', 'harvest'], 'URL is missing'],
   [['--every', '1h', '--', 'refresh', '--heder=Key: SECRET'], "unknown option '--heder'"],
   [['--every', '1h', '--', 'harvest', 'http://127.0.0.1/', '--queue'], '--queue needs a store'],

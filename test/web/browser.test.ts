@@ -94,7 +94,8 @@ test('gates workers and new windows, and sends no prefetch', async () => {
     if (path !== '/') return 'ok';
     return `<link rel=prefetch href=/ahead>
       <script type=speculationrules>{"prefetch": [{"urls": ["/ahead"]}], "prerender": [{"urls": ["/further"]}]}</script>
-      <script>fetch('/ahead', { headers: { 'Next-Router-Prefetch': '1' } }); new Worker('/worker'); open('/window')</script>`;
+      <a id=away href=/window target=_blank></a>
+      <script>fetch('/ahead', { headers: { 'Next-Router-Prefetch': '1' } }); new Worker('/worker'); away.click()</script>`;
   });
   await (await open()).goto(site.url);
   await vi.waitUntil(() => paths().length >= 4, { timeout: 60_000 });
@@ -207,7 +208,7 @@ test('is not held up by an event stream, a long poll or a withdrawn call', async
   expect((await tab.goto(site.url)).faults).toEqual([]);
   expect(textOf((await tab.snapshot()).root)).toBe('live');
   expect(await tab.page.evaluate(`fetch('/held'), fetch('/search').then((reply) => reply.status)`)).toBe(200);
-  expect(tab['log'].pending).toMatchObject([{ kind: 'api', request: { url: `${site.url}held` } }]);
+  expect([...tab['log']['unanswered']]).toMatchObject([{ kind: 'api', url: `${site.url}held` }]);
 });
 
 test('names a cut body, a redirect loop, a refused connection and a stall, and shows a 401', async () => {
