@@ -7,7 +7,7 @@ import type { Delivery } from '../session/transport.js';
 import { repairAnswer } from './answer.js';
 import type { Draft } from './draft.js';
 import { learnEmpty } from './empty.js';
-import { dropColumnPickers, learnLooseFilters, noteFilters } from './filters.js';
+import { learnLooseFilters, noteFilters } from './filters.js';
 import { learnPageSize } from './page-size.js';
 import { learnPager } from './pager.js';
 import { noteExample } from './patterns.js';
@@ -72,7 +72,6 @@ export async function assemble(
   const onward = (from: Received) => site.paging.onward(session, from, example.query, { number: 1, lacking });
   if (options.written?.pager ?? onward(first) === 'unknown') await site.paging.repair(session, example.query, shown);
   if (!options.written?.inputs && recipe.layout.list.kind !== 'answer') {
-    dropColumnPickers(recipe, shown);
     noteFilters(recipe, shown, access.url);
     if (shown.delivery.inBrowser) await learnLooseFilters(draft, site, shown);
     noteFilters(recipe, shown, access.url);

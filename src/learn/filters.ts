@@ -38,7 +38,7 @@ export function noteFilters(recipe: Recipe, { view, records, delivery }: Receive
   recipe.inputs = [
     ...own,
     ...[...offered, ...recipe.inputs.filter(isLinked)].filter(({ name }) => !taken.has(name) && taken.add(name)),
-  ];
+  ].filter((input) => !picksColumns(input, records));
 
   const lists = recipe.inputs.filter(({ kind }) => kind === 'list');
   for (const list of lists.filter(({ loose, scripted }) => loose ?? scripted)) {
@@ -49,13 +49,10 @@ export function noteFilters(recipe: Recipe, { view, records, delivery }: Receive
   for (const list of lists) if (Object.keys(counts[list.name] ?? {}).length > 1) list.counted = true;
 }
 
-/** Leaves alone a list in which the records' own columns are ticked. Other choices would show parts of the same records. */
-export function dropColumnPickers(recipe: Recipe, { records }: Received): void {
-  const columns = new Set(records.flatMap(({ fields }) => Object.keys(fields)));
-  recipe.inputs = recipe.inputs.filter(({ options, initial }) => {
-    const ticked = options.filter(({ value }) => chooses(initial, value));
-    return ticked.length < 2 || share(ticked, ({ label }) => columns.has(label)) <= 0.5;
-  });
+/** A list in which the records' own columns are ticked. Its other values would show parts of the same records. */
+function picksColumns({ options, initial }: BoundInput, records: Received['records']): boolean {
+  const ticked = options.filter(({ value }) => chooses(initial, value));
+  return ticked.length > 1 && share(ticked, ({ label }) => records.some(({ fields }) => label in fields)) > 0.5;
 }
 
 /** Tries the controls that stand beside the results, outside the form, and keeps those that change the records. */

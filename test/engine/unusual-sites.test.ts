@@ -4,25 +4,24 @@ import { readLines, scratchFolder } from '../folders.js';
 import { type Handler, serve } from '../sites/server.js';
 import * as fronts from '../sites/unusual-fronts.js';
 
-async function harvestOf(handler: Handler) {
+async function harvestOf(handler: Handler, verdict = 'complete') {
   const site = await serve((request, response) =>
     request.path === '/robots.txt' ? undefined : handler(request, response),
   );
   onTestFinished(site.close);
   const out = scratchFolder();
-  const { coverage } = await harvest({ urls: [site.url], out, delayMs: 0, maxRequests: 120 });
+  const { coverage, sources } = await harvest({ urls: [site.url], out, delayMs: 0, maxRequests: 120 });
   const records = readLines(out, 'records.jsonl');
   const names = records.map(({ fields }) =>
     Object.values<string>(fields).find((value) => fronts.NAMES.includes(value)),
   );
-  expect([coverage.verdict, names.sort()]).toEqual(['complete', fronts.NAMES]);
+  expect([coverage.verdict, sources[0]?.failures, names.sort()]).toEqual([verdict, 0, fronts.NAMES]);
   return records;
 }
 
 test.each([
   ['a pager that is an icon with no telling name', () => fronts.iconPager],
   ['a "Next" that skips pages', () => fronts.jumpingPager],
-  ['a scrolling list that ends in a 404', () => fronts.scrollToMissing],
   ['a form with an operator and a choice of columns', () => fronts.tableSearch],
   ['a list of page numbers', () => fronts.pageList],
   ['a listing whose filters are links to paths', () => fronts.filterLinks],
@@ -37,4 +36,8 @@ test.each([
 test("an earlier step's choice is in each record's query", async () => {
   for (const { query, fields } of await harvestOf(fronts.wizard))
     expect(Object.values(fields)).toContain(query.habitat);
+});
+
+test('a scrolling list that ends in a 404 has not failed, though nothing shows that it is whole', async () => {
+  expect(await harvestOf(fronts.scrollToMissing, 'unknown')).toHaveLength(fronts.NAMES.length);
 });
