@@ -32,8 +32,11 @@ export function isFileAddress(href: string): boolean {
   return MENTION.test(name) && [name, ...commands.map(splitIdentifiers)].every((part) => HANDLER.test(part));
 }
 
-/** Whether a link says that it serves a file, by its address, markup, caption or icon, and nothing says that it acts. */
-export function isFileLink(link: Element, href: string): boolean {
+/**
+ * Whether a link says that it serves a file, by its address, markup, caption or icon, and nothing says that it acts.
+ * A record's own link has its title for a caption, in which a format may only be the subject: "XML parser".
+ */
+export function isFileLink(link: Element, href: string, isOwn = false): boolean {
   const { download, type = '', title = '' } = link.attribs;
   const { firstChild: text } = link;
   // Most links are a plain title, which one test settles.
@@ -42,7 +45,8 @@ export function isFileLink(link: Element, href: string): boolean {
   const isPlain = EXTENSION.test(href) || download !== undefined || type.startsWith('application/');
   const caption = wordingOf(link);
   const isAddressed = isPlain || isFileAddress(href);
-  if (!isAddressed && !DOCUMENT.test(href) && !FORMAT.test(`${caption} ${namesOf(link)}`)) return false;
+  const namesFormat = isOwn ? BRACKETED_FORMAT.test(caption) : FORMAT.test(`${caption} ${namesOf(link)}`);
+  if (!isAddressed && !DOCUMENT.test(href) && !namesFormat) return false;
   if (isMarkedAsChange(link) || isUnsafeLink(href, captionOf(link))) return false;
   // "Order (PDF)" is a document, and "Order a PDF" may be a purchase.
   return (

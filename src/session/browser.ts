@@ -14,7 +14,7 @@ import type { Reply } from '../web/traffic.js';
 import { type Arrival, enter, type FormFinder, joined } from './entrance.js';
 import { Fault } from './faults.js';
 import { type LiveForm, setControls } from './fill.js';
-import { PagePosition } from './page-position.js';
+import { holdsOldValue, PagePosition } from './page-position.js';
 import type { Access, Delivery, Route, Transport } from './transport.js';
 import { Widgets } from './widgets.js';
 
@@ -81,7 +81,9 @@ export class BrowserTransport implements Transport {
     if (this.pages > PAGES_PER_TAB) await this.close();
     await this.form(settings);
     const wasFresh = this.current.arrival !== undefined;
+    const earlier = [...this.current.applied.values()];
     let delivery = this.fromStart(await this.ask(settings), settings);
+    if (delivery && holdsOldValue(delivery.document.page.url, earlier, settings.controls)) delivery = undefined;
     // What is on show belongs to an earlier query, and only loading the page clears it.
     if (!delivery && !wasFresh) delivery = await this.reload(settings).then(() => this.ask(settings));
     if (!delivery) throw new Fault('not-sent', 'The page does not send these values.');

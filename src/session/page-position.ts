@@ -1,5 +1,13 @@
-import type { Submission } from '../forms/model.js';
+// Signs that a page in the browser is still on the query before.
+import type { Query, Submission } from '../forms/model.js';
 import { changedSlots, type Slot, slotValue, spell } from '../recipe/slots.js';
+
+/** Whether a page's address still has an `earlier` value that `values` take back. Such a page has not caught up. */
+export function holdsOldValue(url: string, earlier: readonly string[], values: Query): boolean {
+  const [shown, wanted] = [[...new URL(url).searchParams.values()], Object.values(values)];
+  // A shorter value may be a page's number.
+  return earlier.some((value) => value.length > 2 && shown.includes(value) && !wanted.includes(value));
+}
 
 /** Where a page in the browser is in its list. Many grids stay on their page when a filter changes. */
 export class PagePosition {

@@ -220,3 +220,12 @@ test('a selector overrides the guess, and a wrong one is explained', () => {
   expect(() => readPage(page, '.absent').records).toThrow(/matches nothing[^]*div\.firms > div\.firm \(8 records\)/);
   expect(() => readPage(page, 'li[').records).toThrow(/not a CSS selector/);
 });
+
+test("a format in a record's title does not make its own link a file", () => {
+  const titles = ['XML parser', 'libnice-doc', 'Minutes (PDF)', 'Zip tools', 'Garden hose'];
+  const list = titles.map(
+    (title, i) => `<li><a href="/item/${100 + i}">${title}</a> <p>About thing number ${i} here</p></li>`,
+  );
+  const { records } = readPage(html(`<ul>${list.join('')}</ul>`).page);
+  expect(records.map(({ fields }) => 'files' in fields)).toEqual([false, false, true, false, false]);
+});

@@ -262,8 +262,9 @@ export class ListReader {
       else held.push(value);
     }
     const { version, links: handlers } = this.list;
+    const ownHref = this.link && links.get(this.link.from);
     const isFile = ([link, href]: Parts['anchors'][number]): boolean =>
-      version ? isFileLink(link, href) : DOCUMENT.test(href) || link.attribs.download !== undefined;
+      version ? isFileLink(link, href, href === ownHref) : DOCUMENT.test(href) || link.attribs.download !== undefined;
     const files = anchors.filter(isFile);
     if (files.length > 0) fields[FILES] ??= [...new Set(files.map(([, href]) => absolute(href)))];
     const further =
