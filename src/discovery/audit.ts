@@ -25,10 +25,9 @@ export class Audit {
   ) {}
 
   /** Asks what was harvested again under each other value of a default. */
-  *checkDefaults({ alternatives, idle, inner }: Defaults): Task {
+  *checkDefaults({ alternatives, inner }: Defaults): Task {
     const { roots, context } = this;
-    const together = idle.length > 1 ? [idle.reduce((all, values) => ({ ...all, ...values }))] : [];
-    const all = [...alternatives, ...together, ...(this.assess().proven ? inner : [])];
+    const all = [...alternatives, ...(this.assess().proven ? inner : [])];
     const tries = new Map(all.map((values) => [queryKey(values), values]));
     // A root or a try that is added meanwhile is checked in its turn.
     for (const root of roots) {

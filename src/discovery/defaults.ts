@@ -16,10 +16,10 @@ const { optionsTried, listProbes, sameAnswer } = TUNING.defaults;
 
 /** What an untouched form holds may hide records. This sets the base as wide as first pages show that it can be. */
 export class Defaults {
-  /** Other values that may still show more, and are checked once the base has been harvested. */
-  readonly alternatives: Query[] = [];
-  /** Those that left the sample as it was. Two defaults may hide the same records, so these are tried together too. */
-  readonly idle: Query[] = [];
+  private readonly others: Query[] = [];
+  /** Those of `others` that left the sample as it was, and those that emptied it. */
+  private readonly idle: Query[] = [];
+  private readonly emptying: Query[] = [];
   /** The values between the ends of idle lists, where no total has shown that they match no more. */
   readonly inner: Query[] = [];
   private readonly lists: readonly List[];
@@ -30,6 +30,13 @@ export class Defaults {
     private readonly context: Context,
   ) {
     this.lists = dimensions.filter((each) => each instanceof List);
+  }
+
+  /** Other values that may still show more. Two defaults may hide the same records, so some are combined. */
+  get alternatives(): Query[] {
+    const idle = this.idle.reduce<Query>((all, values) => ({ ...all, ...values }), {});
+    const combined = this.idle.length === 0 ? [] : [idle, ...this.emptying.map((values) => ({ ...idle, ...values }))];
+    return [...this.others, ...combined];
   }
 
   *widen(): Task {
@@ -114,7 +121,7 @@ export class Defaults {
     // Options that widen step by step, as "past week" to "past year" do, are widest at one end.
     const isAtEnd = ({ input }: List): boolean => input.options[0]?.value === (entry.base[input.name] ?? input.initial);
     const ends = idle.length === 0 ? [] : idle.every(isAtEnd) ? [together(0)] : [together(0), together(1)];
-    this.alternatives.push(...ends);
+    this.others.push(...ends);
     this.idle.push(...ends.slice(0, 1));
     const total = context.limits.statedTotal(sample.results);
     if (total === undefined || context.limits.mayBeClamped(total))
@@ -148,8 +155,10 @@ export class Defaults {
       return;
     if (context.roleOf(name) !== 'selects')
       context.learn(name, { evidence: 'each value shows other records', role: 'selects' });
+    // A value that was once taken for the widest is now one part among the others.
+    context.learn(name, { value: undefined });
     entry.require([...context.parentsOf(input), input].map((each) => each.name));
-    if (!offered) this.alternatives.push({ [name]: held });
+    if (!offered) this.others.push({ [name]: held });
   }
 
   /** Whether some of these values show other records than the sample, and none shows a mixture; or all show none. */
@@ -187,8 +196,9 @@ export class Defaults {
         names.map((each) => [each, query[each] ?? context.inputNamed(each)?.initial ?? '']),
       );
       const alike = usual?.isLike(answer);
-      this.alternatives.push(widens ? held : values);
+      this.others.push(widens ? held : values);
       if (alike) this.idle.push(widens ? held : values);
+      if (answer.empty) this.emptying.push(values);
       if (context.inputNamed(name)?.kind === 'checkbox') {
         const evidence = sized
           ? `${before} records one way, ${after} the other`

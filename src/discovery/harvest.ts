@@ -19,6 +19,7 @@ export class Harvest {
   readonly dimensions: readonly Dimension[];
   readonly entry: Entry;
   readonly chooser: Chooser;
+  readonly defaults: Defaults;
   /** The widest query first; then any other setting that showed records beyond it. */
   readonly roots: Slice[] = [];
   /** Set if only new records are looked for. */
@@ -30,11 +31,12 @@ export class Harvest {
     this.dimensions = dimensionsOf(context);
     this.entry = new Entry(this.dimensions, context);
     this.chooser = new Chooser(this.dimensions, this.entry, context);
+    this.defaults = new Defaults(this.dimensions, this.entry, context);
     this.drill = new Drill(this.dimensions, this.entry, this.chooser, context);
   }
 
   *run(stored?: StoredRecords): Task {
-    const { context, entry, drill, roots } = this;
+    const { context, defaults, entry, drill, roots } = this;
     if (!(yield* entry.find())) return;
     const onlyNew = stored && context.known.requires && new OnlyNew(stored, drill, entry, this.chooser, context);
     if (onlyNew && (yield* onlyNew.prepare())) {
@@ -43,7 +45,6 @@ export class Harvest {
       for (const root of roots) yield* onlyNew.cover(root);
       return yield* this.finish();
     }
-    const defaults = new Defaults(this.dimensions, entry, context);
     const audit = new Audit(roots, drill, entry, context);
     yield* defaults.widen();
     const root = new Slice(entry.base);

@@ -1,17 +1,13 @@
 import type { Answer, FoundRecord, OptionsAnswer } from '../extract/answer.js';
 import type { SearchForm } from '../forms/model.js';
-import { Client } from './client.js';
+import { searchFor } from './absence.js';
 import { Context } from './context.js';
 import { expectedPages, inputFindings, keywordFindings, knowledgeOf, minedBox, templateFindings } from './findings.js';
 import { Harvest } from './harvest.js';
-import { keyOf } from './keys.js';
 import type { Knowledge } from './knowledge.js';
 import { type Outcome, outcomeOf, progressOf } from './outcome.js';
 import type { Ask, Coverage, Lookup, Planner, PlanSettings, PlanSummary, StoredRecords } from './plan.js';
-import type { Results } from './results.js';
-import { Slice } from './slice.js';
-import { Scheduler, type Task } from './tasks.js';
-import { TUNING } from './tuning.js';
+import { Scheduler } from './tasks.js';
 
 /**
  * Plans the harvest of one form. `known` is what an earlier harvest learned, or a person wrote. Given the `stored`
@@ -72,29 +68,8 @@ class FormPlanner implements Planner {
     return knowledgeOf(this.harvest, this.scheduler.finished, now);
   }
 
-  lookup({ id, fields }: Pick<FoundRecord, 'id' | 'fields'>): Lookup | undefined {
-    const { dimensions, entry, roots, context } = this.harvest;
-    let slice = new Slice(entry.base);
-    for (const dimension of dimensions) {
-      const parent = dimension.input.dependsOn;
-      const values = (parent === undefined || Object.hasOwn(slice.query, parent)) && dimension.pinpoint?.(fields);
-      if (values) slice = slice.narrow(dimension.name, values);
-    }
-    const { query, bound } = slice;
-    // Under a default that may narrow, a record can be out of sight and still exist.
-    if (roots.length !== 1 || context.doubts.length > 0 || !entry.allows(slice) || bound.length === 0) return undefined;
-    const { limits } = context;
-    const client = new Client(limits, context.client.reliability);
-    let outcome: ReturnType<Lookup['outcome']> = 'unclear';
-    function* search(): Task {
-      const enough = ({ keys, pages }: Results): boolean => keys.has(keyOf(id)) || pages >= TUNING.lookupPages;
-      yield* client.confirm([yield* client.peek(query)]);
-      const results = yield* client.read(query, enough);
-      const whole = !results.failure && results.repeats === 0 && limits.endingOf(results) === 'whole';
-      if (results.keys.has(keyOf(id))) outcome = 'found';
-      else if (whole && !results.endedOnEmptyPage && client.unexplained.size === 0) outcome = 'absent';
-    }
-    return Object.assign(new Scheduler(search()), { query, outcome: () => outcome });
+  lookup(record: Pick<FoundRecord, 'id' | 'fields'>): Lookup | undefined {
+    return searchFor(record, this.harvest);
   }
 
   private outcome(): Outcome {

@@ -38,15 +38,16 @@ export function* recount(
   // Parts that add up to the total have counted it once.
   let strength = Number(limits.endingOf(results) === 'cut');
   let byList = slice.splits.some(({ by }) => context.inputNamed(by)?.kind === 'list');
+  const noteCap = (): void => {
+    [limits.cap, slice.atLeast] = [results.ended ? results.rows : (limits.cap ?? found), found + 1];
+    // A split must return these too, or it leaves records out.
+    check.answers.forEach((answer) => slice.addDirect(answer));
+  };
+  if (found > results.rows && limits.endingOf(results) === 'doubtful') return noteCap();
   for (const { dimension, run } of check.ways(dimensions)) {
     if (strength >= STRENGTH.strong || check.budget <= 0 || !isDoubtful()) break;
-    const finding = found > results.rows && limits.endingOf(results) === 'doubtful' ? 'more' : yield* run();
-    if (finding === 'more') {
-      [limits.cap, slice.atLeast] = [results.ended ? results.rows : (limits.cap ?? found), found + 1];
-      // A split must return these too, or it leaves records out.
-      check.answers.forEach((answer) => slice.addDirect(answer));
-      return;
-    }
+    const finding = yield* run();
+    if (finding === 'more') return noteCap();
     strength += STRENGTH[finding];
     byList ||= finding === 'weak' && dimension instanceof List;
   }

@@ -5,8 +5,9 @@ import { checkSite, drawPlan } from './random-sites.mjs';
 import { database, LAST_DAY, simulate } from './simulation.mjs';
 import { checkbox, decoy, list, period, range, sorter, tabs, words } from './widgets.mjs';
 
-/** The first few sites, and those on which test/bench/verdicts.mjs has found a fault. */
-const SEEDS = [...Array.from({ length: 20 }, (_, i) => i + 1), 1171, 51163, 51345, 51760];
+/** Sites on which test/bench/verdicts.mjs has found a fault. */
+const HARD = [1171, 4873, 22685, 24458, 29216, 51163, 51345, 51760, 57323, 63705, 75298, 77026, 81181, 81873, 84665];
+const SEEDS = [...Array.from({ length: 20 }, (_, i) => i + 1), ...HARD];
 const live = ({ archived }) => !archived;
 const COMPLETE = { missing: 0, gaps: [], coverage: { verdict: 'complete' } };
 const records = database(243);

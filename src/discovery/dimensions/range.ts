@@ -142,8 +142,11 @@ export class Range extends Dimension {
   }
 
   override pinpoint(fields: Fields): Query | undefined {
-    const step = this.bounds?.stepOf(fields);
-    return step === undefined ? undefined : this.bounds?.covering([step, step]);
+    const { bounds } = this;
+    const step = bounds?.stepOf(fields);
+    if (!bounds || step === undefined) return undefined;
+    // Probes between steps cannot show whether the lower end leaves out a record that lies right on it.
+    return bounds.covering([bounds.coarse && bounds.reach > 1 ? step - 1 : step, step]);
   }
 
   protected override *findRole(slice: Slice): Task {

@@ -48,6 +48,11 @@ export class Bounds {
     return !this.pinnedSpan.some(Number.isNaN);
   }
 
+  /** Whether records lie between steps, as prices with cents do where the input takes whole numbers. */
+  get coarse(): boolean {
+    return this.scale.kind === 'number' && (this.measured?.measure.decimals ?? 0) > this.scale.decimals;
+  }
+
   /** The most steps that one query can cover. */
   get reach(): number {
     return Math.max(1, this.maxWidth - this.padding[0] - this.padding[1]);

@@ -109,9 +109,12 @@ export class Calibration {
 
   /** Asks for spans around a known record. The tightest one that returns it shows which ends include their bound. */
   private *findPadding(bounds: Bounds, likely: boolean): Task<boolean> {
-    if ((likely || this.exact) && (yield* this.obeys(bounds, 0, 0))) return true;
+    if (((likely && !bounds.coarse) || this.exact) && (yield* this.obeys(bounds, 0, 0))) return true;
     if (this.exact || !(yield* this.obeys(bounds, 1, 1))) return false;
-    bounds.padding = [Number(!(yield* this.obeys(bounds, 0, 1))), Number(!(yield* this.obeys(bounds, 1, 0)))];
+    const below = !(yield* this.obeys(bounds, 0, 1));
+    // "Up to 33" leaves out 33.45, even if it returns a record at 33.00.
+    const above = bounds.coarse || !(yield* this.obeys(bounds, 1, 0));
+    bounds.padding = [Number(below), Number(above)];
     return true;
   }
 

@@ -4,7 +4,7 @@ import { dayOf, firstDatePart, isoOf } from '../../text/dates.js';
 /** The values that a range input takes, as whole steps: days since 1970, or the last digit that its format has. */
 export class Scale {
   readonly kind: 'date' | 'number';
-  private readonly decimals: number;
+  readonly decimals: number;
 
   /** `format` is a date's, such as `dd.mm.yyyy`, or a number's, such as `0` or `0,00`. */
   constructor(readonly format: string) {
