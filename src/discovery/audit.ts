@@ -99,8 +99,9 @@ export class Audit {
     const { client, assumedEmpty } = context;
     for (;;) {
       const { proven, empties } = this.assess();
-      // Where nothing can be proven, they are asked again only of a site that has been caught with a false one.
-      const most = proven && context.doubts.length === 0 ? Infinity : client.reliability.falseEmpties && 2;
+      // Where nothing can be proven, they are asked again only of a site that has gone wrong before.
+      const isShaky = client.reliability.falseEmpties > 0 || [...client.results.values()].some(({ lost }) => lost);
+      const most = proven && context.doubts.length === 0 ? Infinity : isShaky ? 2 : 0;
       if (!empties.some(({ results }) => results && client.isUnconfirmed(results, most))) break;
       yield* drill.confirmEmpties(empties, most);
     }
