@@ -3,7 +3,7 @@ import type { Harvest } from './harvest.js';
 import type { OnlyNew } from './only-new.js';
 import type { Coverage, Gap, PlanSummary } from './plan.js';
 import { NONE, UNBOUNDED, type Unseen } from './slice.js';
-import { assess, combine, margin, plus } from './verdict.js';
+import { assess, combine, isSettled, margin, plus } from './verdict.js';
 
 export type Outcome = Required<Pick<PlanSummary, 'coverage' | 'gaps' | 'evidence'>>;
 
@@ -59,7 +59,10 @@ export function outcomeOf(harvest: Harvest, finished: boolean): Outcome {
   const hasStrays =
     found > (roots[0]?.found ?? 0) &&
     client.seen.keys.keys().some((key) => !roots.some(({ records }) => records.has(key)));
-  if (hasStrays && proven && !counted) doubt('some records came only in answer to a probe or a seed');
+  // Slices that seem whole and yet lack a record may lack any number, unless a total tells how many.
+  const seemsWhole = proven || (total === undefined && !mined && isSettled(gaps));
+  if (hasStrays && seemsWhole && !counted) doubt('some records came only in answer to a probe or a seed');
+  if (client.halted && !proven && total === undefined) doubt(client.halted.reason);
   if (proven && (total ?? 0) > found) doubt(`the site says that it holds ${total ?? 0} records`, 0);
 
   if ((proven || counted) && finished && doubts.length === 0) {
