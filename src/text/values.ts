@@ -1,5 +1,5 @@
 // Numbers, money and dates. One value seldom shows how it is written, so that is decided for a whole column.
-import { dateIn, dayOf, firstDatePart, perLanguage } from './dates.js';
+import { dateIn, dayOf, firstDatePart, movesWithClock, perLanguage } from './dates.js';
 import { amountIn, type DecimalMark, numberOf, westernDigits } from './numbers.js';
 
 const CURRENCY =
@@ -79,6 +79,8 @@ export function addToTally(tally: ColumnTally, value: string): void {
     const unit = `${amount.before} ${amount.after}`.trim();
     // A letter that is joined to a number makes a name of it: "A12", "12B", "2nd".
     const isName = amount.before ? !isCurrency(amount.before) : /\d(?:[A-Z]|st|nd|rd|th)$/.test(text);
+    // "13 minutes ago" is a time, not an amount. "13m" may be either, and is taken for a length.
+    if (tally.unit === undefined) tally.lossy ||= /\W/.test(text) && movesWithClock(text, tally.language);
     tally.unit ??= unit;
     tally.lossy ||= unit !== tally.unit || isName || !UNIT.test(unit) || CODE.test(text);
     return;

@@ -43,6 +43,7 @@ describe('a column', () => {
     [['10.0.0.1']],
     [['30.02.2021']],
     [['Posted 3 May 2021']],
+    [['13 minutes ago', '14 minutes ago']],
     [['1', '2', '3', '4', '5', '6-7']],
     [['', '–']],
   ])('%j stays text', (texts) => {
