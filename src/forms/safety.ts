@@ -31,7 +31,8 @@ const COMMAND_CAPTION = pattern`${words.command}|${words.signOut}(?: \(.*\))?`;
 export function isUnsafeLink(url: string, text: string): boolean {
   if (COMMAND_CAPTION.is(text)) return true;
   const [, path = '', query = ''] = /^(?:(?:[a-z]+:)?\/\/[^/?#]*)?([^?#]*)\??([^#]*)/i.exec(url) ?? [];
-  return commandsInPath(path) || [...new URLSearchParams(query)].some(commandsInParameter);
+  // Older CGI programs part their parameters with a semicolon.
+  return commandsInPath(path) || [...new URLSearchParams(query.replaceAll(';', '&'))].some(commandsInParameter);
 }
 
 /** The names of a link or button, and of its icon. */

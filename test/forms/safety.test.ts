@@ -90,6 +90,7 @@ describe('links', () => {
     ['/?add-to-cart=7', ''],
     ['/index.php?route=account/logout', ''],
     ['/wiki?action=watch', ''],
+    ['/list.cgi?id=7;action=delete', ''],
     ['/x?id=7', 'Remove from cart'],
     ['/x', 'Выйти'],
     ['/x', '加入购物车'],
