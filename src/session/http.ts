@@ -104,10 +104,11 @@ export class HttpTransport implements Transport {
 
   /** A dependent list's options, where its parent posts the form back. Where a script fills it, the browser must. */
   async options(name: string, settings: Settings): Promise<readonly Option[] | undefined> {
-    const { page, controls } = await this.form(settings);
     const child = this.controls.find((input) => input.name === name);
-    const parent = controls.find(({ input }) => input.name === child?.dependsOn)?.elements[0];
-    if (!child || child.scripted || (parent && !submissionFor(page, parent))) throw needsBrowser();
+    if (!child || child.scripted || this.route.request.by === 'call') throw needsBrowser();
+    const { page, controls } = await this.form(settings);
+    const parent = controls.find(({ input }) => input.name === child.dependsOn)?.elements[0];
+    if (!parent || !submissionFor(page, parent)) throw needsBrowser();
     const form = await this.withParentsSet([child], settings);
     return form.controls.find(({ input }) => input.name === name)?.input.options;
   }

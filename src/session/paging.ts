@@ -5,6 +5,7 @@ import { urlOf } from '../extract/view.js';
 import type { Query, Submission } from '../forms/model.js';
 import type { Recipe } from '../recipe/recipe.js';
 import { announcesNext, nextRequest } from '../recipe/request.js';
+import { needsBrowser } from './faults.js';
 import type { Received, ResultPages } from './pages.js';
 import type { Session } from './session.js';
 import type { Delivery, Transport } from './transport.js';
@@ -101,7 +102,11 @@ export class Paging {
     }
     if (move?.kind === 'scroll') return isCounted ? undefined : { move, announced: false };
     const canLearn = number === 1 && this.repairs < MOST_REPAIRS;
-    if (move) return canLearn && !delivery.inBrowser ? 'unknown' : { move, announced: true };
+    // A pager that the browser merely followed would stay unknown to the queries that go over HTTP.
+    const isNewToHttp = !delivery.inBrowser || (session.overHttp && pager?.kind === 'none');
+    if (move) return canLearn && isNewToHttp ? 'unknown' : { move, announced: true };
+    // A full page of data has no markup that could show whether the list goes on.
+    if (!page && session.overHttp && !isCounted && records.length >= (this.fullPage ?? Infinity)) throw needsBrowser();
     return canLearn && this.mayGoOn(records.length, lacking) ? 'unknown' : undefined;
   }
 

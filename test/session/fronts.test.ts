@@ -68,6 +68,24 @@ test('first pages of an API cost one request each, also before its paging is kno
   expect(await namesFor(site, { q: 'o' })).toEqual(expectedNames({ q: 'o' }));
 });
 
+test('a pager that first shows in a later query is followed over HTTP too', async () => {
+  const { opened } = await open(script.uncounted);
+  const site = await opened.learn(() => [{ q: 'owl' }]);
+  for (const habitat of ['Marsh', 'Coast', 'Forest'])
+    expect(await namesFor(site, { habitat })).toEqual(expectedNames({ habitat }));
+  expect(site.mode).toBe('http');
+});
+
+test("a scripted list's options cost one request each, and leave the searches to HTTP", async () => {
+  const { site, traffic } = await learn(script.cascade);
+  const before = traffic.requests;
+  for (const habitat of ['Marsh', 'Coast', 'Forest']) {
+    const options = ['', ...expectedNames({ habitat })].map((value) => ({ value }));
+    expect(await site.options('q', { habitat })).toMatchObject({ options });
+  }
+  expect([traffic.requests - before, site.mode]).toEqual([3, 'http']);
+});
+
 test('a date picker is given real keys', async () => {
   const { site } = await learn(html.datePicker);
   const picker = site.form.inputs.find(({ label }) => label === 'Seen since')?.name ?? '';

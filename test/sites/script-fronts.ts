@@ -1,5 +1,17 @@
 // Front ends that a script draws.
-import { BIRDS, CONTROLS, card, cards, type Filters, filtersIn, HABITATS, layout, matching, pageOf } from './birds.js';
+import {
+  BIRDS,
+  CONTROLS,
+  card,
+  cards,
+  type Filters,
+  filtersIn,
+  HABITATS,
+  habitatList,
+  layout,
+  matching,
+  pageOf,
+} from './birds.js';
 import type { Handler } from './server.js';
 
 const app = (script: string, controls = `${CONTROLS}<button id="go">Search</button>`) =>
@@ -26,6 +38,34 @@ const loader = (extra = '{}') => `async function load(offset) {
 
 export const loadMore: Handler = ({ path, params }) =>
   path === '/api' ? sliceFor(params) : app(`${loader()} go.onclick = () => load(0);`);
+
+/** Its replies tell whether there is more, but not how much. */
+export const uncounted: Handler = ({ path, params }) => {
+  const { birds, more } = pageOf(filtersIn(params), params.get('page'));
+  if (path === '/api') return { json: { birds, more } };
+  return app(`async function load(page) {
+      const { birds, more } = await (await fetch('/api?' + new URLSearchParams({ ...values(), page }))).json();
+      draw(birds, page > 1);
+      offer('Load more', more && (() => load(page + 1)));
+    }
+    go.onclick = () => load(1);`);
+};
+
+/** A script draws the whole form, and fills its second list from the first. */
+export const cascade: Handler = ({ path, params }) => {
+  if (path === '/api') return sliceFor(params);
+  if (path === '/names') return { json: matching(filtersIn(params)).map(({ name }) => name) };
+  const controls = `${habitatList('id="parent"')}<label>Species <select name="q" id="child"><option value="">Any</option></select></label><button id="go">Search</button>`;
+  return app(
+    `${loader()} filters.innerHTML = '${controls}';
+    go.onclick = () => load(0);
+    document.getElementById('parent').onchange = async ({ target }) => {
+      const names = target.value ? await (await fetch('/names?habitat=' + target.value)).json() : [];
+      child.replaceChildren(new Option('Any', ''), ...names.map((name) => new Option(name)));
+    };`,
+    '',
+  );
+};
 
 export const asYouType: Handler = ({ path, params }) =>
   path === '/api'
