@@ -7,7 +7,7 @@ import { type Query, queryKey, type Submission } from '../forms/model.js';
 import { settingsFor } from '../recipe/bindings/index.js';
 import type { Candidate } from '../recipe/decision.js';
 import type { Pager, Recipe } from '../recipe/recipe.js';
-import { endpointOf, nextRequest } from '../recipe/request.js';
+import { goesTo, nextRequest } from '../recipe/request.js';
 import { changedSlots, slotValue } from '../recipe/slots.js';
 import { idsOf, type Received } from '../session/pages.js';
 import { turnPage } from '../session/paging.js';
@@ -21,7 +21,7 @@ import { TUNING } from './tuning.js';
 /** Whether a request can only be the search again: it goes where the search went, and is no GraphQL mutation. */
 export function repeatsSearch({ request: { endpoint } }: Recipe, query: Query, here: string) {
   return (request: Submission): boolean => {
-    const isSame = endpointOf(request, query) === endpoint && !/\bmutation\b/.test(String(request.body ?? ''));
+    const isSame = goesTo(endpoint, request, query) && !/\bmutation\b/.test(String(request.body ?? ''));
     return (
       isSame ||
       (request.method === 'GET' &&

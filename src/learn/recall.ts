@@ -5,7 +5,7 @@ import { chosenForm, type FormChoice } from '../forms/page-form.js';
 import type { Page } from '../page/page.js';
 import { bindInputs, controlsBehind } from '../recipe/bindings/index.js';
 import type { BoundInput, Recipe } from '../recipe/recipe.js';
-import { endpointOf, fromStored, toStored } from '../recipe/request.js';
+import { fromStored, goesTo, toStored } from '../recipe/request.js';
 import { ResultPages } from '../session/pages.js';
 import { Replay, Session } from '../session/session.js';
 import type { Access, Delivery } from '../session/transport.js';
@@ -31,7 +31,7 @@ export function noteFormSources({ access, fetched, loading }: Draft, recipe: Rec
       labels.every((label) => text.includes(label) || text.includes(JSON.stringify(label)));
     return loading.find(
       ({ request, reply, kind }) =>
-        (kind === 'document' || endpointOf(request, {}) !== recipe.request.endpoint) && holds(reply.body.toString()),
+        (kind === 'document' || !goesTo(recipe.request.endpoint, request, {})) && holds(reply.body.toString()),
     );
   });
   // Options from a script's own code can only be seen to be missing one by a total.

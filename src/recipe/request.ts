@@ -16,12 +16,23 @@ export const fromStored = ({ method, url, body }: StoredRequest): Submission => 
   ...(body !== undefined && { body: Buffer.from(body) }),
 });
 
-/** What the requests of one search have in common: their address, less the query's values and page numbers. */
+/**
+ * What the requests of one search have in common: their address, less page numbers. A segment that equals a value of
+ * the query is put in brackets. It may carry that value, or be the same by chance, as in a search for "search".
+ */
 export function endpointOf({ method, url }: Submission, query: Query): string {
   const { host, pathname } = new URL(url);
   const values = new Set(Object.values(query).map(encodeURIComponent));
-  const fixed = pathname.split('/').filter((segment) => segment && !values.has(segment) && !/^\d+$/.test(segment));
-  return `${method} ${[host, ...fixed].join('/')}`;
+  const segments = pathname.split('/').filter((segment) => segment && !/^\d+$/.test(segment));
+  return `${method} ${[host, ...segments.map((segment) => (values.has(segment) ? `<${segment}>` : segment))].join('/')}`;
+}
+
+/** Whether a request for `query` goes to `endpoint`, apart from the segments that either has in brackets. */
+export function goesTo(endpoint: string | undefined, request: Submission, query: Query): boolean {
+  const both = [endpoint ?? '', endpointOf(request, query)].map((each) => each.split('/'));
+  const open = new Set(both.flat().filter((segment) => segment.startsWith('<')));
+  const [wanted, got] = both.map((all) => all.filter((each) => !open.has(each) && !open.has(`<${each}>`)).join('/'));
+  return wanted === got;
 }
 
 export const differing = (a: Query, b: Query): string[] => Object.keys(a).filter((name) => a[name] !== b[name]);

@@ -6,7 +6,7 @@ import { withParameters } from '../forms/submission.js';
 import { type Page, resolveUrl } from '../page/page.js';
 import { controlsBehind, type Settings } from '../recipe/bindings/index.js';
 import type { BoundInput } from '../recipe/recipe.js';
-import { endpointOf } from '../recipe/request.js';
+import { goesTo } from '../recipe/request.js';
 import { scrollOn, scrollToStart } from '../web/browser/in-page/gestures.js';
 import type { Effects } from '../web/browser/request-log.js';
 import type { Tab } from '../web/browser/tab.js';
@@ -233,7 +233,7 @@ export class BrowserTransport implements Transport {
   }
 
   private searchIn({ exchanges }: Effects, values: Query): Submission | undefined {
-    return exchanges.findLast(({ request }) => endpointOf(request, values) === this.route.request.endpoint)?.request;
+    return exchanges.findLast(({ request }) => goesTo(this.route.request.endpoint, request, values))?.request;
   }
 
   /** `delivery` without its requests for the page that the last query was left on. Undefined if it ends with one. */
@@ -274,7 +274,7 @@ export class BrowserTransport implements Transport {
     const { account } = this.access;
     const replies = exchanges.filter(({ kind, reply }) => kind !== 'socket' && !reply.headers.location);
     const answer =
-      replies.findLast(({ request }) => endpointOf(request, {}) === this.route.request.endpoint) ??
+      replies.findLast(({ request }) => goesTo(this.route.request.endpoint, request, {})) ??
       replies.toSorted((a, b) => b.reply.body.length - a.reply.body.length)[0];
     if (!account || !answer) return;
     // The check goes over HTTP, and some sites change their cookie with every reply.

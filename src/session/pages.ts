@@ -6,7 +6,7 @@ import type { Query, Submission } from '../forms/model.js';
 import { Boilerplate } from '../page/boilerplate.js';
 import type { Page } from '../page/page.js';
 import type { Recipe } from '../recipe/recipe.js';
-import { endpointOf } from '../recipe/request.js';
+import { goesTo } from '../recipe/request.js';
 import { decode, Fetched } from './codecs.js';
 import { Fault } from './faults.js';
 import type { Delivery } from './transport.js';
@@ -57,7 +57,7 @@ export class ResultPages {
   read(delivery: Delivery, query: Query, number: number): Received[] {
     const { format, endpoint, by } = this.recipe.request;
     const { exchanges, faults, inBrowser } = delivery;
-    const isSearch = ({ request }: { request: Submission }) => !inBrowser || endpointOf(request, query) === endpoint;
+    const isSearch = ({ request }: { request: Submission }) => !inBrowser || goesTo(endpoint, request, query);
     if (!format) {
       const request =
         by === 'address' && inBrowser

@@ -86,6 +86,15 @@ test("a scripted list's options cost one request each, and leave the searches to
   expect([traffic.requests - before, site.mode]).toEqual([3, 'http']);
 });
 
+test('a first word that is also part of the address of the API does not hide later answers', async () => {
+  const { opened } = await open((request, response) => {
+    if (request.path === '/owl/api') return script.loadMore({ ...request, path: '/api' }, response);
+    return String(script.loadMore(request, response)).replace('/api?', '/owl/api?');
+  });
+  const site = await opened.learn(() => [{ q: 'owl' }]);
+  for (const q of ['tern', 'owl', 'e']) expect(await namesFor(site, { q })).toEqual(expectedNames({ q }));
+});
+
 test('a date picker is given real keys', async () => {
   const { site } = await learn(html.datePicker);
   const picker = site.form.inputs.find(({ label }) => label === 'Seen since')?.name ?? '';
