@@ -174,8 +174,9 @@ export class Audit {
     const { gaps, mined } = assess(slice, this.context);
     const isKnown = results && isSettled(gaps) && !mined;
     if (isKnown && limits.trustedTotal(results) !== undefined) return [{ query, size: found }];
-    if (parts.length > 0) return parts.flatMap((part) => this.knownSlices(part, values));
     const isFree = counted?.every((part) => Object.keys(values).every((name) => part.query[name] === query[name]));
+    if (!results && isFree && counted && counted.length < parts.length) return counted;
+    if (parts.length > 0) return parts.flatMap((part) => this.knownSlices(part, values));
     return isKnown ? (isFree && counted) || [{ query, size: found }] : [];
   }
 

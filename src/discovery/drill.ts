@@ -7,7 +7,7 @@ import { List } from './dimensions/list.js';
 import type { Entry } from './entry.js';
 import { sortingsOf } from './fields.js';
 import { recount } from './recount.js';
-import type { Slice, Split } from './slice.js';
+import type { Counted, Slice, Split } from './slice.js';
 import { Lock, type Task } from './tasks.js';
 import { TUNING } from './tuning.js';
 import { addsUp, assess, endingOf, isDone, lacking, leakOf } from './verdict.js';
@@ -183,15 +183,16 @@ export class Drill implements Harvester {
       )
       .sort((a, b) => a.input.options.length - b.input.options.length);
     if (!other || limits.largestTotal === 0) return;
-    const totals: (number | undefined)[] = [];
+    const sizes: Counted[] = [];
     for (const { values } of yield* other.parts(slice)) {
       const answer = yield* client.peek({ ...slice.query, ...values });
       yield* client.confirm([answer]);
       slice.addDirect(answer);
-      totals.push(answer.empty ? 0 : limits.trustedTotal(answer));
+      sizes.push({ query: answer.query, size: answer.empty ? 0 : (limits.trustedTotal(answer) ?? Number.NaN) });
     }
-    const counted = sum(totals, (total) => total ?? 0);
-    split.exhaustive = !totals.includes(undefined) && counted === slice.found;
+    const counted = sum(sizes, ({ size }) => size || 0);
+    split.exhaustive = sum(sizes, ({ size }) => size) === slice.found;
+    if (split.exhaustive) slice.counted = sizes;
     if (slice.splits.length === 1) slice.atLeast = other.showsOneValueEach() ? counted : slice.atLeast;
   }
 

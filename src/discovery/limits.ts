@@ -107,12 +107,19 @@ export class Limits {
 
   /** Whether a person might have chosen this count as a limit, or answers keep ending at it. */
   looksLikeCap(count: number): boolean {
-    const round = (count % 10 === 0 && count <= 200) || count % 25 === 0 || count % 60 === 0;
+    const round = (count % 10 === 0 && count <= 200) || (this.turnsPages && count % this.pageSize === 0);
+    return count >= smallestCap && (round || this.isUsualCap(count));
+  }
+
+  /** The same for the limits that sites commonly have: 150 or ten pages, but not 160 or seven pages. */
+  isUsualCap(count: number): boolean {
+    const round = (count % 10 === 0 && count <= 100) || count % 25 === 0 || count % 60 === 0;
     const nextToRound = count % 100 === 1 || count % 100 === 99;
     const binary = count >= 32 && Number.isInteger(Math.log2(count));
-    const fullPages = this.turnsPages && count % this.pageSize === 0;
+    const pages = count / this.pageSize;
+    const fullPages = this.turnsPages && Number.isInteger(pages) && (pages <= 5 || pages % 5 === 0);
     const repeated = count === this.longest && this.endsAtLongest.size >= sameEnds;
-    return count >= smallestCap && (round || nextToRound || binary || fullPages || repeated);
+    return round || nextToRound || binary || fullPages || repeated;
   }
 
   /** The pages that an answer with this many matches takes. */

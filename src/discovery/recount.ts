@@ -52,7 +52,10 @@ export function* recount(
     byList ||= finding === 'weak' && dimension instanceof List;
   }
   const passed = strength >= STRENGTH.strong || (strength > 0 && byList);
-  slice.recount = passed || !suspect ? 'passed' : check.sampled > 0 || strength > 0 ? 'sampled' : 'impossible';
+  // One of many parts must be the largest. Its total is 160 by chance far more often than a site stops counting there.
+  const isChance = slice.parent && limits.statedTotal(results) === results.rows && !limits.isUsualCap(size);
+  const untested = isChance && slice.splits.length === 0 && !results.endedOnEmptyPage ? 'passed' : 'impossible';
+  slice.recount = passed || !suspect ? 'passed' : check.sampled > 0 || strength > 0 ? 'sampled' : untested;
   if (passed) context.evidence.add('counts that could have been limits held when read another way');
 }
 

@@ -108,6 +108,22 @@ test('does not call a round count complete that it cannot test', () => {
   expect(result.gaps).toHaveLength(1);
 });
 
+test.each([
+  [160, 'complete'],
+  [150, 'unknown'],
+])('takes a largest part that counts %i records, and cannot be tested, for %s', (largest, verdict) => {
+  const graded = database(largest + 113).map((record, i) => ({ ...record, grade: i < largest ? 'New' : 'Used' }));
+  expect(harvest(simulate(graded, [list('grade', { required: true })])).coverage.verdict).toBe(verdict);
+});
+
+test('checks an idle list by the totals of a short list, where the split was by a long one', () => {
+  const widgets = [list('category'), list('grade'), decoy('view', ['Wide', 'Narrow'])];
+  const site = simulate(database(1203, 1, { categories: 60 }), widgets, { cap: 200, pageSize: 25, needsFilter: true });
+  const { coverage, asks } = harvest(site, { known: { splits: [{ within: {}, by: 'category' }] } });
+  expect(coverage).toMatchObject({ verdict: 'complete', estimate: 1203 });
+  expect(asks.filter(({ query }) => query.view === 'v2').length).toBeLessThan(6);
+});
+
 test('proves parts of equal round size by their sum', () => {
   const even = database(400).map((record, i) => ({ ...record, grade: `Grade ${i % 4}` }));
   expect(harvest(simulate(even, [list('grade')])).coverage).toMatchObject({ verdict: 'complete', estimate: 400 });
