@@ -25,7 +25,7 @@ export class Results {
   counts: ResultPage['counts'];
   /** Whether no further page can be had. */
   ended = false;
-  /** Its end showed only in a further page that came empty. */
+  /** Its end showed only in a further page that came empty, and not in its total. */
   endedOnEmptyPage = false;
   failure: NoAnswer | undefined;
   /** How often it came empty again while the site was known to be answering. */
@@ -42,7 +42,7 @@ export class Results {
     const inCircles = repeats === keys.length && this.repeats > this.keys.size;
     this.pages = page.number;
     this.ended = !page.more || keys.length === 0 || pastEnd || inCircles;
-    this.endedOnEmptyPage = pastEnd && keys.length === 0;
+    this.endedOnEmptyPage = pastEnd && keys.length === 0 && this.total !== this.rows;
     this.cutNotice ||= page.cutNotice === true;
     this.preview ||= page.preview === true;
     if (pastEnd) return;

@@ -11,6 +11,15 @@ import type { Session } from './session.js';
 /** How often an empty page is asked for again while the site answers nothing at all. */
 const QUIET_ROUNDS = 8;
 
+/** Where to take up a query that was left or interrupted. */
+export interface Bookmark {
+  readonly page: number;
+  /** From the page before. Without one, the earlier pages are requested again and passed over. */
+  readonly cursor?: string;
+  /** The records on the earlier pages. */
+  readonly read?: number;
+}
+
 /** What all searches of one site share. */
 export interface SearchContext {
   readonly pages: ResultPages;
@@ -39,6 +48,10 @@ export class Search {
   /** The first page, for what it offers besides records. */
   first?: Received;
   private readonly seen = new Set<string>();
+  /** The records on earlier pages that a cursor has spared it from reading. */
+  private skipped: number;
+  private number: number;
+  private cursor?: string;
   private total?: number;
   /** The page before `number`, while the session can go on from it. */
   private previous?: Position;
@@ -49,11 +62,12 @@ export class Search {
     private readonly site: SearchContext,
     private readonly session: Session,
     private readonly query: Query,
-    private number = 1,
-    private cursor?: string,
+    from: Bookmark,
     /** Where the list is, if not where the query leads. */
     private readonly address?: string,
-  ) {}
+  ) {
+    [this.number, this.cursor, this.skipped] = [from.page, from.cursor, from.read ?? 0];
+  }
 
   async *pages(): AsyncGenerator<Answer> {
     for (let more = true; more; ) {
@@ -70,6 +84,7 @@ export class Search {
     if (this.previous) return this.turn(this.previous, this.number);
     const resumed = await this.resume();
     if (resumed[0]?.records.length) return resumed;
+    this.skipped = 0;
     let pages = await this.site.firstPage(this.session, this.query, this.address);
     for (let number = 1; number < this.number; number++) {
       const [received, ...ahead] = pages;
@@ -141,9 +156,13 @@ export class Search {
     if (!approximate) this.total ??= total;
   }
 
+  private get read(): number {
+    return this.skipped + this.seen.size;
+  }
+
   /** How many records the total still promises. */
   private get lacking(): number | undefined {
-    return this.total === undefined ? undefined : this.total - this.seen.size;
+    return this.total === undefined ? undefined : this.total - this.read;
   }
 
   private async positionAt(received: Received, ahead: readonly Received[], number: number): Promise<Position> {
@@ -170,7 +189,7 @@ export class Search {
     if (emptyPages.reportsTrouble(empty, query)) throw unrecognised(empty);
     if (!mayEnd && !empty.count.cutNotice && !(await site.isEmpty(this.session, empty, query)))
       throw unrecognised(empty);
-    if (paging.ends.has(this.seen.size)) return undefined;
+    if (paging.ends.has(this.read)) return undefined;
     for (let round = 1; round <= QUIET_ROUNDS; round++) {
       if (!(await site.answers(this.session))) {
         await site.backOff(round);
@@ -179,7 +198,7 @@ export class Search {
       if (!last?.onward?.request) this.previous = undefined;
       const again = await this.reach();
       if (again[0]?.records.length) return again;
-      if (lacking !== undefined) paging.ends.add(this.seen.size);
+      if (lacking !== undefined) paging.ends.add(this.read);
       return undefined;
     }
     throw new Fault('skipped', 'The site has stopped returning records, even those that it had.');

@@ -13,16 +13,9 @@ import { EmptyPages } from './empty.js';
 import { Fault } from './faults.js';
 import { type Received, ResultPages, showsFewerColumns } from './pages.js';
 import { type PagerRepair, Paging } from './paging.js';
-import { Search, type SearchContext } from './search.js';
+import { type Bookmark, Search, type SearchContext } from './search.js';
 import { type Replay, Session } from './session.js';
 import type { Access, Delivery, Route } from './transport.js';
-
-/** Where to take up a query that was left or interrupted. */
-export interface Bookmark {
-  readonly page: number;
-  /** From the page before. Without one, the earlier pages are requested again and passed over. */
-  readonly cursor?: string;
-}
 
 /** Who is asked where the recipe has no answer. Each may write to the recipe. */
 export interface Repairs {
@@ -209,7 +202,7 @@ export class Site implements SearchContext {
 
   /** The query's own list, then the records that only its "see all" links lead to. */
   private async *answerTo(session: Session, query: Query, from: Bookmark): AsyncGenerator<Answer> {
-    const search = new Search(this, session, query, from.page, from.cursor);
+    const search = new Search(this, session, query, from);
     const [seen, further, unexplained] = [new Set<string>(), new Set<string>(), [...(this.recipe.unexplained ?? [])]];
     let preview = false;
     let number = from.page;
@@ -238,7 +231,7 @@ export class Site implements SearchContext {
     if (further.size === 0) return;
     for (const url of further) {
       let lacking: number | undefined;
-      for await (const answer of new Search(this, session, query, 1, undefined, url).pages()) {
+      for await (const answer of new Search(this, session, query, { page: 1 }, url).pages()) {
         if (answer.kind !== 'page') {
           yield answer;
           return;

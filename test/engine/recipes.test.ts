@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { type HarvestOptions, harvest, inspect } from '../../src/index.js';
 import { readJson, readLines, scratchFolder } from '../folders.js';
-import { loadMore } from '../sites/script-fronts.js';
+import { asYouType, loadMore } from '../sites/script-fronts.js';
 import { type Handler, serve } from '../sites/server.js';
 import { serveWarehouse } from '../sites/warehouse.js';
 
@@ -25,6 +25,14 @@ function harvester(url: string) {
   };
   return { out, run, edit, template: () => readJson(out, 'template.json').templates[0] };
 }
+
+test('an API that pages by offset is complete by its total, with no request past its end', async () => {
+  const site = await serve(asYouType);
+  onTestFinished(site.close);
+  const { coverage } = await harvester(site.url).run();
+  expect(coverage).toMatchObject({ verdict: 'complete', basis: 'total', estimate: 63 });
+  expect(site.requests.filter(({ params }) => Number(params.get('offset')) >= 63)).toEqual([]);
+});
 
 test('a repeat harvest of an API starts no browser, and a moved API is the only part learned again', async () => {
   let api = '/api';

@@ -74,8 +74,9 @@ export class QueryLane implements Lane {
     const { site, traffic } = this.pass.source;
     if (ask.kind === 'search' && ask.pause) await traffic.backOff(ask.pause);
     const before = this.#unfinished.get(queryKey(ask.query));
+    const bookmark = before?.pages === page - 1 ? { page, cursor: before.cursor, read: before.records } : { page };
     if (ask.kind === 'options') yield await site.options(ask.input, ask.query);
-    else yield* site.search(ask.query, { page, cursor: before?.pages === page - 1 ? before.cursor : undefined });
+    else yield* site.search(ask.query, bookmark);
   }
 
   /** Returns whether the planner wants the next page. */
