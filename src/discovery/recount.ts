@@ -43,11 +43,17 @@ export function* recount(
     // A split must return these too, or it leaves records out.
     check.answers.forEach((answer) => slice.addDirect(answer));
   };
-  if (found > results.rows && limits.endingOf(results) === 'doubtful') return noteCap();
+  if (found > results.rows && limits.endingOf(results) === 'doubtful') {
+    noteCap();
+    return;
+  }
   for (const { dimension, run } of check.ways(dimensions)) {
     if (strength >= STRENGTH.strong || check.budget <= 0 || !isDoubtful()) break;
     const finding = yield* run();
-    if (finding === 'more') return noteCap();
+    if (finding === 'more') {
+      noteCap();
+      return;
+    }
     strength += STRENGTH[finding];
     byList ||= finding === 'weak' && dimension instanceof List;
   }

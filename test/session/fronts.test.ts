@@ -87,9 +87,9 @@ test("a scripted list's options cost one request each, and leave the searches to
 });
 
 test('a first word that is also part of the address of the API does not hide later answers', async () => {
-  const { opened } = await open((request, response) => {
+  const { opened } = await open(async (request, response) => {
     if (request.path === '/owl/api') return script.loadMore({ ...request, path: '/api' }, response);
-    return String(script.loadMore(request, response)).replace('/api?', '/owl/api?');
+    return ((await script.loadMore(request, response)) as string).replace('/api?', '/owl/api?');
   });
   const site = await opened.learn(() => [{ q: 'owl' }]);
   for (const q of ['tern', 'owl', 'e']) expect(await namesFor(site, { q })).toEqual(expectedNames({ q }));
