@@ -123,6 +123,17 @@ export class Audit {
       context.evidence.add('each search that came empty did so again while the site was answering');
   }
 
+  /** No search can match more records than there are, so one that counts more shows that the slices miss some. */
+  checkTotals(): void {
+    const { client, limits } = this.context;
+    const most = client.seen.size + this.assess().unseen.high;
+    for (const results of client.results.values()) {
+      const total = limits.statedTotal(results) ?? 0;
+      if (total > most * (limits.isPrecise(total) ? 1 : TUNING.limits.roundingSlack))
+        this.context.doubt(results.query, 'one search counts more records than the harvest found');
+    }
+  }
+
   /** Whether the slices of `root` hold further records under these values. If it cannot try all, that is a doubt. */
   private *showsMore(root: Slice, values: Query): Task<boolean> {
     const { context } = this;

@@ -58,6 +58,7 @@ export class Harvest {
     yield* this.finish();
     yield* this.askSeeds();
     yield* audit.confirmEmpties();
+    audit.checkTotals();
   }
 
   private *finish(): Task {

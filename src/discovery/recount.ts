@@ -35,8 +35,10 @@ export function* recount(
     limits.looksLikeCap(size) ||
     !limits.isPrecise(results.total ?? 1);
   const check = new Check(slice, results, context, suspect ? context.allowance : TUNING.recount.glance);
-  // Parts that add up to the total have counted it once.
-  let strength = Number(limits.endingOf(results) === 'cut');
+  // Parts that add up to the total have counted it once. Two splits that each leak may reach a rounded one by chance.
+  const isLeaky =
+    slice.splits.length > 1 && slice.splits.every(({ parts }) => sum(parts, (part) => part.found) < found);
+  let strength = Number(limits.endingOf(results) === 'cut' && !isLeaky);
   let byList = slice.splits.some(({ by }) => context.inputNamed(by)?.kind === 'list');
   const noteCap = (): void => {
     [limits.cap, slice.atLeast] = [results.ended ? results.rows : (limits.cap ?? found), found + 1];

@@ -72,6 +72,8 @@ export function leakOf(slice: Slice, context: Context): number {
 export function addsUp(slice: Slice, context: Context): boolean {
   const { limits } = context;
   if (limits.statedTotal(slice.results) !== slice.found || slice.atLeast > slice.found) return false;
+  // A rounded total can be reached while a part still lacks a record.
+  if (slice.splits.some((split) => !split.assess && assessParts(split, context).unseen.low > 0)) return false;
   // Parts of equal round size each look like a cap, but not once they add up to a larger total.
   const isCounted = ({ found, results }: Slice): boolean =>
     found < slice.found && (limits.statedTotal(results) ?? 0) === found && !results?.failure;
@@ -88,6 +90,10 @@ export function assess(slice: Slice, context: Context): Assessment {
   const { limits } = context;
   const { results, found, query } = slice;
   const ending = endingOf(slice, context);
+  if (ending === 'whole' && slice.splits.length > 0 && found > (results?.rows ?? 0)) {
+    const reason = 'narrower searches returned records that its own whole answer lacks';
+    return unproven(UNBOUNDED, [{ query, outcome: 'unchecked', reason, hidden: null }]);
+  }
   if (ending === 'whole') return results?.empty && found === 0 ? { ...PROVEN, empties: [slice] } : PROVEN;
   if (ending === 'doubtful') return assessAnswer(slice, context);
   if (lacking(slice, context) === 0) return PROVEN;
