@@ -9,10 +9,10 @@ import { Slice } from './slice.js';
 import { Scheduler, type Task } from './tasks.js';
 import { TUNING } from './tuning.js';
 
-type Outcome = ReturnType<Lookup['outcome']>;
+type Presence = ReturnType<Lookup['outcome']>;
 
 /** A search that shows whether a record which the harvest did not meet is gone, if the form allows one. */
-export function searchFor({ id, fields }: Pick<FoundRecord, 'id' | 'fields'>, harvest: Harvest): Lookup | undefined {
+export function lookupOf({ id, fields }: Pick<FoundRecord, 'id' | 'fields'>, harvest: Harvest): Lookup | undefined {
   const { dimensions, defaults, entry, roots, context } = harvest;
   let slice = new Slice(entry.base);
   let aim: Query = {};
@@ -29,9 +29,11 @@ export function searchFor({ id, fields }: Pick<FoundRecord, 'id' | 'fields'>, ha
   const { limits } = context;
   const client = new Client(limits, context.client.reliability);
 
-  function* ask(each: Query): Task<Outcome> {
+  function* ask(each: Query): Task<Presence> {
     const enough = ({ keys, pages }: Results): boolean => keys.has(keyOf(id)) || pages >= TUNING.lookupPages;
-    const [first, earlier] = [yield* client.peek(each), context.client.resultsOf(each)];
+    const first = yield* client.peek(each);
+    const earlier = context.client.resultsOf(each);
+    // If the harvest got another answer to the same query, the empty one of the two is taken to be false.
     if ((first.empty && earlier?.rows) || (first.rows && earlier?.empty)) client.reliability.falseEmpties++;
     if (client.reliability.falseEmpties === 0) yield* client.confirm([first]);
     const results = yield* client.read(each, enough);
@@ -42,7 +44,7 @@ export function searchFor({ id, fields }: Pick<FoundRecord, 'id' | 'fields'>, ha
     return whole && !results.endedOnEmptyPage && client.unexplained.size === 0 ? 'absent' : 'unclear';
   }
 
-  let outcome: Outcome = 'unclear';
+  let outcome: Presence = 'unclear';
   function* search(): Task {
     for (const each of new Map(queries.map((one) => [queryKey(one), one])).values()) {
       const answer = yield* ask(each);

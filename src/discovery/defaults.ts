@@ -16,6 +16,7 @@ const { optionsTried, listProbes, sameAnswer } = TUNING.defaults;
 
 /** What an untouched form holds may hide records. This sets the base as wide as first pages show that it can be. */
 export class Defaults {
+  /** The values that were compared with the base's, and passed over. */
   private readonly others: Query[] = [];
   /** Those of `others` that left the sample as it was, and those that emptied it. */
   private readonly idle: Query[] = [];

@@ -1,6 +1,6 @@
 import type { Answer, FoundRecord, OptionsAnswer } from '../extract/answer.js';
 import type { SearchForm } from '../forms/model.js';
-import { searchFor } from './absence.js';
+import { lookupOf } from './absence.js';
 import { Context } from './context.js';
 import { expectedPages, inputFindings, keywordFindings, knowledgeOf, minedBox, templateFindings } from './findings.js';
 import { Harvest } from './harvest.js';
@@ -69,7 +69,7 @@ class FormPlanner implements Planner {
   }
 
   lookup(record: Pick<FoundRecord, 'id' | 'fields'>): Lookup | undefined {
-    return searchFor(record, this.harvest);
+    return lookupOf(record, this.harvest);
   }
 
   private outcome(): Outcome {

@@ -60,11 +60,19 @@ export function* recount(
     byList ||= finding === 'weak' && dimension instanceof List;
   }
   const passed = strength >= STRENGTH.strong || (strength > 0 && byList);
-  // One of many parts must be the largest. Its total is 160 by chance far more often than a site stops counting there.
-  const isChance = slice.parent && limits.statedTotal(results) === results.rows && !limits.isUsualCap(size);
-  const untested = isChance && slice.splits.length === 0 && !results.endedOnEmptyPage ? 'passed' : 'impossible';
-  slice.recount = passed || !suspect ? 'passed' : check.sampled > 0 || strength > 0 ? 'sampled' : untested;
+  if (passed || !suspect) slice.recount = 'passed';
+  else if (check.sampled > 0 || strength > 0) slice.recount = 'sampled';
+  else slice.recount = isRoundByChance(slice, results, size, context) ? 'passed' : 'impossible';
   if (passed) context.evidence.add('counts that could have been limits held when read another way');
+}
+
+/**
+ * Whether a part's round total may be believed though it cannot be tested. One of many parts must be the largest, and
+ * its total is 160 by chance far more often than a site stops counting at 160.
+ */
+function isRoundByChance({ parent, splits }: Slice, results: Results, size: number, { limits }: Context): boolean {
+  const endsAtTotal = limits.statedTotal(results) === results.rows && !results.endedOnEmptyPage;
+  return parent !== undefined && splits.length === 0 && endsAtTotal && !limits.isUsualCap(size);
 }
 
 /** The ways to read one slice again, within a budget of requests. */

@@ -72,14 +72,13 @@ export function leakOf(slice: Slice, context: Context): number {
 export function addsUp(slice: Slice, context: Context): boolean {
   const { limits } = context;
   if (limits.statedTotal(slice.results) !== slice.found || slice.atLeast > slice.found) return false;
+  const assessed = slice.splits.map((split) => ({ split, ...assessParts(split, context) }));
   // A rounded total can be reached while a part still lacks a record.
-  if (slice.splits.some((split) => !split.assess && assessParts(split, context).unseen.low > 0)) return false;
+  if (assessed.some(({ split, unseen }) => !split.assess && unseen.low > 0)) return false;
   // Parts of equal round size each look like a cap, but not once they add up to a larger total.
   const isCounted = ({ found, results }: Slice): boolean =>
     found < slice.found && (limits.statedTotal(results) ?? 0) === found && !results?.failure;
-  return slice.splits.some(
-    (split) => isSettled(assessParts(split, context).gaps) || (!split.assess && split.parts.every(isCounted)),
-  );
+  return assessed.some(({ split, gaps }) => isSettled(gaps) || (!split.assess && split.parts.every(isCounted)));
 }
 
 /**

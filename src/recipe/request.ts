@@ -18,7 +18,7 @@ export const fromStored = ({ method, url, body }: StoredRequest): Submission => 
 
 /**
  * What the requests of one search have in common: their address, less page numbers. A segment that equals a value of
- * the query is put in brackets. It may carry that value, or be the same by chance, as in a search for "search".
+ * the query is put in angle brackets. It may carry that value, or be the same by chance, as in a search for "search".
  */
 export function endpointOf({ method, url }: Submission, query: Query): string {
   const { host, pathname } = new URL(url);
@@ -27,7 +27,7 @@ export function endpointOf({ method, url }: Submission, query: Query): string {
   return `${method} ${[host, ...segments.map((segment) => (values.has(segment) ? `<${segment}>` : segment))].join('/')}`;
 }
 
-/** Whether a request for `query` goes to `endpoint`, apart from the segments that either has in brackets. */
+/** Whether a request for `query` goes to `endpoint`, apart from the segments that either has in angle brackets. */
 export function goesTo(endpoint: string | undefined, request: Submission, query: Query): boolean {
   const both = [endpoint ?? '', endpointOf(request, query)].map((each) => each.split('/'));
   const open = new Set(both.flat().filter((segment) => segment.startsWith('<')));
