@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Fault, unlessFault } from '../session/faults.js';
 import { itemsOf } from '../extract/items.js';
 import { movesOn } from '../extract/pager/address.js';
-import { nextMove, pagerCandidates } from '../extract/pager/kinds/index.js';
+import { nextMove, requestOf, pagerCandidates } from '../extract/pager/kinds/index.js';
 import { type Query, queryKey, type Submission } from '../forms/model.js';
 import { settingsFor } from '../recipe/bindings/index.js';
 import type { Candidate } from '../recipe/decision.js';
@@ -167,8 +167,9 @@ async function learnNextRequest(
 ): Promise<void> {
   const { recipe } = site;
   const { paging, request } = pagingBetween(first, second) ?? {};
-  const move = recipe.pager && nextMove(recipe.pager, fetched.delivery.document.page, 1);
-  const hasLink = move && !recipe.request.format && session.http.requestOf(move) !== undefined;
+  const move =
+    recipe.pager && recipe.pager.kind !== 'none' && nextMove(recipe.pager, fetched.delivery.document.page, 1);
+  const hasLink = move && !recipe.request.format && requestOf(move) !== undefined;
   if (hasLink && recipe.request.by !== 'call') return;
   await session.handOver(second.delivery, settingsFor(recipe.inputs, query));
   const isAsSent =

@@ -1,8 +1,9 @@
 import { type Document, Element } from 'domhandler';
-import { parse } from 'parse5';
+import { Parser } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { PageSkipped } from '../errors.js';
 import { findElement } from './dom.js';
+import { QuickTokenizer } from './tokenizer.js';
 
 /** Twice what Chromium nests. It also keeps every recursive walk of a page within the stack. */
 export const MAX_NESTING = 1024;
@@ -38,7 +39,10 @@ export function parsePage(html: string, url: string, charset = 'utf-8'): Page {
       depth--;
     },
   };
-  const root = parse(html, { treeAdapter });
+  const parser = new Parser({ treeAdapter });
+  parser.tokenizer = new QuickTokenizer({}, parser);
+  parser.tokenizer.write(html, true);
+  const root = parser.document;
   const head = findElement(root, ({ name }) => name === 'head');
   const baseHref = head && findElement(head, ({ name }) => name === 'base')?.attribs.href;
   return { url, base: (baseHref && resolveUrl(baseHref, url)) || url, charset, root };

@@ -1,4 +1,5 @@
 import type { CookieJar } from 'tough-cookie';
+import { requestOf } from '../extract/pager/kinds/index.js';
 import type { Move } from '../extract/pager/kinds/kind.js';
 import type { Option, Query, Submission } from '../forms/model.js';
 import { findAgain, type PageForm } from '../forms/page-form.js';
@@ -80,7 +81,7 @@ export class HttpTransport implements Transport {
   }
 
   async move(move: Move): Promise<Delivery> {
-    const request = this.requestOf(move);
+    const request = requestOf(move);
     if (!request) throw needsBrowser();
     await this.reach();
     // A size that is given as the end of a range moves on with its start.
@@ -92,14 +93,6 @@ export class HttpTransport implements Transport {
         this.sizeSlot.filter((slot) => !isMoving(slot)),
       ),
     );
-  }
-
-  /** The request that `move` leads to, if the markup tells. */
-  requestOf(move: Move): Submission | undefined {
-    if (move.kind === 'request') return move.request;
-    if (move.kind === 'scroll') return undefined;
-    if (move.kind === 'press') return submissionFor(move.page, move.element);
-    return submissionFor(move.page, move.submit ?? move.element, { [move.element.attribs.name ?? '']: move.value });
   }
 
   /** A dependent list's options, where its parent posts the form back. Where a script fills it, the browser must. */

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { FoundRecord } from '../extract/answer.js';
-import { findNext } from '../extract/pager/find.js';
+import { nextMove, requestOf } from '../extract/pager/kinds/index.js';
 import { type PageResult, ResultReader, type View } from '../extract/reader.js';
 import type { Query, Submission } from '../forms/model.js';
 import { Boilerplate } from '../page/boilerplate.js';
@@ -90,34 +90,39 @@ export class ResultPages {
   }
 
   private readPage({ document }: Delivery, query: Query, number: number): PageResult & { view: View } {
-    const readIn = (page: Page, reader = this.reader) => ({
-      ...reader.read({ kind: 'html', page }, query, number),
+    const readIn = (page: Page) => ({
+      ...this.reader.read({ kind: 'html', page }, query, number),
       view: { kind: 'html', page } as const,
     });
     if (!(document instanceof Fetched)) return readIn(document.page);
-    const skimmed = this.boilerplate && readIn(document.parse(this.boilerplate.removeFrom(document.html)));
+    // The options on a first page may have counts beside them.
+    const lighter = this.boilerplate?.removeFrom(document.html, { keepOptions: number === 1 });
+    const skimmed = lighter && readIn(document.parse(lighter));
     // Otherwise the page is read whole: the reason why it lists no records may be anywhere in it.
     if (skimmed && (skimmed.records.length > 1 || skimmed.says === 'nothing-found')) return skimmed;
     const whole = readIn(document.page);
     if (whole.records.length > 1) this.firstList ??= document.html;
-    // Only a page with a pager can show that a piece does not hold the pager.
-    if (
-      !this.boilerplate &&
-      this.firstList &&
-      ++this.pagesRead > PAGES_BEFORE_SKIMMING &&
-      findNext(document.page, number)
-    ) {
-      // A reader learns from what it reads, so each trial gets one of its own.
-      const trial = (html: string) => {
-        const { view, ...reading } = readIn(document.parse(html), new ResultReader(this.recipe.layout, this.blank));
-        return { reading, next: findNext(view.page, number)?.attribs };
-      };
-      const expected = trial(document.html);
-      this.boilerplate = Boilerplate.sharedBy(document.html, this.firstList, (lighter) =>
-        isDeepStrictEqual(trial(lighter), expected),
-      );
-    }
+    if (!this.boilerplate && this.firstList && ++this.pagesRead > PAGES_BEFORE_SKIMMING)
+      this.boilerplate = this.boilerplateOf(document, this.firstList, query, number);
     return whole;
+  }
+
+  /** The markup shared with `other` on which neither this page's records nor the request for its next one depend. */
+  private boilerplateOf(document: Fetched, other: string, query: Query, number: number): Boilerplate | undefined {
+    const { layout, pager } = this.recipe;
+    const nextFrom = (page: Page) => {
+      const move = nextMove(pager, page, number);
+      return move && requestOf(move);
+    };
+    // Only a page with a pager can show that a piece does not hold the pager.
+    if (!nextFrom(document.page)) return undefined;
+    const trial = (html: string) => {
+      const page = document.parse(html);
+      // A reader learns from what it reads, so each trial gets one of its own.
+      return [new ResultReader(layout, this.blank).read({ kind: 'html', page }, query, number), nextFrom(page)];
+    };
+    const expected = trial(document.html);
+    return Boilerplate.sharedBy(document.html, other, (lighter) => isDeepStrictEqual(trial(lighter), expected));
   }
 }
 

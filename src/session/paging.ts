@@ -1,5 +1,5 @@
 import { leavesList } from '../extract/pager/address.js';
-import { nextMove } from '../extract/pager/kinds/index.js';
+import { nextMove, requestOf } from '../extract/pager/kinds/index.js';
 import type { Move } from '../extract/pager/kinds/kind.js';
 import { urlOf } from '../extract/view.js';
 import type { Query, Submission } from '../forms/model.js';
@@ -82,10 +82,9 @@ export class Paging {
     const { number, before, lacking } = progress;
     const { pager, request: recipe } = this.recipe;
     const page = delivery.inBrowser ? delivery.document.page : view.kind === 'html' && !recipe.format && view.page;
-    // A link that looks like a pager is worth following on a site that seemed to have none.
-    const move = page ? nextMove(pager && pager.kind !== 'none' ? pager : { kind: 'link' }, page, number) : undefined;
+    const move = page ? nextMove(pager, page, number) : undefined;
     const hasLinks = session.overHttp && !recipe.format && !(recipe.paging && recipe.by === 'call');
-    const link = move && hasLinks ? session.http.requestOf(move) : undefined;
+    const link = move && hasLinks ? requestOf(move) : undefined;
     if (move && link) {
       const leaves = this.fullPage === undefined && leavesList(urlOf(view), link.url);
       return { move, announced: true, request: carries(link, query) ? link : undefined, leaves };

@@ -1,4 +1,5 @@
 import type { Answer, ResultPage } from '../extract/answer.js';
+import { requestOf } from '../extract/pager/kinds/index.js';
 import type { Query } from '../forms/model.js';
 import { fromStored, toStored } from '../recipe/request.js';
 import { parseJson, spell, valueAt } from '../recipe/slots.js';
@@ -107,7 +108,7 @@ export class Search {
   private async turn({ received, onward, ahead }: Position, number: number): Promise<Received[]> {
     if (ahead.length > 0 || !onward) return [...ahead];
     const { move } = onward;
-    const overHttp = this.session.overHttp && this.session.http.requestOf(move) !== undefined;
+    const overHttp = this.session.overHttp && requestOf(move) !== undefined;
     if (!overHttp && !received.delivery.inBrowser) throw needsBrowser();
     const transport = overHttp ? this.session.http : this.session.browser;
     return turnPage(this.site.pages, transport, move, { query: this.query, number, seen: this.seen });

@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { PrimitiveValueListNode, sql, ValuesNode } from 'kysely';
 import type { Query } from '../forms/model.js';
 import type { Fields, FoundRecord } from '../extract/answer.js';
 import { chunks } from './batches.js';
@@ -15,6 +15,12 @@ interface Origin {
   readonly query: string;
   readonly at: string;
 }
+
+/** The rows as a table of three columns. Built from Kysely's nodes, it compiles several times faster than a template. */
+const tableOf = (rows: readonly ListedRow[]) => ({
+  toOperationNode: () =>
+    ValuesNode.create(rows.map(({ id, url, fields }) => PrimitiveValueListNode.create([id, url, fields]))),
+});
 
 /** Writes what one harvest learns about records, with the changes that follow from it. */
 export class RecordWriter {
@@ -47,6 +53,8 @@ export class RecordWriter {
   }
 
   async #compareAndSave(tx: Database, rows: readonly ListedRow[], origin: Origin): Promise<number> {
+    const identical = await this.#saveIdentical(tx, rows, origin);
+    if (identical === rows.length) return identical;
     const stored = await this.#stored(tx, rows);
     const changed = new Map<ListedRow, Pick<NewChange, 'change' | 'before'>>();
     const unchanged: ListedRow[] = [];
@@ -66,7 +74,18 @@ export class RecordWriter {
       return row ? [{ ...change, record_key: row.key, at: origin.at, fields: fieldsJson(row) }] : [];
     });
     await saveChanges(tx, this.pass.id, changes);
-    return unchanged.length + changed.size;
+    return identical + unchanged.length + changed.size;
+  }
+
+  /** Most records of a repeat are stored just as they are listed, and need not be read back to be compared. */
+  async #saveIdentical(tx: Database, rows: readonly ListedRow[], { query, at }: Origin): Promise<number> {
+    const { id, source_id } = this.pass;
+    const { numAffectedRows } = await sql`
+      update records set url = column2, query = ${query}, last_seen = ${at}, seen_in = ${id}
+      from (${tableOf(rows)}) as page
+      where source_id = ${source_id} and id = column1 and fields = column3
+        and seen_in < ${id} and removed_at is null`.execute(tx);
+    return Number(numAffectedRows);
   }
 
   /** The hot path of a harvest: one statement a page, which binds what its rows share only once. */
@@ -77,13 +96,12 @@ export class RecordWriter {
     revision: 'new' | 'kept',
   ): Promise<number> {
     if (rows.length === 0) return 0;
-    const values = sql.join(rows.map(({ id, url, fields }) => sql`(${id}, ${url}, ${fields})`));
     // SQLite needs the `where` to tell the conflict clause from a join.
     const { numAffectedRows } = await sql`
       insert into records (id, url, fields, source_id, query, first_seen, last_seen, seen_in, revision)
       select column1, column2, column3, ${this.pass.source_id}, ${query}, ${at}, ${at}, ${this.pass.id},
         ${this.store.currentRevision}
-      from (values ${values}) as page where true
+      from (${tableOf(rows)}) as page where true
       on conflict (source_id, id) do update set
         url = excluded.url, fields = excluded.fields, query = excluded.query, last_seen = excluded.last_seen,
         seen_in = excluded.seen_in, removed_at = null ${sql.raw(revision === 'new' ? ', revision = excluded.revision' : '')}

@@ -50,11 +50,15 @@ class Connection implements SqliteDatabase {
 
 function adapt(statement: Libsql.Statement): SqliteStatement {
   const reader = statement.reader;
-  const blobs = statement.columns().flatMap(({ name, type }) => (type?.toLowerCase() === 'blob' ? [name] : []));
-  const all = (parameters: readonly unknown[]): unknown[] => {
-    const rows = statement.all(parameters.map(storable));
-    return blobs.length > 0 ? rows.map(withBuffers) : rows;
-  };
+  const names = statement.columns().map(({ name }) => name);
+  // libsql makes arrays faster than objects.
+  if (reader) statement.raw();
+  const all = (parameters: readonly unknown[]): unknown[] =>
+    (statement.all(parameters.map(storable)) as unknown[][]).map((values) => {
+      const row: Record<string, unknown> = {};
+      names.forEach((name, i) => (row[name] = values[i] instanceof ArrayBuffer ? Buffer.from(values[i]) : values[i]));
+      return row;
+    });
   return {
     reader,
     all,
@@ -62,11 +66,6 @@ function adapt(statement: Libsql.Statement): SqliteStatement {
     iterate: (parameters) => all(parameters).values(),
   };
 }
-
-const withBuffers = (row: unknown): unknown =>
-  Object.fromEntries(
-    Object.entries(row ?? {}).map(([name, value]) => [name, value instanceof ArrayBuffer ? Buffer.from(value) : value]),
-  );
 
 /**
  * Takes the operating system's lock on `file`, which ends with the process however that ends. Node has no call for

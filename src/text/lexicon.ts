@@ -58,7 +58,10 @@ export class Wording {
 }
 
 /** The Turkish İ leaves its dot behind in lower case. */
-const lower = (text: string): string => text.toLowerCase().replaceAll('i\u0307', 'i');
+function lower(text: string): string {
+  const lowered = text.toLowerCase();
+  return lowered.includes('\u0307') ? lowered.replaceAll('i\u0307', 'i') : lowered;
+}
 
 /** Composes a regular expression of meanings: pattern`^${words.page} \d+`. Backslashes are written once. */
 export const pattern = (parts: TemplateStringsArray, ...values: (Wording | string)[]): Wording =>

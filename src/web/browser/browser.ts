@@ -12,7 +12,7 @@ import { Withdrawn } from './browser-request.js';
 import { findBrowser } from './find.js';
 import { installProbe } from './in-page/probe.js';
 import { BrowserNetwork } from './network.js';
-import { Tab } from './tab.js';
+import { type BrowserPage, Tab } from './tab.js';
 import { type TabOptions, TabTraffic } from './tab-traffic.js';
 
 export interface BrowserOptions {
@@ -75,6 +75,14 @@ function restoreSessionStorage(saved: { origin?: string; sessionStorage?: [strin
   for (const [name, value] of saved.sessionStorage ?? []) sessionStorage.setItem(name, value);
 }
 
+/** Even unseen, a window draws its toolbar anew for every page. The page keeps its size. */
+async function hideToolbar(page: BrowserPage): Promise<void> {
+  const session = await page.context().newCDPSession(page);
+  const { windowId } = await session.send('Browser.getWindowForTarget');
+  await session.send('Browser.setWindowBounds', { windowId, bounds: { windowState: 'fullscreen' } });
+  await session.detach();
+}
+
 /** One browser for a run. It starts on first use, and again after a crash or a long rest. */
 export class LazyBrowser {
   /** What a login left in its tab. Playwright's state lacks the session storage. */
@@ -119,6 +127,7 @@ export class LazyBrowser {
         release();
         await context.close().catch(() => undefined);
       });
+      if (!this.options.headed) await hideToolbar(tab.page);
       if (state) await tab.takeCookies(traffic.newJar());
       return tab;
     } catch (error) {

@@ -16,6 +16,11 @@ export interface TabOptions {
   readonly signedOut?: boolean;
 }
 
+/** The browser asks for a refused icon again with every page. One that is not found, it remembers. */
+const isIcon = ({ resourceType, request }: Pause): boolean =>
+  resourceType === 'Other' && request.headers.Accept?.startsWith('image/') === true;
+const NOT_FOUND: Reply = { url: '', status: 404, headers: {}, cookies: [], body: Buffer.alloc(0) };
+
 const ASSET_CACHE_BYTES = 32 * 2 ** 20;
 /** By then a request has been paused, and is logged in its own right. */
 const PAUSE_MS = 2000;
@@ -47,7 +52,7 @@ export class TabTraffic {
     const kind = type === 'asset' && this.dataScripts.has(withoutQuery(request.url)) ? 'api' : type;
     const browser = new BrowserRequest(pause, this.tab);
     const exchange = kind && (await this.log.track(request, kind, () => this.send(request, kind, pause, browser)));
-    browser.finish(exchange?.reply);
+    browser.finish(isIcon(pause) ? NOT_FOUND : exchange?.reply);
   }
 
   private async send(request: Submission, kind: RequestKind, pause: Pause, { send: transport }: BrowserRequest) {
