@@ -32,7 +32,7 @@ export const TUNING = {
     grain: 1.1,
   },
   priorShare: 0.05,
-  list: { shownShare: 0.5, priorRecords: 30, guesses: 4, probes: 3, unseenOptions: 8 },
+  list: { shownShare: 0.5, priorRecords: 30, guesses: 4, probes: 3, unseenOptions: 8, skew: 0.7 },
   order: { probes: 6 },
   range: {
     pairScore: 2,
@@ -59,6 +59,9 @@ export const TUNING = {
     silent: { deviations: 2.7, share: 0.68 },
     nearest: 8,
     memory: 0.3,
+    trend: 0.2,
+    damping: 0.9,
+    telling: 0.4,
     patience: { pieces: 12, steps: 400 },
     lanes: 16,
     piecesALane: 16,

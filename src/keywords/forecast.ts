@@ -41,7 +41,7 @@ export class Forecaster {
     const { sample, matching } = this;
     const byScope = new Map<number, number>();
     const finders = new Set<number>();
-    let [holders, reaches, seldomSeen, places] = [0, 0, 0, 0];
+    let [holders, reaches, seldomSeen, brevity, places] = [0, 0, 0, 0, 0];
     sample.forEachHolder(choice, (record, fields) => {
       const reach = matching.reach(fields);
       if (reach === 0) return;
@@ -53,6 +53,7 @@ export class Forecaster {
       holders++;
       reaches += reach;
       seldomSeen += perShowing ** Math.max(0, sample.timesShown.get(record) - byItself - 1);
+      brevity += sample.index.brevity(record);
       places = fields;
     });
     if (holders === 0) return undefined;
@@ -64,9 +65,10 @@ export class Forecaster {
       ? Array.from(word, (each) => Math.log((sample.index.frequencyOf(each) + 1) / sample.size))
       : [];
     const features = {
-      holders: Math.log(holders),
       seldomSeen: Math.log(seldomSeen + 0.5),
       finders: Math.log(finders.size),
+      // Records with few words are the last to be found, and are most like each other.
+      brevity: Math.log(brevity / holders),
       rarity,
       fieldRecurs: own * Math.log((this.recurrence[firstPlace(places)] ?? usualRecurrence) / usualRecurrence),
       length: unspaced ? 0 : own * (word.length - 7),

@@ -175,7 +175,7 @@ export class Ranking {
     for (let scope = 0; forecast && scope < job.scopes.length; scope++) {
       if (asked?.has(scope) || scope !== (only ?? scope) || job.isFull(scope)) continue;
       const holders = forecast.byScope.get(scope) ?? 0;
-      const general = (sample.scopeSizes.get(scope) + 1) / (sample.placed + job.scopes.length);
+      const general = sample.unseenShareOf(scope);
       const share = (holders + ranking.ownRecords * general) / (forecast.holders + ranking.ownRecords);
       const offer = this.offer({ words, scope }, acceptance * forecast.unseen * share, holders);
       if (offer.score > (best?.score ?? 0)) best = offer;

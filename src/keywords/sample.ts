@@ -4,6 +4,7 @@ import { Column } from '../frontier/column.js';
 import type { Choice, Job } from './choice.js';
 import { TermIndex } from './term-index.js';
 import { passagesOf } from './terms.js';
+import { MINING } from './tuning.js';
 
 /** The scope of a record that another query brought, until an answer shows where it lies. */
 export const NO_SCOPE = -1;
@@ -11,9 +12,8 @@ export const NO_SCOPE = -1;
 /** The records seen so far, by number: their terms, their scopes, and how many answers have shown each. */
 export class Sample {
   index = new TermIndex();
-  /** Records whose scope is known, in all and by scope. */
+  /** Records whose scope is known. */
   placed = 0;
-  readonly scopeSizes = new Column();
   readonly scopes = new Column();
   /** The query that first brought each record. */
   readonly finders = new Column();
@@ -23,6 +23,7 @@ export class Sample {
   /** Records that an uncut answer has shown, which would have shown any record like them. */
   readonly inWholeAnswers = new Set<number>();
   readonly listValues: Query[] = [];
+  private readonly shownOnceByScope = new Column();
   private readonly numbers = new Map<string, number>();
 
   constructor(private readonly job: Job) {}
@@ -43,14 +44,22 @@ export class Sample {
     }
     if (scope !== NO_SCOPE && this.scopes.get(record) === NO_SCOPE) {
       this.scopes.set(record, scope);
-      this.scopeSizes.add(scope, 1);
       this.placed++;
     }
     return record;
   }
 
   noteShown(record: number): void {
-    this.shownAtLeast.add(this.timesShown.add(record, 1), 1);
+    const times = this.timesShown.add(record, 1);
+    this.shownAtLeast.add(times, 1);
+    if (times <= 2) this.shownOnceByScope.add(this.scopes.get(record), times === 1 ? 1 : -1);
+  }
+
+  /** The share of the unseen records that a scope should hold: that of the records which have been shown just once. */
+  unseenShareOf(scope: number): number {
+    const { priorOfScope: prior } = MINING.ranking;
+    const shownOnce = this.shownAtLeast.get(1) - this.shownAtLeast.get(2);
+    return (this.shownOnceByScope.get(scope) + prior) / (shownOnce + prior * this.job.scopes.length);
   }
 
   /** Visits the records, of any scope, that hold what a choice asks for, with the fields that hold a word of it. */

@@ -75,6 +75,11 @@ export class TermIndex {
     return this.frequencies.get(term);
   }
 
+  /** How many times fewer terms a record has than the average one. */
+  brevity(record: number): number {
+    return this.postingCount / this.records / (this.ends.get(record) - this.ends.get(record - 1));
+  }
+
   /** The fields in which the latest record to hold a term holds it. */
   latestFields(term: number): number {
     return this.postings.fields.get(this.newest.get(term));

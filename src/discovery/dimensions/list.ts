@@ -21,11 +21,20 @@ const fold = (text: string): string =>
     .replace(/\s+/g, ' ')
     .trim();
 
+/** Where nothing shows how records spread over a list's values, they still never spread evenly. */
+function usualShares(count: number): number[] {
+  const weights = Array.from({ length: count }, (_, rank) => (rank + 1) ** -TUNING.list.skew);
+  const all = sum(weights, (weight) => weight);
+  return weights.map((weight) => weight / all);
+}
+
 /** A list whose values each select some of the records. */
 export class List extends Dimension {
   /** Option values by the texts that a record may show for them. */
   private readonly values = new Map<string, string>();
   private guessed: { field?: string; from: number } = { from: 0 };
+
+  private fair: { field?: string; from: number; counts: Map<string, number> } = { from: 0, counts: new Map() };
 
   constructor(input: Input, context: Context) {
     super(input, context);
@@ -99,7 +108,11 @@ export class List extends Dimension {
   override shape(slice: Slice): Shape | undefined {
     const { dependsOn } = this.input;
     if (!this.maySelect || slice.bound.includes(this.name)) return undefined;
-    if (dependsOn === undefined) return { shares: this.weigh(slice, this.choices()).map(({ share }) => share) };
+    if (dependsOn === undefined) {
+      const parts = this.weigh(slice, this.choices());
+      const isBlind = parts.every(({ sampled, count }) => (sampled ?? count) === undefined);
+      return { shares: isBlind ? usualShares(parts.length) : parts.map(({ share }) => share) };
+    }
     if (!slice.bound.includes(dependsOn) && !this.context.isPinned(dependsOn)) return undefined;
     return { shares: new Array<number>(unseenOptions).fill(1 / unseenOptions) };
   }
@@ -185,7 +198,7 @@ export class List extends Dimension {
 
   /** Shares are the site's own counts, or else those of the slice's sample, evened out by the whole harvest's. */
   private weigh(slice: Slice, options: readonly Option[]): Part[] {
-    const [own, all] = [this.tally(slice.sample), this.tally()];
+    const [own, all] = [this.tally(slice.sample), this.fairTally()];
     const counts = slice.results?.counts?.[this.name];
     const countOf = (value: string) => (counts && Object.hasOwn(counts, value) ? counts[value] : undefined);
     const counted = sum(options, ({ value }) => countOf(value) ?? 0);
@@ -204,6 +217,16 @@ export class List extends Dimension {
         count: countOf(value),
       }))
       .sort((a, b) => b.share - a.share);
+  }
+
+  /** The tally of the harvest's sample, less the records of queries that asked for one of the values. */
+  private fairTally(): Map<string, number> {
+    const { sample, sampleQueries } = this.context.client.seen;
+    if (this.fair.from !== sample.length || this.fair.field !== this.field) {
+      const unasked = sample.filter((_, i) => !Object.hasOwn(sampleQueries[i] ?? {}, this.name));
+      this.fair = { from: sample.length, field: this.field, counts: this.tally(unasked) };
+    }
+    return this.fair.counts;
   }
 
   private index(options: readonly Option[]): void {

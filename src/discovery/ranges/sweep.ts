@@ -29,8 +29,9 @@ interface Lane {
   readonly sign: 1 | -1;
   cursor: number;
   readonly end: number;
-  /** Records for each warped unit just behind the cursor. */
+  /** Records expected for each warped unit at the cursor, and by what factor that grows from piece to piece. */
   density?: number;
+  growth?: number;
   /** The last piece that overflowed: where it ended, and what it showed. */
   overflow?: Guide & { readonly end: number; readonly size: number; readonly start: number };
   emptyPieces: number;
@@ -107,9 +108,7 @@ export class Sweep {
         lane.overflow = { start: cursor, end, size, steps, rate: () => steps.length / size };
         continue;
       }
-      const density = Math.max(result.found, 0.2) / this.width(cursor, end);
-      lane.density =
-        result.found === 0 ? density : density ** (1 - sweep.memory) * (lane.density ?? density) ** sweep.memory;
+      noteDensity(lane, result.found, this.width(cursor, end), pieceSize(this.context));
       lane.emptyPieces = result.found === 0 ? lane.emptyPieces + 1 : 0;
       lane.cursor = end + 1;
       this.passed.sampled += countIn(guide.steps, cursor, end);
@@ -174,6 +173,15 @@ export class Sweep {
   private width(low: number, high: number): number {
     return this.bounds.scale.warp(high + 0.5) - this.bounds.scale.warp(low - 0.5);
   }
+}
+
+/** Holt's smoothing, on a logarithmic scale. Only a well-filled piece tells of a trend. */
+function noteDensity(lane: Lane, found: number, width: number, target: number): void {
+  const density = Math.max(found, 0.2) / width;
+  const surprise = found === 0 || !lane.density ? 1 : density / lane.density;
+  const isTelling = lane.growth !== undefined && found >= target * sweep.telling;
+  lane.growth = isTelling ? (lane.growth ?? 1) ** sweep.damping * surprise ** sweep.trend : 1;
+  lane.density = (density / surprise ** sweep.memory) * lane.growth;
 }
 
 /** The last whole number from `low` to `high` for which `holds` does, where it holds up to some point; else `low`. */
