@@ -1,4 +1,4 @@
-import type { Answer, NoAnswer, ResultPage } from '../extract/answer.js';
+import type { Answer, FoundRecord, NoAnswer, ResultPage } from '../extract/answer.js';
 import { type Option, type Query, queryKey } from '../forms/model.js';
 import { keyOf } from './keys.js';
 import type { Limits } from './limits.js';
@@ -83,6 +83,20 @@ export class Client {
     const results = new Results(query);
     yield* this.send(results, enough, { repeat: 'again' });
     return results;
+  }
+
+  /** One later page, where it can be had by itself. It is only looked at: nothing is learned or counted from it. */
+  *pageOf(query: Query, number: number): Task<readonly FoundRecord[]> {
+    let records: readonly FoundRecord[] = [];
+    yield {
+      ask: { kind: 'search', query, fromPage: number, skips: true },
+      take(answer) {
+        if (answer.kind === 'page') records = answer.records;
+        return false;
+      },
+      cancelled: () => this.halted !== undefined,
+    };
+    return records;
   }
 
   resultsOf(query: Query): Results | undefined {

@@ -13,6 +13,8 @@ export interface SearchAsk {
    * records, so an empty answer to it is a fault.
    */
   readonly repeat?: 'again' | 'control';
+  /** Only that page is wanted. It is refused where the pages before it would have to be requested too. */
+  readonly skips?: boolean;
   /** Wait first, for as long as after this many failures in a row. */
   readonly pause?: number;
 }

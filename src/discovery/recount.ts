@@ -5,6 +5,7 @@ import { Box } from './dimensions/box.js';
 import type { Dimension, Part } from './dimensions/dimension.js';
 import { List } from './dimensions/list.js';
 import { Order } from './dimensions/order.js';
+import { endsInPlace } from './alphabetical.js';
 import { KeySet } from './keys.js';
 import type { Results } from './results.js';
 import type { Counted, Slice } from './slice.js';
@@ -131,7 +132,11 @@ class Check {
     const [last, secondLast] = own.ended ? own.lastPage.toReversed() : [];
     const mirrors = ({ firstPage }: Results): boolean =>
       last !== undefined && firstPage[0] === last && firstPage[1] === secondLast;
-    const answer = yield* this.read(values, (read) => mirrors(read) || (read !== own && read.isLike(own)));
+    const isSettled = (read: Results): boolean => mirrors(read) || (read !== own && read.isLike(own));
+    const begun = yield* this.read(values, () => true);
+    if (!begun.exceeds(slice.records) && !isSettled(begun) && (yield* endsInPlace(begun, own, this.context)))
+      return 'strong';
+    const answer = yield* this.read(values, isSettled);
     if (answer.exceeds(slice.records)) return 'more';
     const endsAlike = answer !== own && own.ended && answer.lastPage.at(-1) === last;
     return mirrors(answer) || (answer.keys.size === slice.found && !endsAlike) ? 'strong' : 'unfinished';

@@ -8,6 +8,7 @@ import { announcesNext, nextRequest } from '../recipe/request.js';
 import { needsBrowser } from './faults.js';
 import type { Received, ResultPages } from './pages.js';
 import type { Session } from './session.js';
+import type { Stride } from './stride.js';
 import type { Delivery, Transport } from './transport.js';
 
 /** The way from one page to the next. */
@@ -62,6 +63,8 @@ export async function turnPage(
 export class Paging {
   /** The numbers of records after which the site has been seen to end a list that its total says is longer. */
   readonly ends = new Set<number>();
+  /** Null once the site has shown that it has none, or does not honour it. */
+  stride?: Stride | null;
   /** The length of the shortest page that had a next one. */
   private fullPage?: number;
   private repairs = 0;

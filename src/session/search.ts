@@ -1,6 +1,6 @@
 import type { Answer, ResultPage } from '../extract/answer.js';
 import { requestOf } from '../extract/pager/kinds/index.js';
-import type { Query } from '../forms/model.js';
+import type { Query, Submission } from '../forms/model.js';
 import { fromStored, toStored } from '../recipe/request.js';
 import { parseJson, spell, valueAt } from '../recipe/slots.js';
 import { type EmptyPages, unrecognised } from './empty.js';
@@ -8,6 +8,7 @@ import { Fault, needsBrowser } from './faults.js';
 import { idsOf, type Received, type ResultPages } from './pages.js';
 import { type Onward, type Paging, turnPage } from './paging.js';
 import type { Session } from './session.js';
+import { Stride } from './stride.js';
 
 /** How often an empty page is asked for again while the site answers nothing at all. */
 const QUIET_ROUNDS = 8;
@@ -19,6 +20,8 @@ export interface Bookmark {
   readonly cursor?: string;
   /** The records on the earlier pages. */
   readonly read?: number;
+  /** The earlier pages are not wanted. It is refused unless they can be skipped. */
+  readonly skips?: boolean;
 }
 
 /** What all searches of one site share. */
@@ -85,6 +88,8 @@ export class Search {
     if (this.previous) return this.turn(this.previous, this.number);
     const resumed = await this.resume();
     if (resumed[0]?.records.length) return resumed;
+    // Pages that a cursor has spared must now be read, or their records would not be counted.
+    const maySkip = this.skipped === 0;
     this.skipped = 0;
     let pages = await this.site.firstPage(this.session, this.query, this.address);
     for (let number = 1; number < this.number; number++) {
@@ -92,9 +97,37 @@ export class Search {
       if (!received?.records.length) throw new Fault('unrecognised', `Page ${number} no longer has its records.`);
       this.note(received);
       this.last = this.previous = await this.positionAt(received, ahead, number);
+      const skipped = number === 1 && maySkip && (await this.skipFrom(this.previous));
+      if (skipped) return skipped;
       pages = await this.turn(this.previous, number + 1);
     }
     return pages;
+  }
+
+  /** Goes straight from the first page to the wanted one. Undefined if there is no such way. */
+  private async skipFrom(first: Position): Promise<Received[] | undefined> {
+    const { paging, pages } = this.site;
+    const second = this.number > 2 ? this.requestAfter(first) : undefined;
+    const request = second && paging.stride?.to(this.number, second);
+    if (!request) return undefined;
+    const { stride } = paging;
+    // It stays off if this throws. A site that ignores the number answers with a page that has been read.
+    paging.stride = null;
+    const read = pages.read(await this.session.http.move({ kind: 'request', request }), this.query, this.number);
+    if (!read[0]?.records.length || read[0].records.some(({ id }) => this.seen.has(id)))
+      throw new Fault('session-lost', `Page ${this.number} cannot be had by its number.`);
+    paging.stride = stride;
+    return read;
+  }
+
+  private requestAfter({ onward, ahead }: Position): Submission | undefined {
+    return onward && ahead.length === 0 && this.session.overHttp ? requestOf(onward.move) : undefined;
+  }
+
+  private noteStride(before: Position, position: Position): void {
+    const [request, next] = [before, position].map((each) => this.requestAfter(each));
+    if (request && next)
+      this.site.paging.stride = Stride.between(request, next, this.number, before.received.records.length) ?? null;
   }
 
   private async resume(): Promise<Received[]> {
@@ -143,6 +176,7 @@ export class Search {
     if (number === 1) this.first = received;
     this.note(received);
     const position = await this.positionAt(received, ahead, number);
+    if (last && this.site.paging.stride === undefined) this.noteStride(last, position);
     const more = records.length > 0 && (position.onward !== undefined || position.ahead.length > 0);
     const { request } = position.onward ?? {};
     this.cursor = request && position.ahead.length === 0 ? JSON.stringify(toStored(request)) : undefined;

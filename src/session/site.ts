@@ -101,9 +101,13 @@ export class Site implements SearchContext {
 
   /** Each page is requested when it is pulled. Faults are retried inside; only `RunStopped` is thrown. */
   async *search(query: Query, from: Bookmark = { page: 1 }): AsyncGenerator<Answer> {
+    if (from.skips && !(this.paging.stride && this.parts.replay.works)) {
+      yield { kind: 'refused', reason: 'Its pages can only be had in order.' };
+      return;
+    }
     const session = this.take();
     try {
-      const isResumed = from.cursor !== undefined;
+      const isResumed = from.cursor !== undefined || from.skips;
       const answers = this.answerTo(session, query, isResumed ? from : { page: 1 });
       for await (const answer of answers) {
         if (answer.kind !== 'page' || answer.number >= from.page) yield answer;
