@@ -35,7 +35,7 @@ export class Defaults {
 
   /** Other values that may still show more. Two defaults may hide the same records, so some are combined. */
   get alternatives(): Query[] {
-    const idle = this.idle.reduce<Query>((all, values) => ({ ...all, ...values }), {});
+    const idle = this.idle.reduceRight<Query>((all, values) => ({ ...all, ...values }), {});
     const combined = this.idle.length === 0 ? [] : [idle, ...this.emptying.map((values) => ({ ...idle, ...values }))];
     return [...this.others, ...combined];
   }
@@ -198,7 +198,9 @@ export class Defaults {
       );
       const alike = usual?.isLike(answer);
       this.others.push(widens ? held : values);
-      if (alike) this.idle.push(widens ? held : values);
+      // In an unstable order, the same records do not give the same first page.
+      const overlaps = answer.firstPage.some((key) => usual?.keys.has(key));
+      if (alike || (overlaps && !sized)) this.idle.push(widens ? held : values);
       if (answer.empty) this.emptying.push(values);
       if (context.inputNamed(name)?.kind === 'checkbox') {
         const evidence = sized

@@ -29,7 +29,8 @@ interface Thread {
   readonly onEnd: () => void;
 }
 
-type Waiting<Wait> = Wait & { readonly thread: Thread };
+/** `since` orders waits by when they began. */
+type Waiting<Wait> = Wait & { readonly thread: Thread; readonly since: number };
 
 /** Runs tasks side by side. The same calls in the same order give the same asks. */
 export class Scheduler implements Asker {
@@ -38,6 +39,7 @@ export class Scheduler implements Asker {
   private readonly open = new Map<Ask, Waiting<Request>>();
   private readonly blocked: Waiting<Condition>[] = [];
   private readonly pools: Waiting<Pool & { running: number }>[] = [];
+  private waits = 0;
 
   constructor(main: Task) {
     this.advance({ task: main, onEnd: () => (this.finished = true) });
@@ -64,10 +66,10 @@ export class Scheduler implements Asker {
 
   private advance(thread: Thread): void {
     for (let step = thread.task.next(); !step.done; step = thread.task.next()) {
-      const wait = step.value;
-      if ('ask' in wait) return void this.ready.push({ ...wait, thread });
-      if ('start' in wait) return void this.pools.push({ ...wait, thread, running: 0 });
-      if (!wait.until()) return void this.blocked.push({ ...wait, thread });
+      const wait = { ...step.value, thread, since: ++this.waits };
+      if ('ask' in wait) return void this.ready.push(wait);
+      if ('start' in wait) return void this.pools.push({ ...wait, running: 0 });
+      if (!wait.until()) return void this.blocked.push(wait);
     }
     thread.onEnd();
   }
@@ -78,9 +80,8 @@ export class Scheduler implements Asker {
       const cancelled = this.ready.at(-1)?.cancelled() ? this.ready.pop() : undefined;
       if (cancelled) this.advance(cancelled.thread);
       else if (this.unblock(({ until }) => until())) continue;
-      else if (this.ready.length > 0) return;
       else if (this.startTask()) continue;
-      else if (this.open.size > 0 || !this.unblock(({ orIdle = false }) => orIdle)) return;
+      else if (this.ready.length > 0 || this.open.size > 0 || !this.unblock(({ orIdle = false }) => orIdle)) return;
     }
   }
 
@@ -91,9 +92,14 @@ export class Scheduler implements Asker {
     return unblocked !== undefined;
   }
 
-  /** The newest pool goes first: slices then finish early, which frees their samples and sharpens later estimates. */
+  /**
+   * The newest pool goes first, also before an older ask that is ready. Slices then finish early, which frees their
+   * samples, sharpens later estimates, and spares a form with dependent lists from being set back and forth.
+   */
   private startTask(): boolean {
+    const next = this.ready.at(-1)?.since ?? 0;
     for (const pool of this.pools.toReversed()) {
+      if (pool.since < next) break;
       const task = pool.start(pool.running);
       if (task) {
         pool.running++;

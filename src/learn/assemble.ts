@@ -1,6 +1,7 @@
 import { textAround } from '../forms/page-form.js';
 import { patternKey, type Settings } from '../recipe/bindings/index.js';
 import type { Recipe } from '../recipe/recipe.js';
+import { isPosted } from '../session/http.js';
 import type { Received } from '../session/pages.js';
 import { Site } from '../session/site.js';
 import type { Delivery } from '../session/transport.js';
@@ -20,10 +21,12 @@ import type { LearnedList, Trial } from './trials.js';
 export function siteOf(draft: Draft, recipe: Recipe, sample: Delivery): Site {
   const { access, replay, session, blank, options } = draft;
   let askedNonsense = recipe.layout.list.kind === 'answer';
+  // Each further session would have to post every parent list back for itself.
+  const postsBack = recipe.request.by === 'form' && isPosted(blank) && recipe.inputs.some(({ dependsOn }) => dependsOn);
   return new Site({
     ...{ access, recipe, replay, session, sample },
     blank: { page: blank.page, text: textAround(blank) },
-    capacity: options.concurrency,
+    capacity: postsBack ? 1 : options.concurrency,
     repairs: (site) => ({
       pager: (...rest) => learnPager(draft, site, ...rest),
       async empty(own) {

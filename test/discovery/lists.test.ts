@@ -180,3 +180,11 @@ test('a repeat does not count round slices again when they are below the known c
   expect(result).toMatchObject({ missing: 0, coverage: { verdict: 'complete' } });
   expect(result.requests).toBeLessThan(115);
 });
+
+test('the parts of a slice are all asked before the next slice is begun', () => {
+  const widgets = [list('region', { required: true }), dependent('town', 'region', { required: true })];
+  const { asks } = harvest(simulate(records, widgets), { concurrency: 1 });
+  const regions = asks.flatMap(({ query, repeat }) => (!repeat && query.region) || []);
+  const changes = regions.filter((region, i) => region !== regions[i - 1]);
+  expect(changes.length).toBeLessThanOrEqual(new Set(regions).size + 1);
+});

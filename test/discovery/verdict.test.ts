@@ -8,7 +8,7 @@ import { checkbox, decoy, list, period, range, sorter, tabs, words } from './wid
 /** Sites on which test/bench/verdicts.mjs has found a fault. */
 const HARD = [
   1171, 4873, 22685, 24458, 29216, 51163, 51345, 51760, 57323, 63705, 75298, 77026, 81181, 81873, 84665, 408664, 412747,
-  412776, 430408, 432931,
+  412776, 430408, 432931, 718811,
 ];
 const SEEDS = [...Array.from({ length: 20 }, (_, i) => i + 1), ...HARD];
 const live = ({ archived }) => !archived;
@@ -133,5 +133,34 @@ describe('the audit', () => {
     const arrange = (matches, { region }) => (region === 'v2' ? matches.slice(1) : matches);
     const site = simulate(records, [list('region')], { cap: 100, totals: 'none', counted: ['region'], arrange });
     expect(harvest(site).gaps).toContainEqual(expect.objectContaining({ query: { region: 'v2' }, hidden: 1 }));
+  });
+});
+
+describe('a round count beside an alphabetical order', () => {
+  const byName = () => ({
+    inputs: sorter('Sort by', ['Relevance', 'Name'])().inputs,
+    order: (query) => (query['Sort by'] === 'v2' ? (a, b) => (a.title < b.title ? -1 : 1) : undefined),
+  });
+  const rules = { cap: 300, totals: 'clamped' };
+
+  test('is checked on the last page of that order', () => {
+    const result = harvest(simulate(database(300), [byName], rules));
+    expect(result).toMatchObject(COMPLETE);
+    expect(result.requests).toBeLessThan(30 + 5);
+  });
+
+  test('is read through where that page cannot be had by itself', () => {
+    const site = simulate(database(300), [byName], rules);
+    const open = (ask) => (ask.skips ? () => ({ kind: 'refused', reason: 'In order only.' }) : site.open(ask));
+    const result = harvest({ ...site, open });
+    expect(result).toMatchObject(COMPLETE);
+    expect(result.requests).toBeGreaterThan(60);
+  });
+
+  test('shows even one record beyond the cap', () => {
+    for (let seed = 1; seed <= 30; seed++) {
+      const { missing, coverage } = harvest(simulate(database(301, seed), [byName], rules));
+      expect(missing === 0 || coverage.verdict !== 'complete').toBe(true);
+    }
   });
 });
