@@ -24,7 +24,8 @@ export function combine(assessments: readonly Assessment[]): Assessment {
   return {
     proven: assessments.every(({ proven }) => proven),
     empties: assessments.flatMap(({ empties }) => empties),
-    gaps: assessments.flatMap(({ gaps }) => gaps),
+    // The slices that are left to keywords share their gaps.
+    gaps: [...new Set(assessments.flatMap(({ gaps }) => gaps))],
     unseen: plus(assessments.map(({ unseen }) => unseen)),
     mined: assessments.some(({ mined }) => mined),
   };

@@ -36,6 +36,7 @@ export class SizeEstimate {
     const late = this.late(this.finds);
     if (missing !== undefined && missing <= allowed) return true;
     if (this.goal >= 1 || this.sample.size === 0) return false;
+    if (this.pages >= stopping.barren && late === 0) return true;
     if (this.pages >= stopping.givingUp.pages && late <= allowed * stopping.givingUp.lateFinds) return true;
     if (missing !== undefined || this.pages < stopping.atGoal.pages || late > allowed * stopping.atGoal.lateFinds)
       return false;

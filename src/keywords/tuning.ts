@@ -29,6 +29,7 @@ export const MINING = {
   syntax: { stemmingProofs: 2, probeSources: 50, probeAfter: 100, partLength: 4 },
   stopping: {
     atGoal: { pages: 60, lateFinds: 1.5 },
+    barren: 200,
     givingUp: { pages: 600, lateFinds: 0.5 },
     afterPaid: 0.7,
     noveltyBias: 2,

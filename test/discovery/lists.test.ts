@@ -188,3 +188,11 @@ test('the parts of a slice are all asked before the next slice is begun', () => 
   const changes = regions.filter((region, i) => region !== regions[i - 1]);
   expect(changes.length).toBeLessThanOrEqual(new Set(regions).size + 1);
 });
+
+test("the records of one value, read to find the cap, do not make that value seem most of the site's", () => {
+  const parts = ({ asks }) => new Set(asks.flatMap(({ query }) => query.category ?? [])).size;
+  for (const seed of [1, 2, 3, 4, 5, 6]) {
+    const result = harvest(simulate(database(603, seed, { categories: 60 }), facets, { cap: 120 }));
+    expect([result.missing, parts(result) < 10]).toEqual([0, true]);
+  }
+});

@@ -72,6 +72,17 @@ describe.each(Object.entries(SHAPES))('in %s', (_, shape) => {
     expect(recordsIn(reader, page)).toHaveLength(some.length);
   });
 
+  test('so is one that stands alone in a list just above its own', () => {
+    const draw: Draw = (rows) => shape(rows, ['name', 'town', 'fee', 'since']);
+    const page = `<div>${draw(some.slice(0, 1))}</div><div>${draw(some)}</div>`;
+    expect(
+      recordsIn(
+        readerFor((rows) => `<div>${draw(rows)}</div>`),
+        page,
+      ),
+    ).toHaveLength(some.length);
+  });
+
   test('two equal rows are two records, in every harvest', () => {
     const draw: Draw = (rows) => shape(rows, ['name', 'town', 'fee', 'since']);
     const reader = readerFor(draw);

@@ -8,7 +8,7 @@ const links = (...numbers: number[]) => numbers.map((number) => link(number)).jo
 const next = (body: string, number?: number, path?: string) => findNext(pageWith(body, path), number);
 
 test.each([
-  ...'Next|Next ›|next 20|Next page »|Weiter|Nächste Seite|Page suivante|Siguiente|Próxima|Volgende|Następna|Следующая|下一页|次へ|다음|التالي'.split(
+  ...'Next|Next ›|next 20|Next page »|Weiter|Nächste Seite|Nächste Seite (Müller-Lüdenscheidt, Wilhelm Friedrich)|Page suivante|Siguiente|Próxima|Volgende|Następna|Следующая|下一页|次へ|다음|التالي'.split(
     '|',
   ),
   ...'Load more|Show 20 more results|Mehr laden|Показать ещё|加载更多|もっと見る'.split('|'),
@@ -34,6 +34,7 @@ describe('the next page', () => {
     ['a spoken label', '<button id="x" aria-label="Go to next page"><svg></svg></button>'],
     ["a picture's text", '<a id="x" href="?o=10"><img src="r.gif" alt="Next"></a>'],
     ["an icon's name", '<div class="pagination"><a id="x" href="?o=10"><i class="icon-next"></i></a></div>'],
+    ['an arrow before the same one twice', `<div>${link('→', '?n=20', 'id="x"')} ${link('→→', '?n=90')}</div>`],
     [
       'a single arrow before a double one',
       `<div>${link('‹')} ${link('›', '?start=20', 'id="x"')} ${link('»', '?start=90')}</div>`,

@@ -18,6 +18,13 @@ describe('mining', () => {
     expect(high! / low!).toBeLessThan(1.15);
   });
 
+  it('does not go on for long once one word has returned a small database whole', () => {
+    const small = itemsOf(400).map((item) => ({ ...item, words: [...item.words, 'common'] }));
+    const { share, requests } = harvest({ items: small }, { seeds: { q: ['common'] } });
+    expect(share).toBe(1);
+    expect(requests).toBeLessThan(300);
+  });
+
   it('stops earlier for a lower goal', () => {
     const early = harvest({ items, totals: true }, { coverage: 0.7 });
     expect(early.share).toBeGreaterThan(0.65);

@@ -25,7 +25,14 @@ export class Keyword extends Box {
   /** Whether it stopped at its goal, with words still unasked. */
   stoppedAtGoal = false;
   private readonly waiting: Slice[] = [];
-  private readonly gaps: Gap[] = [];
+  private readonly gaps: Gap[] = [
+    {
+      query: {},
+      outcome: 'unchecked',
+      reason: `words in ${this.context.labelOf(this.name)} cannot be shown to reach every record`,
+      hidden: null,
+    },
+  ];
   private readonly cutWords: Slice[] = [];
   private scopes: Slice[] = [];
   private miner: Miner | undefined;
@@ -205,11 +212,8 @@ export class Keyword extends Box {
   private assess(slice: Slice): Assessment {
     const { low, estimate, high } = this.miner?.unseen() ?? UNBOUNDED;
     const part = (slice.found + 1) / sum(this.scopes, ({ found }) => found + 1);
-    const reason = `words in ${this.context.labelOf(this.name)} cannot be shown to reach every record`;
-    const doubt: Gap = { query: {}, outcome: 'unchecked', reason, hidden: null };
     const unseen = { low: low * part, estimate: estimate * part, high: high * part };
-    const isFirst = slice === this.scopes.find((scope) => !isDone(scope, this.context));
-    return { ...unproven(unseen, isFirst ? [doubt, ...this.gaps] : []), mined: true };
+    return { ...unproven(unseen, this.gaps), mined: true };
   }
 
   /** A wildcard in the box makes way for the words. */

@@ -76,10 +76,12 @@ function withoutFeatured(groups: readonly Group[]): Match[] {
   const printOf = ({ values }: Match): string => values.map(({ value }) => value).join('\n');
   const main = best(groups, ({ matches, isFurther }) => (isFurther ? 0 : matches.length))?.matches ?? [];
   const listed = new Set(main.map(printOf));
-  return groups.flatMap(({ matches, isFurther }) => {
+  const mainAt = groups.findIndex(({ matches }) => matches === main);
+  return groups.flatMap(({ matches, isFurther }, at) => {
     const own = matches.filter((match) => !listed.has(printOf(match)));
-    // The rows of a grid are groups too, and twins may stand in two of them.
-    const isExcerpt = own.length === 0 && matches.length < main.length && new Set(matches.map(printOf)).size > 1;
+    // The rows of a grid are groups too, and twins may stand in two of them. Only its last row is short.
+    const isNoRow = at < mainAt || new Set(matches.map(printOf)).size > 1;
+    const isExcerpt = own.length === 0 && matches.length < main.length && isNoRow;
     return matches !== main && (isFurther || isExcerpt) ? own : matches;
   });
 }

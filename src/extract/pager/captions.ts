@@ -19,7 +19,7 @@ const WORDED: readonly (readonly [Step, Wording])[] = [
 
 const SIGNS: readonly (readonly [Step, RegExp])[] = [
   ['arrow', /^(?:-*>|[›→▶►▸❯〉⟩＞➔➜⇒]|(?:chevron|keyboard_arrow)_right|navigate_next|arrow_forward)$/],
-  ['far', /^(?:>>+|[»≫》⟫]|››)$/],
+  ['far', /^(?:>>+|[»≫》⟫]|([›→▶►▸❯])\1)$/],
   ['gap', /^(?:\.{2,}|…|•••)$/],
   ['back', /^(?:\|?[<‹←◀◄❮〈⟨＜«≪《]+-*)$/],
   ['last', /^[>›»]+\|$/],
@@ -40,7 +40,11 @@ export function numbersIn(caption: string): { from: number; to: number } | undef
 const known = new Map<string, Step | undefined>();
 const MOST_KNOWN = 4000;
 
-export function stepOf(caption: string): Step | undefined {
+/** Some pagers say in brackets what the page begins with: "Next page (Marlowe)". */
+const ASIDE = /(?<=\p{L}) ?[(（].{1,200}[)）]$/u;
+
+export function stepOf(whole: string): Step | undefined {
+  const caption = whole.replace(ASIDE, '');
   if (caption === '' || caption.length > LONGEST_CAPTION) return undefined;
   if (!known.has(caption)) {
     if (known.size >= MOST_KNOWN) known.clear();
