@@ -1,11 +1,11 @@
 import { sum } from '../collections.js';
 import type { Query } from '../forms/model.js';
+import { endsInPlace } from './alphabetical.js';
 import type { Context } from './context.js';
 import { Box } from './dimensions/box.js';
 import type { Dimension, Part } from './dimensions/dimension.js';
 import { List } from './dimensions/list.js';
 import { Order } from './dimensions/order.js';
-import { endsInPlace } from './alphabetical.js';
 import { KeySet } from './keys.js';
 import type { Results } from './results.js';
 import type { Counted, Slice } from './slice.js';

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Fault, unlessFault } from '../session/faults.js';
 import { itemsOf } from '../extract/items.js';
 import { movesOn } from '../extract/pager/address.js';
-import { nextMove, requestOf, pagerCandidates } from '../extract/pager/kinds/index.js';
+import { nextMove, pagerCandidates, requestOf } from '../extract/pager/kinds/index.js';
 import { type Query, queryKey, type Submission } from '../forms/model.js';
 import { settingsFor } from '../recipe/bindings/index.js';
 import type { Candidate } from '../recipe/decision.js';

@@ -5,19 +5,14 @@ import { childElements } from './dom.js';
 
 const SHORTEST_PIECE = 400;
 const MOST_PIECES = 16;
-/** A list's options differ from page to page in the one that is selected, so they are found by their tags. */
-const OPTIONS = /(?:<option\b[^<>]*>[^<]*(?:<\/option>\s*)?){10,}/g;
 
 /**
  * The markup that a site's pages share byte for byte: head, menus, footer. It is most of a typical page, and finding
  * it again costs a small part of parsing it.
  */
 export class Boilerplate {
-  private constructor(
-    /** In document order. Each is the whole content of one element, so the tree around it stays as it was. */
-    private readonly pieces: readonly string[],
-    private readonly hasOptions = false,
-  ) {}
+  /** In document order. Each is the whole content of one element, so the tree around it stays as it was. */
+  private constructor(private readonly pieces: readonly string[]) {}
 
   /** What `one` shares with `other`, less the pieces without which it no longer `readsTheSame`. */
   static sharedBy(one: string, other: string, readsTheSame: (lighter: string) => boolean): Boilerplate {
@@ -34,11 +29,10 @@ export class Boilerplate {
     const isSafe = (some: string[]) => readsTheSame(new Boilerplate(some).removeFrom(one));
     if (!isSafe(pieces))
       pieces = pieces.reduce<string[]>((safe, piece) => (isSafe([...safe, piece]) ? [...safe, piece] : safe), []);
-    const withOptions = new Boilerplate(pieces, true);
-    return readsTheSame(withOptions.removeFrom(one)) ? withOptions : new Boilerplate(pieces);
+    return new Boilerplate(pieces);
   }
 
-  removeFrom(html: string, { keepOptions = false } = {}): string {
+  removeFrom(html: string): string {
     let [lighter, from] = ['', 0];
     for (const piece of this.pieces) {
       const at = html.indexOf(piece, from);
@@ -46,7 +40,6 @@ export class Boilerplate {
       lighter += html.slice(from, at);
       from = at + piece.length;
     }
-    lighter += html.slice(from);
-    return this.hasOptions && !keepOptions ? lighter.replace(OPTIONS, '') : lighter;
+    return lighter + html.slice(from);
   }
 }

@@ -95,9 +95,7 @@ export class ResultPages {
       view: { kind: 'html', page } as const,
     });
     if (!(document instanceof Fetched)) return readIn(document.page);
-    // The options on a first page may have counts beside them.
-    const lighter = this.boilerplate?.removeFrom(document.html, { keepOptions: number === 1 });
-    const skimmed = lighter && readIn(document.parse(lighter));
+    const skimmed = this.boilerplate && readIn(document.parse(this.boilerplate.removeFrom(document.html)));
     // Otherwise the page is read whole: the reason why it lists no records may be anywhere in it.
     if (skimmed && (skimmed.records.length > 1 || skimmed.says === 'nothing-found')) return skimmed;
     const whole = readIn(document.page);

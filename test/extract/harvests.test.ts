@@ -72,17 +72,6 @@ describe.each(Object.entries(SHAPES))('in %s', (_, shape) => {
     expect(recordsIn(reader, page)).toHaveLength(some.length);
   });
 
-  test('so is one that stands alone in a list just above its own', () => {
-    const draw: Draw = (rows) => shape(rows, ['name', 'town', 'fee', 'since']);
-    const page = `<div>${draw(some.slice(0, 1))}</div><div>${draw(some)}</div>`;
-    expect(
-      recordsIn(
-        readerFor((rows) => `<div>${draw(rows)}</div>`),
-        page,
-      ),
-    ).toHaveLength(some.length);
-  });
-
   test('two equal rows are two records, in every harvest', () => {
     const draw: Draw = (rows) => shape(rows, ['name', 'town', 'fee', 'since']);
     const reader = readerFor(draw);
@@ -193,4 +182,14 @@ test.each<[string, string, (firm: Firm) => string]>([
   const fieldsWith = (custom = {}) => recordsIn(readerFor(draw, {}, { custom }), draw(firms))[0]?.fields;
   expect(fieldsWith()).toEqual({ Firma: 'Alder Joinery', Ort: 'Ayr' });
   expect(fieldsWith({ action: 'a:first-child@href' })).toHaveProperty('action');
+});
+
+test('a record alone in a list above its own is one record, unless its link shows another', () => {
+  const item = ({ name, town }: Firm, path: string) => `<li><a href="/firm/${path}">${name}</a><p>${town}</p></li>`;
+  const draw: Draw = (rows) => `<ul class="hits">${each(rows, (firm) => item(firm, firm.code))}</ul>`;
+  const some = firms.slice(0, 12);
+  const under = (path: string) =>
+    recordsIn(readerFor(draw), `<ul class="hits">${item(some[0]!, path)}</ul>${draw(some)}`);
+  expect(under(some[0]!.code)).toHaveLength(12);
+  expect(under(firms[20]!.code)).toHaveLength(13);
 });

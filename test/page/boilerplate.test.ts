@@ -19,13 +19,3 @@ test('leaves a piece that differs in any byte', () => {
   const menu = links('menu').replace('menu 7', 'Menu 7');
   expect(boilerplate.removeFrom(page('', menu))).toContain(menu);
 });
-
-test("drops a long list's options, whichever is selected, unless a reading depends on them", () => {
-  const options = (chosen: number) =>
-    Array.from({ length: 12 }, (_, i) => `<option${i === chosen ? ' selected' : ''}>${i}</option>`).join('');
-  const [one, two, three] = [1, 2, 3].map((chosen) => `<select>${options(chosen)}</select>`);
-  const boilerplate = Boilerplate.sharedBy(one, two, () => true);
-  expect(boilerplate.removeFrom(three)).toBe('<select></select>');
-  expect(boilerplate.removeFrom(three, { keepOptions: true })).toBe(three);
-  expect(Boilerplate.sharedBy(one, two, (html) => html.includes('selected')).removeFrom(three)).toBe(three);
-});

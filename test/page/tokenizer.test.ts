@@ -63,7 +63,9 @@ const markup = fc
 
 test("any markup gives the tree that parse5's own tokenizer gives", () => {
   fc.assert(
-    fc.property(markup, (html) => void expect(quickly(html)).toBe(serialize(parse(html)))),
+    fc.property(markup, (html) => {
+      expect(quickly(html)).toBe(serialize(parse(html)));
+    }),
     { seed: 1, numRuns: 3000 },
   );
 });

@@ -34,7 +34,7 @@ export class List extends Dimension {
   private readonly values = new Map<string, string>();
   private guessed: { field?: string; from: number } = { from: 0 };
 
-  private fair: { field?: string; from: number; counts: Map<string, number> } = { from: 0, counts: new Map() };
+  private fair: { field?: string; read: number; counts: Map<string, number> } = { read: 0, counts: new Map() };
 
   constructor(input: Input, context: Context) {
     super(input, context);
@@ -222,11 +222,12 @@ export class List extends Dimension {
   /** The tally of the harvest's sample, less the records of queries that asked for one of the values. */
   private fairTally(): Map<string, number> {
     const { sample, sampleQueries } = this.context.client.seen;
-    if (this.fair.from !== sample.length || this.fair.field !== this.field) {
-      const unasked = sample.filter((_, i) => !Object.hasOwn(sampleQueries[i] ?? {}, this.name));
-      this.fair = { from: sample.length, field: this.field, counts: this.tally(unasked) };
-    }
-    return this.fair.counts;
+    if (this.fair.field !== this.field) this.fair = { field: this.field, read: 0, counts: new Map() };
+    const { read, counts } = this.fair;
+    const unasked = sample.slice(read).filter((_, i) => !Object.hasOwn(sampleQueries[read + i] ?? {}, this.name));
+    for (const [value, count] of this.tally(unasked)) counts.set(value, count + (counts.get(value) ?? 0));
+    this.fair.read = sample.length;
+    return counts;
   }
 
   private index(options: readonly Option[]): void {

@@ -179,8 +179,8 @@ export class Sweep {
 function noteDensity(lane: Lane, found: number, width: number, target: number): void {
   const density = Math.max(found, 0.2) / width;
   const surprise = found === 0 || !lane.density ? 1 : density / lane.density;
-  const isTelling = lane.growth !== undefined && found >= target * sweep.telling;
-  lane.growth = isTelling ? (lane.growth ?? 1) ** sweep.damping * surprise ** sweep.trend : 1;
+  const { growth } = lane;
+  lane.growth = growth && found >= target * sweep.telling ? growth ** sweep.damping * surprise ** sweep.trend : 1;
   lane.density = (density / surprise ** sweep.memory) * lane.growth;
 }
 

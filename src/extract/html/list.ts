@@ -76,12 +76,15 @@ function withoutFeatured(groups: readonly Group[]): Match[] {
   const printOf = ({ values }: Match): string => values.map(({ value }) => value).join('\n');
   const main = best(groups, ({ matches, isFurther }) => (isFurther ? 0 : matches.length))?.matches ?? [];
   const listed = new Set(main.map(printOf));
+  const linksOf = ({ links }: Match): string => [...links.values()].join('\n');
+  const isLinkedInMain = (match: Match): boolean =>
+    match.links.size > 0 && main.some((other) => linksOf(other) === linksOf(match));
   const mainAt = groups.findIndex(({ matches }) => matches === main);
   return groups.flatMap(({ matches, isFurther }, at) => {
     const own = matches.filter((match) => !listed.has(printOf(match)));
-    // The rows of a grid are groups too, and twins may stand in two of them. Only its last row is short.
-    const isNoRow = at < mainAt || new Set(matches.map(printOf)).size > 1;
-    const isExcerpt = own.length === 0 && matches.length < main.length && isNoRow;
+    // Twins may stand in two rows of a grid, or under two headings. But not above a longer row, with the same links.
+    const isNoTwin = new Set(matches.map(printOf)).size > 1 || (at < mainAt && matches.every(isLinkedInMain));
+    const isExcerpt = own.length === 0 && matches.length < main.length && isNoTwin;
     return matches !== main && (isFurther || isExcerpt) ? own : matches;
   });
 }
