@@ -1,3 +1,4 @@
+import type { Element } from 'domhandler';
 import { DeeptrawlError, RequestFailed } from '../errors.js';
 import { findNext } from '../extract/pager/find.js';
 import { looksLikeResults } from '../extract/reader.js';
@@ -5,7 +6,7 @@ import { formLeftAlone } from '../forms/find.js';
 import { inPageFrame } from '../forms/loose.js';
 import { findTermsAcceptance } from '../forms/obstacles.js';
 import { chosenForm, languageOf, type PageForm } from '../forms/page-form.js';
-import { closest } from '../page/dom.js';
+import { closest, findElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import { bindInputs } from '../recipe/bindings/index.js';
 import { Fetched } from '../session/codecs.js';
@@ -46,14 +47,20 @@ export function listingOn(page: Page, effects?: Effects): { isListing: boolean; 
   return { isListing: paged || records >= TUNING.listing.records, paged };
 }
 
+const isMain = ({ name, attribs }: Element): boolean => name === 'main' || attribs.role === 'main';
+
+const isOutsideContent = (box: Element, { root }: Page): boolean =>
+  inPageFrame(box) ||
+  closest(box, ({ name }) => name === 'nav') !== undefined ||
+  (findElement(root, isMain) !== undefined && !closest(box, isMain));
+
 /** The page's search form, or else the page itself if it lists records. */
 function formOrListing(access: Access, { known }: LearnOptions, page: Page, effects?: Effects): PageForm | undefined {
   const hadForm = known?.layout !== undefined && !known.form?.listing;
   const [found, selector] = [chosenForm(page, access), access.formSelector];
   const [box] = found?.controls[0]?.elements ?? [];
   // The box in a site's header searches the whole site. One who names an inner page with a long list wants that list.
-  const isSiteWide =
-    box && found?.controls.length === 1 && (inPageFrame(box) || closest(box, ({ name }) => name === 'nav'));
+  const isSiteWide = box && found?.controls.length === 1 && isOutsideContent(box, page);
   const yields =
     !selector && !hadForm && isSiteWide && new URL(page.url).pathname !== '/' && listingOn(page, effects).paged;
   if (found && !yields) return { page, found, controls: found.controls };

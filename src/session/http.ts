@@ -143,11 +143,11 @@ export class HttpTransport implements Transport {
     return { ...Object.fromEntries(own.map(({ name, initial }) => [name, initial])), ...controls };
   }
 
-  private formOn(
-    page: Page,
-    names = this.controls.filter(({ drawn, loose }) => !drawn && !loose).map(({ name }) => name),
-  ) {
-    return findAgain(page, names, this.access);
+  /** A form that scripts draw whole is still found on a page that the browser has handed over. */
+  private formOn(page: Page, names?: readonly string[]) {
+    const own = this.controls.filter(({ loose }) => !loose);
+    const sought = own.every(({ drawn }) => drawn) ? own : own.filter(({ drawn }) => !drawn);
+    return findAgain(page, names ?? sought.map(({ name }) => name), this.access);
   }
 
   /** The session, begun if need be, and led through the earlier forms with these values. */

@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import * as html from '../sites/html-fronts.js';
 import * as script from '../sites/script-fronts.js';
+import { serve } from '../sites/server.js';
 import { answersTo, expectedNames, learn, namesFor, open, recordsIn } from './asking.js';
 
 const QUERIES = [
@@ -140,4 +141,29 @@ test('learning a plain form costs its page, one query and one repeat, and that q
   expect(traffic.requests).toBe(3);
   const pages = await answersTo(site, {});
   expect(traffic.requests).toBe(2 + pages.length);
+});
+
+test('a form that a script draws whole stays in use over HTTP after the browser has handed over', async () => {
+  const drawn = `<div id="box"></div><script>box.innerHTML = ${JSON.stringify(html.searchForm())}</script>`;
+  const { site, server } = await learn((request, response) => {
+    response.setHeader('set-cookie', 'visitor=1');
+    return html.plain(drawn)(request, response);
+  });
+  // The second search gets a session of its own, which begins in the browser.
+  const together = (words: string[]) => Promise.all(words.map((q) => namesFor(site, { q })));
+  await together(['owl', 'tern']);
+  const before = server.requests.length;
+  expect(await together(['grey', 'e'])).toEqual([expectedNames({ q: 'grey' }), expectedNames({ q: 'e' })]);
+  expect(server.requests.slice(before).filter(({ headers }) => 'sec-fetch-mode' in headers)).toEqual([]);
+});
+
+test("a search box outside an inner page's main part is the site's, so the page's own list is read", async () => {
+  const box = '<div><form action="/site-search"><input name="s" type="search"><button>Search</button></form></div>';
+  const server = await serve(
+    ({ params }) => `<!doctype html>${box}<div role="main">${html.linkedResults(params)}</div>`,
+  );
+  onTestFinished(() => server.close());
+  const { opened } = await open(() => undefined, { url: `${server.url}find`, startUrls: [server.url] });
+  expect(await namesFor(await opened.learn(() => [{}]), {})).toEqual(expectedNames({}));
+  expect(server.requests.filter(({ path }) => path === '/site-search')).toEqual([]);
 });
