@@ -3,7 +3,6 @@ import { type Query, queryKey } from '../forms/model.js';
 import type { Context } from './context.js';
 import type { Defaults } from './defaults.js';
 import { Box } from './dimensions/box.js';
-import { otherValues } from './dimensions/dimension.js';
 import type { Drill } from './drill.js';
 import type { Entry } from './entry.js';
 import type { Results } from './results.js';
@@ -34,9 +33,10 @@ export class Audit {
       for (const values of tries.values()) {
         const query = { ...root.query, ...values };
         if (roots.some((each) => this.isSame(each.query, query)) || !(yield* this.showsMore(root, values))) continue;
-        // Only some values of a list were to be tried. If one shows more, any may.
+        // Only some values of a list were to be tried. If one shows more, any may, the base's own included.
         for (const input of context.form.inputs.filter(({ name }) => Object.hasOwn(values, name))) {
-          for (const other of otherValues(input, this.entry.base)) tries.set(queryKey(other), other);
+          for (const other of input.options.map(({ value }) => ({ [input.name]: value })))
+            tries.set(queryKey(other), other);
           const role = context.roleOf(input.name);
           if (role === 'nothing' || (role === 'sorts' && assess(root, context).proven))
             context.learn(input.name, { role: 'selects', evidence: 'another value shows further records' });

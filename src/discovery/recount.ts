@@ -8,7 +8,7 @@ import { List } from './dimensions/list.js';
 import { Order } from './dimensions/order.js';
 import { KeySet } from './keys.js';
 import type { Results } from './results.js';
-import type { Counted, Slice } from './slice.js';
+import type { Counted, Slice, Split } from './slice.js';
 import type { Task } from './tasks.js';
 import { TUNING } from './tuning.js';
 
@@ -36,10 +36,12 @@ export function* recount(
     limits.looksLikeCap(size) ||
     !limits.isPrecise(results.total ?? 1);
   const check = new Check(slice, results, context, suspect ? context.allowance : TUNING.recount.glance);
-  // Parts that add up to the total have counted it once. Two splits that each leak may reach a rounded one by chance.
-  const isLeaky =
-    slice.splits.length > 1 && slice.splits.every(({ parts }) => sum(parts, (part) => part.found) < found);
-  let strength = Number(limits.endingOf(results) === 'cut' && !isLeaky);
+  // Parts that add up to the total have counted it once. A rounded one may be reached by chance where a part falls
+  // short of its own, or where two splits each leak.
+  const hasCounted = ({ parts }: Split): boolean =>
+    parts.every((part) => part.found >= (limits.statedTotal(part.results) ?? 0)) &&
+    (slice.splits.length === 1 || sum(parts, (part) => part.found) >= found);
+  let strength = Number(limits.endingOf(results) === 'cut' && slice.splits.some(hasCounted));
   let byList = slice.splits.some(({ by }) => context.inputNamed(by)?.kind === 'list');
   const noteCap = (): void => {
     [limits.cap, slice.atLeast] = [results.ended ? results.rows : (limits.cap ?? found), found + 1];
