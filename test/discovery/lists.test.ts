@@ -196,3 +196,14 @@ test("the records of one value, read to find the cap, do not make that value see
     expect([result.missing, parts(result) < 10]).toEqual([0, true]);
   }
 });
+
+test("a part's total corrects the first page of a site that sorts by its list", () => {
+  const even = database(6000).map((record, i) => ({
+    ...record,
+    category: `Class ${i % 30}`,
+    region: `Region ${Math.floor(i / 600)}`,
+  }));
+  const result = harvest(simulate(even, [list('category'), list('region')], { cap: 400, pageSize: 20 }));
+  expect(result.missing).toBe(0);
+  expect(result.asks.length).toBeLessThan(60);
+});

@@ -207,16 +207,30 @@ export class List extends Dimension {
       counted > 0
         ? (countOf(value) ?? 0.1)
         : (own.get(value) ?? 0) + (priorRecords * ((all.get(value) ?? 0) + 0.5)) / elsewhere;
-    const weights = sum(options, ({ value }) => weight(value));
+    // A sample can be far off, as on a site that sorts by this list. A part that has been asked has shown its share.
+    const known = this.knownShares(slice, options);
+    const rest = Math.max(0, 1 - sum([...known.values()], (share) => share));
+    const weights = sum(options, ({ value }) => (known.has(value) ? 0 : weight(value)));
     return options
       .filter(({ value }) => countOf(value) !== 0)
       .map(({ value }) => ({
         values: { [this.name]: value },
-        share: weight(value) / weights,
+        share: known.get(value) ?? (rest * weight(value)) / weights,
         sampled: this.field === undefined ? undefined : (own.get(value) ?? 0),
         count: countOf(value),
       }))
       .sort((a, b) => b.share - a.share);
+  }
+
+  private knownShares({ query, results }: Slice, options: readonly Option[]): Map<string, number> {
+    const { limits, client } = this.context;
+    const whole = limits.statedTotal(results);
+    const shares = new Map<string, number>();
+    for (const { value } of whole ? options : []) {
+      const total = limits.statedTotal(client.resultsOf({ ...query, [this.name]: value }));
+      if (whole && total && total < whole) shares.set(value, total / whole);
+    }
+    return shares;
   }
 
   /** The tally of the harvest's sample, less the records of queries that asked for one of the values. */
