@@ -1,4 +1,4 @@
-import { type Document, Element } from 'domhandler';
+import { type Document, Element, isText, type ParentNode, Text } from 'domhandler';
 import { Parser } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { PageSkipped } from '../errors.js';
@@ -17,29 +17,51 @@ export interface Page {
   readonly root: Document;
 }
 
+/** The stock adapter reads index -1 of an empty array, which V8 looks up slowly, as a property's name. */
+const lastChildOf = ({ children }: ParentNode) => (children.length > 0 ? children[children.length - 1] : undefined);
+
+const treeAdapter: typeof adapter = {
+  ...adapter,
+  createElement(name, namespace, attributes) {
+    // The stock adapter builds two more objects an element for XML namespaces, which nothing here reads.
+    const attribs: Record<string, string> = {};
+    for (const attribute of attributes) attribs[attribute.name] = attribute.value;
+    const element = new Element(name, attribs, []);
+    element.namespace = namespace;
+    return element;
+  },
+  adoptAttributes(element, attributes) {
+    for (const { name, value } of attributes) element.attribs[name] ??= value;
+  },
+  appendChild(parent, node) {
+    const last = lastChildOf(parent);
+    if (last) {
+      last.next = node;
+      node.prev = last;
+      parent.children.push(node);
+    } else parent.children = [node];
+    node.parent = parent;
+  },
+  insertText(parent, text) {
+    const last = lastChildOf(parent);
+    if (last && isText(last)) last.data += text;
+    else treeAdapter.appendChild(parent, new Text(text));
+  },
+};
+
 export function parsePage(html: string, url: string, charset = 'utf-8'): Page {
   let depth = 0;
-  const treeAdapter: typeof adapter = {
-    ...adapter,
-    createElement(name, namespace, attributes) {
-      // The stock adapter builds two more objects an element for XML namespaces, which nothing here reads.
-      const attribs: Record<string, string> = {};
-      for (const attribute of attributes) attribs[attribute.name] = attribute.value;
-      const element = new Element(name, attribs, []);
-      element.namespace = namespace;
-      return element;
+  const parser = new Parser({
+    treeAdapter: {
+      ...treeAdapter,
+      onItemPush() {
+        if (++depth > MAX_NESTING) throw new PageSkipped('too-deep', `${url} nests over ${MAX_NESTING} elements deep.`);
+      },
+      onItemPop() {
+        depth--;
+      },
     },
-    adoptAttributes(element, attributes) {
-      for (const { name, value } of attributes) element.attribs[name] ??= value;
-    },
-    onItemPush() {
-      if (++depth > MAX_NESTING) throw new PageSkipped('too-deep', `${url} nests over ${MAX_NESTING} elements deep.`);
-    },
-    onItemPop() {
-      depth--;
-    },
-  };
-  const parser = new Parser({ treeAdapter });
+  });
   parser.tokenizer = new QuickTokenizer({}, parser);
   parser.tokenizer.write(html, true);
   const root = parser.document;

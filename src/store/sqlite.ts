@@ -1,13 +1,37 @@
 import { existsSync } from 'node:fs';
 import { type Dialect, type SqliteDatabase, SqliteDialect, type SqliteStatement } from 'kysely';
 import Libsql from 'libsql';
+import AsyncLibsql from 'libsql/promise';
 import { codeOf } from './errors.js';
 import { storable } from './parameters.js';
 
 const CACHED_STATEMENTS = 300;
 const BUSY_TIMEOUT_MS = 30_000;
+const COMMITS_BETWEEN_CHECKPOINTS = 50;
 
-export const sqliteDialect = (file: string): Dialect => new SqliteDialect({ database: new Connection(file) });
+/** A checkpoint mostly waits for the disk, so a second connection makes them on a thread of its own. */
+export function sqliteDialect(file: string): Dialect {
+  const dialect = new SqliteDialect({ database: new Connection(file) });
+  const driver = dialect.createDriver();
+  const [commit, destroy] = [driver.commitTransaction.bind(driver), driver.destroy.bind(driver)];
+  let commits = 0;
+  let second: AsyncLibsql | undefined;
+  let checkpoint: Promise<unknown> | undefined;
+  driver.commitTransaction = async (connection) => {
+    await commit(connection);
+    if (++commits % COMMITS_BETWEEN_CHECKPOINTS > 0 || checkpoint) return;
+    second ??= new AsyncLibsql(file, {});
+    // What it fails to copy stays in the log, and SQLite's own checkpoint deals with that.
+    const ended = () => (checkpoint = undefined);
+    checkpoint = (second.exec('pragma wal_checkpoint(passive)') as Promise<void>).then(ended, ended);
+  };
+  driver.destroy = async () => {
+    await checkpoint;
+    second?.close();
+    await destroy();
+  };
+  return Object.assign(dialect, { createDriver: () => driver });
+}
 
 /** libsql as Kysely expects it, with the ways in which it differs from better-sqlite3 smoothed over. */
 class Connection implements SqliteDatabase {

@@ -3,18 +3,20 @@ import { isAddress, isHidden, isSubmitter } from '../../forms/elements.js';
 import { isUnsafeLink } from '../../forms/safety.js';
 import { surveyOf } from '../../forms/survey.js';
 import { isUnsafeToPress } from '../../forms/vetoes.js';
-import { findElement } from '../../page/dom.js';
+import { closest, findElement, UNSEEN } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import { leadsBack, pageNamedIn, sameList, targetOf, withoutFragment } from './address.js';
 import { hasNextRelation, NEXT_NAME, namesOf, scoreOf, THRESHOLD } from './features.js';
 import { numberedSteps, sharedParent } from './numbers.js';
-import { type Token, tokensOf, withWrappers } from './tokens.js';
+import { pressableToken, type Token, tokensOf, withWrappers } from './tokens.js';
 import { stepOf } from './captions.js';
 
 const DISABLED_CLASS = /disabled|inactive|unavailable|^pointer-events-none$/i;
 
 /** The link or button that leads to the next page of results, or loads more of them. Undefined on the last page. */
 export function findNext(page: Page, pageNumber?: number): Element | undefined {
+  const certain = pageNumber === undefined ? undefined : certainNext(page, pageNumber);
+  if (certain) return certain;
   const tokens = tokensOf(page);
   const here = withoutFragment(page.url);
   const numberedTokens = numberedSteps(tokens, page, pageNumber);
@@ -55,6 +57,15 @@ export function findNext(page: Page, pageNumber?: number): Element | undefined {
     pageNumber !== undefined && declared && pageNamedIn(declared) === pageNumber + 1 && sameList(here, declared);
   return shown?.token.element ?? (follows ? headLink : undefined);
 }
+
+/** A link that says "next" and asks for this list's following page. Nothing outweighs that, so nothing else is weighed. */
+const certainNext = (page: Page, pageNumber: number): Element | undefined =>
+  findElement(page.root, (element) => {
+    if (element.name !== 'a' || !asksForPage(element, pageNumber + 1, page)) return false;
+    const token = pressableToken(element);
+    const isShown = !isHidden(element) && !closest(element, ({ name }) => UNSEEN.has(name));
+    return token.step === 'next' && isShown && !isSwitchedOff(element) && isSafe(token, page);
+  });
 
 /** A last page may link to itself or to the first. A site that keeps the place on the server has `?go=next` all along. */
 const leadsNowhere = (here: string, target: string, pageNumber = 1): boolean =>

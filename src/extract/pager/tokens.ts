@@ -32,7 +32,7 @@ export function tokensOf(page: Page): Token[] {
   return tokens;
 }
 
-function pressableToken(element: Element): Token {
+export function pressableToken(element: Element): Token {
   const { title = '', 'aria-label': spoken = title } = element.attribs;
   const text = captionOf(element);
   const written = stepOf(text);
