@@ -24,7 +24,7 @@ export function* endsInPlace(sorted: Results, own: Results, { client }: Context)
       records.map(({ fields }) => textsOf(fields, field).join().toLowerCase());
     const head = textsIn(sorted.sample);
     if (!ends || head[0] !== ends.first || directionOf(head) !== 1) continue;
-    const page = yield* client.pageOf(sorted.query, pages);
+    const page = (yield* client.pageOf(sorted.query, pages)) ?? [];
     const tail = textsIn(page);
     return (
       page.length === own.rows - (pages - 1) * size &&

@@ -44,18 +44,25 @@ export class Chooser {
     });
   }
 
-  /** Whether to split a slice after its first page: as last time, or because that is cheaper than to meet a cap. */
+  /** Whether to split a slice that is not known to be cut: as last time, or because that is cheaper than to meet a cap. */
   isBetterSplit(slice: Slice): boolean {
     const { limits } = this.context;
     const total = limits.statedTotal(slice.results);
+    if ((total ?? 0) > limits.unreached && this.hasList(slice)) return true;
+    if (slice.results?.pages !== 1) return false;
     if (this.recall(slice)) return total === undefined ? !limits.announced : limits.cap === undefined;
     return total !== undefined && total > limits.longest * choice.longer && this.cheapList(slice) !== undefined;
+  }
+
+  /** Whether a list can split the slice. The other dimensions need the cap itself, to size their parts. */
+  hasList(slice: Slice): boolean {
+    return this.usable(slice).some(({ dimension }) => dimension instanceof List && dimension.field !== undefined);
   }
 
   /** While no cap is known: the finest list whose parts waste few pages. A split by it spares reading up to the cap. */
   private cheapList(slice: Slice): List | undefined {
     const { limits, settings } = this.context;
-    if (limits.cap !== undefined) return undefined;
+    if (limits.likelyCap !== undefined) return undefined;
     const pages = (limits.statedTotal(slice.results) ?? Infinity) / limits.pageSize / (1 + 2 * settings.queryOverhead);
     const most = Math.min(choice.shortList, pages / choice.pagesAnOption);
     const lists = this.usable(slice).flatMap(({ dimension: list, shape }) => {
@@ -116,7 +123,7 @@ export class Chooser {
 
   private sizeOf({ results, expected, atLeast }: Slice): number {
     const { limits } = this.context;
-    const capful = limits.cap ?? limits.longest;
+    const capful = limits.likelyCap ?? limits.longest;
     const total = results?.approximate ? results.total : limits.statedTotal(results);
     return Math.max(atLeast, total ?? Math.max(expected ?? capful * choice.guessedCapfuls, results ? capful * 1.2 : 1));
   }
@@ -158,7 +165,7 @@ export class Chooser {
 /** Estimates the requests for a slice of some size whose first split is by the candidate `at`. */
 function splitCosts(candidates: readonly Candidate[], context: Context): (size: number, at: number) => number {
   const { limits, settings } = context;
-  const cap = limits.cap ?? Infinity;
+  const cap = limits.likelyCap ?? Infinity;
   const memo = new Map<string, number>();
 
   function ofSplit(size: number, at: number, used: readonly number[] = []): number {

@@ -85,9 +85,9 @@ export class Client {
     return results;
   }
 
-  /** One later page, where it can be had by itself. It is only looked at: nothing is learned or counted from it. */
-  *pageOf(query: Query, number: number): Task<readonly FoundRecord[]> {
-    let records: readonly FoundRecord[] = [];
+  /** One later page, or undefined if it cannot be asked for by itself. Its records are not counted. */
+  *pageOf(query: Query, number: number): Task<readonly FoundRecord[] | undefined> {
+    let records: readonly FoundRecord[] | undefined;
     yield {
       ask: { kind: 'search', query, fromPage: number, skips: true },
       take(answer) {

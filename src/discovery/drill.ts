@@ -1,12 +1,14 @@
 import { sum } from '../collections.js';
 import type { Chooser } from './choice.js';
 import type { Context } from './context.js';
+import { isWorthProbing, probeDepth } from './depth.js';
 import { Box } from './dimensions/box.js';
 import { type Dimension, type Harvester, otherValues } from './dimensions/dimension.js';
 import { List } from './dimensions/list.js';
 import type { Entry } from './entry.js';
 import { sortingsOf } from './fields.js';
 import { recount } from './recount.js';
+import type { Results } from './results.js';
 import type { Counted, Slice, Split } from './slice.js';
 import { Lock, type Task } from './tasks.js';
 import { TUNING } from './tuning.js';
@@ -29,10 +31,15 @@ export class Drill implements Harvester {
     const { context } = this;
     const { client, limits } = context;
     if (!this.entry.allows(slice)) return false;
-    slice.results = yield* client.read(slice.query, (read) => {
+    const isEnough = (read: Results): boolean => {
       slice.results = read;
-      return limits.showsCut(read) || (mayLeave && read.pages === 1 && this.chooser.isBetterSplit(slice));
-    });
+      return limits.showsCut(read) || (mayLeave && this.chooser.isBetterSplit(slice));
+    };
+    const wantsProbe = (read: Results): boolean =>
+      mayLeave && isWorthProbing(read, context) && this.chooser.hasList(slice);
+    slice.results = yield* client.read(slice.query, (read) => isEnough(read) || wantsProbe(read));
+    if (wantsProbe(slice.results) && !isEnough(slice.results)) yield* probeDepth(slice.results, context);
+    yield* client.read(slice.query, isEnough);
     // Counts beside the options of a list that is open show how many records there are at least.
     for (const [name, counts] of Object.entries(slice.results.counts ?? {})) {
       const isOpen = this.lists.some((list) => list.name === name && list.isOpenIn(slice));

@@ -18,6 +18,8 @@ export class Limits {
   longest = 0;
   largestTotal = 0;
   private largestUnroundTotal = 0;
+  /** What single pages, asked for by their numbers, have shown of the cap: that it is at least this, and at most that. */
+  private depth = { reached: 0, unreached: Infinity };
   /** The last records of the answers that ended at that length. The same answer twice is no sign of a cap. */
   private readonly endsAtLongest = new Set<number | undefined>();
   private turnsPages = false;
@@ -39,6 +41,24 @@ export class Limits {
     this.longest = Math.max(this.longest, rows);
     if (this.longest > (this.cap ?? Infinity)) this.cap = undefined;
     if (results.ended && rows > 0) this.noteEnd(results, page.cap);
+  }
+
+  noteDepth(shown: { reached: number } | { unreached: number }): void {
+    Object.assign(this.depth, shown);
+  }
+
+  get reached(): number {
+    return Math.max(this.longest, this.depth.reached);
+  }
+
+  /** An answer that goes further shows that a page was missing by mistake. */
+  get unreached(): number {
+    return this.depth.unreached < this.reached ? Infinity : this.depth.unreached;
+  }
+
+  /** For estimating costs. Undefined while there is no sign of a cap. */
+  get likelyCap(): number | undefined {
+    return this.cap ?? (this.unreached < Infinity ? Math.sqrt(this.reached * this.unreached) : undefined);
   }
 
   /** Whether an answer's first page tells that it is cut. */
@@ -86,7 +106,7 @@ export class Limits {
   trustedTotal(results: Results | undefined): number | undefined {
     const total = this.statedTotal(results);
     if (total === undefined || !this.isPrecise(total)) return undefined;
-    return this.mayBeClamped(total) && total <= (this.cap ?? Infinity) ? undefined : total;
+    return this.mayBeClamped(total) && total <= (this.cap ?? this.unreached) ? undefined : total;
   }
 
   /** A total so sure that nothing more is asked once it is reached. Counting may stop at a higher limit than paging. */

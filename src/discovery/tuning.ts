@@ -18,6 +18,7 @@ export const TUNING = {
     substitutes: 5,
   },
   drill: { surelyCut: 1.3, secondTry: { share: 0.002, pages: 100 }, keywordShare: 0.02, rereads: 8 },
+  depth: { pagesAtStake: { first: 10, further: 4 }, spread: 1.5 },
   choice: {
     longer: 1.2,
     guessedCapfuls: 5,

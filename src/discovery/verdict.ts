@@ -105,7 +105,7 @@ export function assess(slice: Slice, context: Context): Assessment {
   const bySplit = slice.splits.map((split) => assessSplit(slice, split, context));
   const assessment = bySplit.find(({ proven }) => proven) ?? bySplit.at(-1) ?? assessAnswer(slice, context);
   const total = limits.statedTotal(results) ?? -1;
-  const isClamp = limits.mayBeClamped(total) && total <= (limits.cap ?? Infinity);
+  const isClamp = limits.mayBeClamped(total) && total <= (limits.cap ?? limits.unreached);
   if (assessment.proven || isClamp || total < Math.max(found, slice.atLeast)) return assessment;
   const missing = total - found;
   const rounding = limits.isPrecise(total) ? 0 : total * interval.share;

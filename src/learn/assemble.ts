@@ -1,7 +1,7 @@
 import { textAround } from '../forms/page-form.js';
+import { submissionFor } from '../forms/submission.js';
 import { patternKey, type Settings } from '../recipe/bindings/index.js';
 import type { Recipe } from '../recipe/recipe.js';
-import { isPosted } from '../session/http.js';
 import type { Received } from '../session/pages.js';
 import { Site } from '../session/site.js';
 import type { Delivery } from '../session/transport.js';
@@ -22,11 +22,14 @@ export function siteOf(draft: Draft, recipe: Recipe, sample: Delivery): Site {
   const { access, replay, session, blank, options } = draft;
   let askedNonsense = recipe.layout.list.kind === 'answer';
   // Each further session would have to post every parent list back for itself.
-  const postsBack = recipe.request.by === 'form' && isPosted(blank) && recipe.inputs.some(({ dependsOn }) => dependsOn);
+  const postsBack = blank.controls.some(
+    ({ input, elements: [list] }) =>
+      recipe.inputs.some(({ dependsOn }) => dependsOn === input.name) && list && submissionFor(blank.page, list),
+  );
   return new Site({
     ...{ access, recipe, replay, session, sample },
     blank: { page: blank.page, text: textAround(blank) },
-    capacity: postsBack ? 1 : options.concurrency,
+    limits: { concurrency: postsBack ? 1 : options.concurrency, delayMs: options.delayMs },
     repairs: (site) => ({
       pager: (...rest) => learnPager(draft, site, ...rest),
       async empty(own) {

@@ -8,12 +8,11 @@ import { hasScripts } from '../page/view.js';
 import { settingsFor } from '../recipe/bindings/index.js';
 import type { Candidate } from '../recipe/decision.js';
 import type { Pager, PartialRecipe } from '../recipe/recipe.js';
+import type { PoolLimits } from '../session/pool.js';
 import type { Replay, Session } from '../session/session.js';
 import type { Access, Delivery, Route } from '../session/transport.js';
 
-export interface LearnOptions {
-  /** How many searches may run at once. */
-  readonly concurrency: number;
+export interface LearnOptions extends PoolLimits {
   readonly browserOnly: boolean;
   /** What an earlier harvest learned. It is kept for as long as it works. */
   readonly known?: PartialRecipe;

@@ -51,11 +51,14 @@ export class HttpTransport implements Transport {
     this.session = { jar: this.access.traffic.newJar() };
   }
 
-  /** A session of its own, where the site has given this one nothing that ties a search to it. */
-  fork(): HttpSession | undefined {
-    const { jar, form, steps } = this.session ?? {};
-    const isFree = jar?.getCookiesSync(this.route.form.url).length === 0 && !(form && isPosted(form));
-    return isFree ? { jar: this.access.traffic.newJar(), form, steps } : undefined;
+  /** Whether the site has given this session nothing that ties a search to it, so that a copy serves as another. */
+  get canFork(): boolean {
+    const { jar, form } = this.session ?? {};
+    return jar?.getCookiesSync(this.route.form.url).length === 0 && !(form && isPosted(form));
+  }
+
+  fork(): HttpSession {
+    return { jar: this.access.traffic.newJar(), form: this.session?.form, steps: this.session?.steps };
   }
 
   get cookies(): CookieJar | undefined {

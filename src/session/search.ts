@@ -1,10 +1,10 @@
-import type { Answer, ResultPage } from '../extract/answer.js';
+import type { Answer, NoAnswer, ResultPage } from '../extract/answer.js';
 import { requestOf } from '../extract/pager/kinds/index.js';
 import type { Query, Submission } from '../forms/model.js';
 import { fromStored, toStored } from '../recipe/request.js';
 import { parseJson, spell, valueAt } from '../recipe/slots.js';
 import { type EmptyPages, unrecognised } from './empty.js';
-import { Fault, needsBrowser } from './faults.js';
+import { Fault, needsBrowser, unlessFault } from './faults.js';
 import { idsOf, type Received, type ResultPages } from './pages.js';
 import { type Onward, type Paging, turnPage } from './paging.js';
 import type { Session } from './session.js';
@@ -13,6 +13,8 @@ import { Stride } from './stride.js';
 /** How often an empty page is asked for again while the site answers nothing at all. */
 const QUIET_ROUNDS = 8;
 
+export const IN_ORDER_ONLY: NoAnswer = { kind: 'refused', reason: 'Its pages can only be had in order.' };
+
 /** Where to take up a query that was left or interrupted. */
 export interface Bookmark {
   readonly page: number;
@@ -20,8 +22,6 @@ export interface Bookmark {
   readonly cursor?: string;
   /** The records on the earlier pages. */
   readonly read?: number;
-  /** The earlier pages are not wanted. It is refused unless they can be skipped. */
-  readonly skips?: boolean;
 }
 
 /** What all searches of one site share. */
@@ -53,7 +53,7 @@ export class Search {
   first?: Received;
   private readonly seen = new Set<string>();
   /** The records on earlier pages that a cursor has spared it from reading. */
-  private skipped: number;
+  private spared: number;
   private number: number;
   private cursor?: string;
   private total?: number;
@@ -64,13 +64,13 @@ export class Search {
 
   constructor(
     private readonly site: SearchContext,
-    private readonly session: Session,
-    private readonly query: Query,
+    readonly session: Session,
+    readonly query: Query,
     from: Bookmark,
     /** Where the list is, if not where the query leads. */
     private readonly address?: string,
   ) {
-    [this.number, this.cursor, this.skipped] = [from.page, from.cursor, from.read ?? 0];
+    [this.number, this.cursor, this.spared] = [from.page, from.cursor, from.read ?? 0];
   }
 
   async *pages(): AsyncGenerator<Answer> {
@@ -84,31 +84,47 @@ export class Search {
     }
   }
 
+  /** Asks for a later page by its number, and keeps its own place. A page that the site does not give has no records. */
+  glanceAt(number: number): Promise<Answer> {
+    const { site, session, previous, last } = this;
+    const next = previous ? this.requestAfter(previous) : last?.onward?.request;
+    const request = next && site.paging.stride?.to(number, next, this.number);
+    return session.attempt<Answer>(async () => {
+      if (!request) return IN_ORDER_ONLY;
+      // Beyond its cap a site may answer with any error, which is no reason to begin a new session.
+      const delivery = await session.http.move({ kind: 'request', request }).catch(unlessFault);
+      const records = (delivery && site.pages.read(delivery, this.query, number)[0]?.records) ?? [];
+      if (!records.some(({ id }) => this.seen.has(id))) return { kind: 'page', number, records, more: false };
+      site.paging.stride = null;
+      return IN_ORDER_ONLY;
+    });
+  }
+
   private async reach(): Promise<Received[]> {
     if (this.previous) return this.turn(this.previous, this.number);
     const resumed = await this.resume();
     if (resumed[0]?.records.length) return resumed;
     // Pages that a cursor has spared must now be read, or their records would not be counted.
-    const maySkip = this.skipped === 0;
-    this.skipped = 0;
+    const mayJump = this.spared === 0;
+    this.spared = 0;
     let pages = await this.site.firstPage(this.session, this.query, this.address);
     for (let number = 1; number < this.number; number++) {
       const [received, ...ahead] = pages;
       if (!received?.records.length) throw new Fault('unrecognised', `Page ${number} no longer has its records.`);
       this.note(received);
       this.last = this.previous = await this.positionAt(received, ahead, number);
-      const skipped = number === 1 && maySkip && (await this.skipFrom(this.previous));
-      if (skipped) return skipped;
+      const wanted = number === 1 && mayJump && (await this.jumpFrom(this.previous));
+      if (wanted) return wanted;
       pages = await this.turn(this.previous, number + 1);
     }
     return pages;
   }
 
   /** Goes straight from the first page to the wanted one. Undefined if there is no such way. */
-  private async skipFrom(first: Position): Promise<Received[] | undefined> {
+  private async jumpFrom(first: Position): Promise<Received[] | undefined> {
     const { paging, pages } = this.site;
     const second = this.number > 2 ? this.requestAfter(first) : undefined;
-    const request = second && paging.stride?.to(this.number, second);
+    const request = second && paging.stride?.to(this.number, second, 2);
     if (!request) return undefined;
     const { stride } = paging;
     // It stays off if this throws. A site that ignores the number answers with a page that has been read.
@@ -192,7 +208,7 @@ export class Search {
   }
 
   private get read(): number {
-    return this.skipped + this.seen.size;
+    return this.spared + this.seen.size;
   }
 
   /** How many records the total still promises. */

@@ -13,7 +13,8 @@ import { EmptyPages } from './empty.js';
 import { Fault } from './faults.js';
 import { type Received, ResultPages, showsFewerColumns } from './pages.js';
 import { type PagerRepair, Paging } from './paging.js';
-import { type Bookmark, Search, type SearchContext } from './search.js';
+import { type PoolLimits, SessionPool } from './pool.js';
+import { type Bookmark, IN_ORDER_ONLY, Search, type SearchContext } from './search.js';
 import { type Replay, Session } from './session.js';
 import type { Access, Delivery, Route } from './transport.js';
 
@@ -37,9 +38,16 @@ export interface SiteParts {
   /** The answer to the recipe's sample, and the session that got it. */
   readonly sample: Delivery;
   readonly session: Session;
-  /** How many searches may run at once. */
-  readonly capacity: number;
+  readonly limits: PoolLimits;
   readonly repairs: (site: Site) => Repairs;
+}
+
+interface OpenSearch {
+  readonly key: string;
+  readonly search: Search;
+  readonly answers: AsyncGenerator<Answer, void>;
+  /** The one that `answers` gives next. */
+  page: number;
 }
 
 /** The form as a planner sees it, which is without how each input is bound. */
@@ -52,7 +60,6 @@ export const formOf = ({ inputs, form: { language } }: Route, text: string): Sea
 /** Runs a recipe: takes queries, and gives pages of records. */
 export class Site implements SearchContext {
   readonly recipe: Recipe;
-  readonly capacity: number;
   readonly pages: ResultPages;
   readonly paging: Paging;
   readonly emptyPages: EmptyPages;
@@ -61,8 +68,9 @@ export class Site implements SearchContext {
   /** Those of the session that passed the site's terms and banners: for records' own pages and files. */
   cookies: CookieJar;
   private readonly repairs: Repairs;
-  private readonly sessions: Session[];
-  private readonly idle: Session[];
+  private readonly pool: SessionPool;
+  /** The search that each idle session was last left in. Nothing is asked twice if it goes on from there. */
+  private readonly left = new Map<Session, OpenSearch>();
   /** By query: first pages that are in hand, so that none is asked for twice. */
   private readonly kept = new Map<string, Delivery>();
   /** By query: where its filter links lead. */
@@ -71,7 +79,8 @@ export class Site implements SearchContext {
 
   constructor(private readonly parts: SiteParts) {
     const { recipe, blank, session, sample } = parts;
-    [this.recipe, this.capacity, this.sessions, this.idle] = [recipe, parts.capacity, [session], [session]];
+    this.recipe = recipe;
+    this.pool = new SessionPool(session, () => new Session(parts.access, recipe, parts.replay), parts.limits);
     this.cookies = session.http.cookies ?? parts.access.traffic.newJar();
     this.repairs = parts.repairs(this);
     this.pages = new ResultPages(recipe, blank.page);
@@ -90,6 +99,10 @@ export class Site implements SearchContext {
     return formOf(this.recipe, this.parts.blank.text);
   }
 
+  get capacity(): number {
+    return this.pool.capacity;
+  }
+
   get mode(): 'http' | 'browser' {
     return this.parts.replay.works ? 'http' : 'browser';
   }
@@ -101,30 +114,37 @@ export class Site implements SearchContext {
 
   /** Each page is requested when it is pulled. Faults are retried inside; only `RunStopped` is thrown. */
   async *search(query: Query, from: Bookmark = { page: 1 }): AsyncGenerator<Answer> {
-    if (from.skips && !(this.paging.stride && this.parts.replay.works)) {
-      yield { kind: 'refused', reason: 'Its pages can only be had in order.' };
-      return;
-    }
-    const session = this.take();
+    const { session, open } = this.take(query, from, ({ page }) => page === from.page);
     try {
-      const isResumed = from.cursor !== undefined || from.skips;
-      const answers = this.answerTo(session, query, isResumed ? from : { page: 1 });
-      for await (const answer of answers) {
+      for (let answer; (answer = await this.nextOf(open)); ) {
         if (answer.kind !== 'page' || answer.number >= from.page) yield answer;
         else if (!answer.more) yield { kind: 'page', number: from.page, records: [], more: false };
       }
     } finally {
-      this.idle.push(session);
+      this.pool.release(session);
+    }
+  }
+
+  /** One later page by itself. It is refused where the pages before it would have to be requested too. */
+  async pageOf(query: Query, number: number): Promise<Answer> {
+    if (!this.paging.stride || !this.parts.replay.works) return IN_ORDER_ONLY;
+    const { session, open } = this.take(query, { page: 1 }, () => true);
+    try {
+      const first = open.page === 1 ? await this.nextOf(open) : undefined;
+      return first && first.kind !== 'page' ? first : await open.search.glanceAt(number);
+    } finally {
+      this.pool.release(session);
     }
   }
 
   async options(input: string, query: Query): Promise<OptionsAnswer | NoAnswer> {
-    const session = this.take();
-    return session.options(input, settingsFor(this.recipe.inputs, query)).finally(() => this.idle.push(session));
+    const session = this.pool.take();
+    this.left.delete(session);
+    return session.options(input, settingsFor(this.recipe.inputs, query)).finally(() => this.pool.release(session));
   }
 
-  async close(): Promise<void> {
-    await Promise.all(this.sessions.map((session) => session.close()));
+  close(): Promise<void> {
+    return this.pool.close();
   }
 
   async firstPage(session: Session, query: Query, address?: string): Promise<Received[]> {
@@ -194,22 +214,35 @@ export class Site implements SearchContext {
     );
   }
 
-  private take(): Session {
-    const idle = this.idle.pop();
-    if (idle) return idle;
-    const session = new Session(this.parts.access, this.recipe, this.parts.replay);
-    const forked = this.parts.session.http.fork();
-    if (forked) session.http.adopt(forked);
-    this.sessions.push(session);
-    return session;
+  /** A session, with the search for `query` that it was left in if that `fits`, or else a new one. */
+  private take(query: Query, from: Bookmark, fits: (left: OpenSearch) => boolean) {
+    const key = queryKey(query);
+    const leftIn = (session: Session): OpenSearch | undefined => {
+      const left = this.left.get(session);
+      return left?.key === key && fits(left) ? left : undefined;
+    };
+    const session = this.pool.take((idle) => leftIn(idle) !== undefined);
+    const start = from.cursor === undefined ? { page: 1 } : from;
+    const search = new Search(this, session, query, start);
+    const open = leftIn(session) ?? { key, search, answers: this.answerTo(search, start.page), page: start.page };
+    return { session, open };
+  }
+
+  private async nextOf(open: OpenSearch): Promise<Answer | void> {
+    const began = performance.now();
+    this.left.delete(open.search.session);
+    const { value: answer } = await open.answers.next();
+    this.pool.notePage(performance.now() - began);
+    open.page++;
+    if (answer?.kind === 'page' && answer.more) this.left.set(open.search.session, open);
+    return answer;
   }
 
   /** The query's own list, then the records that only its "see all" links lead to. */
-  private async *answerTo(session: Session, query: Query, from: Bookmark): AsyncGenerator<Answer> {
-    const search = new Search(this, session, query, from);
+  private async *answerTo(search: Search, number: number): AsyncGenerator<Answer, void> {
+    const { session, query } = search;
     const [seen, further, unexplained] = [new Set<string>(), new Set<string>(), [...(this.recipe.unexplained ?? [])]];
     let preview = false;
-    let number = from.page;
     for await (const answer of search.pages()) {
       if (answer.kind !== 'page') {
         yield answer;

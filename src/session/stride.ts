@@ -5,7 +5,7 @@ import { changedSlots, type Path, slotValue, withSlots } from '../recipe/slots.j
 export class Stride {
   private constructor(
     private readonly path: Path,
-    private readonly second: number,
+    private readonly first: number,
     private readonly step: number,
   ) {}
 
@@ -16,16 +16,17 @@ export class Stride {
       const first = Number(value) - number * step;
       // Pages or records are counted, from 0 or from 1.
       const counts = (step === 1 || step === rows) && (first === 0 || first === 1);
-      return counts ? new Stride(path, first + step, step) : [];
+      return counts ? new Stride(path, first, step) : [];
     });
     return strides.length === 1 ? strides[0] : undefined;
   }
 
-  /** The request for page `number` of the list whose second page `second` asks for. */
-  to(number: number, second: Submission): Submission | undefined {
-    const held = slotValue(second, this.path);
-    if (Number(held) !== this.second) return undefined;
-    const value = this.second + (number - 2) * this.step;
-    return withSlots(second, [{ path: this.path, value: typeof held === 'number' ? value : String(value) }]);
+  /** The request for page `number` of the list whose page `known` is asked for by `request`. */
+  to(number: number, request: Submission, known: number): Submission | undefined {
+    const valueFor = (page: number): number => this.first + (page - 1) * this.step;
+    const held = slotValue(request, this.path);
+    if (Number(held) !== valueFor(known)) return undefined;
+    const value = valueFor(number);
+    return withSlots(request, [{ path: this.path, value: typeof held === 'number' ? value : String(value) }]);
   }
 }

@@ -11,7 +11,7 @@ describe('the number that says which page is wanted', () => {
     ['start=20&size=20', 'start=40&size=20', 'start=160&size=20'],
     ['from=21&token=a', 'from=41&token=b', 'from=161&token=a'],
   ])('is found in %s', (second, third, ninth) => {
-    expect(Stride.between(get(second), get(third), 2, 20)?.to(9, get(second))).toEqual(get(ninth));
+    expect(Stride.between(get(second), get(third), 2, 20)?.to(9, get(second), 2)).toEqual(get(ninth));
   });
 
   test.each([

@@ -76,7 +76,8 @@ export class QueryLane implements Lane {
     const before = this.#unfinished.get(queryKey(ask.query));
     const bookmark = before?.pages === page - 1 ? { page, cursor: before.cursor, read: before.records } : { page };
     if (ask.kind === 'options') yield await site.options(ask.input, ask.query);
-    else yield* site.search(ask.query, { ...bookmark, skips: ask.skips });
+    else if (ask.skips) yield await site.pageOf(ask.query, page);
+    else yield* site.search(ask.query, bookmark);
   }
 
   /** Returns whether the planner wants the next page. */

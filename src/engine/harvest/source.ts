@@ -55,6 +55,7 @@ export function openSource(
     ...given,
     // With the user's cookies all sessions would share one search on the server.
     concurrency: account ? 1 : run.concurrency,
+    delayMs: run.delayMs,
     browserOnly: run.browserOnly,
     notify: (message) => emit({ type: 'notice', message }),
   };
