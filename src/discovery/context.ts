@@ -29,6 +29,7 @@ export class Context {
     readonly known: Knowledge,
   ) {
     this.limits = new Limits(known.cap ?? known.keywords?.cap);
+    this.limits.noteDepth({ unreached: known.capAtMost ?? Infinity });
     this.client = new Client(this.limits);
     this.roles = new Map(Object.entries(known.inputs ?? {}));
   }

@@ -16,7 +16,7 @@ export function isWorthProbing(results: Results, { limits }: Context): boolean {
 
 /**
  * Asks for an answer's last page by its number. If the site does not give it, further pages narrow down where the cap
- * lies. This guides the plan and proves nothing: a slice that is wrongly taken to be cut is only split for nothing.
+ * lies. A slice that is wrongly taken to be cut is only split for nothing, since its parts must still add up.
  */
 export function* probeDepth({ query, total = 0 }: Results, { client, limits }: Context): Task {
   const { pageSize } = limits;

@@ -37,6 +37,8 @@ const splitSchema = z.object({
 export const knowledgeSchema = z.object({
   /** The most records that one query returns. */
   cap: size.optional(),
+  /** While the cap itself is not known: a depth beyond which the site has given no page. */
+  capAtMost: size.optional(),
   inputs: z.record(z.string(), inputSchema).optional(),
   /** Values with which the form returned records. */
   opening: query.optional(),

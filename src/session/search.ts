@@ -61,6 +61,7 @@ export class Search {
   private previous?: Position;
   /** What is known of that page even when it cannot. */
   private last?: Position;
+  private glanced?: { readonly number: number; readonly pages: Received[] };
 
   constructor(
     private readonly site: SearchContext,
@@ -87,20 +88,30 @@ export class Search {
   /** Asks for a later page by its number, and keeps its own place. A page that the site does not give has no records. */
   glanceAt(number: number): Promise<Answer> {
     const { site, session, previous, last } = this;
+    const { stride } = site.paging;
     const next = previous ? this.requestAfter(previous) : last?.onward?.request;
-    const request = next && site.paging.stride?.to(number, next, this.number);
+    const request = next && stride?.to(number, next, this.number);
     return session.attempt<Answer>(async () => {
-      if (!request) return IN_ORDER_ONLY;
+      if (!request || !stride) return IN_ORDER_ONLY;
       // Beyond its cap a site may answer with any error, which is no reason to begin a new session.
       const delivery = await session.http.move({ kind: 'request', request }).catch(unlessFault);
-      const records = (delivery && site.pages.read(delivery, this.query, number)[0]?.records) ?? [];
-      if (!records.some(({ id }) => this.seen.has(id))) return { kind: 'page', number, records, more: false };
-      site.paging.stride = null;
-      return IN_ORDER_ONLY;
+      const pages = delivery ? site.pages.read(delivery, this.query, number) : [];
+      const records = pages[0]?.records ?? [];
+      if (records.some(({ id }) => this.seen.has(id))) {
+        site.paging.stride = null;
+        return IN_ORDER_ONLY;
+      }
+      if (records.length > 0) this.glanced = { number, pages };
+      if (delivery && previous?.onward) {
+        const move = { kind: 'request', request: stride.renew(next, delivery.document.page) } as const;
+        this.previous = { ...previous, onward: { ...previous.onward, move } };
+      }
+      return { kind: 'page', number, records, more: false };
     });
   }
 
   private async reach(): Promise<Received[]> {
+    if (this.glanced?.number === this.number) return this.glanced.pages;
     if (this.previous) return this.turn(this.previous, this.number);
     const resumed = await this.resume();
     if (resumed[0]?.records.length) return resumed;
