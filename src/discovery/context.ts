@@ -28,8 +28,7 @@ export class Context {
     readonly settings: PlanSettings,
     readonly known: Knowledge,
   ) {
-    this.limits = new Limits(known.cap ?? known.keywords?.cap);
-    this.limits.noteDepth({ unreached: known.capAtMost ?? Infinity });
+    this.limits = new Limits(known.cap ?? known.keywords?.cap, known.capBetween);
     this.client = new Client(this.limits);
     this.roles = new Map(Object.entries(known.inputs ?? {}));
   }

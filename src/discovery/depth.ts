@@ -19,14 +19,16 @@ export function isWorthProbing(results: Results, { limits }: Context): boolean {
  * lies. A slice that is wrongly taken to be cut is only split for nothing, since its parts must still add up.
  */
 export function* probeDepth({ query, total = 0 }: Results, { client, limits }: Context): Task {
-  const { pageSize } = limits;
+  const { pageSize, depth } = limits;
   for (let rows = total; ; rows = Math.round(Math.sqrt(limits.reached * limits.unreached) / pageSize) * pageSize) {
     const number = Math.ceil(rows / pageSize);
     const page = yield* client.pageOf(query, number);
     if (!page) return;
     const before = (number - 1) * pageSize;
     // Some sites answer any page beyond the cap with the last one before it, which is full.
-    limits.noteDepth(page.length > 0 && before + page.length <= rows ? { reached: rows } : { unreached: before });
+    if (page.length > 0 && before + page.length <= rows) depth.reached = rows;
+    else depth.unreached = before;
+    depth.isSure ||= page.length === 0;
     const { reached, unreached } = limits;
     if (reached >= total || unreached <= Math.max(reached * TUNING.depth.spread, reached + 2 * pageSize)) return;
   }

@@ -97,7 +97,7 @@ export function knowledgeOf(harvest: Harvest, finished: boolean, now: string | u
   const requires = entry.groups.map((group) => [...group, ...entry.widened]);
   return {
     cap: limits.cap,
-    capAtMost: limits.cap === undefined && limits.unreached < Infinity && reliable ? limits.unreached : undefined,
+    capBetween: reliable ? limits.capBetween : undefined,
     inputs: Object.fromEntries([...context.roles].filter(isSound)),
     ...(entry.opening && entry.sure && reliable && { opening: entry.opening, requires }),
     variants: finished ? (variants.length > 0 ? variants : undefined) : known.variants,

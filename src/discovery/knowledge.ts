@@ -37,8 +37,8 @@ const splitSchema = z.object({
 export const knowledgeSchema = z.object({
   /** The most records that one query returns. */
   cap: size.optional(),
-  /** While the cap itself is not known: a depth beyond which the site has given no page. */
-  capAtMost: size.optional(),
+  /** The least and the most that the cap can be, where no answer has been read up to it. */
+  capBetween: z.tuple([size, size]).optional(),
   inputs: z.record(z.string(), inputSchema).optional(),
   /** Values with which the form returned records. */
   opening: query.optional(),

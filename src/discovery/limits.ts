@@ -10,6 +10,14 @@ const { estimateSlack, roundingSlack, smallestCap, sameEnds } = TUNING.limits;
  */
 export type Ending = 'whole' | 'cut' | 'short' | 'doubtful';
 
+interface Depth {
+  /** The cap is at least `reached`, and at most `unreached`. */
+  reached: number;
+  unreached: number;
+  /** A page beyond the cap has come empty. Until then, any page may have been the last one under another number. */
+  isSure: boolean;
+}
+
 /** What answers show of the site's page size, its cap, and how far its totals and notices can be believed. */
 export class Limits {
   /** The fullest page so far. */
@@ -18,15 +26,20 @@ export class Limits {
   longest = 0;
   largestTotal = 0;
   private largestUnroundTotal = 0;
-  /** What single pages, asked for by their numbers, have shown of the cap: that it is at least this, and at most that. */
-  private depth = { reached: 0, unreached: Infinity };
+  /** What single pages, asked for by their numbers, have shown of the cap. */
+  readonly depth: Depth;
   /** The last records of the answers that ended at that length. The same answer twice is no sign of a cap. */
   private readonly endsAtLongest = new Set<number | undefined>();
   private turnsPages = false;
   private roundingSigns = 0;
   private notices: 'unseen' | 'when-cut' | 'always' = 'unseen';
 
-  constructor(public cap: number | undefined) {}
+  constructor(
+    public cap: number | undefined,
+    [reached, unreached]: readonly [number, number] = [0, Infinity],
+  ) {
+    this.depth = { reached, unreached, isSure: reached > 0 };
+  }
 
   note(results: Results, page: ResultPage): void {
     const { rows, total = 0, approximate } = results;
@@ -43,10 +56,6 @@ export class Limits {
     if (results.ended && rows > 0) this.noteEnd(results, page.cap);
   }
 
-  noteDepth(shown: { reached: number } | { unreached: number }): void {
-    Object.assign(this.depth, shown);
-  }
-
   get reached(): number {
     return Math.max(this.longest, this.depth.reached);
   }
@@ -54,6 +63,12 @@ export class Limits {
   /** An answer that goes further shows that a page was missing by mistake. */
   get unreached(): number {
     return this.depth.unreached < this.reached ? Infinity : this.depth.unreached;
+  }
+
+  /** Between which counts a cap lies that no answer has been read up to. */
+  get capBetween(): [number, number] | undefined {
+    const isKnown = this.cap === undefined && this.depth.isSure && this.unreached < Infinity;
+    return isKnown ? [this.reached, this.unreached] : undefined;
   }
 
   /** For estimating costs. Undefined while there is no sign of a cap. */
@@ -91,7 +106,7 @@ export class Limits {
       return rows > 0 && rows < this.longest ? 'short' : 'cut';
     // A remembered cap may have been lowered since, but totals that go beyond this answer would then show it.
     const mayBeCap = this.looksLikeCap(rows) && !(this.statedTotal(results) === rows && rows < this.largestTotal);
-    const below = rows < Math.max(this.longest, smallestCap) || (rows < (this.cap ?? 0) && !mayBeCap);
+    const below = rows < Math.max(this.longest, smallestCap) || (rows < (this.cap ?? this.capBetween?.[0] ?? 0) && !mayBeCap);
     if (counted || below || this.notices === 'when-cut') return 'whole';
     return rows === this.cap ? 'cut' : 'doubtful';
   }
