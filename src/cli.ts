@@ -6,5 +6,7 @@ import { main } from './cli/program.js';
 setFlagsFromString('--no-allocation-site-pretenuring');
 // With memory to spare it would also let the heap grow to four times what is in use before it collects.
 setFlagsFromString('--heap-growing-percent=50');
+// A harvest has many warm functions and no hot loop, so compiling long chains of them into one costs more than it wins.
+setFlagsFromString('--max-inlined-bytecode-size-cumulative=300');
 
 await main(process.argv);

@@ -1,7 +1,13 @@
-import { PorterStemmer, PorterStemmerRu } from 'natural/lib/natural/stemmers/index.js';
-import { stopwords } from 'natural/lib/natural/util/index.js';
+import { createRequire } from 'node:module';
+import type { Stemmer } from 'natural/lib/natural/stemmers/index.js';
 import { isUnspaced, runsOf, wordsOf } from '../text/words.js';
 import type { Fields, Json } from '../extract/answer.js';
+
+// Each by its own file: the package's index would load every language's stemmer, and much else, at each start.
+const fromNatural = (file: string): unknown => createRequire(import.meta.url)(`natural/lib/natural/${file}.js`);
+const english = fromNatural('stemmers/porter_stemmer') as Stemmer;
+const russian = fromNatural('stemmers/porter_stemmer_ru') as Stemmer;
+const { words: stopwords } = fromNatural('util/stopwords') as { words: string[] };
 
 /** What a typed word finds: itself, its other forms, the words that start with it, or any text that contains it. */
 export const MATCHES = ['words', 'stems', 'prefixes', 'substrings'] as const;
@@ -67,6 +73,6 @@ export function textsIn(value: Json): string[] {
 export const isCommonWord = (word: string): boolean => COMMON_WORDS.has(word);
 
 export function stemOf(word: string): string {
-  if (/^[a-z]+$/.test(word)) return PorterStemmer.stem(word);
-  return /^[а-яё]+$/.test(word) ? PorterStemmerRu.stem(word) : word;
+  if (/^[a-z]+$/.test(word)) return english.stem(word);
+  return /^[а-яё]+$/.test(word) ? russian.stem(word) : word;
 }

@@ -6,6 +6,7 @@ import type { NoAnswer, ResultPage } from '../../extract/answer.js';
 import { appendAnswer } from '../../store/answers.js';
 import { countRecords } from '../../store/records.js';
 import { saveSliceVisit } from '../../store/slices.js';
+import type { Database } from '../../store/store.js';
 import { type AnyAnswer, isControl, Journal, type Step } from './journal.js';
 import type { Pass } from './pass.js';
 
@@ -21,6 +22,9 @@ interface ReadSoFar {
 
 const UNREAD: ReadSoFar = { pages: 0, records: 0, digest: 0, changed: false };
 
+/** Pages that follow each other sooner than this share a transaction, whose commit is much of the cost of saving one. */
+const SAVE_EVERY_MS = 100;
+
 /** Reads each of `queries` in turn, to its end or for so many pages. */
 export function askerOf(queries: readonly Query[], pages = Infinity): Asker {
   const asks = queries.map((query): Ask => ({ kind: 'search', query, fromPage: 1 })).reverse();
@@ -30,12 +34,14 @@ export function askerOf(queries: readonly Query[], pages = Infinity): Asker {
   };
 }
 
-/** A form's queries as a lane. Each task is one query with its pages, and each page is one transaction. */
+/** A form's queries as a lane. Each task is one query with its pages. A page is saved whole or not at all. */
 export class QueryLane implements Lane {
   /** The queries whose last answer was a failure or a block. */
   readonly failed = new Map<string, NoAnswer>();
   readonly #journal: Journal;
   readonly #unfinished = new Map<string, ReadSoFar>();
+  readonly #unsaved: ((tx: Database) => Promise<void>)[] = [];
+  #savedAt = -Infinity;
   #running = 0;
 
   private constructor(
@@ -64,9 +70,21 @@ export class QueryLane implements Lane {
   }
 
   async #read({ ask, page }: Step): Promise<void> {
-    for await (const answer of this.#answers({ ask, page })) {
-      if (!(await this.#take({ ask, page: page++ }, answer))) return;
+    try {
+      for await (const answer of this.#answers({ ask, page })) {
+        if (!(await this.#take({ ask, page: page++ }, answer))) return;
+      }
+    } finally {
+      if (this.#unsaved.length > 0) await this.#save();
     }
+  }
+
+  #save(): Promise<void> {
+    const pages = this.#unsaved.splice(0);
+    this.#savedAt = performance.now();
+    return this.pass.commit(async (tx) => {
+      for (const save of pages) await save(tx);
+    });
   }
 
   async *#answers({ ask, page }: Step): AsyncGenerator<AnyAnswer> {
@@ -94,14 +112,16 @@ export class QueryLane implements Lane {
     }
     this.failed.delete(queryKey(query));
     pass.noteSuccess();
-    await pass.commit(async (tx) => {
+    const { requests } = progress;
+    this.#unsaved.push(async (tx) => {
       if (answer.kind === 'page') {
         progress.records += await writer.saveSeen(tx, records, query);
         const read = !isControl(step.ask) && this.#notePage(query, answer);
         if (read) await saveSliceVisit(tx, { ...read, sourceId: row.source_id, query }, row.started_at);
       }
-      if (entry) await appendAnswer(tx, { ...entry, requests: progress.requests, records: progress.records });
+      if (entry) await appendAnswer(tx, { ...entry, requests, records: progress.records });
     });
+    if (!goOn || performance.now() - this.#savedAt >= SAVE_EVERY_MS) await this.#save();
     progress.announce(this.#templateOf(query), this.planner.coverage?.bind(this.planner));
     return goOn;
   }
