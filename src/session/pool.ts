@@ -1,9 +1,9 @@
 import type { Session } from './session.js';
 
 /** A page that comes sooner than this after its turn has kept only the crawler busy, not the site. */
-const QUICK_MS = 25;
-/** How long a site must have kept the searches waiting, for each further session that costs requests to begin. */
-const WAIT_A_SESSION_MS = 500;
+const QUICK_MS = 40;
+/** By how many the slow pages must outnumber the quick ones, for each further session that costs requests to begin. */
+const SLOW_PAGES_A_SESSION = 5;
 
 export interface PoolLimits {
   /** How many searches may run at once. */
@@ -16,7 +16,7 @@ export interface PoolLimits {
 export class SessionPool {
   private readonly all: Session[];
   private readonly idle: Session[];
-  private waitedMs = 0;
+  private slowPages = 0;
 
   constructor(
     private readonly first: Session,
@@ -28,12 +28,12 @@ export class SessionPool {
 
   /** How many searches are to run at once. */
   get capacity(): number {
-    const earned = this.first.http.canFork ? Infinity : 1 + Math.floor(this.waitedMs / WAIT_A_SESSION_MS);
-    return Math.min(this.limits.concurrency, earned);
+    const earned = this.first.http.canFork ? Infinity : 1 + Math.floor(this.slowPages / SLOW_PAGES_A_SESSION);
+    return Math.min(this.limits.concurrency, Math.max(this.all.length, earned));
   }
 
   notePage(tookMs: number): void {
-    this.waitedMs += Math.max(0, tookMs - this.limits.delayMs - QUICK_MS);
+    this.slowPages = Math.max(0, this.slowPages + (tookMs > this.limits.delayMs + QUICK_MS ? 1 : -1));
   }
 
   take(isPreferred: (session: Session) => boolean = () => false): Session {

@@ -94,16 +94,17 @@ export class Search {
     return session.attempt<Answer>(async () => {
       if (!request || !stride) return IN_ORDER_ONLY;
       // Beyond its cap a site may answer with any error, which is no reason to begin a new session.
-      const delivery = await session.http.move({ kind: 'request', request }).catch(unlessFault);
+      const delivery = await session.transport.move({ kind: 'request', request }).catch(unlessFault);
       const pages = delivery ? site.pages.read(delivery, this.query, number) : [];
       const records = pages[0]?.records ?? [];
       if (records.some(({ id }) => this.seen.has(id))) {
         site.paging.stride = null;
         return IN_ORDER_ONLY;
       }
-      if (records.length > 0) this.glanced = { number, pages };
-      if (delivery && previous?.onward) {
-        const move = { kind: 'request', request: stride.renew(next, delivery.document.page) } as const;
+      // A page that the browser has left can no longer be pressed.
+      if (records.length > 0 && !delivery?.inBrowser) this.glanced = { number, pages };
+      if (previous?.onward) {
+        const move = { kind: 'request', request: delivery ? stride.renew(next, delivery.document.page) : next } as const;
         this.previous = { ...previous, onward: { ...previous.onward, move } };
       }
       return { kind: 'page', number, records, more: false };
@@ -140,15 +141,19 @@ export class Search {
     const { stride } = paging;
     // It stays off if this throws. A site that ignores the number answers with a page that has been read.
     paging.stride = null;
-    const read = pages.read(await this.session.http.move({ kind: 'request', request }), this.query, this.number);
+    const delivery = await this.session.transport.move({ kind: 'request', request });
+    const read = delivery ? pages.read(delivery, this.query, this.number) : [];
     if (!read[0]?.records.length || read[0].records.some(({ id }) => this.seen.has(id)))
       throw new Fault('session-lost', `Page ${this.number} cannot be had by its number.`);
     paging.stride = stride;
     return read;
   }
 
-  private requestAfter({ onward, ahead }: Position): Submission | undefined {
-    return onward && ahead.length === 0 && this.session.overHttp ? requestOf(onward.move) : undefined;
+  /** The browser can only open an address, and a page that was drawn without being loaded may have none. */
+  private requestAfter({ received, onward, ahead }: Position): Submission | undefined {
+    const request = onward && ahead.length === 0 ? requestOf(onward.move) : undefined;
+    const wasLoaded = received.delivery.exchanges.some(({ kind }) => kind === 'document');
+    return this.session.overHttp || (request?.method === 'GET' && wasLoaded) ? request : undefined;
   }
 
   private noteStride(before: Position, position: Position): void {

@@ -127,7 +127,7 @@ export class Site implements SearchContext {
 
   /** One later page by itself. It is refused where the pages before it would have to be requested too. */
   async pageOf(query: Query, number: number): Promise<Answer> {
-    if (!this.paging.stride || !this.parts.replay.works) return IN_ORDER_ONLY;
+    if (!this.paging.stride) return IN_ORDER_ONLY;
     const { session, open } = this.take(query, { page: 1 }, () => true);
     try {
       const first = open.page === 1 ? await this.nextOf(open) : undefined;
