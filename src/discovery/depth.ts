@@ -4,14 +4,16 @@ import type { Results } from './results.js';
 import type { Task } from './tasks.js';
 import { TUNING } from './tuning.js';
 
+const { pagesAtStake: worthwhile, spread } = TUNING.depth;
+
 /** Whether an answer goes deeper than the site has been seen to go, and meeting a cap there would waste many pages. */
 export function isWorthProbing(results: Results, { limits }: Context): boolean {
   const { cap, reached, unreached, pageSize } = limits;
   const total = limits.statedTotal(results) ?? 0;
   // A cap is as likely to lie within twice the depth that has been reached as beyond it.
   const pagesAtStake = (Math.min(total, 2 * reached) - results.rows) / pageSize;
-  const { first, further } = TUNING.depth.pagesAtStake;
-  return cap === undefined && !results.ended && total > reached && pagesAtStake > (unreached < Infinity ? further : first);
+  const least = unreached < Infinity ? worthwhile.further : worthwhile.first;
+  return cap === undefined && !results.ended && total > reached && pagesAtStake > least;
 }
 
 /**
@@ -20,16 +22,22 @@ export function isWorthProbing(results: Results, { limits }: Context): boolean {
  */
 export function* probeDepth({ query, total = 0 }: Results, { client, limits }: Context): Task {
   const { pageSize, depth } = limits;
-  for (let rows = total; ; rows = Math.round(Math.sqrt(limits.reached * limits.unreached) / pageSize) * pageSize) {
-    const number = Math.ceil(rows / pageSize);
-    const page = yield* client.pageOf(query, number);
+  const lastNumber = Math.ceil(total / pageSize);
+  const beyond = yield* client.pageOf(query, lastNumber);
+  if (!beyond) return;
+  const before = (lastNumber - 1) * pageSize;
+  // Many sites answer any page beyond the cap with the last one before it, so a full page shows nothing.
+  if (beyond.length > 0 && before + beyond.length <= total) {
+    if (beyond.length < pageSize) depth.reached = Math.max(depth.reached, total);
+    return;
+  }
+  depth.unreached = before;
+  while (limits.unreached > Math.max(limits.reached * spread, limits.reached + 2 * pageSize)) {
+    const number = Math.round(Math.sqrt(limits.reached * depth.unreached) / pageSize);
+    const page = limits.unreached < Infinity ? yield* client.pageOf(query, number) : undefined;
     if (!page) return;
-    const before = (number - 1) * pageSize;
-    // Some sites answer any page beyond the cap with the last one before it, which is full.
-    if (page.length > 0 && before + page.length <= rows) depth.reached = rows;
-    else depth.unreached = before;
-    depth.isSure ||= page.length === 0;
-    const { reached, unreached } = limits;
-    if (reached >= total || unreached <= Math.max(reached * TUNING.depth.spread, reached + 2 * pageSize)) return;
+    if (page.length === 0) depth.unreached = (number - 1) * pageSize;
+    else if (page[0]?.id === beyond[0]?.id) depth.unreached = number * pageSize;
+    else depth.reached = number * pageSize;
   }
 }

@@ -10,14 +10,6 @@ const { estimateSlack, roundingSlack, smallestCap, sameEnds } = TUNING.limits;
  */
 export type Ending = 'whole' | 'cut' | 'short' | 'doubtful';
 
-interface Depth {
-  /** The cap is at least `reached`, and at most `unreached`. */
-  reached: number;
-  unreached: number;
-  /** A page beyond the cap has come empty. Until then, any page may have been the last one under another number. */
-  isSure: boolean;
-}
-
 /** What answers show of the site's page size, its cap, and how far its totals and notices can be believed. */
 export class Limits {
   /** The fullest page so far. */
@@ -26,8 +18,8 @@ export class Limits {
   longest = 0;
   largestTotal = 0;
   private largestUnroundTotal = 0;
-  /** What single pages, asked for by their numbers, have shown of the cap. */
-  readonly depth: Depth;
+  /** What single pages, asked for by their numbers, have shown of the cap: that it is at least this, and at most that. */
+  readonly depth: { reached: number; unreached: number };
   /** The last records of the answers that ended at that length. The same answer twice is no sign of a cap. */
   private readonly endsAtLongest = new Set<number | undefined>();
   private turnsPages = false;
@@ -38,7 +30,7 @@ export class Limits {
     public cap: number | undefined,
     [reached, unreached]: readonly [number, number] = [0, Infinity],
   ) {
-    this.depth = { reached, unreached, isSure: reached > 0 };
+    this.depth = { reached, unreached };
   }
 
   note(results: Results, page: ResultPage): void {
@@ -67,8 +59,7 @@ export class Limits {
 
   /** Between which counts a cap lies that no answer has been read up to. */
   get capBetween(): [number, number] | undefined {
-    const isKnown = this.cap === undefined && this.depth.isSure && this.unreached < Infinity;
-    return isKnown ? [this.reached, this.unreached] : undefined;
+    return this.cap === undefined && this.unreached < Infinity ? [this.reached, this.unreached] : undefined;
   }
 
   /** For estimating costs. Undefined while there is no sign of a cap. */
