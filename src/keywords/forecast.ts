@@ -39,11 +39,13 @@ export class Forecaster {
   /** Undefined if no known record would be found by it. */
   forecast(choice: Choice, askedIn?: ReadonlySet<number>): Forecast | undefined {
     const { sample, matching } = this;
+    const [word = ''] = choice.words;
+    const isNumber = /^\d+$/.test(word);
     const byScope = new Map<number, number>();
     const finders = new Set<number>();
     let [holders, reaches, seldomSeen, brevity, places] = [0, 0, 0, 0, 0];
     sample.forEachHolder(choice, (record, fields) => {
-      const reach = matching.reach(fields);
+      const reach = matching.reach(fields, isNumber);
       if (reach === 0) return;
       const scope = sample.scopes.get(record);
       // The word's own answer in another scope is no sign that its records are easy to find.
@@ -57,7 +59,6 @@ export class Forecaster {
       places = fields;
     });
     if (holders === 0) return undefined;
-    const [word = ''] = choice.words;
     const rarity = 1 / finders.size;
     const own = isSplit(choice) ? 0 : rarity;
     const unspaced = isUnspaced(word);

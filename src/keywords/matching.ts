@@ -4,7 +4,7 @@ import type { KeywordKnowledge } from './knowledge.js';
 import { isCommonWord } from './terms.js';
 import { MINING } from './tuning.js';
 
-const { fullVote, untestedField, safeLength, tooShort } = MINING.matching;
+const { fullVote, untestedField, untestedNumber, safeLength, tooShort } = MINING.matching;
 
 interface Votes {
   yes: number;
@@ -68,10 +68,10 @@ export class Matching {
     );
   }
 
-  /** The chance that a record is found by a word that it holds in these fields. */
-  reach(fields: number): number {
+  /** The chance that a record is found by a word that it holds in these fields. Prices and dates are seldom searched. */
+  reach(fields: number, isNumber = false): number {
     if (fields & this.searched) return 1;
-    return fields & this.possible ? untestedField : 0;
+    return fields & this.possible ? (isNumber ? untestedNumber : untestedField) : 0;
   }
 
   /** The site refused a word, or found nothing for it though searched fields hold it. */

@@ -25,7 +25,7 @@ export const MINING = {
   },
   joining: { words: 12, pages: 3, ofCap: 0.7, characters: 200 },
   splits: { partners: 20, mostWords: 3, wideWord: 0.7, knownWeight: 0.2 },
-  matching: { fullVote: 3, untestedField: 0.3, safeLength: 5, tooShort: 5 },
+  matching: { fullVote: 3, untestedField: 0.3, untestedNumber: 0.05, safeLength: 5, tooShort: 5 },
   syntax: { stemmingProofs: 2, probeSources: 50, probeAfter: 100, partLength: 4 },
   stopping: {
     atGoal: { pages: 60, lateFinds: 1.5 },

@@ -17,19 +17,21 @@ import { noteFormSources } from './recall.js';
 import { headersFor } from './request.js';
 import type { LearnedList, Trial } from './trials.js';
 
+const postsListsBack = ({ blank, route }: Draft): boolean =>
+  blank.controls.some(
+    ({ input, elements: [list] }) =>
+      route.inputs.some(({ dependsOn }) => dependsOn === input.name) && list && submissionFor(blank.page, list),
+  );
+
 /** The runtime for `recipe`, with the learners that fill in what it turns out to lack. */
 export function siteOf(draft: Draft, recipe: Recipe, sample: Delivery): Site {
   const { access, replay, session, blank, options } = draft;
   let askedNonsense = recipe.layout.list.kind === 'answer';
-  // Each further session would have to post every parent list back for itself.
-  const postsBack = blank.controls.some(
-    ({ input, elements: [list] }) =>
-      recipe.inputs.some(({ dependsOn }) => dependsOn === input.name) && list && submissionFor(blank.page, list),
-  );
   return new Site({
     ...{ access, recipe, replay, session, sample },
     blank: { page: blank.page, text: textAround(blank) },
-    limits: { concurrency: postsBack ? 1 : options.concurrency, delayMs: options.delayMs },
+    // Each further session would have to post every parent list back for itself.
+    limits: { concurrency: postsListsBack(draft) ? 1 : options.concurrency, delayMs: options.delayMs },
     repairs: (site) => ({
       pager: (...rest) => learnPager(draft, site, ...rest),
       async empty(own) {
@@ -76,7 +78,8 @@ export async function assemble(
   const lacking =
     first.count.total === undefined || first.count.approximate ? undefined : first.count.total - first.records.length;
   const onward = (from: Received) => site.paging.onward(session, from, example.query, { number: 1, lacking });
-  if (options.written?.pager ?? onward(first) === 'unknown') await site.paging.repair(session, example.query, shown);
+  const triesPager = options.written?.pager ?? onward(first) === 'unknown';
+  const turned = triesPager ? await site.paging.repair(session, example.query, shown) : [];
   if (!options.written?.inputs && recipe.layout.list.kind !== 'answer') {
     noteFilters(recipe, shown, access.url);
     if (shown.delivery.inBrowser) await learnLooseFilters(draft, site, shown);
@@ -93,9 +96,10 @@ export async function assemble(
       recipe.sample = { ...recipe.sample, [place.name]: place.initial };
     }
     noteFormSources(draft, recipe, first.count.total !== undefined && Object.keys(recipe.sample).length === 0);
-    if (recipe.request.by === 'form') await session.browser.close();
+    const fillsLists = recipe.inputs.some(({ dependsOn }) => dependsOn) && !postsListsBack(draft);
+    if (recipe.request.by === 'form' && !fillsLists) await session.browser.close();
   }
   site.cookies = session.overHttp ? (session.http.cookies ?? site.cookies) : await session.browser.cookies();
-  site.keep(recipe.sample, first.delivery);
+  site.keep(recipe.sample, first.delivery, session.overHttp ? [] : turned);
   return site;
 }

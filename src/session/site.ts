@@ -72,7 +72,7 @@ export class Site implements SearchContext {
   /** The search that each idle session was last left in. Nothing is asked twice if it goes on from there. */
   private readonly left = new Map<Session, OpenSearch>();
   /** By query: first pages that are in hand, so that none is asked for twice. */
-  private readonly kept = new Map<string, Delivery>();
+  private readonly kept = new Map<string, { delivery: Delivery; turned: readonly Received[] }>();
   /** By query: where its filter links lead. */
   private readonly addresses = new Map<string, string>();
   private readonly sampleCounts: ResultPage['counts'];
@@ -107,9 +107,9 @@ export class Site implements SearchContext {
     return this.parts.replay.works ? 'http' : 'browser';
   }
 
-  /** Holds a first page for the query that will want it. */
-  keep(query: Query, delivery: Delivery): void {
-    this.kept.set(queryKey(query), { ...delivery, kept: true });
+  /** Holds a first page for the query that will want it, and any later pages that the browser has `turned` to. */
+  keep(query: Query, delivery: Delivery, turned: readonly Received[] = []): void {
+    this.kept.set(queryKey(query), { delivery: { ...delivery, kept: true }, turned });
   }
 
   /** Each page is requested when it is pulled. Faults are retried inside; only `RunStopped` is thrown. */
@@ -154,7 +154,7 @@ export class Site implements SearchContext {
     const url = kept ? undefined : (address ?? (await this.addressOf(session, query, settings)));
     const { transport } = session;
     const delivery =
-      kept ??
+      kept?.delivery ??
       (await (url ? transport.move({ kind: 'request', request: { method: 'GET', url } }) : transport.send(settings)));
     const pages = delivery ? this.pages.read(delivery, query, 1) : [];
     const [first] = pages;
@@ -176,7 +176,8 @@ export class Site implements SearchContext {
     for (const [name, value, target] of linked.length > 0 ? linkTargets(first.delivery.document.page, linked) : []) {
       this.addresses.set(queryKey({ ...query, [name]: value }), target);
     }
-    return pages;
+    const latest = pages.length === 1 ? kept?.turned.at(-1) : undefined;
+    return kept && latest && session.browser.showing(latest.delivery) ? [...pages, ...kept.turned] : pages;
   }
 
   async answers(session: Session): Promise<boolean> {

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import type { Ask, Asker, Planner } from '../../discovery/plan.js';
 import { type Query, queryKey } from '../../forms/model.js';
 import type { Lane, Task } from '../../frontier/work.js';
@@ -22,8 +23,9 @@ interface ReadSoFar {
 
 const UNREAD: ReadSoFar = { pages: 0, records: 0, digest: 0, changed: false };
 
-/** Pages that follow each other sooner than this share a transaction, whose commit is much of the cost of saving one. */
-const SAVE_EVERY_MS = 100;
+/** Pages share a transaction, whose commit is much of the cost of saving one, for as long as the crawler has no rest. */
+const SAVE_AFTER_MS = { inAll: 100, idle: 4 };
+const clock = () => ({ inAll: performance.now(), idle: performance.nodeTiming.idleTime });
 
 /** Reads each of `queries` in turn, to its end or for so many pages. */
 export function askerOf(queries: readonly Query[], pages = Infinity): Asker {
@@ -41,7 +43,7 @@ export class QueryLane implements Lane {
   readonly #journal: Journal;
   readonly #unfinished = new Map<string, ReadSoFar>();
   readonly #unsaved: ((tx: Database) => Promise<void>)[] = [];
-  #savedAt = -Infinity;
+  #savedAt = clock();
   #running = 0;
 
   private constructor(
@@ -79,9 +81,14 @@ export class QueryLane implements Lane {
     }
   }
 
+  get #isDue(): boolean {
+    const { inAll, idle } = clock();
+    return inAll - this.#savedAt.inAll >= SAVE_AFTER_MS.inAll || idle - this.#savedAt.idle >= SAVE_AFTER_MS.idle;
+  }
+
   #save(): Promise<void> {
     const pages = this.#unsaved.splice(0);
-    this.#savedAt = performance.now();
+    this.#savedAt = clock();
     return this.pass.commit(async (tx) => {
       for (const save of pages) await save(tx);
     });
@@ -121,7 +128,7 @@ export class QueryLane implements Lane {
       }
       if (entry) await appendAnswer(tx, { ...entry, requests, records: progress.records });
     });
-    if (!goOn || performance.now() - this.#savedAt >= SAVE_EVERY_MS) await this.#save();
+    if (!goOn || this.#isDue) await this.#save();
     progress.announce(this.#templateOf(query), this.planner.coverage?.bind(this.planner));
     return goOn;
   }
