@@ -37,6 +37,8 @@ export interface ResultPage extends Count {
   readonly notice?: string;
   /** Lets a later request go on with the next page. Absent where the site keeps its place in a session. */
   readonly cursor?: string;
+  /** Of the reply that it was read from, where a later harvest can ask for the same page by a cursor. */
+  readonly digest?: string;
   /**
    * Counts beside filters, on a first page: input name → option value → the records that this query would match with
    * that value. A site may leave out the options that match none, or all but the largest.

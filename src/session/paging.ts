@@ -45,7 +45,7 @@ const isMissing = ({ reply }: Delivery['exchanges'][number]): boolean => reply.s
 /** Makes a move, and reads page `number` and any that come with it. A list is scrolled until it shows a new record. */
 export async function turnPage(
   pages: ResultPages,
-  transport: Transport,
+  transport: Pick<Transport, 'move'>,
   move: Move,
   { query, number, seen }: { query: Query; number: number; seen: ReadonlySet<string> },
 ): Promise<Received[]> {

@@ -9,6 +9,8 @@ import { idsOf, type Received, type ResultPages } from './pages.js';
 import { type Onward, type Paging, turnPage } from './paging.js';
 import type { Session } from './session.js';
 import { Stride } from './stride.js';
+import type { Delivery } from './transport.js';
+import { digestOf } from './unchanged.js';
 
 /** How often an empty page is asked for again while the site answers nothing at all. */
 const QUIET_ROUNDS = 8;
@@ -47,6 +49,12 @@ interface Position {
   readonly ahead: readonly Received[];
 }
 
+function requestIn(cursor = ''): Submission | undefined {
+  const [method, url, body] = ['method', 'url', 'body'].map((key) => valueAt(parseJson(cursor), [key]));
+  if (!method || !url) return undefined;
+  return fromStored({ method: spell(method), url: spell(url), body: body ? spell(body) : undefined });
+}
+
 /** One list of an answer, read page by page. After a fault it finds its way back to the page that it was on. */
 export class Search {
   /** The first page, for what it offers besides records. */
@@ -61,7 +69,8 @@ export class Search {
   private previous?: Position;
   /** What is known of that page even when it cannot. */
   private last?: Position;
-  private glanced?: { readonly number: number; readonly pages: Received[] };
+  /** By number: later pages that have been fetched out of turn. */
+  private readonly fetched = new Map<number, Promise<Delivery>>();
 
   constructor(
     private readonly site: SearchContext,
@@ -95,14 +104,12 @@ export class Search {
       if (!request || !stride) return IN_ORDER_ONLY;
       // Beyond its cap a site may answer with any error, which is no reason to begin a new session.
       const delivery = await session.transport.move({ kind: 'request', request }).catch(unlessFault);
-      const pages = delivery ? site.pages.read(delivery, this.query, number) : [];
-      const records = pages[0]?.records ?? [];
+      const records = (delivery && site.pages.read(delivery, this.query, number)[0]?.records) ?? [];
       if (records.some(({ id }) => this.seen.has(id))) {
         site.paging.stride = null;
         return IN_ORDER_ONLY;
       }
-      // A page that the browser has left can no longer be pressed.
-      if (records.length > 0 && !delivery?.inBrowser) this.glanced = { number, pages };
+      if (delivery && records.length > 0) this.fetched.set(number, Promise.resolve(delivery));
       if (previous?.onward) {
         const move = { kind: 'request', request: delivery ? stride.renew(next, delivery.document.page) : next } as const;
         this.previous = { ...previous, onward: { ...previous.onward, move } };
@@ -111,8 +118,17 @@ export class Search {
     });
   }
 
+  /** A fault is met again, and dealt with, when the page's turn comes. */
+  async fetchAhead(cursor: string, number: number): Promise<Delivery | undefined> {
+    const request = requestIn(cursor);
+    // How the site turns its pages is learned from those that are read.
+    if (!request || !this.session.overHttp || this.site.paging.stride === undefined) return undefined;
+    const delivery = this.fetched.get(number) ?? this.session.http.move({ kind: 'request', request });
+    this.fetched.set(number, delivery);
+    return delivery.catch(() => undefined);
+  }
+
   private async reach(): Promise<Received[]> {
-    if (this.glanced?.number === this.number) return this.glanced.pages;
     if (this.previous) return this.turn(this.previous, this.number);
     const resumed = await this.resume();
     if (resumed[0]?.records.length) return resumed;
@@ -163,9 +179,8 @@ export class Search {
   }
 
   private async resume(): Promise<Received[]> {
-    const [method, url, body] = ['method', 'url', 'body'].map((key) => valueAt(parseJson(this.cursor ?? ''), [key]));
-    if (!method || !url || !this.session.overHttp) return [];
-    const request = fromStored({ method: spell(method), url: spell(url), body: body ? spell(body) : undefined });
+    const request = requestIn(this.cursor);
+    if (!request || !this.session.overHttp) return [];
     return this.site.pages.read(await this.session.http.move({ kind: 'request', request }), this.query, this.number);
   }
 
@@ -175,7 +190,10 @@ export class Search {
     const { move } = onward;
     const overHttp = this.session.overHttp && requestOf(move) !== undefined;
     if (!overHttp && !received.delivery.inBrowser) throw needsBrowser();
-    const transport = overHttp ? this.session.http : this.session.browser;
+    // A page that the browser has left can no longer be pressed, so it has to go there again.
+    const fetched = overHttp ? this.fetched.get(number) : undefined;
+    this.fetched.delete(number);
+    const transport = fetched ? { move: () => fetched } : overHttp ? this.session.http : this.session.browser;
     return turnPage(this.site.pages, transport, move, { query: this.query, number, seen: this.seen });
   }
 
@@ -215,7 +233,8 @@ export class Search {
     // The session that fetched a page while the site was being learned has moved on.
     this.previous = received.delivery.kept && !request && position.ahead.length === 0 ? undefined : position;
     [this.last, this.number] = [position, number + 1];
-    return { kind: 'page', number, records, more, cursor: more ? this.cursor : undefined, ...received.count };
+    const digest = last?.onward?.request && digestOf(received.delivery);
+    return { kind: 'page', number, records, more, cursor: more ? this.cursor : undefined, digest, ...received.count };
   }
 
   private note({ records, count: { total, approximate } }: Received): void {

@@ -17,6 +17,7 @@ import { type PoolLimits, SessionPool } from './pool.js';
 import { type Bookmark, IN_ORDER_ONLY, Search, type SearchContext } from './search.js';
 import { type Replay, Session } from './session.js';
 import type { Access, Delivery, Route } from './transport.js';
+import { type EarlierPages, sparingUnchanged } from './unchanged.js';
 
 /** Who is asked where the recipe has no answer. Each may write to the recipe. */
 export interface Repairs {
@@ -113,8 +114,8 @@ export class Site implements SearchContext {
   }
 
   /** Each page is requested when it is pulled. Faults are retried inside; only `RunStopped` is thrown. */
-  async *search(query: Query, from: Bookmark = { page: 1 }): AsyncGenerator<Answer> {
-    const { session, open } = this.take(query, from, ({ page }) => page === from.page);
+  async *search(query: Query, from: Bookmark = { page: 1 }, earlier?: EarlierPages): AsyncGenerator<Answer> {
+    const { session, open } = this.take(query, from, ({ page }) => page === from.page, earlier);
     try {
       for (let answer; (answer = await this.nextOf(open)); ) {
         if (answer.kind !== 'page' || answer.number >= from.page) yield answer;
@@ -216,7 +217,7 @@ export class Site implements SearchContext {
   }
 
   /** A session, with the search for `query` that it was left in if that `fits`, or else a new one. */
-  private take(query: Query, from: Bookmark, fits: (left: OpenSearch) => boolean) {
+  private take(query: Query, from: Bookmark, fits: (left: OpenSearch) => boolean, earlier?: EarlierPages) {
     const key = queryKey(query);
     const leftIn = (session: Session): OpenSearch | undefined => {
       const left = this.left.get(session);
@@ -225,8 +226,9 @@ export class Site implements SearchContext {
     const session = this.pool.take((idle) => leftIn(idle) !== undefined);
     const start = from.cursor === undefined ? { page: 1 } : from;
     const search = new Search(this, session, query, start);
-    const open = leftIn(session) ?? { key, search, answers: this.answerTo(search, start.page), page: start.page };
-    return { session, open };
+    const read = this.answerTo(search, start.page);
+    const answers = earlier ? sparingUnchanged(read, earlier, (...page) => search.fetchAhead(...page)) : read;
+    return { session, open: leftIn(session) ?? { key, search, answers, page: start.page } };
   }
 
   private async nextOf(open: OpenSearch): Promise<Answer | void> {

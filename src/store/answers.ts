@@ -36,6 +36,9 @@ export async function setAside(tx: Database, harvestId: number, position: number
 export const spareAnswers = (db: Database, harvestId: number) =>
   answersOf(db, harvestId).select(['ask', 'page', 'position']).where('issued', '=', 0).orderBy('position').execute();
 
+export const answerPlaces = (db: Database, harvestId: number) =>
+  answersOf(db, harvestId).select(['ask', 'page', 'position']).orderBy('position').execute();
+
 export async function answerAt(db: Database, harvestId: number, position: number): Promise<string> {
   const row = answersOf(db, harvestId).select('answer').where('position', '=', position);
   return (await row.executeTakeFirstOrThrow()).answer;

@@ -38,6 +38,14 @@ export const lastHarvest = (db: Database, sourceId: number): Promise<HarvestRow 
 const harvestsOf = (db: Database, sourceId: number) =>
   db.selectFrom('harvests').where('source_id', '=', sourceId).where('kind', '=', 'harvest');
 
+/** The finished harvests of a source that have kept their answers. There is seldom more than one. */
+export const harvestsWithAnswers = (db: Database, sourceId: number) =>
+  harvestsOf(db, sourceId)
+    .select(['id', 'site'])
+    .where('finished_at', 'is not', null)
+    .where(({ exists, selectFrom }) => exists(selectFrom('answers').select('position').whereRef('harvest_id', '=', 'harvests.id')))
+    .execute();
+
 export async function startHarvest(
   tx: Database,
   harvest: Pick<HarvestRow, 'source_id' | 'kind' | 'setup' | 'site'>,
@@ -49,7 +57,8 @@ export async function startHarvest(
     .orderBy('id', 'desc')
     .limit(1)
     .executeTakeFirst();
-  if (harvest.kind === 'harvest') await tx.deleteFrom('answers').where('harvest_id', 'in', earlier).execute();
+  const givenUp = earlier.where('finished_at', 'is', null);
+  if (harvest.kind === 'harvest') await tx.deleteFrom('answers').where('harvest_id', 'in', givenUp).execute();
   return tx
     .insertInto('harvests')
     .values({ ...harvest, baseline: ended ? (ended.baseline ?? ended.id) : null, started_at: new Date().toISOString() })

@@ -5,7 +5,7 @@ import type { NoAnswer } from '../../extract/answer.js';
 import { volatileParts } from '../../extract/layout.js';
 import { dropAnswers } from '../../store/answers.js';
 import { countChanges, forgetChanges } from '../../store/changes.js';
-import { updateHarvest } from '../../store/harvests.js';
+import { harvestsWithAnswers, updateHarvest } from '../../store/harvests.js';
 import { countRecords } from '../../store/records.js';
 import { pruneSlices } from '../../store/slices.js';
 import type { Database } from '../../store/store.js';
@@ -37,7 +37,7 @@ export async function concludeHarvest(
   ending: Ending,
   round?: string,
 ): Promise<SourceReport> {
-  const { row, halted, progress } = pass;
+  const { row, halted, progress, source } = pass;
   const report = await reportOf(pass, plan, ending);
   await pass.commit(async (tx) => {
     await updateHarvest(tx, row.id, { report: JSON.stringify(report), requests: progress.requests });
@@ -45,16 +45,17 @@ export async function concludeHarvest(
     // Failures get one more run. After that they would only keep the next harvest from starting.
     if (report.failures > 0 && !row.failed_at)
       return updateHarvest(tx, row.id, { failed_at: new Date().toISOString() });
-    await finishPass(tx, pass);
+    await finishPass(tx, pass, source.site.mode === 'http' && !plan.onlyNew && !ending.report?.lookups);
     if (round) await updateHarvest(tx, row.id, { round });
     if (!plan.onlyNew) await pruneSlices(tx, row.source_id, row.started_at, plan.cap);
   });
   return report;
 }
 
-export async function finishPass(tx: Database, { row, run }: Pass): Promise<void> {
+/** `keepsAnswers`: they replace those of the harvest before, for the next one to compare its pages with. */
+export async function finishPass(tx: Database, { row, run }: Pass, keepsAnswers = false): Promise<void> {
+  for (const { id } of keepsAnswers ? await harvestsWithAnswers(tx, row.source_id) : [row]) await dropAnswers(tx, id);
   await updateHarvest(tx, row.id, { finished_at: new Date().toISOString() });
-  await dropAnswers(tx, row.id);
   const { retainMs } = run.options;
   if (retainMs === undefined) return;
   await forgetChanges(tx, row.source_id, row.id, new Date(Math.max(0, Date.now() - retainMs)).toISOString());

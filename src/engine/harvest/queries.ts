@@ -8,6 +8,7 @@ import { appendAnswer } from '../../store/answers.js';
 import { countRecords } from '../../store/records.js';
 import { saveSliceVisit } from '../../store/slices.js';
 import type { Database } from '../../store/store.js';
+import { type Earlier, earlierAnswers } from './earlier.js';
 import { type AnyAnswer, isControl, Journal, type Step } from './journal.js';
 import type { Pass } from './pass.js';
 
@@ -49,13 +50,14 @@ export class QueryLane implements Lane {
   private constructor(
     private readonly pass: Pass,
     private readonly planner: Asker & Partial<Pick<Planner, 'coverage'>>,
+    private readonly earlier: Earlier | undefined,
   ) {
     this.#journal = new Journal(pass.run.store, pass.row.id, planner);
   }
 
   /** Goes on from wherever earlier runs of this pass got to. */
   static async open(pass: Pass, planner: QueryLane['planner']): Promise<QueryLane> {
-    const lane = new QueryLane(pass, planner);
+    const lane = new QueryLane(pass, planner, await earlierAnswers(pass));
     await lane.#journal.replay(({ ask }, answer, row) => {
       if (answer.kind === 'page' && !isControl(ask)) lane.#notePage(ask.query, answer);
       pass.progress.recall(row);
@@ -102,7 +104,7 @@ export class QueryLane implements Lane {
     const bookmark = before?.pages === page - 1 ? { page, cursor: before.cursor, read: before.records } : { page };
     if (ask.kind === 'options') yield await site.options(ask.input, ask.query);
     else if (ask.skips) yield await site.pageOf(ask.query, page);
-    else yield* site.search(ask.query, bookmark);
+    else yield* site.search(ask.query, bookmark, this.earlier?.(ask.query));
   }
 
   /** Returns whether the planner wants the next page. */

@@ -62,6 +62,8 @@ const LAUNCH_ARGUMENTS = [
   '--disable-quic',
   '--disable-auto-reload',
   '--disable-gpu',
+  // Even unseen, the window would animate its own parts for every page. This does not touch a page's animations.
+  '--animation-duration-scale=0',
   '--blink-settings=imagesEnabled=false',
 ];
 
