@@ -5,13 +5,10 @@ import { VERSION } from '../version.js';
 import type { Delivery } from './transport.js';
 
 /** The pages of one query, by number, as the last harvest read them with the same layout. */
-export type EarlierPages = (number: number) => Promise<ResultPage | undefined>;
+export type EarlierPages = (number: number) => ResultPage | undefined;
 
 /** Fetches page `number` by its cursor, and holds it in case it has to be read after all. */
 export type FetchAhead = (cursor: string, number: number) => Promise<Delivery | undefined>;
-
-/** Bounds the replies that one query holds in memory. */
-const MOST_PAGES = 200;
 
 /** Undefined for a page that the browser drew. Another version may read the same bytes in another way. */
 export function digestOf({ exchanges: [exchange], inBrowser }: Delivery): string | undefined {
@@ -34,9 +31,9 @@ export async function* sparingUnchanged(
     if (answer.kind === 'page' && answer.number <= given) continue;
     yield answer;
     const isFirst = answer.kind === 'page' && answer.number === 1 && answer.cursor !== undefined;
-    if (!isFirst || JSON.stringify(answer) !== JSON.stringify(await earlier(1))) continue;
-    for (let { cursor } = answer, number = 2; cursor && number <= MOST_PAGES; number++) {
-      const page = await earlier(number);
+    if (!isFirst || JSON.stringify(answer) !== JSON.stringify(earlier(1))) continue;
+    for (let { cursor } = answer, number = 2; cursor; number++) {
+      const page = earlier(number);
       const delivery = page?.digest && (await fetchAhead(cursor, number));
       if (!delivery || digestOf(delivery) !== page.digest) break;
       yield page;

@@ -37,7 +37,10 @@ export const spareAnswers = (db: Database, harvestId: number) =>
   answersOf(db, harvestId).select(['ask', 'page', 'position']).where('issued', '=', 0).orderBy('position').execute();
 
 export const answerPlaces = (db: Database, harvestId: number) =>
-  answersOf(db, harvestId).select(['ask', 'page', 'position']).orderBy('position').execute();
+  answersOf(db, harvestId).select(['ask', 'position']).orderBy('position').execute();
+
+export const answersAt = (db: Database, harvestId: number, positions: readonly number[]) =>
+  answersOf(db, harvestId).select(['page', 'answer']).where('position', 'in', positions).orderBy('position').execute();
 
 export async function answerAt(db: Database, harvestId: number, position: number): Promise<string> {
   const row = answersOf(db, harvestId).select('answer').where('position', '=', position);

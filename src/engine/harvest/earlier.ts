@@ -1,15 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../../collections.js';
 import type { Answer } from '../../extract/answer.js';
 import type { Query } from '../../forms/model.js';
 import type { Recipe } from '../../recipe/recipe.js';
 import type { EarlierPages } from '../../session/unchanged.js';
-import { answerAt, answerPlaces } from '../../store/answers.js';
+import { answerPlaces, answersAt } from '../../store/answers.js';
 import { harvestsWithAnswers } from '../../store/harvests.js';
 import { fromJson } from '../../store/json.js';
 import { queryJson } from '../../store/records.js';
 import type { Pass } from './pass.js';
 
-export type Earlier = (query: Query) => EarlierPages;
+export type Earlier = (query: Query) => Promise<EarlierPages>;
+
+/** Bounds what one query holds in memory: these pages as they were read, and as they come now. */
+const MOST_PAGES = 200;
 
 const readingOf = ({ layout, pager }: Recipe): unknown => fromJson(JSON.stringify({ layout, pager }));
 
@@ -18,12 +22,14 @@ export async function earlierAnswers({ run, row, source }: Pass): Promise<Earlie
   const { db } = run.store;
   const [last] = source.options.relearn ? [] : await harvestsWithAnswers(db, row.source_id);
   if (!last || !isDeepStrictEqual(readingOf(fromJson(last.site)), readingOf(source.site.recipe))) return undefined;
-  const places = await answerPlaces(db, last.id);
-  // Where a page was asked for more than once, the last time counts.
-  const positions = new Map(places.map(({ ask, page, position }) => [`${page}${ask}`, position]));
-  return (query) => async (number) => {
-    const position = positions.get(`${number}${queryJson(query)}`);
-    const answer = position === undefined ? undefined : fromJson<Answer>(await answerAt(db, last.id, position));
-    return answer?.kind === 'page' ? answer : undefined;
+  const places = groupBy(await answerPlaces(db, last.id), ({ ask }) => ask);
+  return async (query) => {
+    const positions = (places.get(queryJson(query)) ?? []).slice(0, MOST_PAGES).map(({ position }) => position);
+    const rows = positions.length > 1 ? await answersAt(db, last.id, positions) : [];
+    return (number) => {
+      const row = rows.findLast(({ page }) => page === number);
+      const answer = row && fromJson<Answer>(row.answer);
+      return answer?.kind === 'page' ? answer : undefined;
+    };
   };
 }
