@@ -55,7 +55,8 @@ export function build() {
   console.error('Building…');
   rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
   // Types are checked by `npm run typecheck`, which takes several times as long.
-  if (!run(process.execPath, COMPILER, '--noCheck')) stop('The build failed. For the details, run: npm run typecheck');
+  const isBuilt = run(process.execPath, COMPILER, '--noCheck') && run(process.execPath, 'scripts/bundle.mjs');
+  if (!isBuilt) stop('The build failed. For the details, run: npm run typecheck');
 }
 
 /**

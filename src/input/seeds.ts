@@ -1,5 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { messageOf, UsageError } from '../errors.js';
+import { PACKAGE_ROOT } from '../version.js';
 import { type Row, readRows, readSheets } from './seeds-rows.js';
 
 /** A word list or a table, read but not yet matched to a form. */
@@ -13,7 +14,7 @@ export interface SeedTable {
 }
 
 const MOST_MEGABYTES = 20;
-const SHIPPED = new URL('../../seeds/', import.meta.url);
+const SHIPPED = new URL('seeds/', PACKAGE_ROOT);
 
 /** Reads a seed table from a file or, if there is no such file, the shipped table of that name. */
 export async function loadSeedTable(fileOrName: string): Promise<SeedTable> {

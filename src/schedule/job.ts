@@ -1,6 +1,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { PACKAGE_ROOT } from '../version.js';
 import type { Job } from './command.js';
 import { failure, type JobResult } from './result.js';
 
@@ -23,7 +24,7 @@ export async function forkJob(
 ): Promise<JobResult | undefined> {
   const cwd = request.job.directory;
   if (!existsSync(cwd)) return failure(`The schedule's directory ${cwd} does not exist.`);
-  const child = fork(new URL('./job-process.js', import.meta.url), {
+  const child = fork(new URL('dist/schedule/job-process.js', PACKAGE_ROOT), {
     cwd,
     // The runner's own flags may be those of a program that uses the library. See cli.ts for these.
     execArgv: ['--no-allocation-site-pretenuring', '--heap-growing-percent=50'],

@@ -1,6 +1,7 @@
 // The words of every language, from the files in lexicon/. Its README defines the meanings and the syntax.
 import { readdirSync, readFileSync } from 'node:fs';
 import { groupBy } from '../collections.js';
+import { PACKAGE_ROOT } from '../version.js';
 
 const MEANINGS = [
   ...['search', 'filter', 'results', 'continue', 'proceed', 'reset', 'any', 'choose', 'sort', 'newestFirst'],
@@ -72,7 +73,7 @@ export const words = Object.fromEntries(
   MEANINGS.map((meaning) => [meaning, new Wording(() => compileEntries(entriesOf(meaning)))]),
 ) as Readonly<Record<Meaning, Wording>>;
 
-const FOLDER = new URL('../../lexicon/', import.meta.url);
+const FOLDER = new URL('lexicon/', PACKAGE_ROOT);
 let lexicon: (readonly [meaning: string, entries: string])[] | undefined;
 
 function entriesOf(meaning: Meaning): string[] {
