@@ -35,6 +35,7 @@ export class Defaults {
 
   /** Other values that may still show more. Two defaults may hide the same records, so some are combined. */
   get alternatives(): Query[] {
+    // Of several values for one input, the one that was tried first wins.
     const idle = this.idle.reduceRight<Query>((all, values) => ({ ...all, ...values }), {});
     const combined = this.idle.length === 0 ? [] : [idle, ...this.emptying.map((values) => ({ ...idle, ...values }))];
     return [...this.others, ...combined];

@@ -97,7 +97,8 @@ export class Limits {
       return rows > 0 && rows < this.longest ? 'short' : 'cut';
     // A remembered cap may have been lowered since, but totals that go beyond this answer would then show it.
     const mayBeCap = this.looksLikeCap(rows) && !(this.statedTotal(results) === rows && rows < this.largestTotal);
-    const below = rows < Math.max(this.longest, smallestCap) || (rows < (this.cap ?? this.capBetween?.[0] ?? 0) && !mayBeCap);
+    const below =
+      rows < Math.max(this.longest, smallestCap) || (rows < (this.cap ?? this.capBetween?.[0] ?? 0) && !mayBeCap);
     if (counted || below || this.notices === 'when-cut') return 'whole';
     return rows === this.cap ? 'cut' : 'doubtful';
   }

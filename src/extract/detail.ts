@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
 import { best, groupBy } from '../collections.js';
 import { webUrl } from '../page/canonical.js';
-import { childElements, closest, contains, findElement, findElements, parentElement } from '../page/dom.js';
+import { childElements, closest, contains, findElement, findElements, isMain, parentElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import type { Fields, Json } from './answer.js';
 import { FILES, isFileLink } from './files.js';
@@ -19,7 +19,7 @@ const SHORTEST_PARAGRAPH = 40;
 
 /** The elements of a record's own page, without its menus, adverts and related items. */
 function contentOf({ root }: Page): { content?: Element; leftOut: Set<Element>; kept: Element[] } {
-  const main = findElement(root, ({ name, attribs }) => name === 'main' || attribs.role === 'main');
+  const main = findElement(root, isMain);
   const content = main ?? findElement(root, ({ name }) => name === 'body');
   if (!content) return { leftOut: new Set(), kept: [] };
   const leftOut = new Set([...findElements(content, isAround), ...teasersIn(content)]);

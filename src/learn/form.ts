@@ -6,7 +6,7 @@ import { formLeftAlone } from '../forms/find.js';
 import { inPageFrame } from '../forms/loose.js';
 import { findTermsAcceptance } from '../forms/obstacles.js';
 import { chosenForm, languageOf, type PageForm } from '../forms/page-form.js';
-import { closest, findElement } from '../page/dom.js';
+import { closest, findElement, isMain } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import { bindInputs } from '../recipe/bindings/index.js';
 import { Fetched } from '../session/codecs.js';
@@ -46,8 +46,6 @@ export function listingOn(page: Page, effects?: Effects): { isListing: boolean; 
   const paged = records >= TUNING.listing.paged && findNext(page, 1) !== undefined;
   return { isListing: paged || records >= TUNING.listing.records, paged };
 }
-
-const isMain = ({ name, attribs }: Element): boolean => name === 'main' || attribs.role === 'main';
 
 const isOutsideContent = (box: Element, { root }: Page): boolean =>
   inPageFrame(box) ||

@@ -1,5 +1,5 @@
 import { type Element, isTag, isText, type ParentNode } from 'domhandler';
-import { findElement, findElements, INLINE, textOf, tidy, UNSEEN } from './dom.js';
+import { findElement, findElements, INLINE, isMain, textOf, tidy, UNSEEN } from './dom.js';
 import type { Page } from './page.js';
 import { hashText } from './signature.js';
 
@@ -33,7 +33,7 @@ const CELLS = new Set(['td', 'th']);
 
 /** A page's main content, without what its markup sets apart as menus, side bars, headers and footers. */
 export function readContent({ root }: Page): Content {
-  const mains = findElements(root, ({ name, attribs }) => name === 'main' || attribs.role === 'main');
+  const mains = findElements(root, isMain);
   const main = mains.length === 1 ? mains[0] : undefined;
   let content = collect(main ?? root, isAroundContent);
   if (content.sections.length === 0) content = collect(root, () => false);

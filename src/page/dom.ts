@@ -10,6 +10,8 @@ export const INLINE = new Set(
   ),
 );
 
+export const isMain = ({ name, attribs }: Element): boolean => name === 'main' || attribs.role === 'main';
+
 export const childElements = (node: ParentNode): Element[] => node.children.filter(isTag);
 
 export const parentElement = ({ parent }: AnyNode): Element | undefined =>

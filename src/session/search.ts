@@ -111,7 +111,10 @@ export class Search {
       }
       if (delivery && records.length > 0) this.fetched.set(number, Promise.resolve(delivery));
       if (previous?.onward) {
-        const move = { kind: 'request', request: delivery ? stride.renew(next, delivery.document.page) : next } as const;
+        const move = {
+          kind: 'request',
+          request: delivery ? stride.renew(next, delivery.document.page) : next,
+        } as const;
         this.previous = { ...previous, onward: { ...previous.onward, move } };
       }
       return { kind: 'page', number, records, more: false };

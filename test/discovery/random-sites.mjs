@@ -40,6 +40,7 @@ export function drawPlan(seed) {
     pageSize: pick(7, 10, 25),
     totals: fault(0.35, 'clamped', 'clamped', 'rounded') ?? pick('exact', 'exact', 'exact', 'none', 'none', 'about'),
     notice: random() < 0.4,
+    repeatsLastPage: seed % 2 === 0,
     quietRefusals: random() < 0.5,
     hidden: ['region', 'grade', 'price', 'listed', 'tags', 'status'].filter(() => random() < 0.15),
     counted: ['region', 'grade', 'tags', 'tab'].filter(() => random() < 0.15),

@@ -67,6 +67,7 @@ const TOTALS = {
 /**
  * A site over `records`, with a form made of `widgets`. Its `rules`:
  * - `cap`, `pageSize`, `totals` (a key of TOTALS), `notice`, `needsFilter`, `quietRefusals` and `hidden` fields;
+ * - `repeatsLastPage`, for a site that answers any page beyond its last with that one;
  * - `counted`, the lists whose options show counts;
  * - `arrange(matches, query)`, which gives the rows anew for each page;
  * - `fault(query, page)` for an answer in place of a page, and `extra(query)` for more to put on it;
@@ -100,7 +101,8 @@ export function simulate(records, widgets, rules) {
     const matches = arrange?.(found ?? [], query) ?? found ?? [];
     const [size = rules?.pageSize ?? 10] = fromParts('pageSize', query);
     const reach = Math.min(cap, matches.length);
-    const rows = matches.slice((number - 1) * size, Math.min(reach, number * size));
+    const shown = rules?.repeatsLastPage ? Math.min(number, Math.ceil(reach / size) || 1) : number;
+    const rows = matches.slice((shown - 1) * size, Math.min(reach, shown * size));
     return {
       kind: 'page',
       number,

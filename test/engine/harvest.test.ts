@@ -6,6 +6,7 @@ import { withRun } from '../../src/engine/run.js';
 import { changes, type HarvestOptions, harvest, records, type RunControls } from '../../src/index.js';
 import { harvestOptions } from '../../src/input/options.js';
 import { allSources } from '../../src/store/harvests.js';
+import { withStore } from '../../src/store/open.js';
 import { listSlices } from '../../src/store/slices.js';
 import { readJson, readLines, scratchFolder } from '../folders.js';
 import { itemAt, serveWarehouse, type Warehouse } from '../sites/warehouse.js';
@@ -39,6 +40,24 @@ describe.each(DIALECTS)('on %s', (dialect) => {
     expect(changed).toMatchObject({ before: { Price: itemAt(85).price }, fields: { Price: '£1.00' } });
     expect(await all(records(location))).toEqual(readLines(out, 'records.jsonl'));
     expect(codesIn(out)).toEqual(stockOf(site));
+  });
+
+  test('a change behind pages that are as they were is told, and so is its undoing', async () => {
+    const site = await serveWarehouse(197, { cap: 60 });
+    const location = await scratchLocation(dialect);
+    const changesAfter = async (price) => {
+      site.state.items[190].price = price;
+      expect(await harvestOf(site, location.out, location)).toMatchObject({ coverage: { verdict: 'complete' } });
+      expect(codesIn(location.out)).toEqual(stockOf(site));
+      return changesIn(location.out);
+    };
+    const told = [];
+    for (const price of ['£5.00', '£5.00', '£6.00', '£5.00', '£5.00']) told.push(await changesAfter(price));
+    expect(told).toEqual([[], [], ['changed W1190'], ['changed W1190'], []]);
+    const kept = await withStore(location, ({ db }) =>
+      db.selectFrom('answers').select('harvest_id').distinct().execute(),
+    );
+    expect(kept).toHaveLength(1);
   });
 });
 

@@ -19,3 +19,13 @@ test('leaves a piece that differs in any byte', () => {
   const menu = links('menu').replace('menu 7', 'Menu 7');
   expect(boilerplate.removeFrom(page('', menu))).toContain(menu);
 });
+
+test('empties a list whose chosen option differs, but not one with other options', () => {
+  const list = (chosen, name = 'Town') => {
+    const option = (_, i) => `<option value="${i}"${i === chosen ? ' selected' : ''}>${name} ${i}</option>`;
+    return page(`<li>${chosen}`, `<select>${Array.from({ length: 30 }, option).join('')}</select>`);
+  };
+  const boilerplate = Boilerplate.sharedBy(list(1), list(2), keepsPager);
+  expect(boilerplate.removeFrom(list(3))).not.toContain('<option');
+  expect(boilerplate.removeFrom(list(3, 'City'))).toContain('City 29');
+});

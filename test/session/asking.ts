@@ -22,7 +22,7 @@ export async function open(handler: Handler, { robots = '', ...options }: Record
     await server.close();
   });
   const access = { url: server.url, traffic, browser: shared, acceptTerms: false, ...options };
-  const opened = await openForm(access, { concurrency: 2, browserOnly: false, ...options });
+  const opened = await openForm(access, { concurrency: 2, delayMs: 0, browserOnly: false, ...options });
   onTestFinished(() => opened.close());
   return { server, traffic, opened };
 }

@@ -23,10 +23,12 @@ describe('the number that says which page is wanted', () => {
   });
 });
 
+const firm = (i) => `<li><a href="/firm/${i}">Firm ${i} and Partners</a><p>Has traded in lot ${i * 7}</p></li>`;
+const firmsOn = (page) => `<ul>${Array.from({ length: 10 }, (_, i) => firm(page * 10 + i)).join('')}</ul>`;
+
 /** A posted search of ten pages, whose session ends once, at the eighth. */
 function expiring({ honoursNumber }) {
   let [hasExpired, current] = [false, 0];
-  const firm = (i) => `<li><a href="/firm/${i}">Firm ${i} and Partners</a><p>Has traded in lot ${i * 7}</p></li>`;
   return ({ method, params }) => {
     const form = '<form method="post"><input name="q" aria-label="Name"><button>Search</button></form>';
     if (method === 'GET') return form;
@@ -36,9 +38,8 @@ function expiring({ honoursNumber }) {
       return { status: 419, body: 'Page expired' };
     }
     current = honoursNumber || asked === 1 ? asked : current + 1;
-    const firms = Array.from({ length: 10 }, (_, i) => firm(current * 10 + i)).join('');
     const next = `<form method="post"><button name="page" value="${current + 1}">Next</button></form>`;
-    return `${form}<ul>${firms}</ul>${current < 10 ? next : ''}`;
+    return `${form}${firmsOn(current)}${current < 10 ? next : ''}`;
   };
 }
 
@@ -55,4 +56,43 @@ test('after a lost session, a search goes straight back to its page', async () =
 
 test('it pages there again if the site ignores the number', async () => {
   expect(await readThrough(expiring({ honoursNumber: false }))).toBe(2);
+});
+
+/** A search of ten pages, each of whose forms has a token that serves once. */
+function withTokens() {
+  const unspent = new Set();
+  let serial = 0;
+  const token = () => `<input type="hidden" name="token" value="${[...unspent.add(`t${++serial}x`)].at(-1)}">`;
+  return ({ method, params }) => {
+    if (method === 'POST' && !unspent.delete(params.get('token'))) return { status: 419, body: 'Page expired' };
+    const form = `<form method="post">${token()}<input name="q" aria-label="Name"><button>Search</button></form>`;
+    const page = Number(params.get('page') ?? 1);
+    const next = `<form method="post">${token()}<button name="page" value="${page + 1}">Next</button></form>`;
+    return method === 'GET' ? form : `${form}${firmsOn(page)}${page < 10 ? next : ''}`;
+  };
+}
+
+/** A search of ten pages with links between them. */
+function linked({ path, params }) {
+  const form = '<form action="/find"><input name="q" aria-label="Name"><button>Search</button></form>';
+  const page = Number(params.get('page') ?? 1);
+  const next = page < 10 ? `<a href="/find?q=&page=${page + 1}">Next</a>` : '';
+  return path === '/' ? form : `${form}${firmsOn(page)}${next}`;
+}
+
+test.each([
+  ['with one-use tokens', withTokens(), {}, []],
+  ['in the browser', linked, { browserOnly: true }, ['10']],
+])('a list %s goes on from its place after a look at its last page', async (_, handler, options, askedAgain) => {
+  const { site, server } = await learn(handler, options);
+  await answersTo(site, {});
+  server.requests.length = 0;
+  const pages = [];
+  for await (const page of site.search({})) if (pages.push(page)) break;
+  const last = await site.pageOf({}, 10);
+  for await (const page of site.search({}, { page: 2 })) pages.push(page);
+  expect(new Set(recordsIn(pages).map(({ id }) => id)).size).toBe(100);
+  expect(recordsIn([last])).toEqual(recordsIn(pages).slice(90));
+  const asked = server.requests.flatMap(({ params }) => params.get('page') ?? []);
+  expect(asked).toEqual(['10', '2', '3', '4', '5', '6', '7', '8', '9', ...askedAgain]);
 });

@@ -196,7 +196,10 @@ export class List extends Dimension {
     return isReordered || looksLikeSort(this.input) || (limits.trustedTotal(answer) !== undefined && !answer.ended);
   }
 
-  /** Shares are the site's own counts, or else those of the slice's sample, evened out by the whole harvest's. */
+  /**
+   * A part that has been asked has shown its share. The others divide the rest by the site's own counts, or else by the
+   * slice's sample, evened out by the whole harvest's.
+   */
   private weigh(slice: Slice, options: readonly Option[]): Part[] {
     const [own, all] = [this.tally(slice.sample), this.fairTally()];
     const counts = slice.results?.counts?.[this.name];
@@ -207,7 +210,7 @@ export class List extends Dimension {
       counted > 0
         ? (countOf(value) ?? 0.1)
         : (own.get(value) ?? 0) + (priorRecords * ((all.get(value) ?? 0) + 0.5)) / elsewhere;
-    // A sample can be far off, as on a site that sorts by this list. A part that has been asked has shown its share.
+    // A sample can be far off, as on a site that sorts by this list.
     const known = this.knownShares(slice, options);
     const rest = Math.max(0, 1 - sum([...known.values()], (share) => share));
     const weights = sum(options, ({ value }) => (known.has(value) ? 0 : weight(value)));

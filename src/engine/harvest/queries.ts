@@ -104,7 +104,8 @@ export class QueryLane implements Lane {
     const bookmark = before?.pages === page - 1 ? { page, cursor: before.cursor, read: before.records } : { page };
     if (ask.kind === 'options') yield await site.options(ask.input, ask.query);
     else if (ask.skips) yield await site.pageOf(ask.query, page);
-    else yield* site.search(ask.query, bookmark, page === 1 && !ask.repeat ? await this.earlier?.(ask.query) : undefined);
+    else
+      yield* site.search(ask.query, bookmark, page === 1 && !ask.repeat ? await this.earlier?.(ask.query) : undefined);
   }
 
   /** Returns whether the planner wants the next page. */
