@@ -1,13 +1,9 @@
-import { createRequire } from 'node:module';
-import type { Stemmer } from 'natural/lib/natural/stemmers/index.js';
+// The index of the stemmers would load those of a dozen languages at each start.
+import english from 'natural/lib/natural/stemmers/porter_stemmer.js';
+import russian from 'natural/lib/natural/stemmers/porter_stemmer_ru.js';
+import { stopwords } from 'natural/lib/natural/util/index.js';
 import { isUnspaced, runsOf, wordsOf } from '../text/words.js';
 import type { Fields, Json } from '../extract/answer.js';
-
-// Each by its own file: the package's index would load every language's stemmer, and much else, at each start.
-const fromNatural = (file: string): unknown => createRequire(import.meta.url)(`natural/lib/natural/${file}.js`);
-const english = fromNatural('stemmers/porter_stemmer') as Stemmer;
-const russian = fromNatural('stemmers/porter_stemmer_ru') as Stemmer;
-const { words: stopwords } = fromNatural('util/stopwords') as { words: string[] };
 
 /** What a typed word finds: itself, its other forms, the words that start with it, or any text that contains it. */
 export const MATCHES = ['words', 'stems', 'prefixes', 'substrings'] as const;

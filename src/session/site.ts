@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import type { CookieJar } from 'tough-cookie';
 import type { Answer, NoAnswer, OptionsAnswer, ResultPage } from '../extract/answer.js';
 import { countsIn } from '../extract/facets.js';
-import { furtherLists } from '../extract/items.js';
 import { linkTargets } from '../forms/link-filters.js';
 import { type Query, queryKey, type SearchForm, type Submission } from '../forms/model.js';
 import type { Page } from '../page/page.js';
@@ -18,6 +17,7 @@ import { type Bookmark, IN_ORDER_ONLY, Search, type SearchContext } from './sear
 import { type Replay, Session } from './session.js';
 import type { Access, Delivery, Route } from './transport.js';
 import { type EarlierPages, sparingUnchanged } from './unchanged.js';
+import { wholeAnswer } from './whole-answer.js';
 
 /** Who is asked where the recipe has no answer. Each may write to the recipe. */
 export interface Repairs {
@@ -226,67 +226,23 @@ export class Site implements SearchContext {
     const session = this.pool.take((idle) => leftIn(idle) !== undefined);
     const start = from.cursor === undefined ? { page: 1 } : from;
     const search = new Search(this, session, query, start);
-    const read = this.answerTo(search, start.page);
+    const read = wholeAnswer(this, search, start.page);
     const answers = earlier ? sparingUnchanged(read, earlier, (...page) => search.fetchAhead(...page)) : read;
     return { session, open: leftIn(session) ?? { key, search, answers, page: start.page } };
   }
 
-  private async nextOf(open: OpenSearch): Promise<Answer | void> {
+  private async nextOf(open: OpenSearch): Promise<Answer | undefined> {
     const began = performance.now();
     this.left.delete(open.search.session);
-    const { value: answer } = await open.answers.next();
+    const next = await open.answers.next();
+    const answer = next.done ? undefined : next.value;
     this.pool.notePage(performance.now() - began);
     open.page++;
     if (answer?.kind === 'page' && answer.more) this.left.set(open.search.session, open);
     return answer;
   }
 
-  /** The query's own list, then the records that only its "see all" links lead to. */
-  private async *answerTo(search: Search, number: number): AsyncGenerator<Answer, void> {
-    const { session, query } = search;
-    const [seen, further, unexplained] = [new Set<string>(), new Set<string>(), [...(this.recipe.unexplained ?? [])]];
-    let preview = false;
-    for await (const answer of search.pages()) {
-      if (answer.kind !== 'page') {
-        yield answer;
-        return;
-      }
-      const first = answer.number === 1 ? search.first : undefined;
-      const isWhole = answer.total === answer.records.length;
-      for (const { url } of first?.view.kind === 'html' && !isWhole
-        ? furtherLists(first.view.page, first.records)
-        : []) {
-        if (url) further.add(url);
-        else preview = true;
-      }
-      if (further.size > 0) for (const { id } of answer.records) seen.add(id);
-      const extras = {
-        ...(first && this.countsOn(first, query)),
-        ...(preview && { preview }),
-        ...(first && unexplained.length > 0 && { unexplained }),
-      };
-      yield further.size > 0 ? { ...answer, ...extras, more: true, cursor: undefined } : { ...answer, ...extras };
-      number++;
-    }
-    if (further.size === 0) return;
-    for (const url of further) {
-      let lacking: number | undefined;
-      for await (const answer of new Search(this, session, query, { page: 1 }, url).pages()) {
-        if (answer.kind !== 'page') {
-          yield answer;
-          return;
-        }
-        lacking =
-          (lacking ?? answer.total ?? 0) - answer.records.length + Number(answer.cutNotice === true && !answer.more);
-        const records = answer.records.filter(({ id }) => !seen.has(id) && seen.add(id));
-        if (records.length > 0) yield { kind: 'page', number: number++, records, more: true };
-      }
-      if ((lacking ?? 0) > 0) unexplained.push(`the list at ${url} was cut off`);
-    }
-    yield { kind: 'page', number, records: [], more: false, ...(unexplained.length > 0 && { unexplained }) };
-  }
-
-  private countsOn({ view }: Received, query: Query): Pick<ResultPage, 'counts'> {
+  countsOn({ view }: Received, query: Query): Pick<ResultPage, 'counts'> {
     const lists = this.recipe.inputs.filter(
       ({ name, counted, initial }) => counted && (query[name] ?? initial) === initial,
     );

@@ -43,9 +43,7 @@ export const harvestsWithAnswers = (db: Database, sourceId: number) =>
   harvestsOf(db, sourceId)
     .select(['id', 'site'])
     .where('finished_at', 'is not', null)
-    .where(({ exists, selectFrom }) =>
-      exists(selectFrom('answers').select('position').whereRef('harvest_id', '=', 'harvests.id')),
-    )
+    .where((row) => row.exists(row.selectFrom('answers').select('position').whereRef('harvest_id', '=', 'harvests.id')))
     .execute();
 
 export async function startHarvest(

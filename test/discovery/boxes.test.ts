@@ -14,6 +14,13 @@ test.each([
   expect(harvest(site)).toMatchObject({ missing: 0, roles: { name: 'prefix' }, coverage: { verdict: 'estimated' } });
 });
 
+test('tries letters before the digits that only prices and dates show', () => {
+  const { asks } = harvest(simulate(database(700), [prefix({ required: true })], { cap: 50 }));
+  const longer = asks.flatMap(({ query: { name = '' } }) => (name.length === 2 ? name : []));
+  expect(longer.length).toBeGreaterThan(30);
+  expect(longer.filter((text) => /\d/.test(text))).toEqual([]);
+});
+
 test('takes no keyword box for a prefix box because its first word starts a field', () => {
   const records = database(300).map((record, i) =>
     i < 30 ? { ...record, title: `論語 ${i}`, text: `${record.text} 論語` } : record,

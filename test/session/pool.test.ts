@@ -1,9 +1,16 @@
 import { expect, test } from 'vitest';
 import { SessionPool } from '../../src/session/pool.js';
+import { Replay, Session } from '../../src/session/session.js';
+import { jarWith } from '../../src/web/cookies.js';
 
+/** A pool whose first session has been given a cookie, unless it `canFork`. */
 function poolOf({ canFork = false, delayMs = 0 }) {
-  const session = () => ({ http: { canFork, fork: () => ({}), adopt: () => undefined } });
-  return new SessionPool(session(), session, { concurrency: 3, delayMs });
+  const route = { form: { url: 'http://a.test/' }, inputs: [], request: { by: 'form' } };
+  const create = () => new Session({}, route, new Replay(route, true));
+  const [first, jar] = [create(), jarWith([])];
+  if (!canFork) jar.setCookieSync('session=1', route.form.url);
+  first.http.adopt({ jar });
+  return new SessionPool(first, create, { concurrency: 3, delayMs });
 }
 
 function capacityAfter(pool, pagesMs) {

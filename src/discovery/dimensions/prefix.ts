@@ -108,15 +108,18 @@ export class Prefix extends Box {
 
   private readRecords(): void {
     const { sample, sampleQueries } = this.context.client.seen;
+    const own = this.context.roles.get(this.name)?.field;
     for (const { fields } of sample.slice(this.recordsRead)) {
       const typed = sampleQueries[this.recordsRead++]?.[this.name] ?? '';
       for (const text of this.textsIn(fields)) {
         for (const character of text) this.inField.add(character);
         this.ignoresAccents ||= !text.startsWith(typed) && unaccented(text).startsWith(typed);
       }
-      forEachText(fields, (_, text) => {
+      forEachText(fields, (field, text) => {
         let before = ' ';
-        for (const character of lower(text.slice(0, longest))) {
+        // Other fields show how the language spells, but their prices and codes say nothing of this one's digits.
+        const head = lower(text.slice(0, longest));
+        for (const character of field === own ? head : head.replace(/\S*\d\S*/g, '')) {
           for (const key of [character, before + character]) this.letters.set(key, 1 + (this.letters.get(key) ?? 0));
           before = character;
         }
