@@ -14,11 +14,12 @@ test.each([
   expect(harvest(site)).toMatchObject({ missing: 0, roles: { name: 'prefix' }, coverage: { verdict: 'estimated' } });
 });
 
-test('tries letters before the digits that only prices and dates show', () => {
-  const { asks } = harvest(simulate(database(700), [prefix({ required: true })], { cap: 50 }));
-  const longer = asks.flatMap(({ query: { name = '' } }) => (name.length === 2 ? name : []));
-  expect(longer.length).toBeGreaterThan(30);
-  expect(longer.filter((text) => /\d/.test(text))).toEqual([]);
+test('tries a rare letter before the digits that only prices and dates show', () => {
+  const rare = { 0: 'ead3', 699: 'eqa' };
+  const records = database(700).map((record, i) => ({ ...record, title: rare[i] ?? record.title }));
+  const { asks, missing } = harvest(simulate(records, [prefix({ required: true })], { cap: 50 }));
+  const asked = asks.map(({ query }) => query.name);
+  expect([missing, asked.includes('eq'), asked.includes('e2')]).toEqual([0, true, false]);
 });
 
 test('takes no keyword box for a prefix box because its first word starts a field', () => {

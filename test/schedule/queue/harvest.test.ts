@@ -23,7 +23,8 @@ onPostgres('queued harvests', () => {
           killedAt = site;
           victim.kill('SIGKILL');
         }
-        return setTimeout(10, undefined);
+        // Pages that come within a tenth of a second may be saved together.
+        return setTimeout(60, undefined);
       };
     }
 
