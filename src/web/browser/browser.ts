@@ -64,6 +64,8 @@ const LAUNCH_ARGUMENTS = [
   '--disable-gpu',
   // Even unseen, the window would animate its own parts for every page. This does not touch a page's animations.
   '--animation-duration-scale=0',
+  // Less is drawn on a small unseen screen. A page still has its own size, and the screen that it is told of.
+  '--screen-info={200x200}',
   '--blink-settings=imagesEnabled=false',
 ];
 
