@@ -59,7 +59,9 @@ export class Drill implements Harvester {
     const { atLeast } = slice;
     yield* this.checkCount(slice);
     if (slice.atLeast > atLeast) yield* this.divide(slice);
-    if (slice.splits.length === 0 && slice.parent && slice.results && !this.isSample(slice)) slice.results.sample = [];
+    if (!slice.parent || !slice.results || this.isSample(slice)) return;
+    // The samples of finished slices would add up to much of a large harvest's memory.
+    if (slice.splits.length === 0 || assess(slice, this.context).proven) slice.results.sample = [];
   }
 
   /** Splits a slice by a given dimension, or else by the cheapest, and by a second if that leaves records out. */
