@@ -22,6 +22,14 @@ class Reliability {
   /** A query that is known to have records. */
   control: Results | undefined;
 
+  /**
+   * A harvest that proves nothing leaves its empty answers unchecked, so any number of them may have been false. Its
+   * other answers then say nothing of how often that happens.
+   */
+  forgetAnswers(): void {
+    this.answers = 0;
+  }
+
   /** How often an empty answer must come again before chance is no explanation. */
   get confirmationsNeeded(): number {
     const chance = Math.min(0.5, (empties.weightOfFalse * this.falseEmpties + 1) / (this.answers + 2));

@@ -59,6 +59,8 @@ export class Harvest {
     yield* this.askSeeds();
     yield* audit.confirmEmpties();
     audit.checkTotals();
+    // What may follow is a search for each missing record, which is needed only where the harvest proved nothing.
+    context.client.reliability.forgetAnswers();
   }
 
   private *finish(): Task {
