@@ -199,13 +199,9 @@ export class Audit {
     for (const dimension of first && this.costOf(first.size) > this.context.allowance ? this.drill.dimensions : []) {
       const parts = dimension.parts ? yield* dimension.parts(root) : [];
       const part = parts.findLast(({ sampled = 1, share }) => sampled > 0 && share < 0.5);
-      if (part)
-        return [
-          {
-            query: { ...first?.query, ...part.values },
-            size: (yield* this.context.client.read({ ...first?.query, ...part.values })).rows,
-          },
-        ];
+      if (!part) continue;
+      const { query, rows } = yield* this.context.client.read({ ...first?.query, ...part.values });
+      return [{ query, size: rows }];
     }
     let records = 0;
     return slices.slice(0, sampledSlices).filter(({ size }) => (records += size) - size < sampledRecords);

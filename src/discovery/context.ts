@@ -5,6 +5,7 @@ import type { InputKnowledge, Knowledge } from './knowledge.js';
 import { Limits } from './limits.js';
 import type { Gap, PlanSettings } from './plan.js';
 import type { Results } from './results.js';
+import { unchecked } from './slice.js';
 import type { Task } from './tasks.js';
 import { TUNING } from './tuning.js';
 
@@ -44,7 +45,7 @@ export class Context {
 
   doubt(query: Query, reason: string, share = Infinity): void {
     if (!this.doubts.some(({ gap }) => gap.reason === reason))
-      this.doubts.push({ gap: { query, outcome: 'unchecked', reason, hidden: null }, share });
+      this.doubts.push({ gap: unchecked(reason, query), share });
   }
 
   isPinned(name: string): boolean {

@@ -1,5 +1,6 @@
 // Looking for a cap without reading up to it. Records on the pages before a cap are read again by the parts.
 import type { Context } from './context.js';
+import type { Limits } from './limits.js';
 import type { Results } from './results.js';
 import type { Task } from './tasks.js';
 import { TUNING } from './tuning.js';
@@ -21,23 +22,25 @@ export function isWorthProbing(results: Results, { limits }: Context): boolean {
  * lies. A slice that is wrongly taken to be cut is only split for nothing, since its parts must still add up.
  */
 export function* probeDepth({ query, total = 0 }: Results, { client, limits }: Context): Task {
-  const { pageSize, depth } = limits;
+  const { pageSize } = limits;
   const lastNumber = Math.ceil(total / pageSize);
   const beyond = yield* client.pageOf(query, lastNumber);
   if (!beyond) return;
   const before = (lastNumber - 1) * pageSize;
   // Many sites answer any page beyond the cap with the last one before it, so a full page shows nothing.
   if (beyond.length > 0 && before + beyond.length <= total) {
-    if (beyond.length < pageSize) depth.reached = Math.max(depth.reached, total);
+    if (beyond.length < pageSize) limits.noteReached(total);
     return;
   }
-  depth.unreached = before;
-  while (limits.unreached > Math.max(limits.reached * spread, limits.reached + 2 * pageSize)) {
-    const number = Math.round(Math.sqrt(limits.reached * depth.unreached) / pageSize);
-    const page = limits.unreached < Infinity ? yield* client.pageOf(query, number) : undefined;
+  limits.noteUnreached(before);
+  const isVague = ({ reached, unreached }: Limits): boolean =>
+    unreached < Infinity && unreached > Math.max(reached * spread, reached + 2 * pageSize);
+  while (isVague(limits)) {
+    const number = Math.round(Math.sqrt(limits.reached * limits.unreached) / pageSize);
+    const page = yield* client.pageOf(query, number);
     if (!page) return;
-    if (page.length === 0) depth.unreached = (number - 1) * pageSize;
-    else if (page[0]?.id === beyond[0]?.id) depth.unreached = number * pageSize;
-    else depth.reached = number * pageSize;
+    if (page.length === 0) limits.noteUnreached((number - 1) * pageSize);
+    else if (page[0]?.id === beyond[0]?.id) limits.noteUnreached(number * pageSize);
+    else limits.noteReached(number * pageSize);
   }
 }

@@ -177,7 +177,9 @@ export class Entry {
     const tries = context.ticks.flatMap((tick) => otherValues(tick, this.base));
     for (const other of others.filter(({ input }) => input.kind !== 'list').slice(0, substitutes)) {
       const [part] = other.parts ? yield* other.parts(sample) : [];
-      if (part && tries.push(part.values)) break;
+      if (!part) continue;
+      tries.push(part.values);
+      break;
     }
     for (const values of tries.slice(-substitutes)) {
       if (yield* this.opens(values))

@@ -19,7 +19,7 @@ export class Limits {
   largestTotal = 0;
   private largestUnroundTotal = 0;
   /** What single pages, asked for by their numbers, have shown of the cap: that it is at least this, and at most that. */
-  readonly depth: { reached: number; unreached: number };
+  private depth: readonly [reached: number, unreached: number];
   /** The last records of the answers that ended at that length. The same answer twice is no sign of a cap. */
   private readonly endsAtLongest = new Set<number | undefined>();
   private turnsPages = false;
@@ -28,9 +28,9 @@ export class Limits {
 
   constructor(
     public cap: number | undefined,
-    [reached, unreached]: readonly [number, number] = [0, Infinity],
+    capBetween: readonly [number, number] = [0, Infinity],
   ) {
-    this.depth = { reached, unreached };
+    this.depth = capBetween;
   }
 
   note(results: Results, page: ResultPage): void {
@@ -48,13 +48,23 @@ export class Limits {
     if (results.ended && rows > 0) this.noteEnd(results, page.cap);
   }
 
+  /** A single page has shown that an answer can go as far as this many records. */
+  noteReached(records: number): void {
+    this.depth = [Math.max(this.depth[0], records), this.depth[1]];
+  }
+
+  /** A single page has shown that no answer goes beyond this many records. */
+  noteUnreached(records: number): void {
+    this.depth = [this.depth[0], records];
+  }
+
   get reached(): number {
-    return Math.max(this.longest, this.depth.reached);
+    return Math.max(this.longest, this.depth[0]);
   }
 
   /** An answer that goes further shows that a page was missing by mistake. */
   get unreached(): number {
-    return this.depth.unreached < this.reached ? Infinity : this.depth.unreached;
+    return this.depth[1] < this.reached ? Infinity : this.depth[1];
   }
 
   /** Between which counts a cap lies that no answer has been read up to. */
@@ -64,7 +74,7 @@ export class Limits {
 
   /** For estimating costs. Undefined while there is no sign of a cap. */
   get likelyCap(): number | undefined {
-    return this.cap ?? (this.unreached < Infinity ? Math.sqrt(this.reached * this.unreached) : undefined);
+    return this.capBetween ? Math.sqrt(this.reached * this.unreached) : this.cap;
   }
 
   /** Whether an answer's first page tells that it is cut. */
@@ -112,8 +122,7 @@ export class Limits {
   /** A stated total that is neither rounded nor a cap that has not shown itself yet. */
   trustedTotal(results: Results | undefined): number | undefined {
     const total = this.statedTotal(results);
-    if (total === undefined || !this.isPrecise(total)) return undefined;
-    return this.mayBeClamped(total) && total <= (this.cap ?? this.unreached) ? undefined : total;
+    return total === undefined || !this.isPrecise(total) || this.mayStopAtCap(total) ? undefined : total;
   }
 
   /** A total so sure that nothing more is asked once it is reached. Counting may stop at a higher limit than paging. */
@@ -125,6 +134,11 @@ export class Limits {
   /** Whether totals may stop at this one. */
   mayBeClamped(total: number): boolean {
     return total >= this.largestTotal && this.looksLikeCap(total);
+  }
+
+  /** Whether this total may be the cap itself. One that is beyond the cap shows that counting does not stop there. */
+  mayStopAtCap(total: number): boolean {
+    return this.mayBeClamped(total) && total <= (this.cap ?? this.unreached);
   }
 
   /** A round total is no rounding if the site has given one with as many digits, or with three, in full. */

@@ -2,7 +2,7 @@ import { sum } from '../collections.js';
 import type { Harvest } from './harvest.js';
 import type { OnlyNew } from './only-new.js';
 import type { Coverage, Gap, PlanSummary } from './plan.js';
-import { NONE, UNBOUNDED, type Unseen } from './slice.js';
+import { NONE, UNBOUNDED, type Unseen, unanswered, unchecked } from './slice.js';
 import { assess, combine, isSettled, margin, plus } from './verdict.js';
 
 export type Outcome = Required<Pick<PlanSummary, 'coverage' | 'gaps' | 'evidence'>>;
@@ -29,7 +29,7 @@ export function totalOf({ context, roots }: Harvest): number | undefined {
 
 const failuresOf = ({ context }: Harvest): Gap[] =>
   [...context.client.results.values()].flatMap(({ query, failure, lost }) =>
-    failure && lost ? { query, outcome: failure.kind, reason: failure.reason, hidden: null } : [],
+    failure && lost ? unanswered(query, failure) : [],
   );
 
 /** The verdict while slices are still being drilled. It takes no walk through them. */
@@ -53,17 +53,16 @@ export function outcomeOf(harvest: Harvest, finished: boolean): Outcome {
   const total = totalOf(harvest);
   const counted = total === found && (proven || total === client.grandTotal);
   const doubts = [...context.doubts];
-  const doubt = (reason: string, share = Infinity, query = {}): number =>
-    doubts.push({ gap: { query, outcome: 'unchecked', reason, hidden: null }, share });
-  for (const [sign, query] of client.unexplained) doubt(sign, Infinity, query);
+  const doubt = (gap: Gap, share = Infinity) => doubts.push({ gap, share });
+  for (const [sign, query] of client.unexplained) doubt(unchecked(sign, query));
   const hasStrays =
     found > (roots[0]?.found ?? 0) &&
     client.seen.keys.keys().some((key) => !roots.some(({ records }) => records.has(key)));
   // Slices that seem whole and yet lack a record may lack any number, unless a total tells how many.
   const seemsWhole = proven || (total === undefined && !mined && isSettled(gaps));
-  if (hasStrays && seemsWhole && !counted) doubt('some records came only in answer to a probe or a seed');
-  if (client.halted && !proven && total === undefined) doubt(client.halted.reason);
-  if (proven && (total ?? 0) > found) doubt(`the site says that it holds ${total ?? 0} records`, 0);
+  if (hasStrays && seemsWhole && !counted) doubt(unchecked('some records came only in answer to a probe or a seed'));
+  if (client.halted && !proven && total === undefined) doubt(unchecked(client.halted.reason));
+  if (proven && (total ?? 0) > found) doubt(unchecked(`the site says that it holds ${total ?? 0} records`), 0);
 
   if ((proven || counted) && finished && doubts.length === 0) {
     const slices = sum(roots, (root) => [...root.tree()].filter(({ splits }) => splits.length === 0).length);
@@ -90,13 +89,8 @@ export function outcomeOf(harvest: Harvest, finished: boolean): Outcome {
     (total === client.grandTotal || (unseen.low === unseen.high && inRoots + unseen.low === total));
   const inside = byTotal ? { low: total - found, estimate: total - found, high: total - found } : bySlices;
   const outside = doubts.map(({ share }) => (share === 0 ? NONE : margin(found + inside.estimate, share)));
-  const setAside = [...context.setAside].map(
-    ([name, { reason }]): Gap => ({
-      query: {},
-      outcome: 'unchecked',
-      reason: `${context.labelOf(name)} was set aside: ${reason}`,
-      hidden: null,
-    }),
+  const setAside = [...context.setAside].map(([name, { reason }]) =>
+    unchecked(`${context.labelOf(name)} was set aside: ${reason}`),
   );
   const coverage = coverageOf(found, plus([inside, ...outside]), byTotal ? 'total' : mined ? 'overlap' : 'exhausted');
   return { coverage, gaps: [...gaps, ...doubts.map(({ gap }) => gap), ...setAside], evidence: [] };
@@ -108,13 +102,8 @@ function outcomeOfOnlyNew(harvest: Harvest, onlyNew: OnlyNew): Outcome {
   const totals = roots.map((root) => onlyNew.totalOf(root));
   const [largest, all] = [Math.max(...totals.map((total) => total ?? 0)), sum(totals, (total) => total ?? Infinity)];
   const compared = onlyNew.counts.size;
-  const unchecked = compared > 0 ? 'edits and removals' : 'edits, removals and back-dated records';
-  const gap: Gap = {
-    query: {},
-    outcome: 'unchecked',
-    reason: `only new records were looked for, not ${unchecked}`,
-    hidden: null,
-  };
+  const passedOver = compared > 0 ? 'edits and removals' : 'edits, removals and back-dated records';
+  const gap = unchecked(`only new records were looked for, not ${passedOver}`);
   const evidence = [
     ...(onlyNew.newest ? ['the newest records were read until stored ones came'] : []),
     ...(compared > 0

@@ -1,4 +1,4 @@
-import type { Answer, FoundRecord, OptionsAnswer } from '../extract/answer.js';
+import type { FoundRecord } from '../extract/answer.js';
 import type { SearchForm } from '../forms/model.js';
 import { lookupOf } from './absence.js';
 import { Context } from './context.js';
@@ -6,7 +6,7 @@ import { expectedPages, inputFindings, keywordFindings, knowledgeOf, minedBox, t
 import { Harvest } from './harvest.js';
 import type { Knowledge } from './knowledge.js';
 import { type Outcome, outcomeOf, progressOf } from './outcome.js';
-import type { Ask, Coverage, Lookup, Planner, PlanSettings, PlanSummary, StoredRecords } from './plan.js';
+import type { Coverage, Lookup, Planner, PlanSettings, PlanSummary, StoredRecords } from './plan.js';
 import { Scheduler } from './tasks.js';
 
 /**
@@ -20,23 +20,14 @@ export const createPlanner = (
   stored?: StoredRecords,
 ) => new FormPlanner(new Harvest(new Context(form, settings, known)), stored);
 
-class FormPlanner implements Planner {
-  private readonly scheduler: Scheduler;
+class FormPlanner extends Scheduler implements Planner {
   private final: Outcome | undefined;
 
   constructor(
     private readonly harvest: Harvest,
     stored?: StoredRecords,
   ) {
-    this.scheduler = new Scheduler(harvest.run(stored));
-  }
-
-  next(): Ask | undefined {
-    return this.scheduler.next();
-  }
-
-  observe(ask: Ask, answer: Answer | OptionsAnswer): boolean {
-    return this.scheduler.observe(ask, answer);
+    super(harvest.run(stored));
   }
 
   coverage(): Coverage {
@@ -44,9 +35,8 @@ class FormPlanner implements Planner {
   }
 
   summary(): PlanSummary {
-    const { harvest } = this;
+    const { harvest, finished } = this;
     const { limits } = harvest.context;
-    const { finished } = this.scheduler;
     const outcome = this.outcome();
     const atGoal = minedBox(harvest)?.stoppedAtGoal && outcome.coverage.verdict !== 'complete';
     return {
@@ -65,7 +55,7 @@ class FormPlanner implements Planner {
 
   /** `now` dates the slices' counts. Without it they are not renewed. */
   knowledge(now?: string): Knowledge {
-    return knowledgeOf(this.harvest, this.scheduler.finished, now);
+    return knowledgeOf(this.harvest, this.finished, now);
   }
 
   lookup(record: Pick<FoundRecord, 'id' | 'fields'>): Lookup | undefined {
@@ -74,7 +64,7 @@ class FormPlanner implements Planner {
 
   private outcome(): Outcome {
     const { harvest } = this;
-    if (this.scheduler.finished) return (this.final ??= outcomeOf(harvest, true));
+    if (this.finished) return (this.final ??= outcomeOf(harvest, true));
     return harvest.stage === 'finishing' ? outcomeOf(harvest, false) : progressOf(harvest);
   }
 }

@@ -1,4 +1,4 @@
-import type { FoundRecord } from '../extract/answer.js';
+import type { FoundRecord, NoAnswer } from '../extract/answer.js';
 import type { Query } from '../forms/model.js';
 import { KeySet } from './keys.js';
 import type { SplitKnowledge } from './knowledge.js';
@@ -30,6 +30,19 @@ export const unproven = (unseen: Unseen, gaps: readonly Gap[]): Assessment => ({
   proven: false,
   gaps,
   unseen,
+});
+
+export const unchecked = (reason: string, query: Query = {}): Gap => ({
+  query,
+  outcome: 'unchecked',
+  reason,
+  hidden: null,
+});
+export const unanswered = (query: Query, { kind, reason }: NoAnswer): Gap => ({
+  query,
+  outcome: kind,
+  reason,
+  hidden: null,
 });
 
 /** One division of a slice by one input. */

@@ -3,7 +3,17 @@ import type { NoAnswer } from '../extract/answer.js';
 import type { Context } from './context.js';
 import type { Ending } from './limits.js';
 import type { Gap } from './plan.js';
-import { type Assessment, NONE, PROVEN, type Slice, type Split, UNBOUNDED, type Unseen, unproven } from './slice.js';
+import {
+  type Assessment,
+  NONE,
+  PROVEN,
+  type Slice,
+  type Split,
+  UNBOUNDED,
+  type Unseen,
+  unchecked,
+  unproven,
+} from './slice.js';
 import { TUNING } from './tuning.js';
 
 const { interval } = TUNING;
@@ -90,23 +100,21 @@ export function assess(slice: Slice, context: Context): Assessment {
   const { limits } = context;
   const { results, found, query } = slice;
   const ending = endingOf(slice, context);
-  if (ending === 'whole' && slice.splits.length > 0 && found > (results?.rows ?? 0)) {
-    const reason = 'narrower searches returned records that its own whole answer lacks';
-    return unproven(UNBOUNDED, [{ query, outcome: 'unchecked', reason, hidden: null }]);
-  }
+  if (ending === 'whole' && slice.splits.length > 0 && found > (results?.rows ?? 0))
+    return unproven(UNBOUNDED, [
+      unchecked('narrower searches returned records that its own whole answer lacks', query),
+    ]);
   if (ending === 'whole') return results?.empty && found === 0 ? { ...PROVEN, empties: [slice] } : PROVEN;
   if (ending === 'doubtful') return assessAnswer(slice, context);
   if (lacking(slice, context) === 0) return PROVEN;
   if (addsUp(slice, context)) {
     if (limits.trustedTotal(results) !== undefined || slice.recount === 'passed') return PROVEN;
-    const reason = `its total of ${found} may be rounded, or stop at a limit`;
-    return unproven(margin(found), [{ query, outcome: 'unchecked', reason, hidden: null }]);
+    return unproven(margin(found), [unchecked(`its total of ${found} may be rounded, or stop at a limit`, query)]);
   }
   const bySplit = slice.splits.map((split) => assessSplit(slice, split, context));
   const assessment = bySplit.find(({ proven }) => proven) ?? bySplit.at(-1) ?? assessAnswer(slice, context);
   const total = limits.statedTotal(results) ?? -1;
-  const isClamp = limits.mayBeClamped(total) && total <= (limits.cap ?? limits.unreached);
-  if (assessment.proven || isClamp || total < Math.max(found, slice.atLeast)) return assessment;
+  if (assessment.proven || limits.mayStopAtCap(total) || total < Math.max(found, slice.atLeast)) return assessment;
   const missing = total - found;
   const rounding = limits.isPrecise(total) ? 0 : total * interval.share;
   return {

@@ -1,3 +1,4 @@
+import type { Unseen } from '../discovery/slice.js';
 import type { Fields, FoundRecord } from '../extract/answer.js';
 import { queryKey } from '../forms/model.js';
 import { runsOf } from '../text/words.js';
@@ -7,7 +8,7 @@ import { type Holder, Matching } from './matching.js';
 import { paidChoices, paidQueries } from './paid.js';
 import { Ranking } from './ranking.js';
 import { NO_SCOPE, Sample } from './sample.js';
-import { SizeEstimate, type Unseen } from './size.js';
+import { SizeEstimate } from './size.js';
 import { Syntax } from './syntax.js';
 import { passagesOf } from './terms.js';
 
@@ -18,8 +19,9 @@ export class Miner {
   private readonly syntax: Syntax;
   private readonly ranking: Ranking;
   private readonly size: SizeEstimate;
-  /** Stacks. The user's seeds and the words that paid before are asked first, the others while no word has been mined. */
-  private readonly owed: Choice[];
+  /** The user's seeds and the words that paid before, the next one last. They are asked first. */
+  private readonly required: Choice[];
+  /** The same for the words that are asked only while no word has been mined. */
   private readonly fallback: Choice[];
 
   constructor(
@@ -34,7 +36,7 @@ export class Miner {
     this.size = new SizeEstimate(this.sample, job.coverage, paid.length > 0 ? known?.missed : undefined);
     const everywhere = (words: readonly string[], reason: Choice['reason']): Choice[] =>
       words.flatMap((word) => job.scopes.map((_, scope) => ({ words: [word], scope, reason })));
-    this.owed = [...everywhere(job.seeds, 'seed'), ...paid].reverse();
+    this.required = [...everywhere(job.seeds, 'seed'), ...paid].reverse();
     this.fallback = everywhere(job.openingWords, 'opening').reverse();
     this.reindex();
   }
@@ -45,8 +47,8 @@ export class Miner {
   }
 
   /** What is asked whatever the goal. */
-  nextOwed(): Choice | undefined {
-    return this.unasked(this.owed);
+  nextRequired(): Choice | undefined {
+    return this.unasked(this.required);
   }
 
   next(): Choice | undefined {
@@ -117,11 +119,9 @@ export class Miner {
       return;
     }
     if (ending === 'failed') return;
-    const ignored =
-      ending === 'refused' ||
-      (ending === 'whole' &&
-        !unread &&
-        ahead.length > (choice.or === undefined && records.size > 0 ? Infinity : records.size));
+    // Of several alternatives the site may ignore some. Any other query it ignores as a whole.
+    const lacksMost = ahead.length > records.size && (choice.or !== undefined || records.size === 0);
+    const ignored = ending === 'refused' || (ending === 'whole' && !unread && lacksMost);
     if (ignored && word !== undefined) matching.noteIgnored(word, ending === 'refused');
     if (ignored && choice.or !== undefined) {
       this.syntax.noteTooManyWords();
@@ -131,7 +131,10 @@ export class Miner {
     ranking.noteOutcome(trial, ending === 'cut' ? (known + 1) / (known + ahead.length + 1) : 1, ending === 'cut');
     if (ignored || ending === 'cut') return;
     trial.whole = true;
-    for (const record of unread ? ahead : []) if (records.add(record).size) sample.noteShown(record);
+    for (const record of unread ? ahead : []) {
+      records.add(record);
+      sample.noteShown(record);
+    }
     // Only a whole answer says anything by what it lacks.
     if (word !== undefined) matching.noteHolders(this.holders(trial));
     for (const record of records) sample.inWholeAnswers.add(record);

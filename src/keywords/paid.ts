@@ -16,10 +16,15 @@ export function paidQueries(trials: readonly Trial[], { box, limits, queryOverhe
   );
   for (const trial of trials) heap.offer(trial);
   const chosen = new Set<Trial>();
-  for (let trial = heap.pop(); trial; trial = heap.pop()) count(trial, Number(chosen.add(trial).has(trial)));
+  for (let trial = heap.pop(); trial; trial = heap.pop()) {
+    chosen.add(trial);
+    count(trial, 1);
+  }
   // An early choice may hold nothing that the later ones, between them, lack.
   for (const trial of [...chosen].sort((a, b) => costOf(b) - costOf(a))) {
-    if (![...trial.records].some((record) => covers.get(record) === 1) && chosen.delete(trial)) count(trial, -1);
+    if ([...trial.records].some((record) => covers.get(record) === 1)) continue;
+    chosen.delete(trial);
+    count(trial, -1);
   }
   const withinOf = ({ [box.name]: _, ...within }: Query): Query => within;
   return [...groupBy(chosen, ({ query }) => queryKey(withinOf(query))).values()].map((group) => ({

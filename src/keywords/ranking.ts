@@ -67,7 +67,10 @@ export class Ranking {
 
   /** Holds a forecast against its answer. `shown` is the share of the known records that came before the answer ended. */
   noteOutcome({ choice, newRecords }: Trial, shown: number, cut: boolean): void {
-    if (cut && choice.or === undefined) this.queueSplits(this.cut[this.cut.push(choice) - 1] ?? choice);
+    if (cut && choice.or === undefined) {
+      this.cut.push(choice);
+      this.queueSplits(choice);
+    }
     if (!choice.forecast) return;
     const outcome = this.outcomes[choice.forecast.kind];
     const memory = ranking.memory[choice.forecast.kind];
@@ -83,7 +86,9 @@ export class Ranking {
     const taken: (number | Choice)[] = [];
     const take = (scope?: number): Offer | undefined => {
       const item = heap.pop();
-      return item === undefined || taken.push(item) === 0 ? undefined : this.rate(item, scope);
+      if (item === undefined) return undefined;
+      taken.push(item);
+      return this.rate(item, scope);
     };
     const first = take();
     const { or } = syntax;

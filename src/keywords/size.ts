@@ -1,11 +1,10 @@
+import type { Unseen } from '../discovery/slice.js';
 import { Column } from '../frontier/column.js';
 import type { Choice } from './choice.js';
 import type { Sample } from './sample.js';
 import { MINING } from './tuning.js';
 
 const { size: fit, stopping } = MINING;
-
-export type Unseen = Readonly<Record<'low' | 'estimate' | 'high', number>>;
 
 /** Estimates how many records no answer has shown, and says when mining has gone far enough. */
 export class SizeEstimate {

@@ -3,7 +3,8 @@ import english from 'natural/lib/natural/stemmers/porter_stemmer.js';
 import russian from 'natural/lib/natural/stemmers/porter_stemmer_ru.js';
 import { stopwords } from 'natural/lib/natural/util/index.js';
 import { isUnspaced, runsOf, wordsOf } from '../text/words.js';
-import type { Fields, Json } from '../extract/answer.js';
+import type { Fields } from '../extract/answer.js';
+import { leavesOf } from '../extract/json/paths.js';
 
 /** What a typed word finds: itself, its other forms, the words that start with it, or any text that contains it. */
 export const MATCHES = ['words', 'stems', 'prefixes', 'substrings'] as const;
@@ -30,7 +31,7 @@ export interface Passage {
  */
 export function passagesOf(fields: Fields): Passage[] {
   return Object.entries(fields).flatMap(([field, value]) => {
-    const text = textsIn(value).join(' ').slice(0, MINED_CHARACTERS);
+    const text = leavesOf(value).join(' ').slice(0, MINED_CHARACTERS);
     const words = wordsOf(text).filter((word) => word.length <= LONGEST_TERM);
     if (!isUnspaced(text)) return { field, terms: words };
     const whole = new Set(words);
@@ -58,11 +59,6 @@ export function partsIn({ field, terms }: Passage, match: Match, least: number):
 function slices(text: string, length: number): string[] {
   const characters = Array.from(text);
   return characters.slice(length - 1).map((_, i) => characters.slice(i, i + length).join(''));
-}
-
-export function textsIn(value: Json): string[] {
-  if (value === null || typeof value === 'boolean') return [];
-  return typeof value === 'object' ? Object.values(value).flatMap(textsIn) : [String(value)];
 }
 
 /** Whether search engines often ignore this word. Each site's own list is learned from its answers. */

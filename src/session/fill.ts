@@ -62,12 +62,10 @@ const mayKeepOldValue = (control: Control | undefined, isCleared: boolean): bool
   control?.widget === 'choices' ? isCleared : control?.widget === 'combobox' || control?.widget === 'select';
 
 export function parentsFirst<T extends BoundInput>(inputs: readonly T[]): T[] {
-  const depthOf = (input: T | undefined, depth = 0): number =>
-    input?.dependsOn === undefined || depth > inputs.length
-      ? depth
-      : depthOf(
-          inputs.find(({ name }) => name === input.dependsOn),
-          depth + 1,
-        );
+  const depthOf = (input: T | undefined, depth = 0): number => {
+    if (input?.dependsOn === undefined || depth > inputs.length) return depth;
+    const parent = inputs.find(({ name }) => name === input.dependsOn);
+    return depthOf(parent, depth + 1);
+  };
   return inputs.toSorted((a, b) => depthOf(a) - depthOf(b));
 }

@@ -90,12 +90,8 @@ export class HttpTransport implements Transport {
     // A size that is given as the end of a range moves on with its start.
     const isMoving = ({ path }: { path: string[] }) =>
       this.route.request.paging?.motions.some(({ slot }) => slot.join() === path.join());
-    return this.load(
-      withSlots(
-        request,
-        this.sizeSlot.filter((slot) => !isMoving(slot)),
-      ),
-    );
+    const fixed = this.sizeSlot.filter((slot) => !isMoving(slot));
+    return this.load(withSlots(request, fixed));
   }
 
   /** A dependent list's options, where its parent posts the form back. Where a script fills it, the browser must. */

@@ -60,8 +60,8 @@ export class Search {
   /** The first page, for what it offers besides records. */
   first?: Received;
   private readonly seen = new Set<string>();
-  /** The records on earlier pages that a cursor has spared it from reading. */
-  private spared: number;
+  /** The records on the earlier pages, where a cursor has led straight past them. */
+  private skipped: number;
   private number: number;
   private cursor?: string;
   private total?: number;
@@ -80,7 +80,7 @@ export class Search {
     /** Where the list is, if not where the query leads. */
     private readonly address?: string,
   ) {
-    [this.number, this.cursor, this.spared] = [from.page, from.cursor, from.read ?? 0];
+    [this.number, this.cursor, this.skipped] = [from.page, from.cursor, from.read ?? 0];
   }
 
   async *pages(): AsyncGenerator<Answer> {
@@ -95,7 +95,7 @@ export class Search {
   }
 
   /** Asks for a later page by its number, and keeps its own place. A page that the site does not give has no records. */
-  glanceAt(number: number): Promise<Answer> {
+  pageOf(number: number): Promise<Answer> {
     const { site, session, previous, last } = this;
     const { stride } = site.paging;
     const next = previous ? this.requestAfter(previous) : last?.onward?.request;
@@ -111,11 +111,8 @@ export class Search {
       }
       if (delivery && records.length > 0) this.fetched.set(number, Promise.resolve(delivery));
       if (previous?.onward) {
-        const move = {
-          kind: 'request',
-          request: delivery ? stride.renew(next, delivery.document.page) : next,
-        } as const;
-        this.previous = { ...previous, onward: { ...previous.onward, move } };
+        const renewed = delivery ? stride.renew(next, delivery.document.page) : next;
+        this.previous = { ...previous, onward: { ...previous.onward, move: { kind: 'request', request: renewed } } };
       }
       return { kind: 'page', number, records, more: false };
     });
@@ -135,9 +132,9 @@ export class Search {
     if (this.previous) return this.turn(this.previous, this.number);
     const resumed = await this.resume();
     if (resumed[0]?.records.length) return resumed;
-    // Pages that a cursor has spared must now be read, or their records would not be counted.
-    const mayJump = this.spared === 0;
-    this.spared = 0;
+    // Pages that a cursor has led past must now be read, or their records would not be counted.
+    const mayJump = this.skipped === 0;
+    this.skipped = 0;
     let pages = await this.site.firstPage(this.session, this.query, this.address);
     for (let number = 1; number < this.number; number++) {
       const [received, ...ahead] = pages;
@@ -246,7 +243,7 @@ export class Search {
   }
 
   private get read(): number {
-    return this.spared + this.seen.size;
+    return this.skipped + this.seen.size;
   }
 
   /** How many records the total still promises. */

@@ -16,7 +16,7 @@ import { type PoolLimits, SessionPool } from './pool.js';
 import { type Bookmark, IN_ORDER_ONLY, Search, type SearchContext } from './search.js';
 import { type Replay, Session } from './session.js';
 import type { Access, Delivery, Route } from './transport.js';
-import { type EarlierPages, sparingUnchanged } from './unchanged.js';
+import { type EarlierPages, reusingUnchanged } from './unchanged.js';
 import { wholeAnswer } from './whole-answer.js';
 
 /** Who is asked where the recipe has no answer. Each may write to the recipe. */
@@ -132,7 +132,7 @@ export class Site implements SearchContext {
     const { session, open } = this.take(query, { page: 1 }, () => true);
     try {
       const first = open.page === 1 ? await this.nextOf(open) : undefined;
-      return first && first.kind !== 'page' ? first : await open.search.glanceAt(number);
+      return first && first.kind !== 'page' ? first : await open.search.pageOf(number);
     } finally {
       this.pool.release(session);
     }
@@ -224,11 +224,15 @@ export class Site implements SearchContext {
       return left?.key === key && fits(left) ? left : undefined;
     };
     const session = this.pool.take((idle) => leftIn(idle) !== undefined);
+    return { session, open: leftIn(session) ?? this.begin(session, query, from, earlier) };
+  }
+
+  private begin(session: Session, query: Query, from: Bookmark, earlier?: EarlierPages): OpenSearch {
     const start = from.cursor === undefined ? { page: 1 } : from;
     const search = new Search(this, session, query, start);
     const read = wholeAnswer(this, search, start.page);
-    const answers = earlier ? sparingUnchanged(read, earlier, (...page) => search.fetchAhead(...page)) : read;
-    return { session, open: leftIn(session) ?? { key, search, answers, page: start.page } };
+    const answers = earlier ? reusingUnchanged(read, earlier, (...page) => search.fetchAhead(...page)) : read;
+    return { key: queryKey(query), search, answers, page: start.page };
   }
 
   private async nextOf(open: OpenSearch): Promise<Answer | undefined> {

@@ -21,7 +21,7 @@ export function digestOf({ exchanges: [exchange], inBrowser }: Delivery): string
  * Gives the same pages as `answers`. How a page reads depends on those before it, so earlier readings stand in only for
  * an unbroken run from a first page that has just been read alike. Where the run breaks, all of it is read after all.
  */
-export async function* sparingUnchanged(
+export async function* reusingUnchanged(
   answers: AsyncGenerator<Answer, void>,
   earlier: EarlierPages,
   fetchAhead: FetchAhead,

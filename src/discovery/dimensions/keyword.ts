@@ -6,9 +6,8 @@ import type { KeywordKnowledge } from '../../keywords/knowledge.js';
 import { Miner } from '../../keywords/miner.js';
 import { openingWords } from '../../keywords/opening.js';
 import { looksLikePrefix, openOption } from '../looks.js';
-import type { Gap } from '../plan.js';
 import type { Results } from '../results.js';
-import { type Assessment, type Slice, UNBOUNDED, unproven } from '../slice.js';
+import { type Assessment, type Slice, UNBOUNDED, unanswered, unchecked, unproven } from '../slice.js';
 import type { Task } from '../tasks.js';
 import { TUNING } from '../tuning.js';
 import { endingOf, isDone, lacking } from '../verdict.js';
@@ -18,6 +17,9 @@ import { List } from './list.js';
 
 const { trialWords, idlePages, barrenPages } = TUNING.keyword;
 
+const pagesWithRecords = (answers: readonly Results[]): number =>
+  sum(answers, ({ pages, rows }) => (rows > 0 ? pages : 0));
+
 /** A box that finds words. It takes the slices that nothing else can open, and mines words for all of them at once. */
 export class Keyword extends Box {
   /** The answers to its words. */
@@ -25,13 +27,8 @@ export class Keyword extends Box {
   /** Whether it stopped at its goal, with words still unasked. */
   stoppedAtGoal = false;
   private readonly waiting: Slice[] = [];
-  private readonly gaps: Gap[] = [
-    {
-      query: {},
-      outcome: 'unchecked',
-      reason: `words in ${this.context.labelOf(this.name)} cannot be shown to reach every record`,
-      hidden: null,
-    },
+  private readonly gaps = [
+    unchecked(`words in ${this.context.labelOf(this.name)} cannot be shown to reach every record`),
   ];
   private readonly cutWords: Slice[] = [];
   private scopes: Slice[] = [];
@@ -55,12 +52,8 @@ export class Keyword extends Box {
     const remembered = context.roles.get(name);
     yield* this.test(slice);
     for (const wildcard of remembered ? WILDCARDS.filter((each) => each === remembered.value) : WILDCARDS) {
-      const {
-        rows,
-        total = Infinity,
-        ended,
-        sample,
-      } = yield* context.client.peek({ ...slice.query, [name]: wildcard });
+      const answer = yield* context.client.peek({ ...slice.query, [name]: wildcard });
+      const { rows, total = Infinity, ended, sample } = answer;
       const lacks = total < (slice.results?.total ?? 0) || (ended && rows < slice.sample.length);
       if (rows === 0 || lacks || allHold(sample, wildcard)) continue;
       context.learn(name, { value: wildcard });
@@ -112,7 +105,7 @@ export class Keyword extends Box {
     }
     yield {
       start: () => {
-        const choice = miner.nextOwed() ?? (this.isEnough(miner) ? undefined : miner.next());
+        const choice = miner.nextRequired() ?? (this.isEnough(miner) ? undefined : miner.next());
         return choice && this.mine(miner, choice);
       },
     };
@@ -153,8 +146,9 @@ export class Keyword extends Box {
     const earlier = client.resultsOf(trial.query);
     const part = this.scopes[choice.scope]?.narrow(this.name, trial.query);
     let idle = 0;
-    const take = (records: readonly FoundRecord[]): void =>
-      void (idle = miner.notePage(trial, records) > 0 ? 0 : idle + 1);
+    const take = (records: readonly FoundRecord[]): void => {
+      idle = miner.notePage(trial, records) > 0 ? 0 : idle + 1;
+    };
     if (earlier?.rows) take(earlier.sample);
     const results = yield* client.read(trial.query, (read, page) => {
       if (page?.records.length) take(page.records);
@@ -164,7 +158,11 @@ export class Keyword extends Box {
     });
     if (results.empty && miner.knownAhead(trial) > 0) yield* client.retry(results);
     if (results.rows > 0 && trial.pages === 0) take(results.sample);
-    if (!earlier) [results.sample] = [[], this.answers.push(results)];
+    if (!earlier) {
+      this.answers.push(results);
+      // The miner has its records by now, and thousands of samples would fill the memory.
+      results.sample = [];
+    }
 
     // A short answer may be the longest so far by chance, but hardly a round one twice, or one that lacks records.
     const suspect = limits.endingOf(results) === 'doubtful' && limits.looksLikeCap(results.rows);
@@ -173,8 +171,7 @@ export class Keyword extends Box {
     const { failure, lost } = results;
     miner.end(trial, failure ? (lost ? 'failed' : 'refused') : cut ? 'cut' : 'whole', !results.ended);
     this.failuresInARow = lost ? this.failuresInARow + 1 : 0;
-    if (failure && lost && choice.reason !== 'probe')
-      this.gaps.push({ query: trial.query, outcome: failure.kind, reason: failure.reason, hidden: null });
+    if (failure && lost && choice.reason !== 'probe') this.gaps.push(unanswered(trial.query, failure));
     if (cut && part && !failure) this.cutWords.push(part);
     part?.parent?.addFromPart(results.keys.keys());
   }
@@ -187,7 +184,7 @@ export class Keyword extends Box {
       missing === undefined &&
       this.scopes.every(({ results }) => results) &&
       !answers.some(({ newRecords }) => newRecords > 0) &&
-      sum(answers, ({ pages, rows }) => rows && pages) >= barrenPages;
+      pagesWithRecords(answers) >= barrenPages;
     const down = context.client.halted !== undefined || this.failuresInARow >= TUNING.failures.inARow;
     return barren || down || this.restsAtTotal() || miner.isEnough(missing);
   }
@@ -199,7 +196,7 @@ export class Keyword extends Box {
       limits.statedTotal(results) === found && found > (limits.cap ?? Infinity);
     if (!this.scopes.every(isAtTotal)) return false;
     const sinceNews = this.answers.slice(this.answers.findLastIndex(({ newRecords }) => newRecords > 0) + 1);
-    return sum(sinceNews, ({ pages, rows }) => rows && pages) >= barrenPages;
+    return pagesWithRecords(sinceNews) >= barrenPages;
   }
 
   /** The records that the scopes lack, if the site has counted them all. */

@@ -6,7 +6,7 @@ import { fieldWhere, sortingsOf, textsOf } from '../fields.js';
 import { GIVEN } from '../knowledge.js';
 import { looksBlank, looksLikeSort, plainlySorts } from '../looks.js';
 import type { Results } from '../results.js';
-import { type Slice, type Split, UNBOUNDED, unproven } from '../slice.js';
+import { type Slice, type Split, UNBOUNDED, unanswered, unproven } from '../slice.js';
 import type { Task } from '../tasks.js';
 import { TUNING } from '../tuning.js';
 import { Dimension, type Harvester, type Part, type Shape } from './dimension.js';
@@ -128,7 +128,7 @@ export class List extends Dimension {
     const options = yield* this.context.options(this.input, slice.query);
     if (!('kind' in options)) return yield* super.split(slice, split, harvester);
     const reason = `the options of ${this.context.labelOf(this.name)}: ${options.reason}`;
-    split.assess = () => unproven(UNBOUNDED, [{ query: slice.query, outcome: options.kind, reason, hidden: null }]);
+    split.assess = () => unproven(UNBOUNDED, [unanswered(slice.query, { ...options, reason })]);
   }
 
   /** Options that no harvested record shows. */

@@ -3,7 +3,7 @@ import type { Query } from '../../forms/model.js';
 import { textsOf } from '../fields.js';
 import { type Cell, centreOf, type Circle, METRICS, type Point, quartersOf, WORLD } from '../geometry.js';
 import type { Gap } from '../plan.js';
-import { PROVEN, type Slice, type Split, UNBOUNDED, unproven } from '../slice.js';
+import { PROVEN, type Slice, type Split, UNBOUNDED, unanswered, unproven } from '../slice.js';
 import type { Task } from '../tasks.js';
 import { TUNING } from '../tuning.js';
 import { Dimension, type Shape } from './dimension.js';
@@ -44,7 +44,7 @@ export class Place extends Dimension {
       split.parts.push(part);
       part.addResults();
       const { failure, ended, rows, sample } = results;
-      if (failure) gaps.push({ query: part.query, outcome: failure.kind, reason: failure.reason, hidden: null });
+      if (failure) gaps.push(unanswered(part.query, failure));
       area.add(centre, sample, ended && rows < limits.longest);
     }
 
