@@ -1,8 +1,8 @@
 import type { Element } from 'domhandler';
-import { findElement, findElements, textOf } from '../page/dom.js';
+import { findElement, findElements, textOf, tidy } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import { type Wording, words } from '../text/lexicon.js';
-import { clean, seenText } from './html/markup.js';
+import { textOfAll } from './html/markup.js';
 
 const WIDGET = /captcha|turnstile|challenge-(?:form|platform|running)|cf-chl/i;
 const DENYING_STATUSES = new Set([401, 403, 451]);
@@ -32,7 +32,7 @@ const isSearchControl = (element: Element): boolean =>
   (element.name === 'select' || (element.name === 'input' && /^(?:text|search|)$/i.test(element.attribs.type ?? '')));
 
 function reasonShown({ root }: Page, failed: boolean): string | undefined {
-  const text = clean(root.children.map(seenText).join(''));
+  const text = tidy(textOfAll(root.children));
   const isBrief = text.length < LONGEST.brief;
   const isBare = text.length < LONGEST.bare && !findElement(root, isSearchControl);
   const headings = findElements(root, ({ name }) => /^(?:title|h1|h2)$/.test(name)).map(textOf);

@@ -4,16 +4,12 @@ import { tally } from '../collections.js';
 import { choiceOf } from '../forms/choices.js';
 import { isAddress, isClickable } from '../forms/elements.js';
 import { mayPress } from '../forms/links.js';
-import { closest, findElements, parentElement, textOf, tidy } from '../page/dom.js';
+import { closest, findElements, lineageOf, textOf, tidy } from '../page/dom.js';
 import { type Page, resolveUrl } from '../page/page.js';
 import { words } from '../text/lexicon.js';
 import type { FoundRecord } from './answer.js';
 import { leavesOf } from './json/paths.js';
 import { isStepCaption } from './pager/captions.js';
-
-function* ancestorsOf(element: Element): Generator<Element> {
-  for (let level: Element | undefined = element; level; level = parentElement(level)) yield level;
-}
 
 /** For each record that the page shows, the largest element that holds it and no other. */
 export function itemsOf(page: Page, records: readonly Pick<FoundRecord, 'fields'>[]): Element[] {
@@ -26,10 +22,10 @@ export function itemsOf(page: Page, records: readonly Pick<FoundRecord, 'fields'
   const anchors = values.flatMap(
     (own) => holders.get(own.find((text) => times.get(text) === 1 && holders.has(text)) ?? '\0') ?? [],
   );
-  const held = tally(anchors.flatMap((anchor) => [...ancestorsOf(anchor)]));
+  const held = tally(anchors.flatMap((anchor) => lineageOf(anchor)));
   if (anchors.length < 2) return anchors;
   return anchors.map(
-    (anchor) => [...ancestorsOf(anchor)].findLast((level) => held.get(level) === 1 && !isGroup(level)) ?? anchor,
+    (anchor) => lineageOf(anchor).findLast((level) => held.get(level) === 1 && !isGroup(level)) ?? anchor,
   );
 }
 
@@ -44,10 +40,9 @@ export function distanceFrom(
 ): (element: Element) => { distance: number; follows: boolean } | undefined {
   const listed = new Set(items);
   const order = new Map(findElements(page.root).map((element, place) => [element, place]));
-  const levels = new Map(
-    items.flatMap((item) => [...ancestorsOf(item)].map((level, height) => [level, height] as const)),
-  );
-  const last = order.get(items.at(-1) ?? (page.root as unknown as Element)) ?? 0;
+  const levels = new Map(items.flatMap((item) => lineageOf(item).map((level, height) => [level, height] as const)));
+  const lastItem = items.at(-1);
+  const last = (lastItem && order.get(lastItem)) ?? 0;
   return (element) => {
     const meeting = closest(element, (level) => levels.has(level));
     if (meeting && listed.has(meeting)) return undefined;
@@ -73,9 +68,9 @@ export function furtherLists(page: Page, records: readonly FoundRecord[]): Furth
     return says && !own.has(addressOf(element) ?? '') && !isStepCaption(caption);
   });
   const items = offers.length > 0 ? itemsOf(page, records) : [];
-  const held = tally(items.flatMap((item) => [...ancestorsOf(item)]));
+  const held = tally(items.flatMap((item) => lineageOf(item)));
   return offers.flatMap((element) => {
-    const group = [...ancestorsOf(element)].slice(1, LEVELS_TO_GROUP + 1).find((level) => held.has(level));
+    const group = lineageOf(element, LEVELS_TO_GROUP + 1).find((level, i) => i > 0 && held.has(level));
     const shown = group && !items.includes(group) ? (held.get(group) ?? 0) : 0;
     const caption = textOf(element);
     const isMore = (caption.match(/\d+/g) ?? []).some((number) => Number(number) > shown);

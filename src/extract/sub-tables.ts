@@ -1,8 +1,8 @@
 import type { Element } from 'domhandler';
 import { childElements, findElement, findElements } from '../page/dom.js';
 import type { Fields } from './answer.js';
-import { ancestorsOf, hasWords, isCell, isHeading, isUnseen, previousElement, textIn } from './html/markup.js';
-import { columnsOf, headingsIn, isBold } from './html/table.js';
+import { ancestorsOf, elementsBefore, elementsOf, hasWords, isCell, isUnseen, textIn } from './html/markup.js';
+import { columnsOf, headingsIn, isBold, isHeadingCell, isRow } from './html/table.js';
 import { freeName } from './values.js';
 
 /** A table of like rows on a record's own page. */
@@ -20,7 +20,6 @@ const HEADING_REACH = 3;
 
 const isTable = ({ name, attribs }: Element): boolean =>
   name === 'table' || /^(?:table|grid)$/.test(attribs.role ?? '');
-const isRow = ({ name, attribs }: Element): boolean => name === 'tr' || attribs.role === 'row';
 
 /** `title` is the page's own heading, which names no table. */
 export function subTable(element: Element, title?: Element): SubTable | undefined {
@@ -49,8 +48,7 @@ export function subTable(element: Element, title?: Element): SubTable | undefine
 
 function isHeadings(row: Element, body: readonly Element[]): boolean {
   const cells = childElements(row);
-  const isMarked = (cell: Element): boolean => cell.name === 'th' || cell.attribs.role === 'columnheader';
-  if (cells.every(isMarked) || ancestorsOf(row, 2)[1]?.name === 'thead') return true;
+  if (cells.every(isHeadingCell) || ancestorsOf(row, 2)[1]?.name === 'thead') return true;
   const [first] = body;
   if (!cells.every(isCell) || /\d|[:：]/.test(textIn(row))) return false;
   if (!first) return isBold(row);
@@ -61,18 +59,16 @@ function isHeadings(row: Element, body: readonly Element[]): boolean {
   return (isBold(row) && !isBold(first)) || (isNamed(row) && !isNamed(first)) || isOverNumbers;
 }
 
+const mayName = (element: Element): boolean =>
+  /^(?:h[1-6]|b|strong|legend|summary|dt)$/.test(element.name) || /head|title/i.test(element.attribs.class ?? '');
+
 function headingAbove(table: Element): Element | undefined {
-  for (const holder of ancestorsOf(table, HEADING_REACH))
-    for (let other = previousElement(holder); other; other = previousElement(other)) {
-      const text = textIn(other);
-      const isName = (one: Element): boolean =>
-        (isHeading(one) ||
-          /^(?:b|strong|legend|summary|dt)$/.test(one.name) ||
-          /head|title/i.test(one.attribs.class ?? '')) &&
-        textIn(one) === text;
-      // An introduction may stand between the two.
-      const found = text ? [other, ...findElements(other)].findLast(isName) : undefined;
-      if (found || (text && other.name !== 'p')) return found;
-    }
+  for (const other of elementsBefore(table, HEADING_REACH)) {
+    const text = textIn(other);
+    if (!text) continue;
+    const found = elementsOf([other]).findLast((one) => mayName(one) && textIn(one) === text);
+    // An introduction may stand between the two.
+    if (found || other.name !== 'p') return found;
+  }
   return undefined;
 }

@@ -47,10 +47,19 @@ export function closest(element: Element, test: (element: Element) => boolean): 
   return current;
 }
 
+/** `element` and the elements around it, the innermost first, `most` in all. */
+export function lineageOf(element: Element, most = Infinity): Element[] {
+  const found: Element[] = [];
+  for (let at: Element | undefined = element; at && found.length < most; at = parentElement(at)) found.push(at);
+  return found;
+}
+
 export const contains = (outer: Element, inner: Element): boolean =>
   closest(inner, (element) => element === outer) !== undefined;
 
-export const tidy = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
+/** `text` on one line, with single spaces. Most text is so already, and the test is quicker than replacing. */
+export const tidy = (text: string): string =>
+  (/[^\S ]| {2}/.test(text) ? text.replace(/\s{2,}|[^\S ]/g, ' ') : text).trim();
 
 /** The text that a reader sees in `node`, on one line. */
 export const textOf = (node: AnyNode): string => tidy(rawText(node));

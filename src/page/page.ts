@@ -71,10 +71,4 @@ export function parsePage(html: string, url: string, charset = 'utf-8'): Page {
 }
 
 /** The absolute form of `href`, or undefined if it is no address. */
-export function resolveUrl(href: string, base: string): string | undefined {
-  try {
-    return new URL(href, base).href;
-  } catch {
-    return undefined;
-  }
-}
+export const resolveUrl = (href: string, base: string): string | undefined => URL.parse(href, base)?.href;

@@ -26,27 +26,21 @@ function traitsOf({ name, attribs }: Element): string[] {
   );
   const classes = (attribs.class ?? '').split(/\s+/).filter(isSteady);
   const id = isSteady(attribs.id ?? '') ? [`#${attribs.id ?? ''}`] : [];
-  return [...id, ...quoted, ...classes.map((each) => `.${each}`), ''].map((trait) => name + trait);
+  return [...id, ...quoted, ...classes.map((each) => `.${each}`)].map((trait) => name + trait);
 }
 
 /** A selector that finds `element` on other pages of the site too: by its own names or its icon's, else by its place. */
 export function selectorOf(element: Element, page: Page): string {
-  const inner = findElements(element).flatMap((icon) =>
-    traitsOf(icon)
-      .slice(0, -1)
-      .map((trait) => `${element.name}:has(> ${trait}, > * > ${trait})`),
-  );
+  const inner = findElements(element)
+    .flatMap(traitsOf)
+    .map((trait) => `${element.name}:has(> ${trait}, > * > ${trait})`);
   const parent = parentElement(element);
-  const twins = (selector: string): boolean => {
-    const found = select(page, selector);
-    // A pager is often shown twice, above and below its list.
-    return (
-      found[0] === element &&
-      found.length <= 2 &&
-      found.every((other) => other === element || other.parent !== element.parent)
-    );
+  // A pager is often shown twice, above and below its list.
+  const singlesOut = (selector: string): boolean => {
+    const [first, second, third] = select(page, selector);
+    return first === element && second?.parent !== element.parent && !third;
   };
-  const own = [...traitsOf(element).slice(0, -1), ...inner].find(twins);
+  const own = [...traitsOf(element), ...inner].find(singlesOut);
   if (own !== undefined || !parent || parent.name === 'html') return own ?? element.name;
   const siblings = childElements(parent);
   // What stands before a pager's "next" comes and goes, so its place is counted from the end.

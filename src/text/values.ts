@@ -32,25 +32,22 @@ export interface ColumnFormat {
 type Notation = DecimalMark | 'dayFirst' | 'monthFirst';
 
 /** What the values of a column have shown so far. Plain data, of a fixed size. */
-export interface ColumnTally {
-  readonly language: string;
-  /** Values with a letter or digit, and those with a digit. */
-  filled: number;
-  numeric: number;
-  /** How many values each notation reads. */
-  readonly reads: Record<Notation, number>;
-  /** Some value means one thing in one notation and another in its rival. */
-  twofold: boolean;
-  /** Some date is written with dots, which no language does with the month first. */
-  dotted: boolean;
-  /** Some value would lose something as a number or a date: a leading zero, a second unit, words around it. */
-  lossy: boolean;
-  unit?: string;
-}
+export type ColumnTally = ReturnType<typeof newTally>;
 
-export const newTally = (language: string): ColumnTally => ({
-  ...{ language, filled: 0, numeric: 0, twofold: false, dotted: false, lossy: false },
+export const newTally = (language: string) => ({
+  language,
+  /** Values with a letter or digit, and those with a digit. */
+  filled: 0,
+  numeric: 0,
+  /** How many values each notation reads. */
   reads: { '.': 0, ',': 0, dayFirst: 0, monthFirst: 0 },
+  /** Some value means one thing in one notation and another in its rival. */
+  twofold: false,
+  /** Some date is written with dots, which no language does with the month first. */
+  dotted: false,
+  /** Some value would lose something as a number or a date: a leading zero, a second unit, words around it. */
+  lossy: false,
+  unit: undefined as string | undefined,
 });
 
 /** Leading zeros, more digits than a number holds, or a telephone number. */
@@ -68,14 +65,15 @@ export function addToTally(tally: ColumnTally, value: string): void {
   if (!/\d/.test(text)) return;
   tally.numeric++;
   if (text.length > LONGEST) return;
-  const count = (notations: readonly Notation[], [one, other]: readonly unknown[]): void => {
-    notations.forEach((notation, i) => (tally.reads[notation] += Number([one, other][i] !== undefined)));
-    tally.twofold ||= one !== undefined && other !== undefined && one !== other;
+  const count = (notation: Notation, value: unknown, rival: Notation, rivalValue: unknown): void => {
+    if (value !== undefined) tally.reads[notation]++;
+    if (rivalValue !== undefined) tally.reads[rival]++;
+    tally.twofold ||= value !== undefined && rivalValue !== undefined && value !== rivalValue;
   };
   const amount = amountIn(text);
-  const numbers = amount && [numberOf(amount, '.')?.value, numberOf(amount, ',')?.value];
-  if (amount && numbers?.some((number) => number !== undefined)) {
-    count(['.', ','], numbers);
+  const [withPoint, withComma] = amount ? [numberOf(amount, '.'), numberOf(amount, ',')] : [];
+  if (amount && (withPoint ?? withComma)) {
+    count('.', withPoint?.value, ',', withComma?.value);
     const unit = `${amount.before} ${amount.after}`.trim();
     // A letter that is joined to a number makes a name of it: "A12", "12B", "2nd".
     const isName = amount.before ? !isCurrency(amount.before) : /\d(?:[A-Z]|st|nd|rd|th)$/.test(text);
@@ -86,10 +84,7 @@ export function addToTally(tally: ColumnTally, value: string): void {
     return;
   }
   const dates = [false, true].map((monthFirst) => dateIn(text, monthFirst, tally.language));
-  count(
-    ['dayFirst', 'monthFirst'],
-    dates.map((date) => date?.iso),
-  );
+  count('dayFirst', dates[0]?.iso, 'monthFirst', dates[1]?.iso);
   tally.dotted ||= /\d\. ?\d\d?\. ?\d/.test(text);
   tally.lossy ||= dates.some((date) => date?.alone === false);
 }
@@ -102,13 +97,8 @@ const decimalMark = perLanguage(
 );
 
 /** The notation that reads the most values. `sure` is false if its rival is as good and gives other values. */
-function notationOf({
-  reads,
-  filled,
-  twofold,
-  dotted,
-  language,
-}: ColumnTally): { notation: Notation; sure: boolean } | undefined {
+function notationOf(tally: ColumnTally): { notation: Notation; sure: boolean } | undefined {
+  const { reads, filled, twofold, dotted, language } = tally;
   const isDate = Math.max(reads.dayFirst, reads.monthFirst) > Math.max(reads['.'], reads[',']);
   const first = dotted ? 'day' : firstDatePart(language);
   const usual = isDate ? first && (first === 'day' ? 'dayFirst' : 'monthFirst') : decimalMark(language);
@@ -144,21 +134,6 @@ export function readValue(
   return amount && numberOf(amount, notation)?.value;
 }
 
-function tallyOf(texts: readonly string[], language: string): ColumnTally {
-  const tally = newTally(language);
-  for (const text of texts) addToTally(tally, text);
-  return tally;
-}
-
-/** The format of a column that is all at hand, with its reader. */
-export function readerFor(
-  texts: readonly string[],
-  language: string,
-): ColumnFormat & { read(text: string): number | string | undefined } {
-  const format = formatOf(tallyOf(texts, language));
-  return { ...format, read: (text) => readValue(format, text) };
-}
-
 /** Puts the values of a column in order: as numbers, or as days since 1970. */
 export interface Measure {
   readonly kind: 'date' | 'number';
@@ -173,18 +148,16 @@ const LARGEST = 1e11;
 
 /** The likeliest way to read a column, for a planner that checks it against the site. Words around values are ignored. */
 export function measureOf(texts: readonly string[], language: string): Measure | undefined {
-  const tally = tallyOf(texts, language);
+  const tally = newTally(language);
+  for (const text of texts) addToTally(tally, text);
   const { notation, sure } = notationOf(tally) ?? {};
   if (!notation) return undefined;
   // In doubt, three digits after a mark are a thousand.
   const mark = isMark(notation) && !sure && texts.some((text) => /\d\.\d/.test(text)) ? ',' : notation;
   const read = (text: string): number | undefined => {
     const value = readValue({ notation: mark, language }, text);
-    return typeof value === 'string'
-      ? dayOf(value)
-      : value !== undefined && Math.abs(value) < LARGEST
-        ? value
-        : undefined;
+    if (typeof value === 'string') return dayOf(value);
+    return value !== undefined && Math.abs(value) < LARGEST ? value : undefined;
   };
   if (!isMark(mark)) return { kind: 'date', read, decimals: 0, mark: '' };
   const decimals = texts

@@ -1,7 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { dayOf, movesWithClock, withoutAges } from '../../src/text/dates.js';
-import { addToTally, formatOf, measureOf, newTally, readerFor, readValue } from '../../src/text/values.js';
+import { addToTally, formatOf, measureOf, newTally, readValue } from '../../src/text/values.js';
+
+/** The format of a column, with its reader. */
+function readerFor(texts: readonly string[], language: string) {
+  const tally = newTally(language);
+  for (const text of texts) addToTally(tally, text);
+  const format = formatOf(tally);
+  return { ...format, read: (text: string) => readValue(format, text) };
+}
 
 describe('a column', () => {
   test.each([

@@ -12,10 +12,10 @@ import { EVIDENCE, LOOKS, reasons, TUNING } from '../tuning.js';
 import { stemsOf } from './inline.js';
 import { withLeaders } from './leaders.js';
 import { loneRegion } from './lone.js';
-import type { Item } from './markup.js';
+import { type Item, textOfAll } from './markup.js';
 import { measure } from './measure.js';
 import { type Ranked, rankRegions } from './rank.js';
-import { type Region, textOfItem } from './regions.js';
+import type { Region } from './regions.js';
 
 /** What a page is compared with. */
 export interface Contrast {
@@ -64,7 +64,7 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): C
       single: Number(count.total === undefined && status.read({ lines: near, shown: 1 }, query, 1).count.total === 1),
       paged: pager ? shareBeside(region, pager) : 0,
       echoing: share(items.slice(0, SAMPLED), (item) =>
-        stems.some((stem) => textOfItem(item).toLowerCase().includes(stem)),
+        stems.some((stem) => textOfAll(item).toLowerCase().includes(stem)),
       ),
     };
     const why = reasons({ ...region.features, ...features }, { ...LOOKS, ...EVIDENCE });

@@ -1,9 +1,9 @@
 import { type Element, isTag, isText } from 'domhandler';
 import type { Query } from '../../forms/model.js';
-import { INLINE } from '../../page/dom.js';
+import { INLINE, tidy } from '../../page/dom.js';
 import { isUnspaced, runsOf } from '../../text/words.js';
 import { TUNING } from '../tuning.js';
-import { clean, EMPHASIS, hasWords, mainClass, nextElement, previousElement, seenText } from './markup.js';
+import { EMPHASIS, hasWords, mainClass, nextElement, previousElement, seenText } from './markup.js';
 
 /** Such a class may also mark a record's own keywords, so it counts only on a stressed word of the query. */
 const SEARCH_WORD = /keyword|term|query/i;
@@ -69,10 +69,10 @@ export function continuesText(element: Element, before: string): boolean {
   const isEmphasis =
     element.name !== 'a' && isPlain(element) && !element.children.some((child) => isTag(child) && child.name === 'a');
   const isMidWord = /^[\p{L}\p{N}]/u.test(after) && /\S$/.test(seenText(element));
-  if (isEmphasis && (isMidWord || withoutSeparators(clean(before)) !== '')) return true;
+  if (isEmphasis && (isMidWord || withoutSeparators(tidy(before)) !== '')) return true;
   return (
     hasWords(before) &&
-    ((hasWords(after) && clean(before + after).length > TUNING.sentence) || clean(before).length > TUNING.sentence * 2)
+    ((hasWords(after) && tidy(before + after).length > TUNING.sentence) || tidy(before).length > TUNING.sentence * 2)
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
-import { closest, contains, findElements } from '../../page/dom.js';
+import { closest, contains, parentElement } from '../../page/dom.js';
 import { TUNING } from '../tuning.js';
-import { ancestorsOf, isUnseen, type Item, linkFormIn, linkIn, previousElement, stepOf } from './markup.js';
+import { elementsBefore, elementsOf, isUnseen, type Item, linkFormIn, linkIn, stepOf } from './markup.js';
 import { likeness, measure, shapeOf } from './measure.js';
 import type { Region } from './regions.js';
 import { isAround } from './surroundings.js';
@@ -23,7 +23,7 @@ export function withLeaders(
   const [first] = items[0] ?? [];
   if (!first || span > 1 || isCounted(items.length)) return region;
   const listed = new Set(items.map(([start]) => linkIn(start)));
-  const candidates = elementsBefore(first).filter((element) => !listed.has(linkIn(element)) && isNew([element]));
+  const candidates = linkedBefore(first).filter((element) => !listed.has(linkIn(element)) && isNew([element]));
   const twins = candidates.filter(
     (element) => stepOf(element) === stepOf(first) && likeness(shapeOf(element), shapeOf(first)) >= TUNING.alike.twins,
   );
@@ -35,12 +35,11 @@ export function withLeaders(
   return { ...region, items: [...leaders.map((leader): Item => [leader]), ...items], leaders: leaders.length };
 }
 
-/** What stands between the start of `first`'s nearest ancestors and its own list, in document order. */
-function elementsBefore(first: Element): Element[] {
-  const before: Element[] = [];
-  for (const holder of ancestorsOf(first, REACH + 1).slice(1))
-    for (let other = previousElement(holder); other; other = previousElement(other))
-      before.unshift(other, ...findElements(other));
+/** What holds a link between the start of `first`'s nearest ancestors and its own list, in document order. */
+function linkedBefore(first: Element): Element[] {
+  const before = [...elementsBefore(parentElement(first) ?? first, REACH)]
+    .reverse()
+    .flatMap((one) => elementsOf([one]));
   const isApart = (element: Element): boolean => !contains(element, first) && (isUnseen(element) || isAround(element));
   return before.filter((element) => linkIn(element) !== undefined && !closest(element, isApart));
 }

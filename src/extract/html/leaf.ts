@@ -1,8 +1,7 @@
 import { type Element, isText } from 'domhandler';
-import { INLINE, parentElement } from '../../page/dom.js';
+import { INLINE, parentElement, tidy } from '../../page/dom.js';
 import { withoutSeparators } from './inline.js';
 import { hasColon } from './labels.js';
-import { clean } from './markup.js';
 
 /** The one value that `element` holds, '' if it has none, or undefined if its content has to be walked through. */
 export function leafValue(element: Element): string | undefined {
@@ -11,7 +10,7 @@ export function leafValue(element: Element): string | undefined {
   if (name === 'img') return imageOf(element) ?? '';
   if (!only) return name === 'meta' ? (attribs.content ?? '') : '';
   if (only.next || !isText(only) || name === 'pre') return undefined;
-  const text = clean(only.data);
+  const text = tidy(only.data);
   if (isPunctuation(element, text)) return '';
   return inTooltip(text, element) ?? (hasColon(text) ? undefined : text);
 }
@@ -30,6 +29,6 @@ const isPunctuation = ({ name, parent }: Element, text: string): boolean =>
 /** The whole of a text that ends in an ellipsis. */
 function inTooltip(text: string, element: Element): string | undefined {
   if (!text.endsWith('…') && !text.endsWith('...')) return undefined;
-  const whole = clean(element.attribs.title ?? parentElement(element)?.attribs.title ?? '');
+  const whole = tidy(element.attribs.title ?? parentElement(element)?.attribs.title ?? '');
   return whole !== '' && whole.startsWith(text.replace(/ ?(?:…|\.{3})$/, '')) ? whole : undefined;
 }

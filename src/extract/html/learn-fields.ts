@@ -1,6 +1,7 @@
 import { type Element, isTag } from 'domhandler';
 import { best, frequent, groupBy, median, sum, tally } from '../../collections.js';
 import type { Query } from '../../forms/model.js';
+import { tidy } from '../../page/dom.js';
 import { kindOf } from '../../text/values.js';
 import type { HtmlList } from '../layout.js';
 import { TUNING } from '../tuning.js';
@@ -10,7 +11,7 @@ import { stemsOf } from './inline.js';
 import { leadingLabel, NEXT_LABEL } from './labels.js';
 import { bareLabels, isCaption, standingSettings, varyingClasses } from './learn-structure.js';
 import { rulesOf } from './list.js';
-import { clean, elementsOf, isFolded, type Item, linkFormIn, seenText, stepOf } from './markup.js';
+import { elementsOf, isFolded, type Item, linkFormIn, stepOf, textOfAll } from './markup.js';
 import { firstFree, headingOf, namesFor, type Naming, titleLikeness } from './naming.js';
 import { partsOf, type Rules } from './parts.js';
 import type { Part } from './place.js';
@@ -88,7 +89,7 @@ function foldedData(items: readonly Item[]): string[] {
     isFolded(element) || (element.name === 'button' && 'aria-expanded' in element.attribs);
   const blocks = items.flatMap(elementsOf).filter(folds);
   const varies = (group: readonly Element[]): boolean =>
-    new Set(group.map(({ children }) => clean(children.map(seenText).join('')))).size > Math.max(1, items.length / 2);
+    new Set(group.map(({ children }) => tidy(textOfAll(children)))).size > Math.max(1, items.length / 2);
   return [...groupBy(blocks, stepOf)].flatMap(([step, group]) => (varies(group) ? step : []));
 }
 

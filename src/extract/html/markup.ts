@@ -1,5 +1,6 @@
 import { type AnyNode, type ChildNode, type Element, isTag, isText } from 'domhandler';
-import { findElement, findElements, INLINE, parentElement, UNSEEN } from '../../page/dom.js';
+import { siblingOf } from '../../forms/elements.js';
+import { findElement, findElements, INLINE, lineageOf, tidy, UNSEEN } from '../../page/dom.js';
 
 /** The sibling nodes that make up one record. */
 export type Item = readonly [Element, ...ChildNode[]];
@@ -70,10 +71,9 @@ export function seenText(node: AnyNode): string {
   return INLINE.has(node.name) ? text : ` ${text} `;
 }
 
-/** Like `tidy`, and quicker on text that is already tidy. */
-export const clean = (text: string): string => (/[^\S ]| {2}/.test(text) ? text.replace(/\s+/g, ' ') : text).trim();
+export const textIn = (node: AnyNode): string => tidy(seenText(node));
 
-export const textIn = (node: AnyNode): string => clean(seenText(node));
+export const textOfAll = (nodes: readonly AnyNode[]): string => nodes.map(seenText).join('');
 
 export const hasWords = (text: string): boolean => /[a-z\d]/i.test(text) || /[\p{L}\p{N}]/u.test(text);
 
@@ -98,17 +98,8 @@ export function linkFormIn(element: Element): string | undefined {
   return form === '?' ? undefined : form;
 }
 
-export function nextElement(node: AnyNode): Element | undefined {
-  let next = node.next;
-  while (next && !isTag(next)) next = next.next;
-  return next ?? undefined;
-}
-
-export function previousElement(node: AnyNode): Element | undefined {
-  let previous = node.prev;
-  while (previous && !isTag(previous)) previous = previous.prev;
-  return previous ?? undefined;
-}
+export const nextElement = (element: Element): Element | undefined => siblingOf(element, 'next');
+export const previousElement = (element: Element): Element | undefined => siblingOf(element, 'prev');
 
 /** `start` and the siblings after it, up to `span` elements or one that `endsBefore`. */
 export function itemFrom(start: Element, span: number, endsBefore: (element: Element) => boolean): Item {
@@ -122,11 +113,13 @@ export function itemFrom(start: Element, span: number, endsBefore: (element: Ele
 }
 
 /** `element` and the elements around it within the body, `most` in all. */
-export function ancestorsOf(element: Element, most = Infinity): Element[] {
-  const found: Element[] = [];
-  for (let at: Element | undefined = element; at && at.name !== 'body' && found.length < most; at = parentElement(at))
-    found.push(at);
-  return found;
+export const ancestorsOf = (element: Element, most?: number): Element[] =>
+  lineageOf(element, most).filter(({ name }) => name !== 'body' && name !== 'html');
+
+/** The earlier siblings of `element`, then those of its ancestors up to `levels` in all: the nearest first. */
+export function* elementsBefore(element: Element, levels: number): Generator<Element> {
+  for (const level of ancestorsOf(element, levels))
+    for (let other = previousElement(level); other; other = previousElement(other)) yield other;
 }
 
 export const elementsOf = (item: Item): Element[] => item.filter(isTag).flatMap((top) => [top, ...findElements(top)]);

@@ -1,5 +1,6 @@
 import { type ChildNode, type Element, isTag, isText } from 'domhandler';
-import { clean, hasWords, hrefOf, isCell, isHeading, isUnseen, stepOf } from './markup.js';
+import { tidy } from '../../page/dom.js';
+import { hasWords, hrefOf, isCell, isHeading, isUnseen, stepOf } from './markup.js';
 import { filledRow } from './table.js';
 
 /** What an item holds. */
@@ -51,7 +52,7 @@ export function measure(item: readonly ChildNode[]): Measure {
   const visit = (nodes: readonly ChildNode[], inLink: boolean): void => {
     for (const node of nodes) {
       if (isTag(node)) addElement(node, inLink);
-      else if (isText(node) && hasWords(node.data)) addText(clean(node.data), inLink);
+      else if (isText(node) && hasWords(node.data)) addText(tidy(node.data), inLink);
     }
   };
   visit(item, false);

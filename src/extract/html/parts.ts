@@ -1,5 +1,5 @@
 import { type ChildNode, type Element, isTag, isText } from 'domhandler';
-import { findElement, INLINE, parentElement } from '../../page/dom.js';
+import { findElement, INLINE, parentElement, tidy } from '../../page/dom.js';
 import {
   continuesText,
   emphasisesQuery,
@@ -14,7 +14,6 @@ import {
 import { hasColon, labelIn, LEADING_COLON, leadingLabel, NEXT_LABEL, wordsBeforeColon } from './labels.js';
 import { leafValue, lockedValue } from './leaf.js';
 import {
-  clean,
   hasWords,
   hrefOf,
   isCell,
@@ -228,7 +227,7 @@ class Splitter {
     const inline = INLINE.has(element.name);
     if (element.name === 'img' || (!inline && hasWords(this.text))) return false;
     const value = this.valueElement;
-    const isComplete = value && stepOf(value) !== stepOf(element) && clean(this.text) === textIn(value);
+    const isComplete = value && stepOf(value) !== stepOf(element) && tidy(this.text) === textIn(value);
     if (isComplete && !this.isHighlight(element) && !this.isHighlight(value)) return false;
     this.valueElement = element;
     const link = element.name === 'a' ? element : findElement(element, ({ name }) => name === 'a');
@@ -251,7 +250,7 @@ class Splitter {
     this.label = this.valueElement = undefined;
     this.text = '';
     this.lineStart = 0;
-    const all = text.trim() && clean(text);
+    const all = text.trim() && tidy(text);
     if (all === '') return;
     const trimmed = this.divided ? withoutSeparators(all) : all;
     // A dash or a comma within the value's own element is the value's.
@@ -259,7 +258,7 @@ class Splitter {
     const value = inner.includes(trimmed) ? inner : trimmed;
     if (value === '' || (this.divided && label === undefined && !hasWords(value))) return;
     const place = label === undefined ? this.placer.nextPiece() : this.rules.root.child(`${label}:`);
-    const lines = text.includes(BREAK) ? text.split(BREAK).map(clean).map(withoutSeparators).filter(hasWords) : [];
+    const lines = text.includes(BREAK) ? text.split(BREAK).map(tidy).map(withoutSeparators).filter(hasWords) : [];
     this.parts.values.push({ place, value, element: this.parent, lines: lines.length > 1 ? lines : undefined });
   }
 }

@@ -1,4 +1,4 @@
-import { type ChildNode, type Element, isTag, type ParentNode } from 'domhandler';
+import { type Element, isTag, type ParentNode } from 'domhandler';
 import { groupBy, median, share } from '../../collections.js';
 import { childElements } from '../../page/dom.js';
 import { TUNING } from '../tuning.js';
@@ -16,6 +16,7 @@ import {
   previousElement,
   seenText,
   stepOf,
+  textOfAll,
 } from './markup.js';
 import { likeness, type Shape, shapeOf } from './measure.js';
 import { headingRow } from './table.js';
@@ -32,8 +33,6 @@ export interface Region {
 }
 
 const MOST_CLUSTERS = 40;
-
-export const textOfItem = (item: readonly ChildNode[]): string => item.map(seenText).join('');
 
 /** Every run of similar elements: siblings, or cousins where records are dealt into rows or sections. */
 export function findRegions(root: ParentNode): Region[] {
@@ -141,7 +140,7 @@ function withSiblings(members: readonly Element[], least: number): Region[] {
     .map((member) => itemFrom(member, TUNING.widestSpan + 1, startsRecord));
   const spans = gaps.map((item) => item.filter(isTag).length);
   if (
-    share(gaps, (item) => hasWords(textOfItem(item.slice(1)))) < least ||
+    share(gaps, (item) => hasWords(textOfAll(item.slice(1)))) < least ||
     median(spans) > TUNING.widestSpan ||
     startsMidRecord(members)
   )

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
 import { closest, findElement } from '../../page/dom.js';
 import { pattern, words } from '../../text/lexicon.js';
-import { ancestorsOf, isHeading, previousElement, textIn } from './markup.js';
+import { ancestorsOf, elementsBefore, elementsOf, isHeading, textIn } from './markup.js';
 
 /** A carousel wraps its items many times. */
 const HEADING_REACH = 6;
@@ -36,14 +36,10 @@ const OFFER = pattern`${words.suggestion}|${words.offer}`;
 
 /** Whether the heading over the list that begins with `first` offers it, as "Customers also viewed" does. */
 export function isOffered(first: Element): boolean {
-  for (const holder of ancestorsOf(first, HEADING_REACH))
-    for (let other = previousElement(holder); other; other = previousElement(other)) {
-      const text = textIn(other);
-      if (text)
-        return (
-          (isHeading(other) || findElement(other, isHeading) !== undefined) && text.length < 60 && OFFER.test(text)
-        );
-    }
+  for (const other of elementsBefore(first, HEADING_REACH)) {
+    const text = textIn(other);
+    if (text) return text.length < 60 && elementsOf([other]).some(isHeading) && OFFER.test(text);
+  }
   return false;
 }
 

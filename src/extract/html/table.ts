@@ -1,7 +1,10 @@
 import type { Element, ParentNode } from 'domhandler';
 import { best } from '../../collections.js';
-import { childElements, closest, findElements } from '../../page/dom.js';
-import { ancestorsOf, elementsOf, hasWords, previousElement, seenText, textIn } from './markup.js';
+import { childElements, closest } from '../../page/dom.js';
+import { elementsBefore, elementsOf, hasWords, seenText, textIn } from './markup.js';
+
+export const isRow = ({ name, attribs }: Element): boolean => name === 'tr' || attribs.role === 'row';
+export const isHeadingCell = ({ name, attribs }: Element): boolean => name === 'th' || attribs.role === 'columnheader';
 
 const widthOf = (cell: Element): number => Math.min(Math.max(Math.trunc(Number(cell.attribs.colspan)) || 1, 1), 100);
 
@@ -19,12 +22,13 @@ export const headingsIn = (row: Element): string[] =>
 
 /** The few rows before `row`, the nearest first. Headings may have a table of their own. */
 export function rowsAbove(row: Element, levels = 5): Element[] {
-  const isRow = (other: Element): boolean =>
+  const isLike = (other: Element): boolean =>
     other.name === row.name && childElements(other).length > 1 && hasWords(seenText(other));
   const above: Element[] = [];
-  for (const level of ancestorsOf(row, levels))
-    for (let other = previousElement(level); other && above.length < 3; other = previousElement(other))
-      above.push(...[other, ...(other.name === 'tr' ? [] : findElements(other))].filter(isRow).slice(-3).reverse());
+  for (const other of elementsBefore(row, levels)) {
+    above.push(...(other.name === 'tr' ? [other] : elementsOf([other])).filter(isLike).slice(-3).reverse());
+    if (above.length >= 3) break;
+  }
   return above;
 }
 

@@ -1,8 +1,8 @@
 import { median, share, sum, weigh } from '../../collections.js';
-import { textOf } from '../../page/dom.js';
+import { textOf, tidy } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import type { Json } from '../answer.js';
-import { clean, seenText } from '../html/markup.js';
+import { textOfAll } from '../html/markup.js';
 import { ARRAYS, reasons } from '../tuning.js';
 import { isList, isObject } from '../values.js';
 import type { Row, View } from '../view.js';
@@ -27,7 +27,7 @@ function holdsRecords(value: Json): boolean {
 function ownTexts(rows: readonly Row[]): string[][] {
   const texts = rows.map(({ fields }) =>
     leavesOf(fields)
-      .map((text) => clean(text).toLowerCase())
+      .map((text) => tidy(text).toLowerCase())
       .filter((text) => text.length >= TELLING_LENGTH),
   );
   return texts.map((own) => own.filter((text) => rows.length === 1 || !texts.every((other) => other.includes(text))));
@@ -76,7 +76,7 @@ const isBatch = (value: Json, rows: readonly Row[]): boolean =>
       leavesOf(inner.value).length > leavesOf(value).length * 0.6,
   );
 
-export const shownText = (drawn: Page): string => clean(drawn.root.children.map(seenText).join('')).toLowerCase();
+export const shownText = (drawn: Page): string => tidy(textOfAll(drawn.root.children)).toLowerCase();
 
 /** Where a reply holds ready-made markup that the page shows, the longest first. */
 export function markupPaths({ value: root, url }: JsonView, drawn?: Page): string[][] {

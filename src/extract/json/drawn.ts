@@ -7,7 +7,7 @@ import { plainNumbers } from '../../text/numbers.js';
 import { runsOf } from '../../text/words.js';
 import type { Json } from '../answer.js';
 import { hrefOf, textIn } from '../html/markup.js';
-import { columnsOf, headingRow, headingsIn, rowsAbove } from '../html/table.js';
+import { columnsOf, headingRow, headingsIn, isHeadingCell, isRow, rowsAbove } from '../html/table.js';
 import { asAddressPart, webAddress } from '../identity/address.js';
 import { distinctness, fieldNames, tellingFields } from '../identity/samples.js';
 import type { JsonList, LinkRule } from '../layout.js';
@@ -124,7 +124,6 @@ function shows(text: ReadonlySet<string>, value: string): boolean {
 
 /** Field → the heading of the column that draws it and nothing else. */
 function drawnHeadings(rows: readonly Row[], drawn: Page): Map<string, string> {
-  const isRow = ({ name, attribs }: Element): boolean => name === 'tr' || attribs.role === 'row';
   const lines = findElements(drawn.root, isRow)
     .slice(0, SAMPLED * 4)
     .map((line) => ({ line, cells: columnsOf(line).map((cell) => new Set(tokensOf(textIn(cell)))) }));
@@ -148,12 +147,8 @@ function drawnHeadings(rows: readonly Row[], drawn: Page): Map<string, string> {
     );
   });
   const first = pairs[0]?.line;
-  const top =
-    first &&
-    (headingRow(first) ??
-      rowsAbove(first, GRID_LEVELS).find((row) =>
-        findElement(row, ({ name, attribs }) => name === 'th' || attribs.role === 'columnheader'),
-      ));
+  const isHeaded = (row: Element): boolean => findElement(row, isHeadingCell) !== undefined;
+  const top = first && (headingRow(first) ?? rowsAbove(first, GRID_LEVELS).find(isHeaded));
   const free = top ? headingsIn(top) : [];
   const headings = new Map<string, string>();
   for (const [hit, times] of [...tally(pairs.flatMap(({ hits }) => hits))].sort((a, b) => b[1] - a[1])) {

@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler';
 import { identifiersOf, isHidden, isTickable, proseOf, siblingOf } from '../../forms/elements.js';
 import { childElements, closest, findElement, findElements, parentElement } from '../../page/dom.js';
+import { ancestorsOf } from '../html/markup.js';
 import { leavesList, movesOn, pageNamedIn } from './address.js';
 import { withWrappers } from './tokens.js';
 import type { Step } from './captions.js';
@@ -89,17 +90,8 @@ const isSign = (step?: Step): boolean => step === 'arrow' || step === 'far' || s
 const agreesWithNumbers = ({ target, numberedTargets }: Candidate): boolean | undefined =>
   target === undefined || numberedTargets.size === 0 ? undefined : numberedTargets.has(target);
 
-/** `element` and the few elements around it, innermost first. */
-function levelsOf(element: Element): Element[] {
-  const levels: Element[] = [];
-  let level: Element | undefined = element;
-  for (; level && level.name !== 'body' && levels.length <= LEVELS_AROUND; level = parentElement(level))
-    levels.push(level);
-  return levels;
-}
-
 const contextOf = (element: Element): string =>
-  levelsOf(element)
+  ancestorsOf(element, LEVELS_AROUND + 1)
     .map((level) => `${identifiersOf(level)} ${level.attribs['aria-label'] ?? ''} ${level.attribs.title ?? ''}`)
     .join(' ')
     .toLowerCase();
@@ -127,7 +119,7 @@ const FEWEST_COLUMNS = 4;
 /** A record's own link is a heading, or stands amid text where the next record has a link too. */
 function inRecord({ element, accompanied, here, target }: Candidate): boolean {
   if (accompanied || pageNamedIn(target) !== undefined) return false;
-  const levels = levelsOf(element).slice(0, LEVELS_AROUND);
+  const levels = ancestorsOf(element, LEVELS_AROUND);
   if (levels.some(({ name }) => /^(h[1-6]|dt)$/.test(name))) return true;
   const caption = proseOf(element, RECORD_TEXT).length;
   const record = levels.find((level) => proseOf(level, RECORD_TEXT).length > caption + 10);

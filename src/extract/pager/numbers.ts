@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { siblingOf } from '../../forms/elements.js';
-import { childElements, closest, contains, parentElement } from '../../page/dom.js';
+import { childElements, closest, contains, lineageOf } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import { sameSection, targetOf, withoutFragment } from './address.js';
 import { type Token, withWrappers } from './tokens.js';
@@ -27,13 +27,8 @@ function isMarkedCurrent({ element, pressable }: Token): boolean {
 }
 
 /** The smallest element around two tokens, if they stand close together. */
-export function sharedParent(one: Element, other: Element): Element | undefined {
-  let level: Element | undefined = one;
-  for (let climbed = 0; level && climbed <= LEVELS_APART; climbed++, level = parentElement(level)) {
-    if (contains(level, other)) return level;
-  }
-  return undefined;
-}
+export const sharedParent = (one: Element, other: Element): Element | undefined =>
+  lineageOf(one, LEVELS_APART + 1).find((level) => contains(level, other));
 
 /** Numbers in a calendar or in a table of records count up too, but their row is one of several alike. */
 function inGrid(shared: Element): boolean {

@@ -1,10 +1,10 @@
 // A page or a reply as lines, which are what the answers to different questions are compared by.
 import { type Element, isTag, isText, type ParentNode } from 'domhandler';
 import type { Query } from '../../forms/model.js';
-import { childElements, findElement, findElements, INLINE, parentElement, textOf } from '../../page/dom.js';
+import { childElements, findElement, findElements, INLINE, parentElement, textOf, tidy } from '../../page/dom.js';
 import type { Json } from '../answer.js';
 import { labelIn, leadingLabel } from '../html/labels.js';
-import { clean, hasWords, isCell, isHeading, isUnseen, seenText, stepOf } from '../html/markup.js';
+import { hasWords, isCell, isHeading, isUnseen, seenText, stepOf } from '../html/markup.js';
 import { isLandmark } from '../html/surroundings.js';
 import { fragmentPage, isMarkup } from '../json/rows.js';
 import { isHidden } from '../status/lines.js';
@@ -40,7 +40,7 @@ export function answerLines(view: View, query: Query): AnswerLine[] {
   const blocks = view.kind === 'html' ? blocksIn(view.page.root) : leavesIn(view.value, [], view.url);
   // A label that repeats a code, as "Permit P-102" does, would make a field of its own for each question.
   const withoutCodes = (label: string) =>
-    clean(label.replace(echo, (value) => (/\d/.test(value) && value.length > 3 ? '' : value)));
+    tidy(label.replace(echo, (value) => (/\d/.test(value) && value.length > 3 ? '' : value)));
   return blocks.map((block) => {
     const said = `${block.label ? `${block.label}: ` : ''}${printed(block.value)}`;
     const masked = said.replace(echo, (value) => (/^\d{1,3}$/.test(value) ? '#' : '*')).toLowerCase();
@@ -70,8 +70,8 @@ function valueShownBy(element: Element): string | undefined {
 }
 
 const textIn = (element: Element): string =>
-  clean(seenText(element)) ||
-  clean(
+  tidy(seenText(element)) ||
+  tidy(
     findElements(element, () => true)
       .flatMap((inner) => valueShownBy(inner) ?? [])
       .join(' '),
@@ -83,7 +83,7 @@ function blocksIn(root: ParentNode): Block[] {
   const blocks: Block[] = [];
   let [text, pending] = ['', undefined as string | undefined];
   const endLine = (holder: ParentNode): void => {
-    const line = clean(text);
+    const line = tidy(text);
     text = '';
     if (!hasWords(line)) return;
     const [label = '', rest] = leadingLabel(line) ?? [];
@@ -97,7 +97,7 @@ function blocksIn(root: ParentNode): Block[] {
       if (!isTag(node)) continue;
       const shown = valueShownBy(node);
       if (shown) {
-        const caption = node.name === 'img' ? '' : clean(text).replace(/\s*:$/, '');
+        const caption = node.name === 'img' ? '' : tidy(text).replace(/\s*:$/, '');
         if (!pending && LABEL.test(caption)) [pending, text] = [caption, ''];
         text += ` ${shown} `;
         if (node.name !== 'img') endLine(holder);

@@ -1,7 +1,7 @@
 import { type ChildNode, type Element, isTag, isText, type ParentNode } from 'domhandler';
-import { INLINE } from '../../page/dom.js';
+import { INLINE, tidy } from '../../page/dom.js';
 import { plainNumbers } from '../../text/numbers.js';
-import { clean, isUnseen, type Item } from '../html/markup.js';
+import { isUnseen, type Item } from '../html/markup.js';
 
 /** A line of text outside a page's records, with its numbers plain. */
 export interface Line {
@@ -45,7 +45,7 @@ export function linesAround(root: ParentNode, items: readonly Item[]): Line[] {
 
   const end = (): void => {
     if (text === '') return;
-    const line = clean(text);
+    const line = tidy(text);
     if (line && line.length <= LONGEST_LINE) lines.push({ text: line, offset: 0, after: passed, alert: alerted });
     text = '';
     alerted = false;

@@ -1,6 +1,6 @@
+import { tidy } from '../../page/dom.js';
 import { pattern, type Wording, words } from '../../text/lexicon.js';
 import type { Count, FoundRecord } from '../answer.js';
-import { clean } from '../html/markup.js';
 import { EDGE, type Line } from './lines.js';
 
 /** What a page without records has to say. */
@@ -36,7 +36,7 @@ const asksForInput = saying(words.request);
 const LONGEST_NOTICE = 300;
 
 const noticeOf = (lines: readonly Line[]): string =>
-  clean(lines.map(({ text }) => text.replaceAll(EDGE, '')).join(' ')).slice(0, LONGEST_NOTICE);
+  tidy(lines.map(({ text }) => text.replaceAll(EDGE, '')).join(' ')).slice(0, LONGEST_NOTICE);
 
 /** `lines` are those that the untouched form page lacks. */
 export function messageIn(lines: readonly WordedLine[]): Message {
