@@ -8,7 +8,7 @@ import { linkOf } from './identity/address.js';
 import { Identifier, type LastRows } from './identity/identifier.js';
 import { type Layout, listOf } from './layout.js';
 import { type Padding, PaddingFinder } from './padding.js';
-import { type Listing, rowReader } from './rows.js';
+import { rowReader } from './rows.js';
 import { newsReader, readAnswer } from './single/answer.js';
 import { singleHit } from './single-hit.js';
 import { jsonStatus } from './status/json-status.js';
@@ -18,7 +18,7 @@ import { StatusReader, type Surroundings } from './status/status.js';
 import { numbersOf } from './status/totals.js';
 import { TUNING } from './tuning.js';
 import { own, printOf } from './values.js';
-import { baseOf, languageOf, type Row, type View } from './view.js';
+import { baseOf, languageOf, type Listing, type Row, type View } from './view.js';
 
 export { learnLayout, listDecision, looksLikeResults } from './learn.js';
 export type { PageResult } from './status/message.js';
@@ -64,7 +64,7 @@ export class ResultReader {
     this.known = new Set([...Object.values(list?.fields ?? {}), ...(list?.columns ?? []), FILES, LINKS]);
     // The untouched page may hold anything, so the layout learns nothing from it.
     const listing = rowReader(structuredClone(layout))({ kind: 'html', page: blank }, {});
-    this.blankRows = this.outline(listing);
+    this.blankRows = this.outline(listing.rows);
     const standing = linesAround(blank.root, listing.markup?.items ?? []).map(({ text }) => text);
     this.status = new StatusReader([...standing, ...layout.idle], this.layout.totals);
   }
@@ -74,28 +74,25 @@ export class ResultReader {
       return readAnswer(this.layout.list, (this.newsIn ??= newsReader(this.blank))(view, query), query);
     const listing = this.list(view, query);
     const base = baseOf(view);
-    const asBlank = this.isAsBlank(listing);
+    const around = this.surroundings(view, listing);
     const { link } = this.layout;
     // The untouched page's rows, without the link that records have, are help in the records' markup.
-    if (asBlank && link && !listing.rows.some((row) => linkOf(row, link, base)))
+    if (around.asBlank && link && !listing.rows.some((row) => linkOf(row, link, base)))
       return { records: [], count: {}, says: 'refused' };
-    const { lines, json, foreign } = this.surroundings(view, listing);
     const hit = view.kind === 'html' && pageNumber === 1 && singleHit(view.page, this.layout, listing.rows.length > 0);
     if (hit) {
       if (link) link.jumps = true;
       return { records: [this.identifier.identifyAlone(hit.fields, hit.url, base)], count: { total: 1 } };
     }
     if (link && link.action !== null && listing.markup) {
-      const action = actionAt(
-        listing.markup.page,
-        listing.rows.flatMap((row) => linkOf(row, link, base)?.href ?? []),
-      );
+      const addresses = listing.rows.flatMap((row) => linkOf(row, link, base)?.href ?? []);
+      const action = actionAt(listing.markup.page, addresses);
       if (action !== undefined) link.action = action;
     }
 
     const key = queryKey(query);
     const earlier = this.pages.get(`${pageNumber - 1} ${key}`);
-    const padding = this.padding?.find(listing.rows, lines, query, earlier?.padding);
+    const padding = this.padding?.find(listing.rows, around.lines, query, earlier?.padding);
     const rows = this.withAdded(listing.rows.slice(0, padding?.from));
     const { records, last } = this.identifier.identify(rows, base, earlier?.last);
     const ids = new Set(records.map(({ id }) => id));
@@ -103,7 +100,7 @@ export class ResultReader {
     const read = (earlier?.read ?? 0) + [...ids].filter((id) => !earlier?.ids.has(id)).length;
     const extent = padding || (pageNumber > 1 && !earlier) ? undefined : { read, earlier: earlier?.numbers };
     const shown = padding ? listing.rows.length : records.length;
-    const { claims, ...status } = this.status.read({ lines, json, foreign, shown, asBlank, extent }, query, pageNumber);
+    const { claims, ...status } = this.status.read({ ...around, shown, extent }, query, pageNumber);
     if (extent ?? padding)
       this.pages.set(`${pageNumber} ${key}`, { ids, read, numbers: numbersOf(claims), last, padding });
     const [oldest = ''] = this.pages.keys();
@@ -116,8 +113,7 @@ export class ResultReader {
 
   /** The numbers that may be a page's total, each as its wording and number: `# resu = 120`, `meta.total = 120`. */
   totalDecision(view: View, query: Query): Decision<string> {
-    const listing = this.list(view, query);
-    const around = { ...this.surroundings(view, listing), asBlank: this.isAsBlank(listing) };
+    const around = this.surroundings(view, this.list(view, query));
     const ranked = this.status.totals.rank(this.status.read(around, query, 1).claims, around.shown);
     const candidates = ranked.map(({ claim, score, why }) => ({
       value: `${claim.wording} = ${claim.total}`,
@@ -148,22 +144,20 @@ export class ResultReader {
   private surroundings(view: View, { rows, markup, foreign }: Listing): Surroundings {
     const list = listOf(this.layout);
     const shown = rows.length;
+    const asBlank = this.blankRows !== '' && this.outline(rows) === this.blankRows;
     // A page may list its records a second time, for narrow screens.
     const values = new Set<Json | undefined>();
     for (const { fields } of rows) for (const name in fields) values.add(fields[name]);
     const lines = markup
       ? linesAround(markup.page.root, markup.items).filter(({ text }) => !values.has(text.replaceAll(EDGE, '')))
       : [];
-    if (view.kind === 'html') return { lines: markup ? lines : linesAround(view.page.root, []), shown, foreign };
+    if (view.kind === 'html')
+      return { lines: markup ? lines : linesAround(view.page.root, []), shown, asBlank, foreign };
     const json = jsonStatus(view.value, list?.kind === 'json' ? list.path : (list?.within ?? []), shown, view.url);
-    return { lines: [...json.lines, ...lines], json, shown };
+    return { lines: [...json.lines, ...lines], json, shown, asBlank };
   }
 
-  private isAsBlank(listing: Listing): boolean {
-    return this.blankRows !== '' && this.outline(listing) === this.blankRows;
-  }
-
-  private outline({ rows }: Listing): string {
+  private outline(rows: readonly Row[]): string {
     const { telling, fields } = this.layout.identity;
     return rows.map((row) => printOf(row.fields, telling[0] ?? fields[0] ?? '')).join('\n');
   }

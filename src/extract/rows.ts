@@ -2,7 +2,7 @@ import { share } from '../collections.js';
 import type { Query } from '../forms/model.js';
 import type { Page } from '../page/page.js';
 import type { Json } from './answer.js';
-import { type Listed, ListReader } from './html/list.js';
+import { ListReader } from './html/list.js';
 import type { Item } from './html/markup.js';
 import { customField } from './html/matcher.js';
 import { valueAt } from './json/paths.js';
@@ -10,14 +10,7 @@ import { fragmentPage, jsonRowReader, recordsAt } from './json/rows.js';
 import type { Layout } from './layout.js';
 import { TUNING } from './tuning.js';
 import { printOf } from './values.js';
-import { type Row, urlOf, type View } from './view.js';
-
-export interface Listing {
-  readonly rows: readonly Row[];
-  readonly foreign?: Listed['foreign'];
-  /** The markup that the rows came from, and their nodes in it. */
-  readonly markup?: { readonly page: Page; readonly items: readonly Item[] };
-}
+import type { Listing, Row, View } from './view.js';
 
 /** The page that `view` is, or the markup that its JSON holds at `within`. */
 export function markupOf(view: View, within?: readonly string[]): Page | undefined {
@@ -26,47 +19,34 @@ export function markupOf(view: View, within?: readonly string[]): Page | undefin
   return typeof markup === 'string' ? fragmentPage(markup, view.url) : undefined;
 }
 
+type Described = Pick<Layout, 'list'> & Partial<Layout>;
+
 /** Reads the rows of any view that the layout's list describes. */
-export function rowReader({
-  list,
-  link,
-  identity,
-  custom = {},
-}: Pick<Layout, 'list'> & Partial<Layout>): (view: View, query: Query) => Listing {
+export function rowReader({ list, link, identity, custom = {} }: Described): (view: View, query: Query) => Listing {
   if (list.kind === 'answer') return () => ({ rows: [] });
-  const choices = Object.entries(custom);
-  const withCustom = (row: Row, values: readonly Json[]): Row =>
-    choices.length > 0
-      ? { ...row, custom: Object.fromEntries(choices.map(([name], i) => [name, values[i] ?? null])) }
-      : row;
+  const names = Object.keys(custom);
+  /** `valueOf` reads the user's field of that name. */
+  const withCustom = (row: Row, valueOf: (name: string) => Json | undefined): Row =>
+    names.length > 0 ? { ...row, custom: Object.fromEntries(names.map((name) => [name, valueOf(name) ?? null])) } : row;
   if (list.kind === 'json') {
     const rowOf = jsonRowReader(list);
     const marks = [...new Set([...(identity?.fields ?? []), ...(identity?.telling ?? [])])];
+    const isRecord = ({ fields }: Row): boolean =>
+      marks.length > 1 && share(marks, (name) => printOf(fields, name) !== '') > TUNING.most;
     return (view) => {
-      const url = urlOf(view);
-      const isRecord = (member: Json): boolean => {
-        const { fields } = rowOf(member, url);
-        return marks.length > 1 && share(marks, (name) => printOf(fields, name) !== '') > TUNING.most;
-      };
-      const members = view.kind === 'json' ? recordsAt(view.value, list.path, isRecord) : [];
-      return {
-        rows: members.map((member) =>
-          withCustom(
-            rowOf(member, url),
-            choices.map(([, path]) => valueAt(member, path.split('.')) ?? null),
-          ),
-        ),
-      };
+      if (view.kind !== 'json') return { rows: [] };
+      const read = (member: Json): Row =>
+        withCustom(rowOf(member, view.url), (name) => valueAt(member, custom[name]?.split('.') ?? []));
+      return { rows: recordsAt(view.value, list.path, (member) => isRecord(read(member))).map(read) };
     };
   }
   const reader = new ListReader(list, link);
-  const readers = choices.map(([, choice]) => customField(choice));
+  const readers = new Map(Object.entries(custom).map(([name, choice]) => [name, customField(choice)]));
   return (view, query) => {
     const page = markupOf(view, list.within);
     if (!page) return { rows: [] };
-    const { items, rows, foreign } = reader.read(page, query);
-    if (choices.length === 0) return { rows, foreign, markup: { page, items } };
-    const customIn = (item?: Item): Json[] => (item ? readers.map((read) => read(item, page.base)) : []);
-    return { rows: rows.map((row, i) => withCustom(row, customIn(items[i]))), foreign, markup: { page, items } };
+    const { rows, foreign, markup } = reader.read(page, query);
+    const valueOf = (name: string, item?: Item) => item && readers.get(name)?.(item, page.base);
+    return { rows: rows.map((row, i) => withCustom(row, (name) => valueOf(name, markup.items[i]))), foreign, markup };
   };
 }

@@ -3,13 +3,14 @@ import { share, sum, weigh } from '../../collections.js';
 import type { Query } from '../../forms/model.js';
 import { closest, contains } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
+import type { Decision } from '../../recipe/decision.js';
 import { words } from '../../text/lexicon.js';
 import { findNext } from '../pager/find.js';
 import { claimsIn } from '../status/claims.js';
 import { linesAround } from '../status/lines.js';
 import { isJustAbove, NEAR, StatusReader } from '../status/status.js';
 import { EVIDENCE, LOOKS, reasons, TUNING } from '../tuning.js';
-import { stemsOf } from './inline.js';
+import { holdsStem, stemsOf } from './inline.js';
 import { withLeaders } from './leaders.js';
 import { loneRegion } from './lone.js';
 import { type Item, textOfAll } from './markup.js';
@@ -31,10 +32,7 @@ const SAMPLED = 20;
 type Runs = ReadonlySet<string>;
 const runsOn = ({ root }: Page): Runs => new Set(measure(root.children).runs);
 
-export interface Choice {
-  readonly chosen?: Region;
-  /** The best first. */
-  readonly candidates: readonly { readonly region: Region; readonly score: number; readonly why: string[] }[];
+export interface Choice extends Decision<Region> {
   /** Whether further items, in the chosen ones' markup but another list, belong to the answer too. */
   readonly admits: (further: readonly Item[]) => boolean;
 }
@@ -53,22 +51,21 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): C
 
   const judge = (region: Ranked) => {
     const { items } = region;
+    const sample = items.slice(0, SAMPLED);
     const near = linesAround(page.root, items).filter(({ offset }) => Math.abs(offset) <= NEAR);
     const { count } = status.read({ lines: near, shown: items.length, asBlank: true }, query, 1);
     const features = {
       standing: standing(region),
-      passing: share(items.slice(0, SAMPLED), isPassing),
+      passing: share(sample, isPassing),
       counted: Number(count.total !== undefined),
       exact: Number(count.total === items.length),
       spanned: Number(near.some(({ text }) => spans(text, items.length))),
       single: Number(count.total === undefined && status.read({ lines: near, shown: 1 }, query, 1).count.total === 1),
       paged: pager ? shareBeside(region, pager) : 0,
-      echoing: share(items.slice(0, SAMPLED), (item) =>
-        stems.some((stem) => textOfAll(item).toLowerCase().includes(stem)),
-      ),
+      echoing: share(sample, (item) => holdsStem(textOfAll(item), stems)),
     };
-    const why = reasons({ ...region.features, ...features }, { ...LOOKS, ...EVIDENCE });
-    return { region, near, features, why, score: region.score + weigh(features, EVIDENCE) };
+    const why = [`${items.length} records`, ...reasons({ ...region.features, ...features }, { ...LOOKS, ...EVIDENCE })];
+    return { value: region, near, features, why, score: region.score + weigh(features, EVIDENCE) };
   };
   const ranked = rankRegions(page.root);
   const finalists = new Set([
@@ -86,29 +83,28 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): C
 
   // A page that says "nothing found", and has neither total nor pager, has only suggestions to list.
   // Records that hold the query's words are no suggestions, whatever advice stands above them.
-  const matches = winner && winner.region.items.length >= TUNING.fewest && winner.features.echoing > TUNING.nearlyAll;
+  const matches = winner && winner.value.items.length >= TUNING.fewest && winner.features.echoing > TUNING.nearlyAll;
   if (others.length > 0 && !winner?.features.counted && !winner?.features.paged && !matches) {
     const isNews = winner !== undefined && winner.features.standing < 0.9;
     const lines = isNews ? winner.near.filter(isJustAbove) : linesAround(page.root, []);
     const { says } = status.read({ lines, shown: 0 }, query, 1);
     if (isNews ? says === 'nothing-found' : says) return choice;
   }
-  const region = winner && winner.score >= TUNING.leastScore ? winner.region : undefined;
+  const region = winner && winner.score >= TUNING.leastScore ? winner.value : undefined;
   const only = region && standing(region) < 0.9 ? undefined : loneRegion(page, isNew, others);
-  const isMessage = (item: Item): boolean =>
-    status.read({ lines: measure(item).runs.map((text) => ({ text, offset: 0, alert: false })), shown: 0 }, query, 1)
-      .says === 'nothing-found';
   // A record may say "No records" of its past, but then it says much else.
-  const lone = only?.items.some((item) => measure(item).runs.length <= TUNING.lone.messageRuns && isMessage(item))
-    ? undefined
-    : only;
+  const isMessage = (item: Item): boolean => {
+    const lines = measure(item).runs.map((text) => ({ text, offset: 0, alert: false }));
+    return (
+      lines.length <= TUNING.lone.messageRuns && status.read({ lines, shown: 0 }, query, 1).says === 'nothing-found'
+    );
+  };
+  const lone = only?.items.some(isMessage) ? undefined : only;
   if (lone || !region) return { ...choice, chosen: lone };
   const isCounted = (items: number): boolean => winner?.near.some(({ text }) => spans(text, items)) ?? false;
   const isRecord = (item: Item): boolean => isNew(item) && !isSponsored(item);
-  return {
-    ...choice,
-    chosen: withLeaders(withoutAdverts(region, repeat ? isPassing : isSponsored), isRecord, isCounted),
-  };
+  const records = withoutAdverts(region, repeat ? isPassing : isSponsored);
+  return { ...choice, chosen: withLeaders(records, isRecord, isCounted) };
 }
 
 const spans = (line: string, shown: number): boolean =>

@@ -21,6 +21,9 @@ export const stemsOf = (query: Query): string[] =>
     .filter((word) => word.length > 1 || isUnspaced(word))
     .map((word) => word.slice(0, STEM));
 
+export const holdsStem = (text: string, stems: readonly string[]): boolean =>
+  stems.some((stem) => text.toLowerCase().includes(stem));
+
 /** An inline element with nothing but its tag to say what it is. */
 export const isPlain = (element: Element): boolean =>
   (EMPHASIS.has(element.name) || element.name === 'a') && !element.attribs.itemprop && !mainClass(element);

@@ -7,15 +7,14 @@ import type { HtmlList } from '../layout.js';
 import { TUNING } from '../tuning.js';
 import { own } from '../values.js';
 import { cutFor, dataIn, openingLabel, patternsFor } from './cuts.js';
-import { stemsOf } from './inline.js';
 import { leadingLabel, NEXT_LABEL } from './labels.js';
 import { bareLabels, isCaption, standingSettings, varyingClasses } from './learn-structure.js';
-import { rulesOf } from './list.js';
 import { elementsOf, isFolded, type Item, linkFormIn, stepOf, textOfAll } from './markup.js';
 import { firstFree, headingOf, namesFor, type Naming, titleLikeness } from './naming.js';
-import { partsOf, type Rules } from './parts.js';
+import { partsOf } from './parts.js';
 import type { Part } from './place.js';
 import type { Region } from './regions.js';
+import { type Rules, rulesOf } from './rules.js';
 
 /** A part, and the first element of its record. */
 type Owned = Part & { readonly start: Element };
@@ -49,17 +48,16 @@ export function learnFields({ items, span }: Region, query: Query, table: Table 
     fields: {},
   };
   // Each step changes how the records are read, so the next one reads them again.
-  const rules = (): Rules => ({ ...rulesOf(list), stems: stemsOf(query) });
-  const records = (known = rules()): Owned[][] =>
-    items.map((item) => dataIn(partsOf(item, known).values).map((part) => ({ ...part, start: item[0] })));
+  const records = (rules = rulesOf(list, query)): Owned[][] =>
+    items.map((item) => dataIn(partsOf(item, rules).values).map((part) => ({ ...part, start: item[0] })));
   const places = (): Places => groupBy(records().flat(), ({ place }) => place.path);
   const isNamed = ([first]: readonly Owned[]): boolean =>
     first !== undefined &&
     (first.place.label ?? headingOf(first.element, { ...table, start: first.start })) !== undefined;
-  list.labels = lonelyLabels(items, rules());
+  list.labels = lonelyLabels(items, rulesOf(list, query));
   for (let depth = 0; depth < NESTING; depth++)
     Object.assign(list.varying, varyingClasses(records().map((parts) => parts.map(({ place }) => place.path))));
-  list.standing = standingSettings(items, rules());
+  list.standing = standingSettings(items, rulesOf(list, query));
   list.labels = [...new Set([...list.labels, ...sharedLabels(places())])];
   list.bareLabels = table.headings ? [] : bareLabels(records(), query);
   for (let depth = 0; depth < NESTING; depth++)

@@ -5,13 +5,13 @@ import { childElements, findElements } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import type { HtmlList } from '../layout.js';
 import { TUNING } from '../tuning.js';
-import { stemsOf } from './inline.js';
 import { learnFields } from './learn-fields.js';
-import { isPager, rulesOf } from './list.js';
+import { isPager } from './list.js';
 import { hasWords, isFolded, type Item, itemFrom, linkFormIn, linkIn, seenText, stepOf, textIn } from './markup.js';
 import { matcherOf } from './matcher.js';
-import { partsOf, plainRules } from './parts.js';
+import { partsOf } from './parts.js';
 import type { Region } from './regions.js';
+import { plainRules, rulesOf } from './rules.js';
 import { distinction, exclusion, selectorFor } from './selector.js';
 import { headingsIn, isBold, markedHeadings, rowsAbove } from './table.js';
 
@@ -38,7 +38,7 @@ export function learnList(page: Page, found: Region, query: Query, chosen?: stri
     ...(columns && { columns }),
   };
   if (chosen) return { ...list, selector: chosen };
-  const rules = { ...rulesOf(list), stems: stemsOf(query) };
+  const rules = rulesOf(list, query);
   const placesIn = (element: Element): string[] => [
     ...new Set(partsOf([element], rules).values.map(({ place }) => place.path)),
   ];

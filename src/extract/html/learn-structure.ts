@@ -6,10 +6,11 @@ import { words } from '../../text/lexicon.js';
 import { kindOf } from '../../text/values.js';
 import type { HtmlList } from '../layout.js';
 import { TUNING } from '../tuning.js';
-import { isPlain, stemsOf, textAfter } from './inline.js';
+import { holdsStem, isPlain, stemsOf, textAfter } from './inline.js';
 import { hrefOf, isCell, isHeading, type Item, nextElement, seenText, stepOf, textIn } from './markup.js';
-import { partsOf, type Rules } from './parts.js';
+import { partsOf } from './parts.js';
 import type { Part } from './place.js';
+import type { Rules } from './rules.js';
 
 /**
  * The settings in which an inline element among words is a value of its own: nearly every record has one there.
@@ -61,8 +62,7 @@ export function varyingClasses(paths: readonly (readonly string[])[]): HtmlList[
 const ICON = /icon|material-symbols|sr-only|visually-?hidden|screen-?reader/i;
 
 /** A search makes its own words the same in every record. */
-const repeatsQuery = (text: string, query: Query): boolean =>
-  stemsOf(query).some((stem) => text.toLowerCase().includes(stem));
+const repeatsQuery = (text: string, query: Query): boolean => holdsStem(text, stemsOf(query));
 
 /** Whether the values at one place are a button or an icon, which shows the same in every record that has it. */
 export function isCaption(parts: readonly Part[], records: number, query: Query, isNamed: boolean): boolean {

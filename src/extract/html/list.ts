@@ -9,7 +9,7 @@ import { leadsToRecord } from '../identity/address.js';
 import type { HtmlList, LinkRule } from '../layout.js';
 import { TUNING } from '../tuning.js';
 import { freeName, own } from '../values.js';
-import type { Row } from '../view.js';
+import type { Listing, Row } from '../view.js';
 import { Columns, rearranged } from './columns.js';
 import { dataIn } from './cuts.js';
 import { stemsOf } from './inline.js';
@@ -17,38 +17,15 @@ import { leadingLabel } from './labels.js';
 import { isUnseen, type Item, itemFrom, stepOf, textIn } from './markup.js';
 import { type Matcher, matcherOf } from './matcher.js';
 import { firstFree, namesFor, titleLikeness } from './naming.js';
-import { type Parts, partsOf, type Rules } from './parts.js';
+import { type Parts, partsOf } from './parts.js';
 import { type Part, Place } from './place.js';
+import { type Rules, rulesOf } from './rules.js';
 import { isSetApart } from './surroundings.js';
 import { columnsOf, headingsIn, markedHeadings } from './table.js';
 
 /** Keeps the layout small where markup differs from record to record. Further values go to one last field. */
 const MOST_FIELDS = 200;
 const OVERFLOW = 'other';
-
-export function rulesOf(list: HtmlList): Rules {
-  const { version, lists, labels, bareLabels, standing, folded } = list;
-  return {
-    version,
-    root: new Place((path) => ({
-      field: own(list.fields, path),
-      repeats: lists.includes(path),
-      kinds: own(list.copies, path),
-      lastCopy: own(list.joined, path),
-      cut: own(list.cuts, path),
-      patterns: own(list.patterns, path)?.map((source) => new RegExp(source, 'u')),
-      caption: own(list.captions, path),
-      varying: own(list.varying, path),
-    })),
-    standsAlone: (setting) => standing.includes(setting),
-    isLabel: (words) => labels.includes(words),
-    ...(bareLabels.length > 0 && {
-      isBareLabel: (element, words) => bareLabels.includes(`${stepOf(element)} ${words}`),
-    }),
-    unfolds: (element) => folded.includes(stepOf(element)),
-    stems: [],
-  };
-}
 
 /** A pager in a row of the list itself: page numbers in one cell, or in a table within it. */
 export const isPager = (element: Element, { values }: Parts): boolean =>
@@ -73,27 +50,20 @@ interface Group {
 
 /** Leaves out the records that a shorter list features again. They would otherwise count as twins. */
 function withoutFeatured(groups: readonly Group[]): Match[] {
-  const printOf = ({ values }: Match): string => values.map(({ value }) => value).join('\n');
+  const textOf = ({ values }: Match): string => values.map(({ value }) => value).join('\n');
   const main = best(groups, ({ matches, isFurther }) => (isFurther ? 0 : matches.length))?.matches ?? [];
-  const listed = new Set(main.map(printOf));
+  const listed = new Set(main.map(textOf));
   const linksOf = ({ links }: Match): string => [...links.values()].join('\n');
   const isLinkedInMain = (match: Match): boolean =>
     match.links.size > 0 && main.some((other) => linksOf(other) === linksOf(match));
   const mainAt = groups.findIndex(({ matches }) => matches === main);
   return groups.flatMap(({ matches, isFurther }, at) => {
-    const own = matches.filter((match) => !listed.has(printOf(match)));
+    const own = matches.filter((match) => !listed.has(textOf(match)));
     // Twins may stand in two rows of a grid, or under two headings. But not above a longer row, with the same links.
-    const isNoTwin = new Set(matches.map(printOf)).size > 1 || (at < mainAt && matches.every(isLinkedInMain));
+    const isNoTwin = new Set(matches.map(textOf)).size > 1 || (at < mainAt && matches.every(isLinkedInMain));
     const isExcerpt = own.length === 0 && matches.length < main.length && isNoTwin;
     return matches !== main && (isFurther || isExcerpt) ? own : matches;
   });
-}
-
-export interface Listed {
-  readonly items: Item[];
-  readonly rows: Row[];
-  /** No row has every part that the learned records had, or their kind of link. */
-  readonly foreign: boolean;
 }
 
 /** Reads the records that a learned list describes. It adds to `list.fields` as new places turn up. */
@@ -108,22 +78,22 @@ export class ListReader {
     private readonly list: HtmlList,
     private readonly link?: LinkRule,
   ) {
-    this.rules = rulesOf(list);
+    this.rules = rulesOf(list, {});
     this.matches = matcherOf(list.selector);
     this.further = list.further === undefined ? undefined : matcherOf(`${list.selector}, ${list.further}`);
     this.shape = new Set(list.shape);
     this.columns = new Columns(list);
   }
 
-  read(page: Page, query: Query): Listed {
-    const { list, link } = this;
-    const { span, follows } = list;
+  read(page: Page, query: Query): Required<Listing> {
+    const { link } = this;
+    const { span, follows, least } = this.list;
     const rules = { ...this.rules, stems: stemsOf(query) };
     const isRecordLink = (href: string): boolean => link?.path !== undefined && leadsToRecord(href, page.base, link);
     const hasLink = (links: Row['links']): boolean =>
       link?.path === undefined || [...links.values()].some(isRecordLink);
     const matched = this.matchesIn(page, rules, hasLink);
-    const fitting = matched.filter(({ fit }) => fit >= list.least);
+    const fitting = matched.filter(({ fit }) => fit >= least);
     const kept = span === 1 ? this.withOtherKinds(fitting, rules, isRecordLink) : fitting;
     if (this.learnsLabels(kept)) return this.read(page, query);
     const starts = new Set(kept.map(({ start }) => start));
@@ -144,7 +114,8 @@ export class ListReader {
     }
     const isFamiliar = ({ fields, links }: Row): boolean =>
       (span === 1 || Object.keys(fields).length > 1) && hasLink(links);
-    return { items, rows, foreign: !matched.some(({ fit }) => fit >= this.shape.size) || !rows.some(isFamiliar) };
+    const foreign = !matched.some(({ fit }) => fit >= this.shape.size) || !rows.some(isFamiliar);
+    return { rows, foreign, markup: { page, items } };
   }
 
   /** What the selector matches, and the further lists whose headings, or else whose fields and links, are the same. */
@@ -155,29 +126,21 @@ export class ListReader {
     let headings: readonly string[] | undefined;
     for (const group of groupBy(found, ({ parent }) => parent).values()) {
       const selected = this.further ? group.filter(this.matches.test) : group;
+      const isFurther = selected.length === 0;
       const [first] = group;
-      const over = columns.headingsOver(selected.length > 0 ? selected : group);
+      const starts = isFurther ? group : selected;
+      const over = columns.headingsOver(starts);
       const isSameTable = over !== undefined && columns.agrees(over);
+      const isOtherTable = isFurther && !isSameTable;
+      if (!first || (isOtherTable && (markedHeadings(first) ?? !found.some(this.matches.test)))) continue;
+      const matches = this.matchGroup(starts, rules, isOtherTable ? headings : (over ?? headings));
       const width = (over ?? headings)?.length;
       const isLike = ({ start, fit, links }: Match): boolean =>
         (isSameTable || (fit >= this.shape.size && hasLink(links))) && (!width || columnsOf(start).length === width);
-      if (
-        !first ||
-        (selected.length === 0 && !isSameTable && (markedHeadings(first) ?? !found.some(this.matches.test)))
-      )
-        continue;
-      const inGroup = this.matchGroup(
-        selected.length > 0 ? selected : group,
-        rules,
-        selected.length > 0 || isSameTable ? (over ?? headings) : headings,
-      );
-      if (
-        selected.length === 0 &&
-        (share(inGroup, isLike) < 0.5 || isSetApart(first) || closest(first, this.matches.test))
-      )
+      if (isFurther && (share(matches, isLike) < 0.5 || isSetApart(first) || closest(first, this.matches.test)))
         continue;
       headings = over ?? headings;
-      groups.push({ matches: inGroup, isFurther: selected.length === 0 });
+      groups.push({ matches, isFurther });
     }
     const kept =
       this.list.version && groups.length > 1 ? withoutFeatured(groups) : groups.flatMap(({ matches }) => matches);
@@ -222,16 +185,10 @@ export class ListReader {
     );
     const known = new Map(matches.map((match) => [match.start, match]));
     if (siblings.every((sibling) => known.has(sibling))) return matches;
-    const recordLinks = ({ links }: Parts): string[] => [...links.values()].filter(isRecordLink);
     const isOwn = (match: Match): boolean => {
-      const [link = '', ...others] = new Set(recordLinks(match));
-      return (
-        link !== '' &&
-        others.length === 0 &&
-        match.values.length > 1 &&
-        match.fit >= 0 &&
-        !matches.some(({ links }) => [...links.values()].includes(link))
-      );
+      const [link, ...others] = new Set([...match.links.values()].filter(isRecordLink));
+      if (!link || others.length > 0 || match.values.length < 2 || match.fit < 0) return false;
+      return !matches.some(({ links }) => [...links.values()].includes(link));
     };
     const all = siblings.flatMap(
       (sibling) => known.get(sibling) ?? this.matchGroup([sibling], rules, last.headings).filter(isOwn),

@@ -5,8 +5,9 @@ import type { Page } from '../../page/page.js';
 import { TUNING } from '../tuning.js';
 import { ancestorsOf, hrefOf, isUnseen, type Item } from './markup.js';
 import { measure } from './measure.js';
-import { partsOf, plainRules } from './parts.js';
+import { partsOf } from './parts.js';
 import type { Region } from './regions.js';
+import { plainRules } from './rules.js';
 import { isAround } from './surroundings.js';
 import { headingRow } from './table.js';
 

@@ -26,7 +26,8 @@ import {
   stepOf,
   textIn,
 } from './markup.js';
-import { type Part, Place, Placer } from './place.js';
+import { type Part, type Place, Placer } from './place.js';
+import type { Rules } from './rules.js';
 import { filledRow } from './table.js';
 
 export interface Parts {
@@ -37,27 +38,8 @@ export interface Parts {
   readonly anchors: (readonly [link: Element, href: string])[];
 }
 
-/** What splitting a record into values depends on, besides its markup. */
-export interface Rules {
-  readonly version?: number;
-  readonly root: Place;
-  /** Whether words before a colon are a label. `alone`: an element follows, and not more of the same text. */
-  readonly isLabel: (words: string, alone: boolean) => boolean;
-  readonly isBareLabel?: (element: Element, words: string) => boolean;
-  /** How the query's words begin. Emphasis on such a word is a highlight, not structure. */
-  readonly stems: readonly string[];
-  /** Whether an inline element among words is a value of its own. `setting` names its place and its neighbours. */
-  readonly standsAlone?: (setting: string, element: Element, echoesQuery: boolean) => boolean;
-  /** Whether a button, or a block that is hidden until it is opened, holds data. */
-  readonly unfolds?: (element: Element) => boolean;
-  readonly leftOut?: ReadonlySet<Element>;
-}
-
 /** Stands for a line break in gathered text. It is white space, so tidying removes it. */
 const BREAK = '\u2028';
-
-/** For markup of which nothing has been learned. */
-export const plainRules = (): Rules => ({ version: 2, root: new Place(), isLabel: (_, alone) => alone, stems: [] });
 
 /** The values and links of a record. `cells` stand in for its first element's children. */
 export function partsOf([first, ...rest]: Item, rules: Rules, cells?: readonly Element[]): Parts {

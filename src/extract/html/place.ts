@@ -1,7 +1,8 @@
 import { type Element, isText } from 'domhandler';
 import { childElements, INLINE } from '../../page/dom.js';
 import { kindOf } from '../../text/values.js';
-import type { Cut } from '../layout.js';
+import type { HtmlList } from '../layout.js';
+import { own } from '../values.js';
 import { isPlain } from './inline.js';
 import { hasWords, isCell, nextElement, seenText, stepOf, textIn } from './markup.js';
 
@@ -14,24 +15,19 @@ export interface Part {
   readonly element: Element;
 }
 
-/** What the layout says about a place. */
-export interface Known {
-  /** The field that its values go to. */
-  field?: string;
-  /** The element here repeats and gives a list, so its copies are not numbered. */
-  readonly repeats?: boolean;
-  /** The element here has a fixed number of copies, whose values are of these kinds. */
-  readonly kinds?: readonly string[];
+/** What `list` says about the place at `path`. `layout.ts` describes each part. */
+const knownAt = (path: string, list?: HtmlList) => ({
+  field: own(list?.fields, path),
+  /** The element here gives a list, so its copies are not numbered. */
+  repeats: list?.lists.includes(path) === true,
+  kinds: own(list?.copies, path),
   /** The copy that stands for all later ones. */
-  readonly lastCopy?: number;
-  /** How the text here is taken apart. */
-  readonly cut?: Cut;
-  readonly patterns?: readonly RegExp[];
-  /** What the button or icon here shows in every record. */
-  readonly caption?: string;
-  /** Tag → the steps that are steady, where any other class on that tag comes from the data. */
-  readonly varying?: Readonly<Record<string, readonly string[]>>;
-}
+  lastCopy: own(list?.joined, path),
+  cut: own(list?.cuts, path),
+  patterns: own(list?.patterns, path)?.map((source) => new RegExp(source, 'u')),
+  caption: own(list?.captions, path),
+  varying: own(list?.varying, path),
+});
 
 /**
  * The number of the copy that holds `value`: `next`, unless only `left` copies remain of the usual `kinds`. The value's
@@ -47,7 +43,7 @@ export function copyFor(value: string, next: number, left: number, kinds: readon
  * Equal positions share one object, so reading a record builds no strings.
  */
 export class Place {
-  readonly known: Known;
+  readonly known: ReturnType<typeof knownAt>;
   readonly inList: boolean;
   /** It is a cell of a record that is a table's row. */
   readonly isColumn: boolean;
@@ -56,12 +52,12 @@ export class Place {
   private readonly copies: Place[] = [];
 
   constructor(
-    private readonly lookUp: (path: string) => Known = () => ({}),
+    private readonly list?: HtmlList,
     readonly path = '',
     private readonly parent?: Place,
   ) {
-    this.known = lookUp(path);
-    this.inList = this.known.repeats === true || parent?.inList === true;
+    this.known = knownAt(path, list);
+    this.inList = this.known.repeats || parent?.inList === true;
     this.isColumn = /^t[dh]:\d+$/.test(path);
     this.label = path.endsWith(':') ? path.slice(0, -1) : undefined;
   }
@@ -69,7 +65,7 @@ export class Place {
   child(step: string): Place {
     let child = this.children.get(step);
     if (!child) {
-      child = new Place(this.lookUp, this.path ? `${this.path} > ${step}` : step, this);
+      child = new Place(this.list, this.path ? `${this.path} > ${step}` : step, this);
       this.children.set(step, child);
     }
     return child;
@@ -79,7 +75,7 @@ export class Place {
   copy(nth: number): Place {
     const n = Math.min(nth, this.known.lastCopy ?? nth);
     if (n === 1 || this.known.repeats) return this;
-    return (this.copies[n] ??= new Place(this.lookUp, `${this.path}:${n}`, this.parent));
+    return (this.copies[n] ??= new Place(this.list, `${this.path}:${n}`, this.parent));
   }
 }
 
