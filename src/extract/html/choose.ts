@@ -12,7 +12,7 @@ import { isJustAbove, NEAR, StatusReader } from '../status/status.js';
 import { EVIDENCE, LOOKS, reasons, TUNING } from '../tuning.js';
 import { holdsStem, stemsOf } from './inline.js';
 import { withLeaders } from './leaders.js';
-import { loneRegion } from './lone.js';
+import { loneItem } from './lone.js';
 import { type Item, textOfAll } from './markup.js';
 import { measure } from './measure.js';
 import { type Ranked, rankRegions } from './rank.js';
@@ -91,7 +91,7 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): C
     if (isNews ? says === 'nothing-found' : says) return choice;
   }
   const region = winner && winner.score >= TUNING.leastScore ? winner.value : undefined;
-  const only = region && standing(region) < 0.9 ? undefined : loneRegion(page, isNew, others);
+  const lone = region && standing(region) < 0.9 ? undefined : loneItem(page, isNew, others);
   // A record may say "No records" of its past, but then it says much else.
   const isMessage = (item: Item): boolean => {
     const lines = measure(item).runs.map((text) => ({ text, offset: 0, alert: false }));
@@ -99,8 +99,8 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): C
       lines.length <= TUNING.lone.messageRuns && status.read({ lines, shown: 0 }, query, 1).says === 'nothing-found'
     );
   };
-  const lone = only?.items.some(isMessage) ? undefined : only;
-  if (lone || !region) return { ...choice, chosen: lone };
+  if (lone && !isMessage(lone)) return { ...choice, chosen: { items: [lone], span: 1 } };
+  if (!region) return choice;
   const isCounted = (items: number): boolean => winner?.near.some(({ text }) => spans(text, items)) ?? false;
   const isRecord = (item: Item): boolean => isNew(item) && !isSponsored(item);
   const records = withoutAdverts(region, repeat ? isPassing : isSponsored);

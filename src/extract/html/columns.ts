@@ -15,10 +15,9 @@ export class Columns {
   constructor(private readonly list: HtmlList) {
     this.names = list.columns ?? [];
     if (list.version || list.columns) return;
+    const cellStep = list.skip.length > 0 ? /^(?:t[dh]|div|span)(?::(\d\d?))?(?: |$)/ : /^t[dh]:(\d\d?)(?: |$)/;
     for (const [path, name] of Object.entries(list.fields)) {
-      const cell = (list.skip.length > 0 ? /^(?:t[dh]|div|span)(?::(\d\d?))?(?: |$)/ : /^t[dh]:(\d\d?)(?: |$)/).exec(
-        path,
-      );
+      const cell = cellStep.exec(path);
       const at = Number(cell?.[1] ?? 1) - 1;
       // Of "Case" and "Case 2" in one cell, the first is the heading.
       if (cell && !name.startsWith('image') && (this.names[at]?.startsWith(name) ?? true)) this.names[at] = name;

@@ -1,6 +1,7 @@
-import { frequent, median, share } from '../../collections.js';
+import { median, share } from '../../collections.js';
 import { words } from '../../text/lexicon.js';
 import { kindOf } from '../../text/values.js';
+import { sharedBy } from '../counts.js';
 import { type Cut, CUTS } from '../layout.js';
 import { TUNING } from '../tuning.js';
 import { hasWords, isHeading } from './markup.js';
@@ -38,12 +39,10 @@ function matchPatterns(part: Part): Part[] {
   const [before, after]: [Part[], Part[]] = [[], []];
   for (const [i, pattern] of (place.known.patterns ?? []).entries()) {
     const { part: taken, value: rest = value } = pattern.exec(value)?.groups ?? {};
-    const piece = taken && {
-      place: place.child(`${PIECE}${i + 1}`),
-      element,
-      value: taken.replace(/^\(([^()]*)\)$/, '$1'),
-    };
-    if (piece) (value.startsWith(taken) ? before : after).push(...matchPatterns(piece));
+    if (taken) {
+      const piece = { place: place.child(`${PIECE}${i + 1}`), element, value: taken.replace(/^\(([^()]*)\)$/, '$1') };
+      (value.startsWith(taken) ? before : after).push(...matchPatterns(piece));
+    }
     value = rest;
   }
   return [...before, { ...part, value }, ...after];
@@ -115,10 +114,7 @@ export function patternsFor(values: readonly string[]): string[] {
         part && test(part) && /\p{L}{3}/u.test(value) && !kindOf(value) && (isDate(part) || !kindOf(whole)),
     );
     // The same words throughout are a part of the text, and perhaps what was searched for.
-    const varies = frequent(
-      fitting.map(({ part }) => part),
-      values.length * TUNING.most,
-    ).every(isDate);
+    const varies = sharedBy(fitting, ({ part }) => [part], values.length * TUNING.most).every(isDate);
     if (fitting.length >= values.length * TUNING.nearlyAll && varies)
       return [pattern.source, ...patternsFor(found.map(({ value }) => value))];
   }

@@ -1,7 +1,8 @@
 import type { Element } from 'domhandler';
-import { best, share, tally } from '../../collections.js';
+import { share, tally } from '../../collections.js';
 import { findElement } from '../../page/dom.js';
 import { kindOf } from '../../text/values.js';
+import { commonest } from '../counts.js';
 import { TUNING } from '../tuning.js';
 import { isHeading, linkIn, textIn } from './markup.js';
 
@@ -26,14 +27,14 @@ export function cycleOf(elements: readonly Element[]): Cycle | undefined {
   const roles = lengths.length > 0 ? rolesOf(elements.slice(0, SAMPLED)) : [];
   for (const length of lengths) {
     const columns = Array.from({ length }, (_, at) => roles.slice(length).filter((_, i) => i % length === at));
-    const usual = columns.map((column) => best(tally(column), ([, count]) => count)?.[0]);
-    const holding = (role?: string): number[] => columns.map((column) => share(column, (each) => each === role));
+    const usual = columns.map(commonest);
     // A role that one position always has, and no other, rules out a shorter cycle.
-    const marks = usual.flatMap((role, at) =>
-      holding(role).every((held, i) => (i === at ? held >= TUNING.steadyCycle : held <= 1 - TUNING.steadyCycle))
-        ? at
-        : [],
-    );
+    const isMark = (at: number): boolean =>
+      columns.every((column, i) => {
+        const held = share(column, (role) => role === usual[at]);
+        return i === at ? held >= TUNING.steadyCycle : held <= 1 - TUNING.steadyCycle;
+      });
+    const marks = [...usual.keys()].filter(isMark);
     if (marks.length === 0) continue;
     return { length, variety: new Set(usual).size / length, headed: marks.every((at) => roles[at] !== usual[at]) };
   }

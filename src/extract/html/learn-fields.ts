@@ -1,15 +1,16 @@
-import { type Element, isTag } from 'domhandler';
-import { best, frequent, groupBy, median, sum, tally } from '../../collections.js';
+import type { Element } from 'domhandler';
+import { best, groupBy, median, sum } from '../../collections.js';
 import type { Query } from '../../forms/model.js';
 import { tidy } from '../../page/dom.js';
 import { kindOf } from '../../text/values.js';
+import { commonest, greatest, sharedBy } from '../counts.js';
 import type { HtmlList } from '../layout.js';
 import { TUNING } from '../tuning.js';
 import { own } from '../values.js';
 import { cutFor, dataIn, openingLabel, patternsFor } from './cuts.js';
 import { leadingLabel, NEXT_LABEL } from './labels.js';
 import { bareLabels, isCaption, standingSettings, varyingClasses } from './learn-structure.js';
-import { elementsOf, isFolded, type Item, linkFormIn, stepOf, textOfAll } from './markup.js';
+import { elementsOf, followersIn, isFolded, type Item, linkFormIn, stepOf, textOfAll } from './markup.js';
 import { firstFree, headingOf, namesFor, type Naming, titleLikeness } from './naming.js';
 import { partsOf } from './parts.js';
 import type { Part } from './place.js';
@@ -26,7 +27,7 @@ const NESTING = 2;
 
 /** A list that reads `region`'s items into named fields. It has no selector yet. */
 export function learnFields({ items, span }: Region, query: Query, table: Table = {}): HtmlList {
-  const follows = [...new Set(items.flatMap((item) => item.slice(1).filter(isTag).map(stepOf)))];
+  const follows = [...new Set(items.flatMap(followersIn).map(stepOf))];
   const list: HtmlList = {
     kind: 'html',
     version: 2,
@@ -78,7 +79,7 @@ export function learnFields({ items, span }: Region, query: Query, table: Table 
       if (opening) labels.set(path, opening.label);
       if (patterns.length > 0) (list.patterns ??= {})[path] = patterns;
     }
-  return { ...list, ...fieldNames(places(), items.length, table, labels) };
+  return { ...list, ...nameFields(places(), items.length, table, labels) };
 }
 
 /** Hidden details that a click opens, and the buttons that open them, where their text differs between records. */
@@ -93,39 +94,34 @@ function foldedData(items: readonly Item[]): string[] {
 
 /** Words before a colon and an element, in a good share of the records. */
 function lonelyLabels(items: readonly Item[], rules: Rules): string[] {
-  const labels = items.flatMap((item) => {
-    const seen = new Set<string>();
-    const isLabel = (words: string, alone: boolean): boolean => alone && Boolean(seen.add(words));
-    partsOf(item, { ...rules, isLabel });
-    return [...seen];
-  });
-  return frequent(labels, Math.min(items.length, Math.max(2, items.length / 4)));
+  const labelsIn = (item: Item): string[] => {
+    const seen: string[] = [];
+    partsOf(item, { ...rules, isLabel: (words, alone) => alone && seen.push(words) > 0 });
+    return seen;
+  };
+  return sharedBy(items, labelsIn, Math.min(items.length, Math.max(2, items.length / 4)));
 }
 
 /** A colon can be part of a value, so words before one are a label only where every value in that place has some. */
 function sharedLabels(places: Places): string[] {
-  return [...places.values()].flatMap((parts) => {
-    const labelsIn = (texts: readonly string[]): string[] => [
-      ...new Set(texts.flatMap((text) => leadingLabel(text)?.[0] ?? [])),
-    ];
-    const leading = parts.map(({ value, lines = [value] }) => labelsIn(lines));
-    const inner = parts.flatMap(({ value }) => labelsIn(value.split(NEXT_LABEL).slice(1)));
-    if (leading.some(({ length }) => length === 0)) return [];
-    return [
-      ...frequent(leading.flat(), Math.max(3, parts.length / 5)),
-      ...frequent(inner, Math.max(3, parts.length / 2)),
-    ];
-  });
+  const labelsIn = (texts: readonly string[]): string[] => texts.flatMap((text) => leadingLabel(text)?.[0] ?? []);
+  const leading = ({ value, lines = [value] }: Part): string[] => labelsIn(lines);
+  const inner = ({ value }: Part): string[] => labelsIn(value.split(NEXT_LABEL).slice(1));
+  return [...places.values()]
+    .filter((parts) => parts.every((part) => leading(part).length > 0))
+    .flatMap((parts) => [
+      ...sharedBy(parts, leading, Math.max(3, parts.length / 5)),
+      ...sharedBy(parts, inner, Math.max(3, parts.length / 2)),
+    ]);
 }
+
+/** The number of a repeated element in a place. Cells and runs of text are numbered too, but are no copies. */
+const COPY = /(?<!(?:^| )(?:t[dh]|text)):\d+(?= |$)/g;
 
 /** Repeated list items, links, properties and paragraphs are one field. Other repeated elements are as many fields. */
 function repetitions(places: Places, total: number): Pick<HtmlList, 'lists' | 'copies' | 'joined'> {
   const paths = [...places.keys()];
-  const stems = new Set(
-    paths.flatMap((path) =>
-      [...path.matchAll(/(?<!(?:^| )(?:t[dh]|text)):\d+(?= |$)/g)].map(({ index }) => path.slice(0, index)),
-    ),
-  );
+  const stems = new Set(paths.flatMap((path) => [...path.matchAll(COPY)].map(({ index }) => path.slice(0, index))));
   const lists: string[] = [];
   const copies: Record<string, string[]> = {};
   const joined: Record<string, number> = {};
@@ -137,22 +133,18 @@ function repetitions(places: Places, total: number): Pick<HtmlList, 'lists' | 'c
     });
     const records = [...groupBy(inside, ({ start }) => start).values()];
     const counts = records.map((parts) => parts.at(-1)?.copy ?? 0);
-    const most = counts.reduce((a, b) => Math.max(a, b), 0);
+    const most = greatest(counts);
     const full = records.filter((_, i) => counts[i] === most).flat();
     const kinds = Array.from({ length: most }, (_, i) => usualKind(full.filter(({ copy }) => copy === i + 1)));
-    const isUniform =
-      new Set(inside.map(({ rest }) => rest)).size === 1 && new Set(kinds).size === 1 && !startsApart(full);
+    const isUniform = new Set(inside.map(({ rest }) => rest)).size === 1 && new Set(kinds).size === 1;
     const isEnumeration = /(?:^| )(?:li|a)(?:\.[\w-]+)?$|\]$/.test(stem) || new Set(counts).size > 2;
+    const isUneven = new Set(counts).size > 3 && /(?:^| )li\b[^ ]*$/.test(stem);
     const isProse = (copy: number): boolean =>
       median(inside.filter((part) => part.copy === copy).map(({ value }) => value.length)) > TUNING.longText * 2;
     const usual = median([...counts, ...Array<number>(Math.max(0, total - counts.length)).fill(0)]);
     const prose = kinds.findIndex((_, i) => i + 1 >= usual && isProse(i + 1) && isProse(i + 2)) + 1;
     if (prose > 0 && /(?:^| )p$/.test(stem)) joined[stem] = prose;
-    else if (
-      (isUniform && isEnumeration) ||
-      (new Set(counts).size > 3 && !startsApart(full) && /(?:^| )li\b[^ ]*$/.test(stem))
-    )
-      lists.push(stem);
+    else if (((isUniform && isEnumeration) || isUneven) && !startsApart(full)) lists.push(stem);
     else copies[stem] = kinds;
   }
   return { lists, copies, joined };
@@ -163,14 +155,10 @@ const startsApart = ([first, second]: readonly Part[]): boolean =>
   first !== undefined && second !== undefined && linkFormIn(first.element) !== linkFormIn(second.element);
 
 const usualKind = (parts: readonly Part[]): string =>
-  best(tally(parts.map(({ value }) => kindOf(value) ?? 'text')), ([, count]) => count)?.[0] ?? 'text';
+  commonest(parts.map(({ value }) => kindOf(value) ?? 'text')) ?? 'text';
 
-function fieldNames(
-  places: Places,
-  records: number,
-  table: Table,
-  labels: ReadonlyMap<string, string>,
-): Pick<HtmlList, 'fields' | 'title'> {
+/** `labels`: place → the words that stood before each of its values. */
+function nameFields(places: Places, records: number, table: Table, labels: ReadonlyMap<string, string>) {
   const all = [...places.values()];
   const usual = all.filter((parts) => parts.length >= records / 2);
   // Records of two kinds have the same field in two places.
@@ -199,8 +187,6 @@ function titleAmong(places: readonly (readonly Owned[])[]): readonly Owned[] | u
     Math.round(sum(parts, (part) => titleLikeness(part, part.start)) / parts.length);
   // A link that reads "Details" in every record names none of them.
   const varying = places.filter((parts) => parts.length < 3 || variety(parts) > 1 / parts.length);
-  return best(
-    varying.filter((parts) => likeness(parts) > 0),
-    (parts) => likeness(parts) * (variety(parts) > 0.5 ? 1 : 0.3),
-  );
+  const likely = varying.filter((parts) => likeness(parts) > 0);
+  return best(likely, (parts) => likeness(parts) * (variety(parts) > 0.5 ? 1 : 0.3));
 }

@@ -4,6 +4,7 @@ import type { Query } from '../../forms/model.js';
 import { closest, findElement, findElements } from '../../page/dom.js';
 import { words } from '../../text/lexicon.js';
 import { kindOf } from '../../text/values.js';
+import { sharedBy } from '../counts.js';
 import type { HtmlList } from '../layout.js';
 import { TUNING } from '../tuning.js';
 import { holdsStem, isPlain, stemsOf, textAfter } from './inline.js';
@@ -38,7 +39,7 @@ const isQuantity = (element: Element): boolean => isPlain(element) && kindOf(tex
  * has the same number of those, so they are one field. `paths` are each record's places.
  */
 export function varyingClasses(paths: readonly (readonly string[])[]): HtmlList['varying'] {
-  const records = paths.map((own) => [...new Set(own.flatMap(lineageOf))]);
+  const records = paths.map((own) => [...new Set(own.flatMap(withOuterPlaces))]);
   const counts = tally(records.flat());
   const children = [...counts.keys()].flatMap((path) => {
     const [, parent = '', step = '', tag] = /^(?:(.*) > )?(([a-z][\w-]*)\.[\w-]+)$/.exec(path) ?? [];
@@ -50,9 +51,8 @@ export function varyingClasses(paths: readonly (readonly string[])[]): HtmlList[
     const holders = records.filter((own) => parent === '' || own.includes(parent));
     const steady = frequent(holders.flat(), holders.length);
     const variants = kin.filter(({ path }) => !steady.includes(path));
-    const [each = 0, ...others] = new Set(
-      holders.map((own) => variants.filter(({ path }) => own.includes(path)).length),
-    );
+    const countIn = (own: readonly string[]): number => variants.filter(({ path }) => own.includes(path)).length;
+    const [each = 0, ...others] = new Set(holders.map(countIn));
     if (holders.length < TUNING.fewest || each === 0 || others.length > 0) continue;
     (varying[parent] ??= {})[tag] = kin.filter(({ path }) => steady.includes(path)).map(({ step }) => step);
   }
@@ -84,20 +84,17 @@ export function isCaption(parts: readonly Part[], records: number, query: Query,
   // Under a heading, other pages may have other words here, as they do for a document's kind.
   const cell = closest(link, isCell);
   const isAmongButtons = cell !== undefined && findElements(cell, ({ name }) => name === 'a').length > 1;
-  const hasIcon = findElement(
-    link,
-    ({ name, attribs }) => /^(?:img|svg|i)$/.test(name) || ICON.test(attribs.class ?? ''),
-  );
+  const isIcon = ({ name, attribs }: Element): boolean =>
+    /^(?:img|svg|i)$/.test(name) || ICON.test(attribs.class ?? '');
   const isButton = /btn|button/i.test(`${link.attribs.class ?? ''} ${link.attribs.role ?? ''}`);
-  return (
-    !isNamed || isAmongButtons || isButton || hasIcon !== undefined || words.edit.is(value) || words.change.is(value)
-  );
+  const isCommand = words.edit.is(value) || words.change.is(value);
+  return !isNamed || isAmongButtons || isButton || isCommand || findElement(link, isIcon) !== undefined;
 }
 
 /** Labels without a colon: like elements that say the same in nearly every record, each before a value that does not. */
 export function bareLabels(records: readonly (readonly Part[])[], query: Query): string[] {
-  const values = records.flatMap((parts) => [...new Set(parts.map(({ value }) => value))]);
-  const always = new Set(frequent(values, Math.max(TUNING.fewest, records.length * TUNING.nearlyAll)));
+  const valuesOf = (parts: readonly Part[]): string[] => parts.map(({ value }) => value);
+  const always = new Set(sharedBy(records, valuesOf, Math.max(TUNING.fewest, records.length * TUNING.nearlyAll)));
   const sample = best(records, (parts) => parts.filter(({ value }) => always.has(value)).length) ?? [];
   const labels = sample.flatMap(({ element, value, place }, i) => {
     const next = sample[i + 1];
@@ -106,12 +103,10 @@ export function bareLabels(records: readonly (readonly Part[])[], query: Query):
     const holder = closest(element, (outer) => nextElement(outer) !== undefined || textAfter(outer).trim() !== '');
     return holder && textIn(holder) === value ? { step: stepOf(holder), value } : [];
   });
-  const steps = frequent(
-    labels.map(({ step }) => step),
-    2,
-  );
-  return labels.flatMap(({ step, value }) => (steps.includes(step) ? `${step} ${value}` : []));
+  const steps = tally(labels.map(({ step }) => step));
+  return labels.filter(({ step }) => steps.get(step) !== 1).map(({ step, value }) => `${step} ${value}`);
 }
 
 /** A place and those around it. */
-const lineageOf = (path: string): string[] => path.split(' > ').map((_, i, steps) => steps.slice(0, i + 1).join(' > '));
+const withOuterPlaces = (path: string): string[] =>
+  path.split(' > ').map((_, i, steps) => steps.slice(0, i + 1).join(' > '));

@@ -5,7 +5,7 @@ import type { Query } from '../../forms/model.js';
 import { childElements, closest } from '../../page/dom.js';
 import { type Page, resolveUrl } from '../../page/page.js';
 import { DOCUMENT, FILES, isFileLink, LINKS } from '../files.js';
-import { leadsToRecord } from '../identity/address.js';
+import { recordAddressIn } from '../identity/address.js';
 import type { HtmlList, LinkRule } from '../layout.js';
 import { TUNING } from '../tuning.js';
 import { freeName, own } from '../values.js';
@@ -89,7 +89,7 @@ export class ListReader {
     const { link } = this;
     const { span, follows, least } = this.list;
     const rules = { ...this.rules, stems: stemsOf(query) };
-    const isRecordLink = (href: string): boolean => link?.path !== undefined && leadsToRecord(href, page.base, link);
+    const isRecordLink = (href: string): boolean => Boolean(link && recordAddressIn([href], page.base, link));
     const hasLink = (links: Row['links']): boolean =>
       link?.path === undefined || [...links.values()].some(isRecordLink);
     const matched = this.matchesIn(page, rules, hasLink);

@@ -1,45 +1,32 @@
 import type { Element } from 'domhandler';
-import { frequent } from '../../collections.js';
 import { childElements, closest, findElements } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
+import { sharedBy } from '../counts.js';
 import { TUNING } from '../tuning.js';
-import { ancestorsOf, hrefOf, isUnseen, type Item } from './markup.js';
+import { ancestorsOf, elementsOf, hrefOf, isUnseen, type Item } from './markup.js';
 import { measure } from './measure.js';
 import { partsOf } from './parts.js';
-import type { Region } from './regions.js';
 import { plainRules } from './rules.js';
 import { isAround } from './surroundings.js';
 import { headingRow } from './table.js';
 
 /** The only record of an answer, which no repetition gives away. Without `others` to compare with, only a table's row is trusted. */
-export function loneRegion(
-  { root }: Page,
-  isNew: (item: Item) => boolean,
-  others: readonly Page[],
-): Region | undefined {
+export function loneItem({ root }: Page, isNew: (item: Item) => boolean, others: readonly Page[]): Item | undefined {
   const candidates = findElements(root, ({ name }) => /^(?:tr|li|article|div|section|dl|table)$/.test(name));
+  const isApart = (outer: Element): boolean => isUnseen(outer) || (outer.name !== 'body' && isAround(outer));
   const find = (test: (element: Element) => boolean): Element | undefined =>
-    candidates.findLast(
-      (element) =>
-        test(element) &&
-        isNew([element]) &&
-        !closest(element, (outer) => isUnseen(outer) || (outer.name !== 'body' && isAround(outer))),
-    );
-  const hrefs = others.flatMap((other) => [...new Set(findElements(other.root).flatMap((link) => hrefOf(link) ?? []))]);
-  const standing = new Set(frequent(hrefs, others.length));
+    candidates.findLast((element) => test(element) && isNew([element]) && !closest(element, isApart));
+  const standing = new Set(sharedBy(others, (other) => findElements(other.root).flatMap((link) => hrefOf(link) ?? [])));
   const lone =
     find(isOnlyRow) ?? (others.length > 0 ? (find(isFactSheet) ?? find((card) => isCard(card, standing))) : undefined);
-  return lone && { items: [[lone]], span: 1 };
+  return lone && [lone];
 }
 
 function isOnlyRow(row: Element): boolean {
   const heading = row.name === 'tr' ? headingRow(row) : undefined;
   if (!heading || heading === row || childElements(row).length !== childElements(heading).length) return false;
-  return (
-    row.parent !== null &&
-    childElements(row.parent).every((other) => other === row || other === heading) &&
-    measure([row]).runs.length > 1
-  );
+  const isAlone = row.parent !== null && childElements(row.parent).every((other) => other === row || other === heading);
+  return isAlone && measure([row]).runs.length > 1;
 }
 
 function isFactSheet(element: Element): boolean {
@@ -57,13 +44,6 @@ function isCard(element: Element, standing: ReadonlySet<string>): boolean {
     return href !== undefined && !standing.has(href) && !ancestorsOf(link).some(isAround);
   };
   const isEntry = element.name === 'li' || element.name === 'article' || headings === 1;
-  return (
-    isEntry &&
-    links.length <= 3 &&
-    linked > 0 &&
-    length > linked + 10 &&
-    length < TUNING.lone.length &&
-    controls === 0 &&
-    [element, ...findElements(element)].some(isOwnLink)
-  );
+  const hasOwnText = linked > 0 && length > linked + 10 && length < TUNING.lone.length;
+  return isEntry && hasOwnText && links.length <= 3 && controls === 0 && elementsOf([element]).some(isOwnLink);
 }

@@ -123,3 +123,6 @@ export function* elementsBefore(element: Element, levels: number): Generator<Ele
 }
 
 export const elementsOf = (item: Item): Element[] => item.filter(isTag).flatMap((top) => [top, ...findElements(top)]);
+
+/** The elements of a record after its first. */
+export const followersIn = (item: Item): Element[] => item.slice(1).filter(isTag);

@@ -3,30 +3,21 @@ import { tidy } from '../../page/dom.js';
 import { hasWords, hrefOf, isCell, isHeading, isUnseen, stepOf } from './markup.js';
 import { filledRow } from './table.js';
 
-/** What an item holds. */
-export interface Measure {
-  readonly runs: string[];
-  readonly links: { readonly href: string; readonly text: string }[];
-  /** Characters of text, and of those in links. */
-  length: number;
-  linked: number;
-  headings: number;
-  images: number;
-  /** Tick boxes, radio buttons and text boxes. */
-  controls: number;
-  /** Text boxes and lists. */
-  boxes: number;
-}
+export type Measure = ReturnType<typeof measure>;
 
-export function measure(item: readonly ChildNode[]): Measure {
-  const found: Measure = {
-    runs: [],
-    links: [],
+/** What an item holds. */
+export function measure(item: readonly ChildNode[]) {
+  const found = {
+    runs: [] as string[],
+    links: [] as { href: string; text: string }[],
+    /** Characters of text, and of those in links. */
     length: 0,
     linked: 0,
     headings: 0,
     images: 0,
+    /** Tick boxes, radio buttons and text boxes. */
     controls: 0,
+    /** Text boxes and lists. */
     boxes: 0,
   };
   const addText = (text: string, inLink: boolean): void => {
@@ -35,17 +26,14 @@ export function measure(item: readonly ChildNode[]): Measure {
     if (inLink) found.linked += text.length;
   };
   const addElement = (element: Element, inLink: boolean): void => {
-    if (element.name === 'input' && /^(?:checkbox|radio|text|)$/.test(element.attribs.type ?? '')) found.controls++;
-    if (
-      element.name === 'select' ||
-      (element.name === 'input' && /^(?:text|search|)$/.test(element.attribs.type ?? ''))
-    )
-      found.boxes++;
+    const { name, attribs } = element;
+    if (name === 'input' && /^(?:checkbox|radio|text|)$/.test(attribs.type ?? '')) found.controls++;
+    if (name === 'select' || (name === 'input' && /^(?:text|search|)$/.test(attribs.type ?? ''))) found.boxes++;
     if (isUnseen(element)) return;
     if (isHeading(element)) found.headings++;
-    if (element.name === 'img') found.images++;
+    if (name === 'img') found.images++;
     const from = found.runs.length;
-    visit(element.children, inLink || element.name === 'a' || element.name === 'label' || element.name === 'button');
+    visit(element.children, inLink || name === 'a' || name === 'label' || name === 'button');
     const href = hrefOf(element);
     if (href) found.links.push({ href, text: found.runs.slice(from).join(' ') });
   };

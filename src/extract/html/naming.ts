@@ -54,9 +54,8 @@ export function headingOf(element: Element, { start, headings, isGrid }: Naming)
   const cell = closest(element, ({ parent }) => parent === row);
   if (!row || !cell) return undefined;
   const cells = columnsOf(row);
-  return (
-    cell.attribs['data-label'] || headings?.[cells.indexOf(cell) - (isGrid ? cells.indexOf(start) : 0)] || undefined
-  );
+  const column = cells.indexOf(cell) - (isGrid ? cells.indexOf(start) : 0);
+  return cell.attribs['data-label'] || headings?.[column] || undefined;
 }
 
 const wordsOfClass = (name: string): string[] =>
@@ -115,6 +114,19 @@ function filterFor(values: readonly string[], start: Element): string | undefine
   return (label ? textIn(label).replace(/[\s:*]+$/, '') : /^[a-z]{3,}$/i.exec(name ?? '')?.[0]) || undefined;
 }
 
+const tooltipOf = (part: Part, start: Element): string | undefined =>
+  holdersOf(part, start)
+    .map(({ attribs }) => attribs.title ?? attribs['aria-label'] ?? '')
+    .find((text) => text !== part.value && /^\p{L}\D{2,24}$/u.test(text));
+
+const repeat = (values: readonly string[]): boolean => new Set(values).size <= values.length / 2;
+
+function textName(values: readonly string[], isLong: boolean): string | undefined {
+  if (isLong) return 'details';
+  if (repeat(values) && new Set(values).size > 1) return 'category';
+  return share(values, (value) => PROPER_NAME.test(value)) > TUNING.most ? 'name' : undefined;
+}
+
 /** The names that a person might give to the field whose values are `parts`, the best first. */
 export function namesFor(parts: readonly [Part, ...Part[]], naming: Naming): string[] {
   const [first] = parts;
@@ -126,10 +138,7 @@ export function namesFor(parts: readonly [Part, ...Part[]], naming: Naming): str
   const mostly = (test: (value: string) => boolean): boolean => share(values, test) > TUNING.most;
   /** What most of the parts agree on. */
   const usual = (find: (part: Part) => string | undefined): string | undefined =>
-    frequent(
-      parts.flatMap((part) => find(part) ?? []),
-      Math.max(2, parts.length * TUNING.most),
-    )[0];
+    frequent(parts.map(find), Math.max(2, parts.length * TUNING.most))[0];
   const isLong = median(values.map(({ length }) => length)) > TUNING.longText && !place.inList;
   const isNumber = mostly((value) => kindOf(value) === 'number');
   const isCode = mostly((value) => /^\S*\d\S*$/.test(value));
@@ -147,29 +156,15 @@ export function namesFor(parts: readonly [Part, ...Part[]], naming: Naming): str
   ].filter((name) => typeof name === 'string');
   const plain = isNumber ? 'number' : isCode ? 'code' : place.inList ? 'tags' : 'text';
   if (!naming.version) return [heading ?? stated[0] ?? plain];
-  const kinds = new Set(values).size;
-  const repeats = kinds <= values.length / 2;
   const guessed = [
-    usual((part) =>
-      holdersOf(part, naming.start)
-        .map(({ attribs }) => attribs.title ?? attribs['aria-label'] ?? '')
-        .find((text) => text !== part.value && /^\p{L}\D{2,24}$/u.test(text)),
-    ),
+    usual((part) => tooltipOf(part, naming.start)),
     plain === 'text' && filterFor(values, naming.start),
     usual(linkWord),
     ...Object.entries(FORMS).map(([name, form]) => mostly((value) => form.test(value)) && name),
     // The unit of "12 reviews".
     usual(({ value }) => /^[\d.,]+[kK+]? (\p{L}{3,})$/u.exec(value)?.[1]),
-    !repeats && mostly(isReference) && 'reference',
-    ...(plain !== 'text'
-      ? []
-      : isLong
-        ? ['details']
-        : repeats && kinds > 1
-          ? ['category']
-          : mostly((value) => PROPER_NAME.test(value))
-            ? ['name']
-            : []),
+    !repeat(values) && mostly(isReference) && 'reference',
+    plain === 'text' && textName(values, isLong),
   ].filter((name) => typeof name === 'string');
   const names = [...stated, ...guessed, plain];
   // A second value in a column is told from the first by what it holds.

@@ -79,6 +79,9 @@ export class Place {
   }
 }
 
+const isOnlyContent = (element: Element, { children }: Element): boolean =>
+  children.every((child) => child === element || (isText(child) && !child.data.trim()));
+
 /** Gives the children of one element their places, in order. */
 export class Placer {
   /** Unnamed runs and elements so far. The first takes the parent's place, so a link or bold type changes nothing. */
@@ -124,12 +127,8 @@ export class Placer {
     if (all.length - from < 2 && !all[from]?.place.label) return;
     const values = all.slice(from);
     // An element that stood for its parent has used some of the parent's pieces.
-    while (
-      this.pieces > 0 &&
-      values.length > 1 &&
-      values.some(({ place }) => place === this.place.child('text').copy(this.pieces))
-    )
-      this.pieces++;
+    const isNextPiece = ({ place }: Part): boolean => place === this.place.child('text').copy(this.pieces);
+    while (this.pieces > 0 && values.length > 1 && values.some(isNextPiece)) this.pieces++;
     // One that held only labelled values gives its place back, so that a new label moves no other value.
     const first =
       values[0]?.place.label && values.every(({ place }) => place.label) && this.place.child(this.stepTo(element));
@@ -147,11 +146,7 @@ export class Placer {
     // Editors wrap some cells' text in a paragraph, and not others'.
     if (!INLINE.has(element.name))
       return Boolean(this.version) && this.place.isColumn && /^(?:p|div)$/.test(stepOf(element));
-    if (
-      isCell(this.parent) &&
-      this.parent.children.every((child) => child === element || (isText(child) && !child.data.trim()))
-    )
-      return true;
+    if (isCell(this.parent) && isOnlyContent(element, this.parent)) return true;
     const next = nextElement(element);
     const startsRun =
       this.place.known.field === undefined &&

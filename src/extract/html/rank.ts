@@ -1,6 +1,7 @@
 import { type Element, isTag, isText, type ParentNode } from 'domhandler';
-import { frequent, groupBy, median, share, sum, weigh } from '../../collections.js';
+import { groupBy, median, share, sum, weigh } from '../../collections.js';
 import { childElements, findElement, INLINE, parentElement } from '../../page/dom.js';
+import { sharedBy } from '../counts.js';
 import { LOOKS } from '../tuning.js';
 import { cycleOf } from './cycles.js';
 import { labelIn } from './labels.js';
@@ -41,83 +42,64 @@ interface Measured extends Region {
 }
 
 function contentFeatures({ items }: Region, measures: readonly Measure[]) {
-  const most = Math.max(2, measures.length * 0.6);
-  const commonRuns = new Set(
-    frequent(
-      measures.flatMap(({ runs }) => [...new Set(runs)]),
-      most,
-    ),
-  );
-  const sharedLinks = new Set(
-    frequent(
-      measures.flatMap(({ links }) => [...new Set(links.map(({ href }) => href))]),
-      2,
-    ),
-  );
+  const commonRuns = new Set(sharedBy(measures, ({ runs }) => runs, Math.max(2, measures.length * 0.6)));
+  const sharedLinks = new Set(sharedBy(measures, ({ links }) => links.map(({ href }) => href), 2));
+  const ownLength = ({ runs }: Measure): number => sum(runs, (run) => (commonRuns.has(run) ? 0 : run.length));
+  const sample = items.slice(0, SAMPLED);
   const distinct = new Set(measures.map(({ runs }) => runs.join())).size / measures.length;
   const [first, second] = items.map(([start]) => start);
   const isTabular =
     first?.name === 'tr' &&
     (headingRow(first) !== undefined ||
       (measures[0]?.runs.length === childElements(first).length && isBold(first) && !isBold(second ?? first)));
-  const shapes = items.slice(0, SAMPLED).map(([start]) => shapeOf(start));
+  const shapes = sample.map(([start]) => shapeOf(start));
   return {
     count: Math.log(Math.min(items.length * distinct, 50)),
-    ownText: Math.log(
-      1 + Math.min(300, median(measures.map(({ runs }) => sum(runs, (run) => (commonRuns.has(run) ? 0 : run.length))))),
-    ),
+    ownText: Math.log(1 + Math.min(300, median(measures.map(ownLength)))),
     parts: Math.log(Math.min(10, median(measures.map(({ runs }) => runs.length))) || 1),
     ownLink: share(measures, ({ links }) => links.some(({ href }) => !sharedLinks.has(href))),
     heading: share(measures, ({ headings }) => headings > 0),
-    highlighted: share(items.slice(0, SAMPLED), (item) =>
-      item.some((node) => isTag(node) && findElement(node, isMarkedHighlight)),
-    ),
+    highlighted: share(sample, (item) => item.some((node) => isTag(node) && findElement(node, isMarkedHighlight))),
     image: share(measures, ({ images }) => images > 0),
     alike: median(shapes.slice(1).map((shape, i) => likeness(shape, shapes[i] ?? shape))),
     section: share(measures, ({ links, headings }) => headings > 4 || links.length > 20),
     bare: share(measures, ({ runs, links, length }) => runs.length < 2 && links.length === 0 && length < 80),
     cyclic: Number((cycleOf(items.map(([start]) => start))?.variety ?? 0) > 0.5),
-    swallows: share(items.slice(0, SAMPLED), swallowsRecord),
+    swallows: share(sample, swallowsRecord),
     holdsForm: Number(measures.filter(({ boxes }) => boxes > 0).length === 1),
     tabular: Number(isTabular),
     few: 1 / (items.length - 1),
-    onlyLinks: share(
-      measures,
-      ({ length, linked, links, runs }) => !isTabular && linked > length * 0.9 && links.length * 2 > runs.length,
-    ),
-    facet: share(
-      measures,
-      ({ runs, length, controls }) =>
-        runs.length <= 2 && length < 50 && (controls > 0 || /(?:^|\()\d[\d,. ]*\)?$/.test(runs.at(-1) ?? '')),
-    ),
+    onlyLinks: isTabular ? 0 : share(measures, isOnlyLinks),
+    facet: share(measures, isFacet),
   };
 }
 
-const swallowsRecord = ([start, ...rest]: Item): boolean =>
-  rest.some(
-    (node) =>
-      isTag(node) &&
-      node.name === start.name &&
-      !INLINE.has(node.name) &&
-      linkFormIn(node) !== undefined &&
-      linkFormIn(node) === linkFormIn(start) &&
-      linkIn(node) !== linkIn(start),
+const isOnlyLinks = ({ length, linked, links, runs }: Measure): boolean =>
+  linked > length * 0.9 && links.length * 2 > runs.length;
+
+const isFacet = ({ runs, length, controls }: Measure): boolean =>
+  runs.length <= 2 && length < 50 && (controls > 0 || /(?:^|\()\d[\d,. ]*\)?$/.test(runs.at(-1) ?? ''));
+
+function swallowsRecord([start, ...rest]: Item): boolean {
+  const twins = INLINE.has(start.name) ? [] : rest.filter(isTag).filter(({ name }) => name === start.name);
+  return twins.some(
+    (twin) => linkFormIn(twin) && linkFormIn(twin) === linkFormIn(start) && linkIn(twin) !== linkIn(start),
   );
+}
+
+const followsWords = ({ name, prev }: Element): boolean =>
+  INLINE.has(name) && prev !== null && isText(prev) && hasWords(prev.data);
 
 function placeFeatures({ items }: Measured) {
   const starts = items.slice(0, SAMPLED).map(([start]) => start);
   const within = (levels: number, test: (element: Element) => boolean): number =>
     share(starts.slice(0, 5), (start) => ancestorsOf(start, levels).some(test));
   const [first] = starts;
+  const labels = new Set(starts.flatMap((start) => inlineLabel(start) ?? inlineLabel(previousElement(start)) ?? []));
   return {
     named: within(4, (element) => nameWords(element).some((word) => RECORD_WORDS.test(word))),
-    labelled:
-      new Set(starts.flatMap((start) => inlineLabel(start) ?? inlineLabel(previousElement(start)) ?? [])).size /
-      starts.length,
-    inProse: share(
-      starts,
-      ({ name, prev }) => INLINE.has(name) && prev !== null && isText(prev) && hasWords(prev.data),
-    ),
+    labelled: labels.size / starts.length,
+    inProse: share(starts, followsWords),
     inLandmark: within(Infinity, isLandmark),
     offered: Number(first !== undefined && isOffered(first)),
     inSideBar: within(3, ({ name }) => name === 'aside'),
@@ -130,10 +112,8 @@ const inlineLabel = (element?: Element): string | undefined =>
 
 /** How each region stands to those inside and around it. */
 function nestingOf(regions: readonly Measured[]): (region: Measured) => Pick<Features, 'holdsList' | 'partOfItem'> {
-  const owners = groupBy(
-    regions.flatMap((region) => region.items.flat().map((node) => ({ node, region }))),
-    ({ node }) => node,
-  );
+  const nodes = regions.flatMap((region) => region.items.flat().map((node) => ({ node, region })));
+  const owners = groupBy(nodes, ({ node }) => node);
   const holders = new Set<Measured>();
   const parts = new Set<Measured>();
   for (const inner of regions) {

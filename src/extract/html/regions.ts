@@ -1,10 +1,12 @@
 import { type Element, isTag, type ParentNode } from 'domhandler';
 import { groupBy, median, share } from '../../collections.js';
 import { childElements } from '../../page/dom.js';
+import { greatest } from '../counts.js';
 import { TUNING } from '../tuning.js';
 import { cycleOf } from './cycles.js';
 import { leadingLabel } from './labels.js';
 import {
+  followersIn,
   hasWords,
   isCell,
   isUnseen,
@@ -33,6 +35,8 @@ export interface Region {
 }
 
 const MOST_CLUSTERS = 40;
+
+const sizeOf = (item: Item): number => item.filter(isTag).length;
 
 /** Every run of similar elements: siblings, or cousins where records are dealt into rows or sections. */
 export function findRegions(root: ParentNode): Region[] {
@@ -74,7 +78,7 @@ function ruledRegion(siblings: readonly Element[]): Region[] {
     .filter((element, i) => !isRule(element) && (i === 0 || isRule(siblings[i - 1])));
   const items = starts.map((start) => itemFrom(start, TUNING.widestSpan, isRule));
   const isAlike = starts.length > 2 && new Set(starts.map(stepOf)).size === 1;
-  return isAlike ? [{ items, span: items.reduce((most, item) => Math.max(most, item.filter(isTag).length), 1) }] : [];
+  return isAlike ? [{ items, span: greatest(items.map(sizeOf)) }] : [];
 }
 
 /** Cells under column headings are fields. */
@@ -91,9 +95,7 @@ function regionsAmong(elements: readonly Element[]): Region[] {
   );
   const lists = [...clusters, ...mixed].flatMap((members) => {
     const families = [...groupBy(members, ({ parent }) => parent).values()].filter(({ length }) => length > 1);
-    return families.length > 0 && families[0]?.length !== members.length && families.length < 5
-      ? [members, ...families]
-      : [members];
+    return families.length < 5 && families[0]?.length !== members.length ? [members, ...families] : [members];
   });
   const strands = clusters.flatMap((members) => {
     const byLabel = groupBy(members, (member) => leadingLabel(seenText(member))?.[0]);
@@ -138,21 +140,11 @@ function withSiblings(members: readonly Element[], least: number): Region[] {
   const gaps = members
     .filter((member, i) => member.parent === members[i + 1]?.parent)
     .map((member) => itemFrom(member, TUNING.widestSpan + 1, startsRecord));
-  const spans = gaps.map((item) => item.filter(isTag).length);
-  if (
-    share(gaps, (item) => hasWords(textOfAll(item.slice(1)))) < least ||
-    median(spans) > TUNING.widestSpan ||
-    startsMidRecord(members)
-  )
-    return [];
-  const span = Math.max(
-    2,
-    Math.min(
-      spans.reduce((a, b) => Math.max(a, b)),
-      median(spans) + 3,
-    ),
-  );
-  const follows = new Set(gaps.flatMap((item) => item.slice(1).filter(isTag).map(stepOf)));
+  const spans = gaps.map(sizeOf);
+  const isFollowed = share(gaps, (item) => hasWords(textOfAll(item.slice(1)))) >= least;
+  if (!isFollowed || median(spans) > TUNING.widestSpan || startsMidRecord(members)) return [];
+  const span = Math.max(2, Math.min(greatest(spans), median(spans) + 3));
+  const follows = new Set(gaps.flatMap(followersIn).map(stepOf));
   const items = members.map((member, i) => {
     const isLast = member.parent !== members[i + 1]?.parent;
     return itemFrom(member, span, (element) => startsRecord(element) || (isLast && !follows.has(stepOf(element))));

@@ -1,18 +1,12 @@
 import type { Element } from 'domhandler';
-import { frequent } from '../../collections.js';
 import { parentElement } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
+import { sharedBy } from '../counts.js';
 import { isStyling, lastingClasses, previousElement, stepOf } from './markup.js';
 import { matcherOf } from './matcher.js';
 
 /** What tells one layout table from another where there are no classes. */
-const LOOKS = ['role', 'summary', 'width', 'cellpadding', 'cellspacing', 'border', 'align', 'valign'];
-
-const sharedBy = (elements: readonly Element[], traits: (element: Element) => string[]): string[] =>
-  frequent(
-    elements.flatMap((element) => [...new Set(traits(element))]),
-    elements.length,
-  );
+const LAYOUT_ATTRIBUTES = ['role', 'summary', 'width', 'cellpadding', 'cellspacing', 'border', 'align', 'valign'];
 
 /** What `elements` have in common, as one step of a selector. */
 function commonStep(elements: readonly Element[]): string {
@@ -29,7 +23,7 @@ const refinements = (elements: readonly Element[]): string[] =>
   sharedBy(elements, (element) => [
     ...lastingClasses(element).map((name) => `.${name}`),
     ...(element.attribs.class === undefined ? [':not([class])'] : []),
-    ...LOOKS.flatMap((name) =>
+    ...LAYOUT_ATTRIBUTES.flatMap((name) =>
       /^[\w %]+$/.test(element.attribs[name] ?? '') ? `[${name}="${element.attribs[name] ?? ''}"]` : [],
     ),
   ]);
@@ -73,9 +67,7 @@ export function exclusion(starts: readonly Element[], adverts: readonly Element[
  */
 export function distinction(starts: readonly Element[], followers: readonly Element[], page: Page): string {
   if (followers.length === 0) return '';
-  const before = new Set(
-    starts.flatMap((start) => previousElement(start) ?? []).map((other) => `${stepOf(other)} + *`),
-  );
+  const before = new Set(starts.flatMap((start) => previousElement(start) ?? []).map((one) => `${stepOf(one)} + *`));
   const tests = [...refinements(starts), `:is(${[':first-child', ...before].join(', ')})`, ':has(a[href])'];
   const tells = (test: string): boolean => {
     const matched = new Set(matcherOf(test).all(page.root));

@@ -5,7 +5,7 @@ import { ancestorsOf, elementsBefore, elementsOf, isHeading, textIn } from './ma
 
 /** A carousel wraps its items many times. */
 const HEADING_REACH = 6;
-const TAGS = new Set(['nav', 'aside']);
+const SECTIONING = /^(?:main|article|section|li)$/;
 const ROLES = /^(?:navigation|banner|contentinfo|complementary|menu|menubar|dialog|tablist)$/;
 const WORDS = new Set(
   `nav navbar navigation subnav menu megamenu submenu dropdown footer sidebar breadcrumb breadcrumbs facet facets refinement
@@ -23,11 +23,8 @@ export const nameWords = ({ attribs }: Element): string[] =>
 /** Whether the tag or role of `element` sets it apart from the page's content. */
 export function isLandmark(element: Element): boolean {
   const { name, attribs } = element;
-  if (TAGS.has(name) || ROLES.test(attribs.role ?? '')) return true;
-  return (
-    (name === 'header' || name === 'footer') &&
-    !closest(element, (outer) => /^(?:main|article|section|li)$/.test(outer.name))
-  );
+  if (name === 'nav' || name === 'aside' || ROLES.test(attribs.role ?? '')) return true;
+  return (name === 'header' || name === 'footer') && !closest(element, (outer) => SECTIONING.test(outer.name));
 }
 
 export const isNamedAround = (element: Element): boolean => nameWords(element).some((word) => WORDS.has(word));

@@ -69,19 +69,16 @@ export class Identifier {
     });
     const id = records.at(-1)?.id ?? '';
     // Some sites answer every page beyond the last with the last one again.
-    return {
-      records: numbered,
-      last: counts.size > 1 ? { id, count: Math.ceil((counts.get(id) ?? 0) / listings) } : undefined,
-    };
+    const last = counts.size > 1 ? { id, count: Math.ceil((counts.get(id) ?? 0) / listings) } : undefined;
+    return { records: numbered, last };
   }
 
   /** The record whose own page is at `url`. What a list showed of it is kept, since a page words it differently. */
   identifyAlone(fields: Fields, url: URL | undefined, base: string): FoundRecord {
     const key = this.keyOf({ fields }, url, URL.parse(base)?.host ?? '');
     const [known] = this.seen.get(key) ?? [];
-    return known
-      ? { id: known.id, url: known.url, fields: known.fields }
-      : { id: idFrom(key), url: this.shown(url), fields };
+    if (known) return { id: known.id, url: known.url, fields: known.fields };
+    return { id: idFrom(key), url: this.shown(url), fields };
   }
 
   private record(row: Row, link: URL | undefined, home: string): FoundRecord {
@@ -122,13 +119,11 @@ export class Identifier {
 
   private noteShared(node: string, first: Fields, other: Fields): [string, string] | undefined {
     const { identity } = this.layout;
-    const name = [...identity.telling, ...this.lasting(other)].find(
-      (each) => printOf(first, each) !== printOf(other, each),
-    );
+    const differs = (name: string): boolean => printOf(first, name) !== printOf(other, name);
+    const name = [...identity.telling, ...this.lasting(other)].find(differs);
     const shared = (identity.shared ??= {});
-    return name === undefined || Object.keys(shared).length >= MOST.shared
-      ? undefined
-      : (shared[node] = [name, idFrom(printOf(first, name))]);
+    if (name === undefined || Object.keys(shared).length >= MOST.shared) return undefined;
+    return (shared[node] = [name, idFrom(printOf(first, name))]);
   }
 
   private keyOf({ fields, custom }: Omit<Row, 'links'>, url: URL | undefined, home: string): string {

@@ -4,11 +4,11 @@ import { pattern, words } from '../../text/lexicon.js';
 import { kindOf } from '../../text/values.js';
 import type { Layout, LinkRule, List } from '../layout.js';
 import { TUNING } from '../tuning.js';
-import { printOf } from '../values.js';
 import { learnLink } from './learn-link.js';
 import {
   differsBetweenViews,
   distinctness,
+  field,
   fieldNames,
   type Getter,
   numbersRows,
@@ -22,17 +22,10 @@ const CODE = /^[A-Z\d][A-Z\d./_-]{3,39}$/;
 const FROM_QUERY = pattern`^_?(?:score|highlight\w*|formatted|ranking\w*|snippets?|matching|matched\w*|cursor|sort|${words.relevance}\w*)(?:$|\.)`;
 const EXCERPT = /^(?:\.{3}|…)|\S ?(?:\.{3}|…) ?\S.*(?:\.{3}|…)$/;
 
-const field =
-  (name: string): Getter =>
-  ({ fields }) =>
-    printOf(fields, name);
+type Identity = Pick<Layout, 'link' | 'identity' | 'volatile'>;
 
 /** What makes a record the same one, and what about it changes from view to view. */
-export function learnIdentity(
-  samples: Samples,
-  list: List,
-  drawn?: LinkRule,
-): Pick<Layout, 'link' | 'identity' | 'volatile'> {
+export function learnIdentity(samples: Samples, list: List, drawn?: LinkRule): Identity {
   const { rows, language } = samples;
   const names = fieldNames(rows);
   const sourceOf = (name: string): string | undefined =>
@@ -50,10 +43,8 @@ export function learnIdentity(
   const stable = names.filter((name) => !volatile.includes(name) && !ages.includes(name));
   const likeness = (name: string): number =>
     Math.max(...[name, keyOf(name)].map((called) => keyLikeness(samples, called, field(name))));
-  const key = best(
-    stable.filter((name) => likeness(name) > 0),
-    likeness,
-  );
+  const keys = stable.filter((name) => likeness(name) > 0);
+  const key = best(keys, likeness);
   const link = learnLink(samples, list.kind === 'html' && list.title ? sourceOf(list.title) : undefined, drawn);
   const hasOwnId = list.kind === 'json' && key !== undefined && ID.test(keyOf(key));
   const byLink = link?.identifies === true && !hasOwnId;
@@ -83,11 +74,8 @@ function keyLikeness({ rows, others }: Samples, name: string, get: Getter): numb
   if ([rows, ...others].some((view) => view.length > 0 && distinctness(view, get) < 1)) return 0;
   if (ID.test(name)) return 4;
   const values = rows.map(get);
-  if (
-    words.sharedCode.test(name) ||
-    values.some((value) => value.length > 40 || ['date', 'price'].includes(kindOf(value) ?? ''))
-  )
-    return 0;
+  const isNoKey = (value: string): boolean => value.length > 40 || ['date', 'price'].includes(kindOf(value) ?? '');
+  if (words.sharedCode.test(name) || values.some(isNoKey)) return 0;
   const isCode = (value: string): boolean =>
     CODE.test(value) && !/^\d{1,5}$|^\d+\.\d+$|^\d{3}-\d{3}-\d{4}$/.test(value);
   const hasDigits = share(values, (value) => /\d/.test(value)) > 0.5;

@@ -14,6 +14,9 @@ export interface LearnedLink {
   readonly identifies: boolean;
 }
 
+/** Reads one part of each row's address. */
+type PartOf = (get: (url: URL) => string | undefined) => Getter;
+
 const POSITION = /^(?:\w*(?:pos|position|rank|index|idx|offset)|row|rownum|hit|start|i)$/i;
 const SEARCH_WORDS = /^(?:q|s|k|kw|hl|\w*(?:query|search|term|keyword|highlight|words)\w*)$/i;
 const ACTION =
@@ -47,18 +50,16 @@ function describe(samples: Samples, source: LinkRule): LearnedLink {
   const urlOf = (row: Row): URL | undefined => linkOf(row, source, samples.base);
   const linked = { ...samples, rows: samples.rows.filter(urlOf) };
   const urls = linked.rows.flatMap((row) => urlOf(row) ?? []);
-  const parameter =
-    (name: string): Getter =>
-    (row) => {
-      const url = urlOf(row);
-      return (url && parametersOf(url).find(([other]) => other === name)?.[1]) ?? '';
-    };
+  const part: PartOf = (get) => (row) => {
+    const url = urlOf(row);
+    return (url && get(url)) ?? '';
+  };
+  const parameter = (name: string) => part((url) => parametersOf(url).find(([other]) => other === name)?.[1]);
   const names = [...new Set(urls.flatMap((url) => parametersOf(url).map(([name]) => name)))];
   const varies = (name: string): boolean => new Set(linked.rows.map(parameter(name))).size > 1;
-  const path = pathForm(linked, urls, urlOf);
-  const numbering = names.filter((name) =>
-    numbersRows(linked, parameter(name), path?.includes('*') ? TUNING.positionGaps : 0),
-  );
+  const path = pathForm(linked, urls, part);
+  const gaps = path?.includes('*') ? TUNING.positionGaps : 0;
+  const numbering = names.filter((name) => numbersRows(linked, parameter(name), gaps));
   const moving = names.filter((name) => differsBetweenViews(linked, parameter(name)));
   // Records in the order of their ids also count 1, 2, 3. So a number is a position only if something else tells them apart.
   const isNamedOtherwise =
@@ -80,15 +81,9 @@ function describe(samples: Samples, source: LinkRule): LearnedLink {
   const rule: LinkRule = { ...source, ...(isUniform && { parameters }), path };
   const home = URL.parse(samples.url);
   if (home && !path?.includes('~') && isRecordAddress(home, rule)) delete rule.path;
-  const key: Getter = (row) => {
-    const url = urlOf(row);
-    return url ? addressKey(url, rule, volatile, '') : '';
-  };
-  return {
-    rule,
-    volatile,
-    identifies: distinctness(linked.rows, key) > 0.8 && !differsBetweenViews(linked, key) && !isReused(linked, key),
-  };
+  const key = part((url) => addressKey(url, rule, volatile, ''));
+  const isLasting = !differsBetweenViews(linked, key) && !isReused(linked, key);
+  return { rule, volatile, identifies: isLasting && distinctness(linked.rows, key) > 0.8 };
 }
 
 /** A parameter that all links share goes only if the address is seen, or named, to work without it. */
@@ -100,39 +95,29 @@ function echoesQuery({ rows, query, others }: Samples, name: string, get: Getter
   return isOptional || SEARCH_WORDS.test(name) || (repeats && value.includes('='));
 }
 
-function pathForm(samples: Samples, urls: readonly URL[], urlOf: (row: Row) => URL | undefined): string | undefined {
+function pathForm(samples: Samples, urls: readonly URL[], part: PartOf): string | undefined {
   const paths = urls.map(segmentsOf);
   const [first] = paths;
   if (!first || paths.length < 2 || paths.some(({ length }) => length !== first.length)) return undefined;
-  const segment =
-    (i: number): Getter =>
-    (row) => {
-      const url = urlOf(row);
-      return (url && segmentsOf(url)[i]) ?? '';
-    };
+  const segment = (i: number) => part((url) => segmentsOf(url)[i]);
   const varying = first.flatMap((text, i) => (paths.every((other) => other[i] === text) ? [] : [i]));
   const isPosition = (i: number): boolean =>
     varying.length > 1 && /\D/.test(first[i] ?? '') && i === varying.at(-1) && numbersRows(samples, segment(i));
   const isSession = (text: string): boolean => /^\([A-Z]\(\w+\)\)$/.test(text);
-  return first
-    .map((text, i) =>
-      isSession(text) || isPosition(i) || differsBetweenViews(samples, segment(i))
-        ? '~'
-        : varying.includes(i)
-          ? '*'
-          : text,
-    )
-    .join('/');
+  const form = first.map((text, i) => {
+    if (isSession(text) || isPosition(i) || differsBetweenViews(samples, segment(i))) return '~';
+    return varying.includes(i) ? '*' : text;
+  });
+  return form.join('/');
 }
 
 /** Whether another answer gives the same address to other records, as "/hit/1" is given. */
 function isReused({ rows, others }: Samples, key: Getter): boolean {
   const byKey = new Map(rows.map((row) => [key(row), row]));
-  const clashes = others.flat().flatMap((other) => {
-    const row = byKey.get(key(other));
-    return row
-      ? [share(Object.keys(row.fields), (name) => printOf(row.fields, name) === printOf(other.fields, name)) <= 0.5]
-      : [];
-  });
-  return share(clashes, Boolean) > 0.5;
+  const isOtherRecord = (other: Row): boolean => {
+    const { fields = {} } = byKey.get(key(other)) ?? {};
+    return share(Object.keys(fields), (name) => printOf(fields, name) === printOf(other.fields, name)) <= 0.5;
+  };
+  const sameAddress = others.flat().filter((other) => byKey.has(key(other)));
+  return share(sameAddress, isOtherRecord) > 0.5;
 }

@@ -1,4 +1,4 @@
-import { best, share } from '../../collections.js';
+import { best, share, sum } from '../../collections.js';
 import type { Query } from '../../forms/model.js';
 import { printOf } from '../values.js';
 import type { Row } from '../view.js';
@@ -20,6 +20,11 @@ export interface Samples {
 /** Reads one part of a row: a field, a link's parameter, a segment of its path. */
 export type Getter = (row: Row) => string;
 
+export const field =
+  (name: string): Getter =>
+  ({ fields }) =>
+    printOf(fields, name);
+
 const MOST_PAIRS = 40;
 
 /** The share of `rows` with a value of their own. */
@@ -28,7 +33,7 @@ export const distinctness = (rows: readonly Row[], get: Getter): number =>
 
 /** The fields in which most of `rows` differ from each other. */
 export const tellingFields = (rows: readonly Row[], names: readonly string[]): string[] =>
-  names.filter((name) => distinctness(rows, ({ fields }) => printOf(fields, name)) > 0.7);
+  names.filter((name) => distinctness(rows, field(name)) > 0.7);
 
 export const fieldNames = (rows: readonly Row[]): string[] => [
   ...new Set(rows.flatMap(({ fields }) => Object.keys(fields))),
@@ -41,10 +46,7 @@ export function pairRows(rows: readonly Row[], others: readonly Row[], least: nu
   return rows.slice(0, MOST_PAIRS).flatMap((row): [Row, Row][] => {
     const size = (name: string): number => Math.min(20, printOf(row.fields, name).length);
     const agreement = (other: Row, among: readonly string[]): number =>
-      among.reduce(
-        (total, name) => total + (printOf(row.fields, name) === printOf(other.fields, name) ? size(name) : 0),
-        0,
-      );
+      sum(among, (name) => (printOf(row.fields, name) === printOf(other.fields, name) ? size(name) : 0));
     const same = best(others, (other) => agreement(other, telling) * 4 + agreement(other, names));
     return same && agreement(same, telling) >= agreement(row, telling) * least && agreement(same, names) > 0
       ? [[row, same]]
@@ -53,11 +55,10 @@ export function pairRows(rows: readonly Row[], others: readonly Row[], least: nu
 }
 
 /** Whether `get` differs between two views of most records. */
-export const differsBetweenViews = ({ pairs }: Samples, get: Getter): boolean =>
-  share(
-    pairs.filter(([row, other]) => get(row) || get(other)),
-    ([row, other]) => get(row) !== get(other),
-  ) > 0.5;
+export function differsBetweenViews({ pairs }: Samples, get: Getter): boolean {
+  const filled = pairs.filter((pair) => pair.some(get));
+  return share(filled, ([row, other]) => get(row) !== get(other)) > 0.5;
+}
 
 /**
  * Whether `get` numbers the rows of a first page: 1, 2, 3, or "pos_0", "pos_1". Groups and columns show them in
