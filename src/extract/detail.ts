@@ -6,10 +6,11 @@ import type { Page } from '../page/page.js';
 import type { Fields, Json } from './answer.js';
 import { FILES, isFileLink } from './files.js';
 import { leadingLabel } from './html/labels.js';
-import { ancestorsOf, hrefOf, isCell, isHeading, stepOf, textIn } from './html/markup.js';
+import { ancestorsOf, elementsOf, hrefOf, isCell, isHeading, stepOf, textIn } from './html/markup.js';
 import { partsOf } from './html/parts.js';
 import { type Part, Place } from './html/place.js';
 import { isAround } from './html/surroundings.js';
+import { cellsByRow } from './html/table.js';
 import { linkedData } from './json/linked-data.js';
 import { type SubTable, subTable } from './sub-tables.js';
 import { freeName } from './values.js';
@@ -17,47 +18,30 @@ import { freeName } from './values.js';
 const LONGEST_LABEL = 40;
 const SHORTEST_PARAGRAPH = 40;
 
-/** The elements of a record's own page, without its menus, adverts and related items. */
-function contentOf({ root }: Page): { content?: Element; leftOut: Set<Element>; kept: Element[] } {
-  const main = findElement(root, isMain);
-  const content = main ?? findElement(root, ({ name }) => name === 'body');
-  if (!content) return { leftOut: new Set(), kept: [] };
-  const leftOut = new Set([...findElements(content, isAround), ...teasersIn(content)]);
-  return { content, leftOut, kept: findElements(content, (element) => !isWithin(element, leftOut)) };
-}
-
-const isWithin = (element: Element, holders: ReadonlySet<Element>): boolean =>
-  closest(element, (ancestor) => holders.has(ancestor)) !== undefined;
+const isLabel = (words: string): boolean => words.split(' ').length <= 3;
 
 /** The fields on a record's own page. Without `version`, they are those of release 0.1: no tables and no files. */
 export function readDetail(page: Page, version?: number): Fields {
-  const { content, leftOut, kept: all } = contentOf(page);
+  const content = findElement(page.root, isMain) ?? findElement(page.root, ({ name }) => name === 'body');
   if (!content) return {};
-  const heading = best(
-    all.filter((element) => isHeading(element) && textIn(element)),
-    ({ name }) => -Number(name[1]),
-  );
-  const rules = { root: new Place(), isLabel: (words: string) => words.split(' ').length <= 3, stems: [], leftOut };
+  // Menus, adverts and related items are not the record's.
+  const leftOut = new Set([...findElements(content, isAround), ...teasersIn(content)]);
+  const all = findElements(content, (element) => !closest(element, (outer) => leftOut.has(outer)));
+  const headings = all.filter((element) => isHeading(element) && textIn(element));
+  const heading = best(headings, ({ name }) => -Number(name[1]));
+  const partsBeside = (tables: readonly SubTable[]): Part[] => {
+    const inTables = tables.flatMap(({ element, namedBy }) => [element, namedBy ?? element]);
+    return partsOf([content], { root: new Place(), isLabel, stems: [], leftOut: new Set([...leftOut, ...inTables]) })
+      .values;
+  };
   const found = version ? all.flatMap((element) => subTable(element, heading) ?? []) : [];
-  const partsBeside = (tables: readonly SubTable[]): Part[] =>
-    partsOf([content], {
-      ...rules,
-      leftOut: new Set([...leftOut, ...tables.flatMap(({ element, namedBy }) => [element, namedBy ?? element])]),
-    }).values;
   // A page with no other facts has them in its one row.
   const hasFacts = (): boolean =>
     partsBeside(found).some(({ place }) => place.label) ||
-    all.some(
-      (table) =>
-        table.name === 'table' && !found.some(({ element }) => element === table) && tableFacts(table).length > 0,
-    );
+    all.some((other) => tableFacts(other).length > 0 && !found.some(({ element }) => element === other));
   const tables = found.filter(({ name, rows }) => name !== undefined || rows.length !== 1 || hasFacts());
   const kept = all.filter((element) => !tables.some((table) => contains(table.element, element)));
-  const values = partsBeside(tables);
-  const labelled = [
-    ...values.flatMap(labelledValue),
-    ...kept.filter(({ name }) => name === 'table').flatMap(tableFacts),
-  ];
+  const labelled = [...partsBeside(tables).flatMap(labelledValue), ...kept.flatMap(tableFacts)];
   const facts = [...groupBy(labelled, ([label]) => label)].map(([label, pairs]): [string, Json] => {
     const distinct = [...new Set(pairs.map(([, value]) => value))];
     return [label, distinct.length > 1 ? distinct : (distinct[0] ?? '')];
@@ -74,7 +58,7 @@ export function readDetail(page: Page, version?: number): Fields {
     if (value.length > 0) shown[freeName(name, (other) => other in shown)] = value;
   };
   // Without a caption, the first heading keeps a table's name the same on pages that lack another table.
-  for (const { name, rows, headings } of tables) add(name ?? `${headings[0] ?? ''} list`, [...rows]);
+  for (const { name, rows, columns } of tables) add(name ?? `${columns[0] ?? ''} list`, [...rows]);
   if (version) add(FILES, filesIn(content, page));
   const taken = new Set(Object.keys(shown).map((name) => name.toLowerCase()));
   const stated = Object.entries(linkedData(page)).filter(([name]) => !taken.has(name.toLowerCase()));
@@ -94,17 +78,14 @@ function teasersIn(content: Element): Element[] {
   const isTeaser = (element: Element): boolean => {
     if (/^(?:tr|dd|p)$/.test(element.name) || findElement(element, ({ name }) => /^(?:h1|dt|table)$/.test(name)))
       return false;
-    const [link] = findElements(element, (inner) => hrefOf(inner) !== undefined);
+    const link = findElement(element, (inner) => hrefOf(inner) !== undefined);
     const [label] = leadingLabel(textIn(element)) ?? [];
     // "Town: Ayr" is a fact, though its value is a link.
     return link !== undefined && (!label || label.includes(textIn(link)));
   };
-  const runs = [content, ...findElements(content)].flatMap((parent) => [
-    ...groupBy(childElements(parent), stepOf).values(),
-  ]);
-  return runs
-    .filter((run) => run.length >= 3 && !closest(run[0] ?? content, ({ name }) => name === 'dd') && run.every(isTeaser))
-    .flat();
+  const runs = elementsOf([content]).flatMap((parent) => [...groupBy(childElements(parent), stepOf).values()]);
+  const isInFact = (element = content): boolean => closest(element, ({ name }) => name === 'dd') !== undefined;
+  return runs.filter((run) => run.length >= 3 && !isInFact(run[0]) && run.every(isTeaser)).flat();
 }
 
 function labelledValue({ place, value, element }: Part): [string, string][] {
@@ -114,15 +95,11 @@ function labelledValue({ place, value, element }: Part): [string, string][] {
 
 /** A table of two plain columns, or of one row under its headings. */
 function tableFacts(table: Element): [string, string][] {
-  if (findElement(table, ({ name }) => name === 'table')) return [];
-  const rows = findElements(table, ({ name }) => name === 'tr').map((row) => childElements(row).filter(isCell));
+  const rows = cellsByRow(table).map((row) => row.filter(isCell));
   const [head = [], body = []] = rows;
   const isHeaded = head.length > 1 && head.every(({ name }) => name === 'th');
-  const pairs = isHeaded
-    ? rows.length === 2
-      ? head.map((cell, i) => [cell, body[i]])
-      : []
-    : rows.filter((row) => row.length === 2);
+  if (isHeaded && rows.length !== 2) return [];
+  const pairs = isHeaded ? head.map((cell, i) => [cell, body[i]]) : rows.filter((row) => row.length === 2);
   return pairs.flatMap(([label, value]): [string, string][] => {
     const [name, text] = [label && textIn(label).replace(/\s*[:：]$/, ''), value && textIn(value)];
     return pairs.length > 1 && name && text && name.length <= LONGEST_LABEL && /^\D/.test(name) ? [[name, text]] : [];

@@ -3,24 +3,24 @@ import { isClickable, isTickable } from '../forms/elements.js';
 import type { Input } from '../forms/model.js';
 import { findElements, textOf } from '../page/dom.js';
 import type { Json } from './answer.js';
+import { isNested } from './values.js';
 import type { View } from './view.js';
 
 /** Label or value → the count beside it. */
 type Tally = Map<string, number>;
 
-const isObject = (value: Json): value is Readonly<Record<string, Json>> => typeof value === 'object' && value !== null;
 const isCount = (value: Json | undefined): value is number => Number.isSafeInteger(value);
 const COUNT_KEY = /count|total|hits|^n(?:um|b)?$/i;
 
 /** Facets come as `{North: 45}`, as `[{name: "North", count: 45}]`, or as `["North", 45]`. */
 function talliesIn(value: Json, depth = 0): Tally[] {
-  if (!isObject(value) || depth > 8) return [];
+  if (!isNested(value) || depth > 8) return [];
   const tally: Tally = new Map();
   const entries = Object.entries(value);
   entries.forEach(([key, inner], i) => {
     const before = entries[i - 1]?.[1];
     if (isCount(inner)) tally.set(Array.isArray(value) && typeof before === 'string' ? before : key, inner);
-    if (!isObject(inner)) return;
+    if (!isNested(inner)) return;
     const [, count] = Object.entries(inner).find(([name, each]) => COUNT_KEY.test(name) && isCount(each)) ?? [];
     if (isCount(count)) for (const name of Object.values(inner)) if (typeof name === 'string') tally.set(name, count);
   });
@@ -29,10 +29,7 @@ function talliesIn(value: Json, depth = 0): Tally[] {
 
 function talliesOf(view: View): Tally[] {
   if (view.kind === 'json') return talliesIn(view.value);
-  const shown = findElements(
-    view.page.root,
-    (element) => element.name === 'option' || isClickable(element) || isTickable(element),
-  );
+  const shown = findElements(view.page.root, (one) => one.name === 'option' || isClickable(one) || isTickable(one));
   const choices = shown.map((element) => (element.name === 'option' ? splitCount(textOf(element)) : choiceOf(element)));
   return [new Map(choices.flatMap(({ label, count }) => (count === undefined ? [] : [[label, count] as const])))];
 }

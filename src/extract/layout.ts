@@ -93,7 +93,7 @@ const answerRule = z.object({
   missing: z.array(names),
   /** The error statuses that come with them. */
   statuses: z.array(z.int()),
-  /** Answers that are no lists. Wordings that both kinds have, and that so tell nothing. */
+  /** Wordings that both kinds have, and that so tell nothing. */
   idle: names,
   /** Messages that were shown to be neither. */
   errors: names,

@@ -26,19 +26,16 @@ export class PaddingFinder {
     blank: Page,
   ) {
     for (const select of findElements(blank.root, ({ name }) => name === 'select'))
-      for (const option of findElements(select, ({ name }) => name === 'option'))
-        this.labels.set(
-          `${select.attribs.name ?? ''}=${option.attribs.value ?? ''}`,
-          textOf(option).replace(/ ?\([\d., ]+\)$/, ''),
-        );
+      for (const option of findElements(select, ({ name }) => name === 'option')) {
+        const label = textOf(option).replace(/ ?\([\d., ]+\)$/, '');
+        this.labels.set(`${select.attribs.name ?? ''}=${option.attribs.value ?? ''}`, label);
+      }
   }
 
   /** `earlier`: the padding of the answer's previous page, which goes on without a divider. */
   find(rows: readonly Row[], lines: readonly Line[], query: Query, earlier?: Padding): Padding | undefined {
-    if (earlier)
-      return rows.some((row) => earlier.lacking.some((value) => holds(row, value)))
-        ? undefined
-        : { ...earlier, from: 0 };
+    if (earlier?.lacking.some((value) => rows.some((row) => holds(row, value)))) return undefined;
+    if (earlier) return { ...earlier, from: 0 };
     const values = Object.entries(query).flatMap(([name, value]) =>
       value ? (this.labels.get(`${name}=${value}`) ?? value).toLowerCase() : [],
     );

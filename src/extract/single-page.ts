@@ -25,11 +25,7 @@ export const asShown = ({ url, fields }: FoundRecord, { hidden = [] }: Layout): 
 
 /** A result page mostly keeps the query in its search box. */
 function typedQuery({ root }: Page): Query {
-  const boxes = findElements(
-    root,
-    ({ name, attribs }) => name === 'input' && /^(?:text|search)$/i.test(attribs.type ?? 'text'),
-  );
-  return Object.fromEntries(
-    boxes.flatMap(({ attribs }, i) => (attribs.value ? [[attribs.name ?? i, attribs.value]] : [])),
-  );
+  const inputs = findElements(root, ({ name }) => name === 'input').map(({ attribs }) => attribs);
+  const boxes = inputs.filter(({ type = 'text' }) => /^(?:text|search)$/i.test(type));
+  return Object.fromEntries(boxes.flatMap(({ name, value }, i) => (value ? [[name ?? i, value]] : [])));
 }

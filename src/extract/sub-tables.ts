@@ -11,7 +11,7 @@ export interface SubTable {
   /** Its caption, or the heading just above it. */
   readonly name?: string;
   readonly namedBy?: Element;
-  readonly headings: readonly string[];
+  readonly columns: readonly string[];
   readonly rows: readonly Fields[];
 }
 
@@ -43,7 +43,7 @@ export function subTable(element: Element, title?: Element): SubTable | undefine
   const written = named && named !== title ? textIn(named) : element.attribs['aria-label'];
   // The count in "Actions (2)" would give each record another field.
   const name = written?.replace(/[\s:：]*(?:\(?\d+\)?)?[\s:：]*$|^\d+ /g, '');
-  return { element, headings: names, rows, ...(name && name.length <= LONGEST_NAME && { name, namedBy: named }) };
+  return { element, columns: names, rows, ...(name && name.length <= LONGEST_NAME && { name, namedBy: named }) };
 }
 
 function isHeadings(row: Element, body: readonly Element[]): boolean {

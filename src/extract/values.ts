@@ -3,7 +3,11 @@ import type { Fields, Json } from './answer.js';
 export const isList = (value: Json | undefined): value is readonly Json[] => Array.isArray(value);
 
 export const isObject = (value: Json | undefined): value is Readonly<Record<string, Json>> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+  isNested(value) && !Array.isArray(value);
+
+/** An object or an array. */
+export const isNested = (value: Json | undefined): value is Readonly<Record<string, Json>> =>
+  typeof value === 'object' && value !== null;
 
 /** Names come from the site, and so may be those of an object's inherited members. */
 export const own = <T>(table: Readonly<Record<string, T>> | undefined, name: string): T | undefined =>

@@ -3,7 +3,7 @@ import { childElements, closest, findElements } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import { sharedBy } from '../counts.js';
 import { TUNING } from '../tuning.js';
-import { ancestorsOf, elementsOf, hrefOf, isUnseen, type Item } from './markup.js';
+import { ancestorsOf, elementsOf, hrefOf, hrefsIn, isUnseen, type Item } from './markup.js';
 import { measure } from './measure.js';
 import { partsOf } from './parts.js';
 import { plainRules } from './rules.js';
@@ -16,7 +16,7 @@ export function loneItem({ root }: Page, isNew: (item: Item) => boolean, others:
   const isApart = (outer: Element): boolean => isUnseen(outer) || (outer.name !== 'body' && isAround(outer));
   const find = (test: (element: Element) => boolean): Element | undefined =>
     candidates.findLast((element) => test(element) && isNew([element]) && !closest(element, isApart));
-  const standing = new Set(sharedBy(others, (other) => findElements(other.root).flatMap((link) => hrefOf(link) ?? [])));
+  const standing = new Set(sharedBy(others, (other) => hrefsIn(other.root)));
   const lone =
     find(isOnlyRow) ?? (others.length > 0 ? (find(isFactSheet) ?? find((card) => isCard(card, standing))) : undefined);
   return lone && [lone];

@@ -1,4 +1,4 @@
-import { type AnyNode, type ChildNode, type Element, isTag, isText } from 'domhandler';
+import { type AnyNode, type ChildNode, type Element, isTag, isText, type ParentNode } from 'domhandler';
 import { siblingOf } from '../../forms/elements.js';
 import { findElement, findElements, INLINE, lineageOf, tidy, UNSEEN } from '../../page/dom.js';
 
@@ -84,6 +84,8 @@ export function hrefOf({ name, attribs }: Element, anyScript = true): string | u
   const script = attribs.onclick ?? href;
   return script && (SCRIPTED_LINK.exec(script) ?? (anyScript ? ADDRESS_IN_SCRIPT.exec(script) : null))?.[1];
 }
+
+export const hrefsIn = (root: ParentNode): string[] => findElements(root).flatMap((link) => hrefOf(link) ?? []);
 
 /** The address of the first link that `element` is or holds. */
 export function linkIn(element: Element): string | undefined {

@@ -1,6 +1,6 @@
 import type { Element, ParentNode } from 'domhandler';
 import { best } from '../../collections.js';
-import { childElements, closest } from '../../page/dom.js';
+import { childElements, closest, findElement, findElements } from '../../page/dom.js';
 import { elementsBefore, elementsOf, hasWords, seenText, textIn } from './markup.js';
 
 export const isRow = ({ name, attribs }: Element): boolean => name === 'tr' || attribs.role === 'row';
@@ -11,6 +11,12 @@ const widthOf = (cell: Element): number => Math.min(Math.max(Math.trunc(Number(c
 /** A row's cell in each column, so one that spans columns comes several times. */
 export const columnsOf = (row: Element): Element[] =>
   (filledRow(row) ?? childElements(row)).flatMap((cell) => Array<Element>(widthOf(cell)).fill(cell));
+
+/** None if `table` is no table, or only lays out others. */
+export const cellsByRow = (table: Element): Element[][] =>
+  table.name !== 'table' || findElement(table, ({ name }) => name === 'table')
+    ? []
+    : findElements(table, ({ name }) => name === 'tr').map(childElements);
 
 /** A row's texts as column names, without the signs of sorting. */
 export const headingsIn = (row: Element): string[] =>

@@ -37,58 +37,50 @@ function ownTexts(rows: readonly Row[]): string[][] {
 export function rankArrays({ value: root, url }: JsonView, repeat?: View, drawn?: Page) {
   const page = drawn && shownText(drawn);
   const again = repeat?.kind === 'json' ? JSON.stringify(repeat.value).toLowerCase() : undefined;
-  const candidates = valuesIn(root)
-    .filter(({ value }) => holdsRecords(value))
-    .flatMap(({ path, value }) => {
-      const members = membersOf(value);
-      const rowOf = jsonRowReader({ kind: 'json', path: [] });
-      const rows = members.map((member) => rowOf(member, url));
-      const texts = ownTexts(rows.slice(0, SAMPLED));
-      // A long value may be drawn cut short.
-      const seen = texts
-        .map((own) => own.filter((text) => page?.includes(text.slice(0, 25)) ?? true))
-        .filter((own) => own.some((text) => /\D/.test(text)));
-      // A virtual list draws only its first rows.
-      if (seen.length < Math.min(texts.length / 2, 5) || isBatch(value, rows)) return [];
-      const features: typeof ARRAYS = {
-        rows: Math.log(rows.length),
-        text: Math.log(median(seen.map((own) => sum(own, (text) => Math.min(text.length, 80))))),
-        fields: Math.log(median(seen.map((own) => own.length))),
-        beside: Number(path.some((key) => BESIDE_RECORDS.test(key))),
-        moving: again
-          ? share(texts, (own) => !own.some((text) => again.includes(JSON.stringify(text).slice(1, -1))))
-          : 0,
-      };
-      const score = weigh(features, ARRAYS);
-      return features.beside && score < 3 ? [] : [{ path: [...path], members, score, why: reasons(features, ARRAYS) }];
-    });
+  const isGone = (own: string[]): boolean => !own.some((text) => again?.includes(JSON.stringify(text).slice(1, -1)));
+  const rowOf = jsonRowReader({ kind: 'json', path: [] });
+  const candidates = valuesIn(root).flatMap(({ path, value }) => {
+    if (!holdsRecords(value)) return [];
+    const members = membersOf(value);
+    const rows = members.map((member) => rowOf(member, url));
+    const texts = ownTexts(rows.slice(0, SAMPLED));
+    // A long value may be drawn cut short.
+    const seen = texts
+      .map((own) => own.filter((text) => page?.includes(text.slice(0, 25)) ?? true))
+      .filter((own) => own.some((text) => /\D/.test(text)));
+    // A virtual list draws only its first rows.
+    if (seen.length < Math.min(texts.length / 2, 5) || isBatch(value, rows)) return [];
+    const features: typeof ARRAYS = {
+      rows: Math.log(rows.length),
+      text: Math.log(median(seen.map((own) => sum(own, (text) => Math.min(text.length, 80))))),
+      fields: Math.log(median(seen.map((own) => own.length))),
+      beside: Number(path.some((key) => BESIDE_RECORDS.test(key))),
+      moving: again ? share(texts, isGone) : 0,
+    };
+    const score = weigh(features, ARRAYS);
+    return features.beside && score < 3 ? [] : [{ path, members, score, why: reasons(features, ARRAYS) }];
+  });
   return candidates.sort((a, b) => b.score - a.score);
 }
 
 /** Replies to several requests in one array: each member holds a list, and little else. */
-const isBatch = (value: Json, rows: readonly Row[]): boolean =>
-  rows.length <= 3 &&
-  valuesIn(value).some(
-    (inner) =>
-      inner.path.length > 1 &&
-      isList(inner.value) &&
-      membersOf(inner.value).length > rows.length &&
-      leavesOf(inner.value).length > leavesOf(value).length * 0.6,
-  );
+function isBatch(batch: Json, rows: readonly Row[]): boolean {
+  const isBulk = (list: Json): boolean =>
+    isList(list) && membersOf(list).length > rows.length && leavesOf(list).length > leavesOf(batch).length * 0.6;
+  return rows.length <= 3 && valuesIn(batch).some(({ path, value }) => path.length > 1 && isBulk(value));
+}
 
 export const shownText = (drawn: Page): string => tidy(textOfAll(drawn.root.children)).toLowerCase();
 
 /** Where a reply holds ready-made markup that the page shows, the longest first. */
 export function markupPaths({ value: root, url }: JsonView, drawn?: Page): string[][] {
   const page = drawn && shownText(drawn);
-  const found = valuesIn(root).flatMap(({ path, value }) =>
-    typeof value === 'string' && isMarkup(value) ? [{ path, value }] : [],
-  );
-  const isShown = (markup: string): boolean =>
-    share(textOf(fragmentPage(markup, url).root).toLowerCase().split(' '), (word) => page?.includes(word) ?? true) >
-    0.6;
-  return found
-    .filter(({ value }) => isShown(value))
+  const wordsIn = (markup: string): string[] => textOf(fragmentPage(markup, url).root).toLowerCase().split(' ');
+  const isShown = (markup: string): boolean => share(wordsIn(markup), (word) => page?.includes(word) ?? true) > 0.6;
+  return valuesIn(root)
+    .flatMap(({ path, value }) =>
+      typeof value === 'string' && isMarkup(value) && isShown(value) ? { path, value } : [],
+    )
     .sort((a, b) => b.value.length - a.value.length)
-    .map(({ path }) => [...path]);
+    .map(({ path }) => path);
 }

@@ -6,10 +6,10 @@ import type { Page } from '../../page/page.js';
 import { plainNumbers } from '../../text/numbers.js';
 import { runsOf } from '../../text/words.js';
 import type { Json } from '../answer.js';
-import { hrefOf, textIn } from '../html/markup.js';
+import { hrefsIn, textIn } from '../html/markup.js';
 import { columnsOf, headingRow, headingsIn, isHeadingCell, isRow, rowsAbove } from '../html/table.js';
 import { asAddressPart, webAddress } from '../identity/address.js';
-import { distinctness, fieldNames, tellingFields } from '../identity/samples.js';
+import { distinctness, field, fieldNames, tellingFields } from '../identity/samples.js';
 import type { JsonList, LinkRule } from '../layout.js';
 import { isObject, own, printOf } from '../values.js';
 import type { Row } from '../view.js';
@@ -24,10 +24,7 @@ const GRID_LEVELS = 9;
 /** How the page makes a record's address from one of its fields. */
 export function drawnLink(all: readonly Row[], drawn: Page): LinkRule | undefined {
   const rows = all.slice(0, SAMPLED);
-  const addresses = findElements(drawn.root).flatMap((element) => {
-    const href = hrefOf(element);
-    return (href && webAddress(href, drawn.base)) || [];
-  });
+  const addresses = hrefsIn(drawn.root).flatMap((href) => webAddress(href, drawn.base) ?? []);
   const rule = linkTemplate(rows, () => addresses);
   if (!rule) return undefined;
   const linked = addresses.filter((url) =>
@@ -40,7 +37,7 @@ export function drawnLink(all: readonly Row[], drawn: Page): LinkRule | undefine
 /** The field that stands in the rows' addresses, and the address with `{}` in its place. */
 export function linkTemplate(rows: readonly Row[], addressesOf: (row: Row) => readonly URL[]): LinkRule['fromField'] {
   const rules = fieldNames(rows).flatMap((from) => {
-    if (distinctness(rows, ({ fields }) => printOf(fields, from)) < 0.9) return [];
+    if (distinctness(rows, field(from)) < 0.9) return [];
     const templates = rows.flatMap((row) => [
       ...new Set(addressesOf(row).flatMap((url) => templatesOf(url, printOf(row.fields, from)))),
     ]);
@@ -68,45 +65,27 @@ function templatesOf(url: URL, value: string): string[] {
 /** A list that flattens the nested objects of `members`, and names their values by the table that the page draws. */
 export function learnJsonList(path: string[], members: readonly Json[], url: string, drawn?: Page): JsonList {
   const sample = members.slice(0, SAMPLED);
-  const valuesAt = (key: string): Json[] =>
-    sample.map(
-      (member) => own(Object.fromEntries(entriesOf(member, (outer) => key.startsWith(`${outer}.`))), key) ?? null,
-    );
-  // An object that has other keys in each record is a table of its own.
-  const isFlat = (key: string): boolean => {
-    const sizes = valuesAt(key)
-      .filter(isObject)
-      .map((object) => Object.keys(object));
-    return (
-      key.split('.').length < 4 &&
-      sizes.length > 0 &&
-      new Set(sizes.flat()).size <= 2 * median(sizes.map(({ length }) => length))
-    );
-  };
   const flat = new Map<string, boolean>();
-  const keys = new Set(
-    sample.flatMap((member) =>
-      entriesOf(member, (key) => flat.get(key) ?? Boolean(flat.set(key, isFlat(key)).get(key))).map(([key]) => key),
-    ),
-  );
-  const list: JsonList = {
-    kind: 'json',
-    version: 2,
-    path,
-    fields: Object.fromEntries([...keys].map((key) => [key, key])),
+  const isFlat = (key: string): boolean => {
+    if (!flat.has(key)) flat.set(key, key.split('.').length < 4 && haveSameKeys(sample, key));
+    return flat.get(key) === true;
   };
+  const keys = new Set(sample.flatMap((member) => entriesOf(member, isFlat).map(([key]) => key)));
+  const fields = Object.fromEntries([...keys].map((key) => [key, key]));
+  const list: JsonList = { kind: 'json', version: 2, path, fields };
   const rowOf = jsonRowReader(list);
-  const headings = drawn
-    ? drawnHeadings(
-        sample.map((member) => rowOf(member, url)),
-        drawn,
-      )
-    : new Map<string, string>();
-  const named = [...keys].map((key): [string, string] => {
-    const heading = headings.get(key);
-    return [key, heading && !keys.has(heading) ? heading : key];
-  });
-  return { ...list, fields: Object.fromEntries(named) };
+  const rows = sample.map((member) => rowOf(member, url));
+  for (const [key, heading] of drawn ? drawnHeadings(rows, drawn) : [])
+    if (keys.has(key) && !keys.has(heading)) fields[key] = heading;
+  return list;
+}
+
+/** Whether `members` have like objects under `key`. One that has other keys in each record is a table of its own. */
+function haveSameKeys(members: readonly Json[], key: string): boolean {
+  const isOuter = (outer: string): boolean => key.startsWith(`${outer}.`);
+  const objects = members.map((member) => new Map(entriesOf(member, isOuter)).get(key)).filter(isObject);
+  const keys = objects.map((object) => Object.keys(object));
+  return keys.length > 0 && new Set(keys.flat()).size <= 2 * median(keys.map(({ length }) => length));
 }
 
 /** The words and numbers of a text, such that 1234.5 and "$1,234.50" have the same. */
@@ -128,23 +107,15 @@ function drawnHeadings(rows: readonly Row[], drawn: Page): Map<string, string> {
     .slice(0, SAMPLED * 4)
     .map((line) => ({ line, cells: columnsOf(line).map((cell) => new Set(tokensOf(textIn(cell)))) }));
   const names = fieldNames(rows);
+  const fills = (cell: ReadonlySet<string>, value: string): boolean =>
+    shows(cell, value) && cell.size <= tokensOf(value).length + 1;
+  // Each row with the line that draws most of its fields, and "column field" for each of those.
   const pairs = rows.flatMap(({ fields }) => {
-    const found = lines.map(({ line, cells }) => {
-      const fills = (cell: ReadonlySet<string>, value: string): boolean =>
-        shows(cell, value) && cell.size <= tokensOf(value).length + 1;
-      return {
-        line,
-        hits: cells.flatMap((cell, column) =>
-          names.filter((name) => fills(cell, printOf(fields, name))).map((name) => `${column} ${name}`),
-        ),
-      };
-    });
-    return (
-      best(
-        found.filter(({ hits }) => hits.length > 1),
-        ({ hits }) => hits.length,
-      ) ?? []
-    );
+    const hitsIn = (cell: ReadonlySet<string>, column: number): string[] =>
+      names.filter((name) => fills(cell, printOf(fields, name))).map((name) => `${column} ${name}`);
+    const found = lines.map(({ line, cells }) => ({ line, hits: cells.flatMap(hitsIn) }));
+    const likeliest = best(found, ({ hits }) => hits.length);
+    return likeliest && likeliest.hits.length > 1 ? likeliest : [];
   });
   const first = pairs[0]?.line;
   const isHeaded = (row: Element): boolean => findElement(row, isHeadingCell) !== undefined;
@@ -173,20 +144,13 @@ export function undrawnFields(all: readonly Row[], { fields: names = {} }: JsonL
   const isShown = (value: string): boolean => shows(text, value) || (value.includes('/') && sources.includes(value));
   // A virtual list draws only its first rows.
   const telling = tellingFields(all, fieldNames(all));
-  const rows = all
-    .slice(0, SAMPLED)
-    .filter(({ fields }) =>
-      telling.some((name) => /\p{L}/u.test(printOf(fields, name)) && isShown(printOf(fields, name))),
-    );
-  return Object.entries(names).flatMap(([key, name]) => {
+  const isDrawn = (value: string): boolean => /\p{L}/u.test(value) && isShown(value);
+  const rows = all.slice(0, SAMPLED).filter(({ fields }) => telling.some((name) => isDrawn(printOf(fields, name))));
+  return Object.keys(names).filter((key) => {
+    if (names[key] !== key || LOCATES.test(key)) return false;
     const filled = rows
-      .map(({ fields }) => own(fields, name) ?? '')
-      .filter((value) => value === true || value === false || leavesOf(value).some(Boolean));
-    return name === key &&
-      !LOCATES.test(key) &&
-      filled.length > 0 &&
-      share(filled, (value) => leavesOf(value).some(isShown)) < 0.5
-      ? name
-      : [];
+      .map(({ fields }) => own(fields, key))
+      .filter((value) => typeof value === 'boolean' || leavesOf(value).some(Boolean));
+    return filled.length > 0 && share(filled, (value) => leavesOf(value).some(isShown)) < 0.5;
   });
 }

@@ -1,17 +1,17 @@
 import type { Json } from '../answer.js';
-import { isList, isObject } from '../values.js';
+import { isList, isNested, isObject, own } from '../values.js';
 
 export function valueAt(root: Json, path: readonly string[]): Json | undefined {
   let value: Json | undefined = root;
   for (const key of path) {
     if (isList(value)) value = value[Number(key)];
-    else value = isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+    else value = isObject(value) ? own(value, key) : undefined;
   }
   return value;
 }
 
 export interface Located {
-  readonly path: readonly string[];
+  readonly path: string[];
   readonly value: Json;
 }
 
@@ -23,11 +23,9 @@ const LARGEST_BATCH = 3;
 export function valuesIn(root: Json, except?: Json): Located[] {
   const found: Located[] = [{ path: [], value: root }];
   for (const { path, value } of found) {
-    if (value === except || path.length >= DEEPEST) continue;
-    if (isObject(value) || (isList(value) && value.length <= LARGEST_BATCH)) {
-      for (const [key, inner] of Object.entries<Json>(value as Record<string, Json>))
-        found.push({ path: [...path, key], value: inner });
-    }
+    const isData = isList(value) && value.length > LARGEST_BATCH;
+    if (!isNested(value) || isData || value === except || path.length >= DEEPEST) continue;
+    for (const [key, inner] of Object.entries(value)) found.push({ path: [...path, key], value: inner });
   }
   return found;
 }
@@ -35,6 +33,5 @@ export function valuesIn(root: Json, except?: Json): Located[] {
 /** The strings and numbers in `value`, as text. */
 export function leavesOf(value: Json | undefined, depth = 0): string[] {
   if (typeof value === 'string' || typeof value === 'number') return [String(value)];
-  if (typeof value !== 'object' || value === null || depth > DEEPEST) return [];
-  return Object.values<Json>(value as Record<string, Json>).flatMap((inner) => leavesOf(inner, depth + 1));
+  return isNested(value) && depth <= DEEPEST ? Object.values(value).flatMap((inner) => leavesOf(inner, depth + 1)) : [];
 }

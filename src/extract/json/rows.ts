@@ -3,7 +3,7 @@ import { type Page, parsePage } from '../../page/page.js';
 import type { Json } from '../answer.js';
 import { hrefOf } from '../html/markup.js';
 import type { JsonList } from '../layout.js';
-import { freeName, isList, isObject, own } from '../values.js';
+import { freeName, isList, isNested, isObject, own } from '../values.js';
 import type { Row } from '../view.js';
 import { valueAt, valuesIn } from './paths.js';
 
@@ -21,26 +21,20 @@ export const fragmentPage = (markup: string, url: string): Page =>
 
 /** The members of an array of records, or of an object that holds them by id. */
 export const membersOf = (value: Json | undefined): readonly Json[] =>
-  (isList(value) ? value : isObject(value) ? Object.values(value) : []).filter(
-    (member) => typeof member === 'object' && member !== null,
-  );
+  isNested(value) ? Object.values(value).filter(isNested) : [];
+
+type Entry = [key: string, value: Json];
 
 /** A record's values under their keys. A nested object is flattened if `isFlat` says so of its key. */
-export function entriesOf(
-  member: Json,
-  isFlat: (key: string) => boolean,
-  columns: readonly string[] = [],
-): [string, Json][] {
+export function entriesOf(member: Json, isFlat: (key: string) => boolean, columns: readonly string[] = []): Entry[] {
   if (isList(member)) return member.map((value, i) => [columns[i] ?? `column ${i + 1}`, value]);
-  const flatten = ([key, value]: [string, Json]): [string, Json][] => {
+  const flatten = ([key, value]: Entry): Entry[] => {
     if (!isFlat(key) || !(isObject(value) || value === null || value === '')) return [[key, value]];
     return Object.entries(isObject(value) ? value : {}).flatMap(([inner, held]) => flatten([`${key}.${inner}`, held]));
   };
-  return Object.entries(isObject(member) ? member : {})
-    .flatMap(([key, value]): [string, Json][] =>
-      WRAPPERS.has(key) && isObject(value) ? Object.entries(value) : [[key, value]],
-    )
-    .flatMap(flatten);
+  const unwrap = ([key, value]: Entry): Entry[] =>
+    WRAPPERS.has(key) && isObject(value) ? Object.entries(value) : [[key, value]];
+  return isObject(member) ? Object.entries(member).flatMap(unwrap).flatMap(flatten) : [];
 }
 
 /** Reads the members of a list as rows. */
@@ -78,11 +72,9 @@ export function recordsAt(root: Json, path: readonly string[], isRecord: (member
   if (isObject(list) && isRecord(list)) return [list];
   const members = membersOf(list);
   if (members.length > 0) return members;
-  const lone = valuesIn(root).filter(
-    (found) =>
-      isObject(found.value) &&
-      !found.path.some((key) => BESIDE_RECORDS.test(key) || /^\d+$/.test(key)) &&
-      isRecord(found.value),
+  const isAside = (key: string): boolean => BESIDE_RECORDS.test(key) || /^\d+$/.test(key);
+  const lone = valuesIn(root).find(
+    (found) => isObject(found.value) && !found.path.some(isAside) && isRecord(found.value),
   );
-  return lone.slice(0, 1).map(({ value }) => value);
+  return lone ? [lone.value] : [];
 }

@@ -43,7 +43,7 @@ const MOST_KNOWN = 4000;
 /** Some pagers say in brackets what the page begins with: "Next page (Marlowe)". */
 const ASIDE = /(?<=\p{L}) ?[(（].{1,200}[)）]$/u;
 
-export function stepOf(whole: string): Step | undefined {
+export function captionStep(whole: string): Step | undefined {
   const caption = whole.replace(ASIDE, '');
   if (caption === '' || caption.length > LONGEST_CAPTION) return undefined;
   if (!known.has(caption)) {
@@ -61,4 +61,4 @@ function readStep(caption: string): Step | undefined {
 }
 
 /** Whether a link or button with this caption would turn a page. */
-export const isStepCaption = (caption: string): boolean => stepOf(caption) !== undefined;
+export const isStepCaption = (caption: string): boolean => captionStep(caption) !== undefined;

@@ -3,15 +3,11 @@ import { identifiersOf, isHidden, isTickable, proseOf, siblingOf } from '../../f
 import { childElements, closest, findElement, findElements, parentElement } from '../../page/dom.js';
 import { ancestorsOf } from '../html/markup.js';
 import { leavesList, movesOn, pageNamedIn } from './address.js';
-import { withWrappers } from './tokens.js';
 import type { Step } from './captions.js';
+import { type Token, withWrappers } from './tokens.js';
 
 /** Something to press that may lead to the next page. */
-export interface Candidate {
-  readonly element: Element;
-  readonly text: string;
-  /** What its caption says, else its tooltip. */
-  readonly step?: Step;
+export interface Control extends Token {
   /** It follows the current page in a row of numbers. */
   readonly numbered: boolean;
   /** Its address names the page after this one. */
@@ -24,11 +20,11 @@ export interface Candidate {
   readonly target?: string;
   /** Where the numbered steps lead. */
   readonly numberedTargets: ReadonlySet<string | undefined>;
-  /** Where the page's `<link rel="next">` leads. */
-  readonly declared?: string;
+  /** The page's `<link rel="next">` leads to the same address. */
+  readonly declared: boolean;
 }
 
-interface Facts extends Candidate {
+interface Facts extends Control {
   /** Its own names, its wrappers' and its icon's. */
   readonly names: string;
   /** The names of the elements around it, and its tooltip. */
@@ -43,10 +39,15 @@ const LEVELS_AROUND = 4;
 /** In elements: a box, its label and its count, with their wrappers. */
 const LARGEST_CHOICE = 8;
 
+export const opensInPlace = ({ element: { attribs } }: Token): boolean =>
+  'aria-expanded' in attribs || 'aria-haspopup' in attribs;
+
 /** The least score of a link that is followed. */
 export const THRESHOLD = 3;
 
-const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts: Facts) => boolean])[] = [
+export type Feature<Known> = readonly [name: string, weight: number, shows: (facts: Known) => boolean];
+
+const FEATURES: readonly Feature<Facts>[] = [
   ['says next', 4, ({ step }) => step === 'next'],
   ['says load more', 3, ({ step }) => step === 'more'],
   ['says older', 2, ({ step }) => step === 'older'],
@@ -57,11 +58,7 @@ const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts:
   ['address names the next page', 3.5, ({ addressed, numbered }) => addressed && !numbered],
   ['address moves on', 1, ({ here, target }) => target !== undefined && movesOn(here, target)],
   ['rel=next', 3, ({ element }) => hasNextRelation(element)],
-  [
-    'leads where the head says',
-    2,
-    ({ target, declared, numbered }) => !numbered && target !== undefined && target === declared,
-  ],
+  ['leads where the head says', 2, ({ declared, numbered }) => declared && !numbered],
   ['named next', 2, ({ names }) => NEXT_NAME.test(names)],
   ['in a pager', 1, ({ context }) => PAGER_NAME.test(context)],
   ['among steps', 1, ({ numbered, accompanied }) => accompanied && !numbered],
@@ -71,12 +68,12 @@ const FEATURES: readonly (readonly [name: string, weight: number, shows: (facts:
   ['more of something else', -4, (facts) => facts.step === 'more' && expandsSomethingElse(facts)],
   ['in another widget', -5, ({ context, target }) => OTHER_WIDGET.test(context) && pageNamedIn(target) === undefined],
   ['in a record', -6, inRecord],
-  ['opens in place', -4, ({ element: { attribs } }) => 'aria-expanded' in attribs || 'aria-haspopup' in attribs],
+  ['opens in place', -4, opensInPlace],
   ['hidden', -1, ({ element }) => isHidden(element)],
 ];
 
-export function scoreOf(candidate: Candidate): number {
-  const facts = { ...candidate, names: namesOf(candidate.element), context: contextOf(candidate.element) };
+export function scoreOf(control: Control): number {
+  const facts = { ...control, names: namesOf(control.element), context: contextOf(control.element) };
   return FEATURES.reduce((sum, [, weight, shows]) => sum + (shows(facts) ? weight : 0), 0);
 }
 
@@ -87,7 +84,7 @@ export const namesOf = (element: Element): string =>
 
 const isSign = (step?: Step): boolean => step === 'arrow' || step === 'far' || step === undefined;
 
-const agreesWithNumbers = ({ target, numberedTargets }: Candidate): boolean | undefined =>
+const agreesWithNumbers = ({ target, numberedTargets }: Control): boolean | undefined =>
   target === undefined || numberedTargets.size === 0 ? undefined : numberedTargets.has(target);
 
 const contextOf = (element: Element): string =>
@@ -97,19 +94,17 @@ const contextOf = (element: Element): string =>
     .toLowerCase();
 
 /** "Show more" also unfolds lists of filters and sidebars, and leads to other parts of a site. */
-function expandsSomethingElse({ element, here, target }: Candidate): boolean {
+function expandsSomethingElse({ element, here, target }: Control): boolean {
   const outermost = withWrappers(element).at(-1) ?? element;
   const before = siblingOf(outermost, 'prev');
   // What it unfolds stands just before it: a whole list, or the last of several items.
   const group = before && findElements(before).length > LARGEST_CHOICE ? before : parentElement(outermost);
   const isChoice = (other: Element): boolean => other.name === 'label' && proseOf(other, 1) !== '';
-  const choices = group && findElement(group, isTickable) && findElement(group, isChoice);
+  const isLink = ({ attribs }: Element): boolean => /^[^#j]/.test(attribs.href ?? '');
+  if (group && findElement(group, isTickable) && findElement(group, isChoice) && !findElement(group, isLink))
+    return true;
   return (
-    (target !== undefined && leavesList(here, target)) ||
-    closest(element, ({ name }) => name === 'aside') !== undefined ||
-    (choices !== undefined &&
-      group !== undefined &&
-      !findElement(group, ({ attribs }) => /^[^#j]/.test(attribs.href ?? '')))
+    (target !== undefined && leavesList(here, target)) || closest(element, ({ name }) => name === 'aside') !== undefined
   );
 }
 
@@ -117,7 +112,7 @@ const RECORD_TEXT = 60;
 const FEWEST_COLUMNS = 4;
 
 /** A record's own link is a heading, or stands amid text where the next record has a link too. */
-function inRecord({ element, accompanied, here, target }: Candidate): boolean {
+function inRecord({ element, accompanied, here, target }: Control): boolean {
   if (accompanied || pageNamedIn(target) !== undefined) return false;
   const levels = ancestorsOf(element, LEVELS_AROUND);
   if (levels.some(({ name }) => /^(h[1-6]|dt)$/.test(name))) return true;
@@ -127,12 +122,8 @@ function inRecord({ element, accompanied, here, target }: Candidate): boolean {
   const leaves = target !== undefined && leavesList(here, target);
   if (leaves && ['td', 'li', 'article'].includes(record.name) && proseOf(record, RECORD_TEXT).length > RECORD_TEXT)
     return true;
-  return levels
-    .slice(levels.indexOf(record))
-    .some(
-      (level) =>
-        (leaves && level.name === 'tr' && childElements(level).length >= FEWEST_COLUMNS) || hasTwin(level, element),
-    );
+  const isWideRow = (level: Element): boolean => level.name === 'tr' && childElements(level).length >= FEWEST_COLUMNS;
+  return levels.slice(levels.indexOf(record)).some((level) => (leaves && isWideRow(level)) || hasTwin(level, element));
 }
 
 /** Whether a neighbour of `record` is built like it, and holds a link like `link`. */

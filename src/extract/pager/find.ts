@@ -9,7 +9,7 @@ import { leadsBack, pageNamedIn, sameList, targetOf, withoutFragment } from './a
 import { hasNextRelation, NEXT_NAME, namesOf, scoreOf, THRESHOLD } from './features.js';
 import { numberedSteps, sharedParent } from './numbers.js';
 import { pressableToken, type Token, tokensOf, withWrappers } from './tokens.js';
-import { stepOf } from './captions.js';
+import { captionStep } from './captions.js';
 
 const DISABLED_CLASS = /disabled|inactive|unavailable|^pointer-events-none$/i;
 
@@ -22,11 +22,11 @@ export function findNext(page: Page, pageNumber?: number): Element | undefined {
   const numberedTokens = numberedSteps(tokens, page, pageNumber);
   const numberedTargets = new Set([...numberedTokens].map(({ element }) => targetOf(element, page)));
   const headLink = nextInHead(page);
-  const declared = headLink && targetOf(headLink, page);
+  const inHead = headLink && targetOf(headLink, page);
 
   const passed: { token: Token; score: number }[] = [];
   tokens.forEach((token, place) => {
-    const { element, text, step, pressable } = token;
+    const { element, step, pressable } = token;
     if (!pressable || step === 'back' || step === 'last') return;
     const numbered = numberedTokens.has(token);
     const expected = step !== 'number' && pageNumber !== undefined && asksForPage(element, pageNumber + 1, page);
@@ -35,26 +35,15 @@ export function findNext(page: Page, pageNumber?: number): Element | undefined {
     const target = targetOf(element, page);
     const companions = neighboursOf(tokens, place).filter(isStep);
     if (isSwitchedOff(element, companions) || (target && leadsNowhere(here, target, pageNumber))) return;
-    const accompanied = companions.length > 0;
-    const score = scoreOf({
-      element,
-      text,
-      step,
-      numbered,
-      addressed,
-      expected,
-      accompanied,
-      here,
-      target,
-      numberedTargets,
-      declared,
-    });
+    const signs = { numbered, addressed, expected, accompanied: companions.length > 0 };
+    const declared = target !== undefined && target === inHead;
+    const score = scoreOf({ ...token, ...signs, declared, here, target, numberedTargets });
     if (score >= THRESHOLD) passed.push({ token, score });
   });
   const shown = passed.sort((one, other) => other.score - one.score).find(({ token }) => isSafe(token, page));
   // A list that scrolls on often names its next page only to search engines.
   const follows =
-    pageNumber !== undefined && declared && pageNamedIn(declared) === pageNumber + 1 && sameList(here, declared);
+    pageNumber !== undefined && inHead && pageNamedIn(inHead) === pageNumber + 1 && sameList(here, inHead);
   return shown?.token.element ?? (follows ? headLink : undefined);
 }
 
@@ -83,7 +72,7 @@ function nextInHead(page: Page): Element | undefined {
 
 /** A bare number in the text may be a row's. */
 const isStep = ({ pressable, step, text }: Token): boolean =>
-  pressable ? step !== undefined : (stepOf(text.trim()) ?? 'number') !== 'number';
+  pressable ? step !== undefined : (captionStep(text.trim()) ?? 'number') !== 'number';
 
 /** A cheap test that spares most links the scoring. */
 function mayLeadOn({ element, text, step }: Token): boolean {

@@ -35,11 +35,10 @@ function inGrid(shared: Element): boolean {
   if (shared.name === 'tbody' || shared.name === 'table') return true;
   if (shared.name !== 'tr') return false;
   const width = childElements(shared).length;
-  const head = closest(shared, ({ name }) => name === 'table');
-  const rows = [siblingOf(shared, 'prev'), siblingOf(shared, 'next')];
-  return (
-    rows.some((row) => row && childElements(row).length === width) ||
-    (head !== undefined && childElements(head).some(({ name }) => name === 'thead' || name === 'caption'))
+  const table = closest(shared, ({ name }) => name === 'table');
+  if (table && childElements(table).some(({ name }) => name === 'thead' || name === 'caption')) return true;
+  return [siblingOf(shared, 'prev'), siblingOf(shared, 'next')].some(
+    (row) => row && childElements(row).length === width,
   );
 }
 
@@ -57,7 +56,7 @@ function spanOf(token: Token): ReturnType<typeof numbersIn> {
   return plain ?? (isMarkedCurrent(token) ? numbersIn(AMID_WORDS.exec(text)?.[1] ?? '') : undefined);
 }
 
-function runsOf(tokens: readonly Token[]): Run[] {
+function countingRuns(tokens: readonly Token[]): Run[] {
   const runs: Run[] = [];
   let open: { run: Run; last: Token; to: number } | undefined;
   tokens.forEach((token, place) => {
@@ -90,7 +89,7 @@ function currentOf({ steps, numbers }: Run, page: Page): Token | undefined {
 
 /** In each row of page numbers, the step after the current page. */
 export function numberedSteps(tokens: readonly Token[], page: Page, pageNumber?: number): Set<Token> {
-  const runs = runsOf(tokens);
+  const runs = countingRuns(tokens);
   const marked = runs.flatMap((run) => {
     const current = currentOf(run, page);
     const place = current && run.steps.indexOf(current);

@@ -2,7 +2,7 @@ import { type Element, isTag, isText } from 'domhandler';
 import { captionOf, isClickable } from '../../forms/elements.js';
 import { childElements, parentElement, UNSEEN } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
-import { type Step, stepOf } from './captions.js';
+import { type Step, captionStep } from './captions.js';
 
 /** One thing that a reader meets on a page: something to press, or a run of text. */
 export interface Token {
@@ -35,9 +35,9 @@ export function tokensOf(page: Page): Token[] {
 export function pressableToken(element: Element): Token {
   const { title = '', 'aria-label': spoken = title } = element.attribs;
   const text = captionOf(element);
-  const written = stepOf(text);
+  const written = captionStep(text);
   // A tooltip tells what a picture or an arrow means.
-  const hinted = written === undefined || written === 'arrow' || written === 'far' ? stepOf(spoken) : undefined;
+  const hinted = written === undefined || written === 'arrow' || written === 'far' ? captionStep(spoken) : undefined;
   return { element, pressable: true, text, step: hinted === undefined || hinted === 'number' ? written : hinted };
 }
 

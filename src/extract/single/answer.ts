@@ -75,11 +75,9 @@ export const messageOf = (rule: AnswerRule, lines: readonly AnswerLine[]): strin
 export function named({ idle }: AnswerRule, lines: readonly AnswerLine[]): Map<string, AnswerLine> {
   const fields = new Map<string, AnswerLine>();
   for (const line of lines.filter(({ label, wording }) => label ?? !idle.includes(wording))) {
-    const name = line.label ?? (/> h\d/.test(line.place) ? 'title' : 'text');
-    fields.set(
-      freeName(name, (taken) => fields.has(taken)),
-      line,
-    );
+    const wanted = line.label ?? (/> h\d/.test(line.place) ? 'title' : 'text');
+    const name = freeName(wanted, (taken) => fields.has(taken));
+    fields.set(name, line);
   }
   return fields;
 }

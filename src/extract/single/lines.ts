@@ -1,14 +1,15 @@
 // A page or a reply as lines, which are what the answers to different questions are compared by.
 import { type Element, isTag, isText, type ParentNode } from 'domhandler';
 import type { Query } from '../../forms/model.js';
-import { childElements, findElement, findElements, INLINE, parentElement, textOf, tidy } from '../../page/dom.js';
+import { childElements, findElements, INLINE, parentElement, textOf, tidy } from '../../page/dom.js';
 import type { Json } from '../answer.js';
 import { labelIn, leadingLabel } from '../html/labels.js';
-import { hasWords, isCell, isHeading, isUnseen, seenText, stepOf } from '../html/markup.js';
+import { hasWords, isCell, isHeading, isUnseen, stepOf, textIn } from '../html/markup.js';
 import { isLandmark } from '../html/surroundings.js';
+import { cellsByRow } from '../html/table.js';
 import { fragmentPage, isMarkup } from '../json/rows.js';
-import { isHidden } from '../status/lines.js';
-import { isList } from '../values.js';
+import { isHiddenByClass } from '../status/lines.js';
+import { isList, isObject } from '../values.js';
 import type { View } from '../view.js';
 
 /** A block of text, a labelled value or a table of several rows. */
@@ -54,28 +55,24 @@ export function answerLines(view: View, query: Query): AnswerLine[] {
 function leavesIn(value: Json, path: readonly string[], url: string): Block[] {
   if (isList(value) && value.length === 1) return leavesIn(value[0] ?? null, path, url);
   if (typeof value === 'string' && isMarkup(value)) return blocksIn(fragmentPage(value, url).root);
-  if (typeof value !== 'object' || value === null || isList(value))
-    return [{ place: path.join('.'), label: path.at(-1), value }];
+  if (!isObject(value)) return [{ place: path.join('.'), label: path.at(-1), value }];
   return Object.entries(value).flatMap(([key, inner]) => leavesIn(inner, [...path, key], url));
 }
 
 /** What a picture says, or what a box shows that nobody can type in. */
 function valueShownBy(element: Element): string | undefined {
   const { name, attribs } = element;
-  if (isHidden(element)) return undefined;
+  if (isHiddenByClass(element)) return undefined;
   if (name === 'img') return attribs.alt;
   if (!('readonly' in attribs || 'disabled' in attribs)) return undefined;
   if (name === 'textarea') return textOf(element);
   return name === 'input' && /^(?:text|number|date|)$/i.test(attribs.type ?? '') ? attribs.value : undefined;
 }
 
-const textIn = (element: Element): string =>
-  tidy(seenText(element)) ||
-  tidy(
-    findElements(element, () => true)
-      .flatMap((inner) => valueShownBy(inner) ?? [])
-      .join(' '),
-  );
+const valuesShownIn = (element: Element): string[] =>
+  findElements(element).flatMap((inner) => valueShownBy(inner) ?? []);
+const contentOf = (element: Element): string => textIn(element) || tidy(valuesShownIn(element).join(' '));
+
 const placeOf = (node: ParentNode): string =>
   [node.parent, node].map((each) => (each && isTag(each) ? stepOf(each) : '')).join(' > ');
 
@@ -105,13 +102,13 @@ function blocksIn(root: ParentNode): Block[] {
       }
       // A control's label is not that of the text after the control.
       if (/^(?:input|select|textarea|button)$/.test(node.name)) pending = undefined;
-      if (node.name === 'button' || isUnseen(node) || isHidden(node) || isLandmark(node)) continue;
+      if (node.name === 'button' || isUnseen(node) || isHiddenByClass(node) || isLandmark(node)) continue;
       const label = labelIn(node) ?? pairLabel(node);
       if (label || !INLINE.has(node.name)) endLine(holder);
-      const table = node.name === 'table' ? tableBlocks(node) : undefined;
+      const table = tableBlocks(node);
       if (label) pending = label;
       else if (table) blocks.push(...table);
-      else if (pending && (node.name === 'dd' || isCell(node))) text += ` ${textIn(node)} `;
+      else if (pending && (node.name === 'dd' || isCell(node))) text += ` ${contentOf(node)} `;
       else visit(node, INLINE.has(node.name) ? holder : node);
       if (label || INLINE.has(node.name)) continue;
       endLine(node);
@@ -129,16 +126,15 @@ function pairLabel(element: Element): string | undefined {
   const row = parentElement(element);
   if (!row?.parent || isHeading(element) || !isPair(row) || childElements(row)[0] !== element) return undefined;
   const rows = childElements(row.parent).filter((other) => stepOf(other) === stepOf(row) && isPair(other));
-  return rows.length > 1 && LABEL.test(textIn(element)) ? textIn(element) : undefined;
+  return rows.length > 1 && LABEL.test(contentOf(element)) ? contentOf(element) : undefined;
 }
 
 /** One row under headings is labelled values, and several are a sub-table. Undefined for a table without headings. */
 function tableBlocks(table: Element): Block[] | undefined {
-  if (findElement(table, ({ name }) => name === 'table')) return undefined;
-  const [head = [], ...rows] = findElements(table, ({ name }) => name === 'tr').map((row) => childElements(row));
-  const isHeading = (cell: Element) => cell.name === 'th' || (head.length > 2 && LABEL.test(textIn(cell)));
-  if (head.length < 2 || !head.every(isHeading) || rows.some(({ length }) => length !== head.length)) return undefined;
-  const pairs = rows.map((row) => head.map((cell, i) => [textIn(cell), textIn(row[i] ?? cell)] as const));
+  const [head = [], ...rows] = cellsByRow(table);
+  const isName = (cell: Element) => cell.name === 'th' || (head.length > 2 && LABEL.test(contentOf(cell)));
+  if (head.length < 2 || !head.every(isName) || rows.some(({ length }) => length !== head.length)) return undefined;
+  const pairs = rows.map((row) => head.map((cell, i) => [contentOf(cell), contentOf(row[i] ?? cell)] as const));
   const place = placeOf(table);
   if (pairs.length < 2) return pairs.flat().map(([label, value]) => ({ place, label, value }));
   return [{ place, label: 'rows', value: pairs.map((row) => Object.fromEntries(row)) }];

@@ -2,13 +2,21 @@ import { pattern, words } from '../../text/lexicon.js';
 import { EDGE } from './lines.js';
 
 /** Why a number may be the total, and how far that is trusted. A bare number counts only once its behaviour has shown it. */
-export const STRENGTH = { fittingRange: 4, found: 3, partOf: 3, counted: 2, otherRange: 2, inAll: 1, bare: 0 } as const;
+export const REASONS = {
+  fittingRange: { strength: 4, why: 'follows a range that fits the page' },
+  found: { strength: 3, why: 'worded as what was found' },
+  partOf: { strength: 3, why: 'the page is a part of it' },
+  counted: { strength: 2, why: 'counts records' },
+  otherRange: { strength: 2, why: 'follows a range' },
+  inAll: { strength: 1, why: 'worded as a total' },
+  bare: { strength: 0, why: 'unknown words, not yet proven' },
+};
 
 /** A number that may be the size of the answer. */
 export interface Claim {
   readonly total: number;
   readonly approximate: boolean;
-  readonly reason: keyof typeof STRENGTH;
+  readonly reason: keyof typeof REASONS;
   /** The words beside it, or its JSON key: the same on every page. */
   readonly wording: string;
 }

@@ -21,7 +21,7 @@ const HIDDEN = /(?:^|\s)(?:hidden|hide|d-none|ng-hide|is-hidden|invisible)(?:\s|
 const SHOWN_WHEN_WIDE = /(?:sm|md|lg|xl)[:-](?:block|flex|inline)/;
 const ALERT = /error|invalid|validat|danger/i;
 
-export const isHidden = ({ attribs }: Element): boolean =>
+export const isHiddenByClass = ({ attribs }: Element): boolean =>
   attribs.class !== undefined && HIDDEN.test(attribs.class) && !SHOWN_WHEN_WIDE.test(attribs.class);
 
 const isAlert = ({ attribs }: Element): boolean => attribs.class !== undefined && ALERT.test(attribs.class);
@@ -52,7 +52,8 @@ export function linesAround(root: ParentNode, items: readonly Item[]): Line[] {
   };
   const addElement = (element: Element, inAlert: boolean): void => {
     const { name } = element;
-    if ((!inAlert && isAside(element) && !holders.has(element)) || isUnseen(element) || isHidden(element)) return;
+    if ((!inAlert && isAside(element) && !holders.has(element)) || isUnseen(element) || isHiddenByClass(element))
+      return;
     const inline = INLINE.has(name) || name === 'button';
     const edge = name === 'a' || name === 'button' || name === 'label' ? EDGE : '';
     if (inline) text += edge;

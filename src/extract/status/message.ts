@@ -1,5 +1,5 @@
 import { tidy } from '../../page/dom.js';
-import { pattern, type Wording, words } from '../../text/lexicon.js';
+import { pattern, words } from '../../text/lexicon.js';
 import type { Count, FoundRecord } from '../answer.js';
 import { EDGE, type Line } from './lines.js';
 
@@ -19,19 +19,12 @@ export interface WordedLine extends Line {
   readonly words: string;
 }
 
-const saying =
-  (wording: Wording) =>
-  (line: WordedLine): boolean =>
-    wording.test(line.words);
+const NOTHING = pattern`(?<![\d.,])(?:${words.none}|(?<![a-z])0) (?:[^ .\d]+ ){0,2}(?:${words.records}|${words.found}|${words.data})|${words.nothing}`;
 
-export const saysTrouble = saying(words.trouble);
-export const saysNothing = saying(
-  pattern`(?<![\d.,])(?:${words.none}|(?<![a-z])0) (?:[^ .\d]+ ){0,2}(?:${words.records}|${words.found}|${words.data})|${words.nothing}`,
-);
-const suggests = saying(words.suggestion);
-const breaksRule = saying(words.brokenRule);
-const saysTooMany = saying(words.tooMany);
-const asksForInput = saying(words.request);
+export const saysNothing = (line: WordedLine): boolean => NOTHING.test(line.words);
+export const saysTrouble = (line: WordedLine): boolean => words.trouble.test(line.words);
+const breaksRule = (line: WordedLine): boolean => words.brokenRule.test(line.words);
+const saysTooMany = (line: WordedLine): boolean => words.tooMany.test(line.words);
 
 const LONGEST_NOTICE = 300;
 
@@ -46,7 +39,7 @@ export function messageIn(lines: readonly WordedLine[]): Message {
   const line =
     lines.find((one) => saysTooMany(one) || (breaksRule(one) && one.alert)) ??
     lines.find((one) => saysNothing(one) || breaksRule(one)) ??
-    lines.find((one) => asksForInput(one) || one.alert);
+    lines.find((one) => words.request.test(one.words) || one.alert);
   if (!line) return lines.length > 0 ? { notice: noticeOf(lines) } : {};
   const isEmpty = saysNothing(line) && !breaksRule(line) && !saysTooMany(line);
   return { notice: noticeOf([line]), says: isEmpty ? 'nothing-found' : 'refused' };
@@ -55,5 +48,5 @@ export function messageIn(lines: readonly WordedLine[]): Message {
 /** Whether the lines before a list say that nothing was found, and that what follows is on offer instead. */
 export function offersSuggestions(lines: readonly WordedLine[]): boolean {
   const at = lines.findIndex(saysNothing);
-  return at >= 0 && lines.slice(at).some(suggests);
+  return at >= 0 && lines.slice(at).some((line) => words.suggestion.test(line.words));
 }

@@ -86,7 +86,7 @@ export class StatusReader {
 
   private count({ lines, json, shown, asBlank, extent }: Surroundings, query: Query): Status {
     const claims: PlacedClaim[] = json?.totals.map((claim) => ({ ...claim, near: true, standing: false })) ?? [];
-    const limits: Omit<Claims, 'totals'> = { ...json };
+    let [cap, grandTotal] = [json?.cap, json?.grandTotal];
     let announced = json?.tooMany ?? false;
     for (const line of lines) {
       const distance = Math.abs(line.offset);
@@ -94,16 +94,15 @@ export class StatusReader {
       const near = distance <= NEAR;
       const standing = this.standing.has(line.text) && !(asBlank && near);
       if ((standing && !near) || ((standing || !near) && !HAS_DIGIT.test(line.text))) continue;
-      const { totals, cap, tooMany, grandTotal } = this.claimsIn(ownWords(line, query), shown);
-      for (const { total, approximate, reason, wording } of totals)
+      const said = this.claimsIn(ownWords(line, query), shown);
+      for (const { total, approximate, reason, wording } of said.totals)
         claims.push({ total, approximate, reason, wording, near, standing });
-      limits.cap ??= cap;
-      limits.grandTotal ??= grandTotal;
-      announced ||= !standing && (tooMany === true || cap !== undefined);
+      cap ??= said.cap;
+      grandTotal ??= said.grandTotal;
+      announced ||= !standing && (said.tooMany === true || said.cap !== undefined);
     }
     if (extent && shown > 0) this.totals.observe(claims, shown, extent);
     const { total, approximate } = this.totals.rank(claims, shown).find(({ credible }) => credible)?.claim ?? {};
-    const { cap, grandTotal } = limits;
     const fitsCap = total !== undefined && cap !== undefined && total < cap;
     const count = {
       ...(total !== undefined && { total }),

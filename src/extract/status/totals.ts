@@ -1,4 +1,4 @@
-import { type Claim, STRENGTH, wordingOf } from './claims.js';
+import { type Claim, REASONS, wordingOf } from './claims.js';
 
 export interface PlacedClaim extends Claim {
   /** Close to the records. */
@@ -71,12 +71,10 @@ export class Totals {
       const { reason, near, standing, total, wording } = claim;
       const isProven = this.placeOf(wording) >= 0;
       const credible = this.isCredible(claim, shown);
-      const score =
-        Number(credible) * 1000 +
-        Number(!standing) * 200 +
-        (isProven ? 100 : STRENGTH[reason] * 10 + Number(near) * 15);
+      const strength = isProven ? 100 : REASONS[reason].strength * 10 + Number(near) * 15;
+      const score = Number(credible) * 1000 + Number(!standing) * 200 + strength;
       const why = [
-        isProven ? "in the layout's totals" : REASONS[reason],
+        isProven ? "in the layout's totals" : REASONS[reason].why,
         (total < shown || this.histories.get(wording)?.contradicted) && 'more records were read',
         standing && 'the untouched page says the same',
         !near && 'far from the records',
@@ -97,13 +95,3 @@ export class Totals {
     return reason !== 'bare' && !history?.contradicted && (!standing || history?.exceeded === true);
   }
 }
-
-const REASONS: Record<Claim['reason'], string> = {
-  fittingRange: 'follows a range that fits the page',
-  otherRange: 'follows a range',
-  found: 'worded as what was found',
-  partOf: 'the page is a part of it',
-  counted: 'counts records',
-  inAll: 'worded as a total',
-  bare: 'unknown words, not yet proven',
-};

@@ -5,18 +5,13 @@ import type { Candidate } from '../../../recipe/decision.js';
 import type { Pager } from '../../../recipe/recipe.js';
 
 /** What is done to get the next page. */
-export type Move =
-  | { readonly kind: 'press'; readonly page: Page; readonly element: Element }
+export type Move = Readonly<
+  | { kind: 'press'; page: Page; element: Element }
   /** `submit` is the list's own button, where choosing is not enough. */
-  | {
-      readonly kind: 'choose';
-      readonly page: Page;
-      readonly element: Element;
-      readonly value: string;
-      readonly submit?: Element;
-    }
-  | { readonly kind: 'scroll' }
-  | { readonly kind: 'request'; readonly request: Submission };
+  | { kind: 'choose'; page: Page; element: Element; value: string; submit?: Element }
+  | { kind: 'scroll' }
+  | { kind: 'request'; request: Submission }
+>;
 
 /** One way in which a list goes on. */
 export interface PagerKind {

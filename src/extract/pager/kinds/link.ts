@@ -1,13 +1,16 @@
 import type { Element } from 'domhandler';
+import { sum, tally } from '../../../collections.js';
 import { identifiersOf, isAddress, isNativeButton, sortsColumn, wordingOf } from '../../../forms/elements.js';
 import { mayPress } from '../../../forms/links.js';
 import { inPageFrame } from '../../../forms/loose.js';
 import { surveyOf } from '../../../forms/survey.js';
-import { findElements, parentElement } from '../../../page/dom.js';
+import { parentElement } from '../../../page/dom.js';
 import type { Page } from '../../../page/page.js';
 import { select, selectorOf } from '../../../page/selector.js';
+import { elementsOf } from '../../html/markup.js';
 import { distanceFrom } from '../../items.js';
 import { leavesList, targetOf } from '../address.js';
+import { type Feature, opensInPlace } from '../features.js';
 import { findNext, isSafe, isSwitchedOff } from '../find.js';
 import { type Token, tokensOf } from '../tokens.js';
 import type { PagerKind } from './kind.js';
@@ -24,20 +27,16 @@ interface Facts extends Token {
 }
 
 /** For a control whose words, if it has any, are not known to mean "next". */
-const FEATURES: readonly (readonly [why: string, weight: number, shows: (facts: Facts) => boolean])[] = [
+const FEATURES: readonly Feature<Facts>[] = [
   ['its icon points on', 3, ({ names }) => /right|next|forward|more|down/.test(names)],
   ['its icon points back', -6, ({ names }) => /left|prev|back|first|\bup\b/.test(names)],
   ['its icon points to the end', -2, ({ names }) => /last|\bend\b|double|angles|fast|skip/.test(names)],
   ['it is an icon or a sign', 1.5, ({ text }) => !/[\p{L}\p{N}]/u.test(text)],
-  [
-    'it is a button of its own under the list',
-    2,
-    ({ element, follows, row }) => follows && row === 1 && isNativeButton(element),
-  ],
+  ['it is a button of its own under the list', 2, (it) => it.follows && it.row === 1 && isNativeButton(it.element)],
   ['it stands in a short row of controls', 1, ({ row }) => row > 1 && row < 12],
   ['it follows the list', 1, ({ follows }) => follows],
   ['it is far from the list', -3, ({ distance }) => distance > 6],
-  ['it opens something', -6, ({ element: { attribs } }) => 'aria-expanded' in attribs || 'aria-haspopup' in attribs],
+  ['it opens something', -6, opensInPlace],
 ];
 const LEAST_SCORE = 1.5;
 const BY_LOOKS = 10;
@@ -52,35 +51,41 @@ function isEligible(token: Token, page: Page): boolean {
   return !(target && leavesList(page.url, target)) && (isLoneButton || mayPress(element, page));
 }
 
+function rowOf(element: Element): Element | undefined {
+  const parent = parentElement(element);
+  return parent?.name === 'li' || parent?.name === 'td' ? parentElement(parent) : parent;
+}
+
+const iconNames = (element: Element): string =>
+  elementsOf([element])
+    .map((each) => `${identifiersOf(each)} ${each.attribs['data-icon'] ?? ''} ${each.attribs['data-testid'] ?? ''}`)
+    .join(' ')
+    .toLowerCase();
+
 /** A link, a button or an icon that is pressed. */
 export const link: PagerKind = {
   candidates(page, items) {
     const likely = findNext(page, 1);
     const tokens = tokensOf(page).filter(({ pressable }) => pressable);
     const place = distanceFrom(page, items);
-    const rowOf = (element: Element): Element | undefined =>
-      parentElement(element)?.name === 'li' || parentElement(element)?.name === 'td'
-        ? parentElement(parentElement(element) ?? element)
-        : parentElement(element);
+    const rows = tally(tokens.map(({ element }) => rowOf(element)));
     const others = tokens.flatMap((token) => {
       const { element } = token;
       const where = element === likely || !isEligible(token, page) ? undefined : place(element);
       if (!where) return [];
-      const names = [element, ...findElements(element)]
-        .map((each) => `${identifiersOf(each)} ${each.attribs['data-icon'] ?? ''} ${each.attribs['data-testid'] ?? ''}`)
-        .join(' ')
-        .toLowerCase();
-      const row = tokens.filter((other) => rowOf(other.element) === rowOf(element)).length;
-      const shown = FEATURES.filter(([, , shows]) => shows({ ...token, ...where, names, row }));
-      const score = shown.reduce((sum, [, weight]) => sum + weight, 0);
-      const value = { kind: 'link', selector: score >= LEAST_SCORE ? selectorOf(element, page) : '' } as const;
-      return value.selector ? [{ value, score, why: shown.map(([why]) => why) }] : [];
+      const facts = { ...token, ...where, names: iconNames(element), row: rows.get(rowOf(element)) ?? 0 };
+      const shown = FEATURES.filter(([, , shows]) => shows(facts));
+      const score = sum(shown, ([, weight]) => weight);
+      if (score < LEAST_SCORE) return [];
+      return {
+        value: { kind: 'link', selector: selectorOf(element, page) },
+        score,
+        why: shown.map(([why]) => why),
+      } as const;
     });
-    const caption =
-      likely && (wordingOf(likely) || (isAddress(likely.attribs.href) ? likely.attribs.href : likely.name));
-    return likely
-      ? [{ value: { kind: 'link' }, score: BY_LOOKS, why: [`"${caption ?? ''}" looks like the next page`] }, ...others]
-      : others;
+    if (!likely) return others;
+    const caption = wordingOf(likely) || (isAddress(likely.attribs.href) ? likely.attribs.href : likely.name);
+    return [{ value: { kind: 'link' }, score: BY_LOOKS, why: [`"${caption}" looks like the next page`] }, ...others];
   },
 
   next(pager, page, number) {

@@ -29,11 +29,8 @@ function ownButton(element: Element, page: Page): Element | undefined {
 /** A "Go to page" list. */
 export const list: PagerKind = {
   candidates: (page) =>
-    findElements(
-      page.root,
-      (element) => element.name === 'select' && [1, 2].every((number) => optionFor(element, number)),
-    )
-      .filter((element) => !isUnsafeToPress(element, surveyOf(page)))
+    findElements(page.root, ({ name }) => name === 'select')
+      .filter((element) => optionFor(element, 1) && optionFor(element, 2) && !isUnsafeToPress(element, surveyOf(page)))
       .map((element) => ({
         value: { kind: 'list', selector: selectorOf(element, page) },
         score: 5,
