@@ -13,7 +13,7 @@ export const REGIONS = ['Coast', 'Highlands', 'Islands', 'Lakes', 'Lowlands', 'V
 const RANGES = [
   { type: 'Baking', count: 70, things: ['loaf tin', 'rolling pin', 'sieve', 'whisk'] },
   { type: 'Camping', count: 290, things: ['lantern', 'flask', 'stove', 'mallet', 'compass'] },
-  { type: 'Boilerplate', count: 90, things: ['stool', 'bench', 'shelf', 'coat rack'] },
+  { type: 'Furniture', count: 90, things: ['stool', 'bench', 'shelf', 'coat rack'] },
   { type: 'Garden', count: 330, things: ['trowel', 'rake', 'planter', 'bird bath', 'watering can'] },
   { type: 'Lighting', count: 60, things: ['desk lamp', 'candlestick', 'pendant'] },
   { type: 'Stationery', count: 45, things: ['pencil case', 'ruler', 'letter tray'] },

@@ -33,3 +33,8 @@ it('starts a second time while the first is running', async () => {
   await second.close();
   expect(second.url).not.toBe(site.url);
 });
+
+it('sells its benches as furniture', () => {
+  const benches = site.records.filter(({ name }) => name.endsWith(' bench'));
+  expect(new Set(benches.map(({ type }) => type))).toEqual(new Set(['Furniture']));
+});
