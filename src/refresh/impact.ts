@@ -1,3 +1,4 @@
+import { groupBy, sum, tally } from '../collections.js';
 import { wordsOf } from '../text/words.js';
 
 /** Users look at this many results, and at each less than at the one before. */
@@ -25,19 +26,19 @@ interface Result {
  * revisited to renew it: a page itself, or a record's slice. All documents are added before any change.
  */
 export class ImpactJudge {
-  private readonly searches: Search[] = [];
-  private readonly searchesFrom = new Map<string, Search[]>();
+  private readonly searches: readonly Search[];
+  /** By their first word. */
+  private readonly searchesFrom: ReadonlyMap<string | undefined, Search[]>;
   private readonly moves = new Map<string, number>();
 
   /** `searches` maps a query to how often it was asked. */
   constructor(searches: ReadonlyMap<string, number>) {
-    for (const [query, times] of searches) {
-      const search: Search = { words: [...new Set(wordsOf(query))], times, results: [] };
-      const [first] = search.words;
-      if (first === undefined) continue;
-      this.searches.push(search);
-      this.searchesFrom.set(first, [...(this.searchesFrom.get(first) ?? []), search]);
-    }
+    this.searches = [...searches].map(([query, times]) => ({
+      words: [...new Set(wordsOf(query))],
+      times,
+      results: [],
+    }));
+    this.searchesFrom = groupBy(this.searches, ({ words }) => words[0]);
   }
 
   addDocument(document: string, owner: string, text: string): void {
@@ -73,25 +74,21 @@ export class ImpactJudge {
       ({ owner, changes }) =>
         ((this.moves.get(owner) ?? 0) + FIRST_GUESS * (visibility.get(owner) ?? 0)) / (changes + 1),
     );
-    const mean = impacts.reduce((sum, impact) => sum + impact, 0) / impacts.length;
+    const mean = sum(impacts, (impact) => impact) / impacts.length;
     return impacts.map((impact) => (mean > 0 ? impact / mean : 1));
   }
 
   /** The searches all of whose words `text` holds. */
   private scores(text: string): Map<Search, number> {
     const words = wordsOf(text);
-    const counts = new Map<string, number>();
-    for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+    const counts = tally(words);
     const { saturation, lengthShare, usualLength } = RELEVANCE;
     const damping = saturation * (1 - lengthShare + (lengthShare * words.length) / usualLength);
     const scores = new Map<Search, number>();
     for (const search of [...counts.keys()].flatMap((word) => this.searchesFrom.get(word) ?? [])) {
       const found = search.words.map((word) => counts.get(word) ?? 0);
-      if (!found.includes(0))
-        scores.set(
-          search,
-          found.reduce((sum, count) => sum + count / (count + damping), 0),
-        );
+      const score = sum(found, (count) => count / (count + damping));
+      if (!found.includes(0)) scores.set(search, score);
     }
     return scores;
   }

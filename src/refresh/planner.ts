@@ -1,6 +1,7 @@
+import { groupBy, sum } from '../collections.js';
 import { Heap } from '../frontier/heap.js';
 import { type Candidate, chanceOfChange, type Policy } from './policies.js';
-import { changeRate } from './rate.js';
+import { changeRate, type History } from './rate.js';
 
 /** How the visits of this refresh, the samples, correct what a cluster's past suggests. */
 const SAMPLES = {
@@ -31,18 +32,12 @@ export class RevisitPlanner<Item extends Candidate> {
     candidates: Iterable<Item>,
     private readonly policy: Policy,
   ) {
-    for (const [name, members] of byCluster(candidates)) {
-      const pastRate = pooledRate(members);
-      const ranked = members.map((member) => ({ member, worth: policy(member, pastRate) }));
-      const sorted = ranked.sort((a, b) => b.worth - a.worth).map(({ member }) => member);
-      const cluster = {
-        number: this.clusters.length,
-        pastRate,
-        members: sorted.reverse(),
-        expected: 0,
-        changed: 0,
-        worth: 0,
-      };
+    for (const [name, alike] of groupBy(candidates, ({ cluster }) => cluster)) {
+      const pastRate = pooledRate(alike);
+      const ranked = alike.map((member) => ({ member, worth: policy(member, pastRate) }));
+      ranked.sort((a, b) => b.worth - a.worth);
+      const members = ranked.map(({ member }) => member).reverse();
+      const cluster = { number: this.clusters.length, pastRate, members, expected: 0, changed: 0, worth: 0 };
       this.clusters.push(cluster);
       this.clusterNamed.set(name, cluster);
       this.rank(name);
@@ -84,18 +79,7 @@ export class RevisitPlanner<Item extends Candidate> {
   }
 }
 
-function byCluster<Item extends Candidate>(candidates: Iterable<Item>): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const candidate of candidates) {
-    const group = groups.get(candidate.cluster);
-    if (group) group.push(candidate);
-    else groups.set(candidate.cluster, [candidate]);
-  }
-  return groups;
-}
-
 function pooledRate(members: readonly Candidate[]): number {
-  const sum = (name: 'revisits' | 'changes' | 'watchedMs'): number =>
-    members.reduce((total, member) => total + member[name], 0);
-  return changeRate({ revisits: sum('revisits'), changes: sum('changes'), watchedMs: sum('watchedMs') });
+  const total = (name: keyof History): number => sum(members, (member) => member[name]);
+  return changeRate({ revisits: total('revisits'), changes: total('changes'), watchedMs: total('watchedMs') });
 }
