@@ -17,15 +17,7 @@ export async function appendAnswer(tx: Database, row: AnswerRow): Promise<void> 
 const answersOf = (db: Database, harvestId: number) => db.selectFrom('answers').where('harvest_id', '=', harvestId);
 
 export const readAnswers = (db: Database, harvestId: number): AsyncGenerator<AnswerRow[]> =>
-  inBatches((last) =>
-    answersOf(db, harvestId)
-      .selectAll()
-      .where('issued', '>', 0)
-      .where('position', '>', last?.position ?? 0)
-      .orderBy('position')
-      .limit(ANSWERS_AT_ONCE)
-      .execute(),
-  );
+  inBatches(answersOf(db, harvestId).selectAll().where('issued', '>', 0), ['position'], ANSWERS_AT_ONCE);
 
 /** Takes the answers from `position` on out of the order that `readAnswers` gives. */
 export async function setAside(tx: Database, harvestId: number, position: number): Promise<void> {

@@ -31,12 +31,4 @@ export async function archiveExchange(store: Store, exchange: Exchange, secret: 
 }
 
 export const readExchanges = (db: Database): AsyncGenerator<ExchangeRow[]> =>
-  inBatches((last) =>
-    db
-      .selectFrom('exchanges')
-      .selectAll()
-      .where('id', '>', last?.id ?? 0)
-      .orderBy('id')
-      .limit(EXCHANGES_AT_ONCE)
-      .execute(),
-  );
+  inBatches(db.selectFrom('exchanges').selectAll(), ['id'], EXCHANGES_AT_ONCE);

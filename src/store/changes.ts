@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../extract/answer.js';
 import { answerId } from '../extract/single/answer.js';
 import type { Query } from '../forms/model.js';
-import { BATCH, inBatches } from './batches.js';
+import { inBatches, upsert } from './batches.js';
 import { readViews, type Views } from './columns.js';
+import { latestPassIds } from './harvests.js';
 import { fromJson } from './json.js';
 import type { Schema } from './schema.js';
 import type { Database } from './store.js';
@@ -29,27 +30,16 @@ export interface Change {
 }
 
 /** A second change to a record in one harvest extends the first: it stays `added`, or keeps its `before`. */
-export async function saveChanges(tx: Database, harvestId: number, changes: readonly NewChange[]): Promise<void> {
-  if (changes.length === 0) return;
-  await tx
-    .insertInto('changes')
-    .values(changes.map((change) => ({ ...change, harvest_id: harvestId })))
-    .onConflict((conflict) =>
-      conflict.columns(['harvest_id', 'record_key']).doUpdateSet((row) => ({ fields: row.ref('excluded.fields') })),
-    )
-    .execute();
+export function saveChanges(tx: Database, harvestId: number, changes: readonly NewChange[]): Promise<void> {
+  const rows = changes.map((change) => ({ ...change, harvest_id: harvestId }));
+  return upsert(tx, 'changes', rows, { key: ['harvest_id', 'record_key'], replaced: ['fields'] });
 }
 
 export async function dropChanges(tx: Database, harvestId: number): Promise<void> {
   await tx.deleteFrom('changes').where('harvest_id', '=', harvestId).execute();
 }
 
-export const firstChanges = (
-  db: Database,
-  harvestId: number,
-  change: Change['change'],
-  count: number,
-): Promise<(ChangeRow & Pick<Change, 'url'>)[]> =>
+export const firstChanges = (db: Database, harvestId: number, change: Change['change'], count: number) =>
   changesWithRecords(db)
     .where('harvest_id', '=', harvestId)
     .where('change', '=', change)
@@ -76,29 +66,15 @@ const changesWithRecords = (db: Database) =>
     .select(['records.id', 'records.url', 'records.query', 'sources.name as source']);
 
 export const changesOf = (db: Database, harvestId: number) =>
-  inBatches<SourcedChange>((last) =>
-    changesWithRecords(db)
-      .where('harvest_id', '=', harvestId)
-      .where('record_key', '>', last?.record_key ?? 0)
-      .orderBy('record_key')
-      .limit(BATCH)
-      .execute(),
-  );
+  inBatches(changesWithRecords(db).where('harvest_id', '=', harvestId), ['record_key']);
 
 /** As their sources' columns show them. A change in hidden columns alone is left out. */
 export const shownChanges = (rows: readonly SourcedChange[], views: Views): Change[] =>
   rows.flatMap(({ change, id, source, url, fields, at, before, ...row }): Change[] => {
     const query = fromJson<Query>(row.query);
     const view = views(source);
-    const shown = {
-      change,
-      id,
-      source,
-      url,
-      fields: view.fields(fromJson(fields)),
-      at,
-      ...(id === answerId(query) && { query }),
-    };
+    const question = id === answerId(query) && { query };
+    const shown = { change, id, source, url, fields: view.fields(fromJson(fields)), at, ...question };
     if (before === null) return [shown];
     const earlier = view.fields(fromJson(before));
     return view.hidesAny && isDeepStrictEqual(earlier, shown.fields) ? [] : [{ ...shown, before: earlier }];
@@ -113,14 +89,10 @@ export async function latestChanges(db: Database, most: number): Promise<Change[
 /** Those of each source's latest harvest, or all that were found at or after `since` (ISO 8601 in UTC). */
 export async function* readChanges(db: Database, since?: string): AsyncGenerator<Change[]> {
   const views = await readViews(db);
-  const harvests = await (since
-    ? db.selectFrom('changes').select('harvest_id').where('at', '>=', since).distinct()
-    : db
-        .selectFrom('harvests')
-        .select((row) => row.fn.max('id').as('harvest_id'))
-        .groupBy('source_id')
-  ).execute();
-  for (const harvestId of harvests.map((row) => row.harvest_id).sort((a, b) => a - b)) {
+  const harvests = since
+    ? db.selectFrom('changes').select('harvest_id as id').where('at', '>=', since).distinct()
+    : latestPassIds(db);
+  for (const harvestId of (await harvests.execute()).map(({ id }) => id).sort((a, b) => a - b)) {
     for await (const rows of changesOf(db, harvestId)) {
       yield shownChanges(rows, views).filter(({ at }) => at >= (since ?? ''));
     }

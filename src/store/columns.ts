@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { sql } from 'kysely';
 import type { ColumnStats } from '../recipe/column-survey.js';
 import { type Column, ColumnView } from '../recipe/columns.js';
-import type { HarvestRow } from './harvests.js';
+import { type HarvestRow, latestPassIds } from './harvests.js';
 import { fromJson } from './json.js';
 import type { Database, Store } from './store.js';
 
@@ -31,8 +30,10 @@ export const columnsOf = ({ columns }: { readonly columns: string | null }): Sou
 
 /** By source id. */
 export async function latestPasses(db: Database): Promise<Map<number, SourceColumns['pass']>> {
-  const latest = sql<number>`(select max(id) from harvests group by source_id)`;
-  const passes = db.selectFrom('harvests').select(['id', 'source_id', 'finished_at']).where('id', 'in', latest);
+  const passes = db
+    .selectFrom('harvests')
+    .select(['id', 'source_id', 'finished_at'])
+    .where('id', 'in', latestPassIds(db));
   return new Map((await passes.execute()).map((pass) => [pass.source_id, { ...pass }]));
 }
 

@@ -1,6 +1,6 @@
-import { type Compilable, type InferResult, type RawBuilder, type SqlBool, sql } from 'kysely';
+import { type Compilable, type InferResult, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
 import type { Fields } from '../extract/answer.js';
-import { BATCH, inBatches } from './batches.js';
+import { BATCH, inChunks } from './batches.js';
 import { readViews, type Views } from './columns.js';
 import { PAGE_BATCH } from './crawl/pages.js';
 import { fieldsOf, withSource } from './records.js';
@@ -50,36 +50,41 @@ function fromPage({ id, url, title, text, importance, removed_at }: RowOf<typeof
 /** What was added, changed or removed since `mark`. See `Store.mark`. */
 export async function* documentsSince(db: Database, mark: number): AsyncGenerator<StoredDocument[]> {
   const views = await readViews(db);
-  const records = sinceRevision(mark, 'key', (where, order) => recordRows(db).where(where).orderBy(order).limit(BATCH));
-  for await (const rows of records) yield rows.map((row) => fromRecord(row, views));
-  const pageRows = sinceRevision(mark, 'id', (where, order) => pages(db).where(where).orderBy(order).limit(PAGE_BATCH));
-  for await (const rows of pageRows) yield rows.map(fromPage);
+  for await (const rows of sinceRevision(recordRows(db), 'key', mark, BATCH)) {
+    yield rows.map((row) => fromRecord(row, views));
+  }
+  for await (const rows of sinceRevision(pages(db), 'id', mark, PAGE_BATCH)) yield rows.map(fromPage);
 }
 
 /** Walks a table by revision and then by `key`. Given both as one tuple, SQLite would rescan a revision for each batch. */
-function sinceRevision<Key extends string, Row extends Record<Key | 'revision', number>>(
+async function* sinceRevision<DB, Table extends keyof DB, Row extends { revision: number }>(
+  query: SelectQueryBuilder<DB, Table, Row>,
+  key: keyof Row & string,
   mark: number,
-  key: Key,
-  select: (where: RawBuilder<SqlBool>, order: RawBuilder<unknown>) => { execute(): Promise<Row[]> },
+  size: number,
 ): AsyncGenerator<Row[]> {
-  const order = sql`revision, ${sql.ref(key)}`;
-  return inBatches(async (last) => {
+  const column = sql.ref(key);
+  const ordered = query.orderBy(sql`revision, ${column}`).limit(size);
+  for (let last: Row | undefined; ; ) {
     const revision = last?.revision ?? mark;
-    const rest = await select(sql`revision = ${revision} and ${sql.ref(key)} > ${last?.[key] ?? 0}`, order).execute();
-    return rest.length > 0 ? rest : select(sql`revision > ${revision}`, order).execute();
-  });
+    const rest = await ordered
+      .where(sql<SqlBool>`revision = ${revision} and ${column} > ${last?.[key] ?? 0}`)
+      .execute();
+    const rows = (
+      rest.length > 0 ? rest : await ordered.where(sql<SqlBool>`revision > ${revision}`).execute()
+    ) as Row[];
+    last = rows.at(-1);
+    if (!last) return;
+    yield rows;
+  }
 }
 
 /** Removed ones too, in no particular order. */
 export async function documentsNumbered(db: Database, numbers: readonly number[]): Promise<StoredDocument[]> {
   const halves = (parity: number): number[] =>
     numbers.filter((number) => number % 2 === parity).map((number) => Math.floor(number / 2));
-  const [keys, ids] = [halves(0), halves(1)];
   const views = await readViews(db);
-  return [
-    ...(keys.length > 0 ? await recordRows(db).where('key', 'in', keys).execute() : []).map((row) =>
-      fromRecord(row, views),
-    ),
-    ...(ids.length > 0 ? await pages(db).where('id', 'in', ids).execute() : []).map(fromPage),
-  ];
+  const records = await inChunks(halves(0), (keys) => recordRows(db).where('key', 'in', keys).execute());
+  const pageRows = await inChunks(halves(1), (ids) => pages(db).where('id', 'in', ids).execute());
+  return [...records.map((row) => fromRecord(row, views)), ...pageRows.map(fromPage)];
 }

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { inBatches } from './batches.js';
+import { inBatches, upsert } from './batches.js';
 import { PAGE_BATCH } from './crawl/pages.js';
 import { documentsNumbered, documentsSince, type StoredDocument } from './documents.js';
 import type { Database, Store } from './store.js';
@@ -25,21 +25,10 @@ export async function follow(
 
 /** The documents that a follower could not take, as they are now. */
 export async function* rejectedDocuments(db: Database, follower: string): AsyncGenerator<StoredDocument[]> {
-  const rejections = inBatches((last?: { document: number }) =>
-    db
-      .selectFrom('rejections')
-      .select('document')
-      .where('follower', '=', follower)
-      .where('document', '>', last?.document ?? 0)
-      .orderBy('document')
-      .limit(PAGE_BATCH)
-      .execute(),
-  );
-  for await (const rows of rejections) {
-    yield await documentsNumbered(
-      db,
-      rows.map(({ document }) => document),
-    );
+  const rejections = db.selectFrom('rejections').select('document').where('follower', '=', follower);
+  for await (const rows of inBatches(rejections, ['document'], PAGE_BATCH)) {
+    const numbers = rows.map(({ document }) => document);
+    yield await documentsNumbered(db, numbers);
   }
 }
 
@@ -51,10 +40,6 @@ export async function saveRejections(
   rejected: readonly number[],
 ): Promise<void> {
   await tx.deleteFrom('rejections').where('follower', '=', follower).where('document', 'in', offered).execute();
-  if (rejected.length === 0) return;
-  await tx
-    .insertInto('rejections')
-    .values(rejected.map((document) => ({ follower, document })))
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
+  const rows = rejected.map((document) => ({ follower, document }));
+  await upsert(tx, 'rejections', rows, { key: ['follower', 'document'] });
 }

@@ -24,13 +24,17 @@ export async function saveSource(tx: Database, source: Pick<SourceRow, 'name' | 
   return id;
 }
 
-export async function saveTemplate(tx: Database, sourceId: number, template: object): Promise<void> {
-  await tx
-    .updateTable('sources')
-    .set({ template: JSON.stringify(template) })
-    .where('id', '=', sourceId)
-    .execute();
+export async function saveTemplate(tx: Database, sourceId: number, entry: object): Promise<void> {
+  const template = JSON.stringify(entry);
+  await tx.updateTable('sources').set({ template }).where('id', '=', sourceId).execute();
 }
+
+/** A subquery for each source's latest harvest or refresh. A `where` on it narrows what counts. */
+export const latestPassIds = (db: Database) =>
+  db
+    .selectFrom('harvests')
+    .select((row) => row.fn.max('id').as('id'))
+    .groupBy('source_id');
 
 export const lastHarvest = (db: Database, sourceId: number): Promise<HarvestRow | undefined> =>
   harvestsOf(db, sourceId).selectAll().orderBy('id', 'desc').limit(1).executeTakeFirst();
@@ -72,19 +76,9 @@ export async function updateHarvest(tx: Database, id: number, values: Updateable
 
 /** The report of each source's latest harvest that has one, as JSON. */
 export async function latestReports(db: Database): Promise<string[]> {
-  const latest = db
-    .selectFrom('harvests')
-    .select((row) => row.fn.max('id').as('id'))
-    .where('kind', '=', 'harvest')
-    .where('report', 'is not', null)
-    .groupBy('source_id');
-  const rows = await db
-    .selectFrom('harvests')
-    .select('report')
-    .where('id', 'in', latest)
-    .orderBy('source_id')
-    .execute();
-  return rows.flatMap(({ report }) => report ?? []);
+  const latest = latestPassIds(db).where('kind', '=', 'harvest').where('report', 'is not', null);
+  const reports = db.selectFrom('harvests').select('report').where('id', 'in', latest).orderBy('source_id');
+  return (await reports.execute()).flatMap(({ report }) => report ?? []);
 }
 
 export async function reportsOfRound(db: Database, round: string): Promise<string[]> {

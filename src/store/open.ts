@@ -6,7 +6,7 @@ import { explainWriteError, StoreError } from './errors.js';
 import { migrate, versionOf } from './migrate.js';
 import type { Schema } from './schema.js';
 import { isLocked, sqliteDialect, tryLock } from './sqlite.js';
-import { Store } from './store.js';
+import { Store, selectValue } from './store.js';
 
 const STORE_FILE = 'store.sqlite';
 const LOCK_FILE = '.lock';
@@ -40,9 +40,13 @@ export async function openStore(location: StoreLocation, { create = false } = {}
   }
 }
 
-/** Opens an existing store for the length of `work`. */
-export async function withStore<T>(location: StoreLocation, work: (store: Store) => Promise<T>): Promise<T> {
-  const store = await openStore(location);
+/** Opens a store for the length of `work`. */
+export async function withStore<T>(
+  location: StoreLocation,
+  work: (store: Store) => Promise<T>,
+  { create = false } = {},
+): Promise<T> {
+  const store = await openStore(location, { create });
   try {
     return await work(store);
   } finally {
@@ -53,11 +57,8 @@ export async function withStore<T>(location: StoreLocation, work: (store: Store)
 async function connect({ out, store }: StoreLocation, name: string): Promise<Store> {
   if (store) {
     const { postgresDialect, withSslModeSettled } = await import('./postgres.js');
-    return new Store(
-      new Kysely<Schema>({ dialect: postgresDialect(await withSslModeSettled(store)) }),
-      'postgres',
-      name,
-    );
+    const dialect = postgresDialect(await withSslModeSettled(store));
+    return new Store(new Kysely<Schema>({ dialect }), 'postgres', name);
   }
   mkdirSync(out, { recursive: true });
   return new Store(new Kysely<Schema>({ dialect: sqliteDialect(name) }), 'sqlite', name);
@@ -65,11 +66,10 @@ async function connect({ out, store }: StoreLocation, name: string): Promise<Sto
 
 /** SQL_ASCII keeps whatever bytes it is given. */
 async function checkEncoding({ db, name }: Store): Promise<void> {
-  const { rows } = await sql<{ server_encoding: string }>`show server_encoding`.execute(db);
-  const encoding = rows[0]?.server_encoding;
+  const encoding = await selectValue(db, sql<string>`current_setting('server_encoding')`);
   if (encoding === 'UTF8' || encoding === 'SQL_ASCII') return;
   throw new StoreError(
-    `${name} is in ${encoding ?? ''}, which lacks most letters. Create one with: createdb -E UTF8 -T template0 NAME`,
+    `${name} is in ${encoding}, which lacks most letters. Create one with: createdb -E UTF8 -T template0 NAME`,
   );
 }
 

@@ -1,8 +1,8 @@
-import { type Selectable, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
+import type { Selectable, SelectQueryBuilder } from 'kysely';
 import { type Query, queryKey } from '../forms/model.js';
 import type { Fields } from '../extract/answer.js';
 import type { PartialRecipe } from '../recipe/recipe.js';
-import { BATCH, inBatches } from './batches.js';
+import { inBatches } from './batches.js';
 import { readViews } from './columns.js';
 import type { HarvestRow } from './harvests.js';
 import { fromJson } from './json.js';
@@ -55,13 +55,12 @@ export function currentRecords(db: Database) {
   const all = withSource(db)
     .select(['source_id', 'query', 'seen_in', 'first_seen', 'last_seen'])
     .where('removed_at', 'is', null);
-  return inKeyOrder(all);
+  return inBatches(all, ['key']);
 }
 
-function inKeyOrder<DB, Table extends keyof DB, Row extends { key: number }>(rows: SelectQueryBuilder<DB, Table, Row>) {
-  const ordered = rows.orderBy(sql`key`).limit(BATCH);
-  return inBatches((last?: Row) => ordered.where(sql<SqlBool>`key > ${last?.key ?? 0}`).execute() as Promise<Row[]>);
-}
+/** One source's records that have not been removed. */
+export const recordsOf = (db: Database, sourceId: number | SelectQueryBuilder<Schema, 'sources', { id: number }>) =>
+  db.selectFrom('records').where('source_id', '=', sourceId).where('removed_at', 'is', null);
 
 /** The current records, as their sources' columns show them. Unless `typed`, their `values` are left empty. */
 export async function* shownRecords(db: Database, typed = true): AsyncGenerator<HarvestedRecord[]> {
@@ -88,8 +87,8 @@ async function defaultsOf(db: Database, harvestId: number): Promise<Query> {
 
 /** The stored fields of one source's current records. */
 export async function* currentFields(db: Database, sourceId: number): AsyncGenerator<Fields[]> {
-  const current = db.selectFrom('records').where('source_id', '=', sourceId).where('removed_at', 'is', null);
-  for await (const rows of inKeyOrder(current.select(['key', 'fields', 'details']))) yield rows.map(fieldsOf);
+  const contents = recordsOf(db, sourceId).select(['key', 'fields', 'details']);
+  for await (const rows of inBatches(contents, ['key'])) yield rows.map(fieldsOf);
 }
 
 /**
@@ -99,7 +98,7 @@ export async function* currentFields(db: Database, sourceId: number): AsyncGener
 type Part = 'all' | 'seen' | 'unvisited' | 'missing' | 'outdated';
 
 function partOf(db: Database, { id, source_id, baseline }: PassRow, part: Part) {
-  const all = db.selectFrom('records').where('source_id', '=', source_id).where('removed_at', 'is', null);
+  const all = recordsOf(db, source_id);
   const seen = all.where('seen_in', '>=', id);
   return {
     all,
@@ -116,7 +115,7 @@ export async function countRecords(db: Database, pass: PassRow, part: Part): Pro
 }
 
 export const readRecords = (db: Database, pass: PassRow, part: Part): AsyncGenerator<RecordRow[]> =>
-  inKeyOrder(partOf(db, pass, part).selectAll());
+  inBatches(partOf(db, pass, part).selectAll(), ['key']);
 
 export const firstRecords = (db: Database, pass: PassRow, part: Part, count: number): Promise<RecordRow[]> =>
   partOf(db, pass, part).selectAll().orderBy('key').limit(count).execute();
@@ -124,13 +123,5 @@ export const firstRecords = (db: Database, pass: PassRow, part: Part, count: num
 /** Missing records that this pass has not looked for, those that have waited longest first. */
 export function recordsToCheck(db: Database, pass: PassRow, foundBy?: Query): AsyncGenerator<RecordRow[]> {
   const unchecked = partOf(db, pass, 'missing').selectAll().where('visited_in', '<', pass.id);
-  const wanted = foundBy ? unchecked.where('query', '=', queryJson(foundBy)) : unchecked;
-  return inBatches((last) =>
-    wanted
-      .where((row) => row(row.refTuple('visited_in', 'key'), '>', row.tuple(last?.visited_in ?? 0, last?.key ?? 0)))
-      .orderBy('visited_in')
-      .orderBy('key')
-      .limit(BATCH)
-      .execute(),
-  );
+  return inBatches(foundBy ? unchecked.where('query', '=', queryJson(foundBy)) : unchecked, ['visited_in', 'key']);
 }

@@ -1,4 +1,5 @@
 // The result pages that are kept for conditional requests.
+import { upsert } from './batches.js';
 import type { Schema } from './schema.js';
 import type { Database } from './store.js';
 
@@ -8,13 +9,8 @@ type Entry = Pick<Row, 'form' | 'key' | 'used_at'>;
 export const cachedReply = (db: Database, { form, key }: Entry): Promise<Row | undefined> =>
   db.selectFrom('replies').selectAll().where('form', '=', form).where('key', '=', key).executeTakeFirst();
 
-export async function saveReply(tx: Database, row: Row): Promise<void> {
-  await tx
-    .insertInto('replies')
-    .values(row)
-    .onConflict((conflict) => conflict.columns(['form', 'key']).doUpdateSet(row))
-    .execute();
-}
+export const saveReply = (tx: Database, row: Row): Promise<void> =>
+  upsert(tx, 'replies', [row], { key: ['form', 'key'], replaced: ['used_at', 'headers', 'body'] });
 
 export async function touchReply(tx: Database, { form, key, used_at }: Entry): Promise<void> {
   await tx.updateTable('replies').set({ used_at }).where('form', '=', form).where('key', '=', key).execute();

@@ -1,19 +1,16 @@
 import { sql } from 'kysely';
 import { type Change, type ChangeCounts, changesOf, shownChanges } from './changes.js';
 import type { Views } from './columns.js';
+import { livePages } from './crawl/pages.js';
 import type { HarvestRow } from './harvests.js';
-import { fieldsOf, type HarvestedRecord } from './records.js';
+import { fieldsOf, type HarvestedRecord, recordsOf } from './records.js';
 import type { Database } from './store.js';
 
 const BEGINNING = 160;
 
 export type RecordSample = Pick<HarvestedRecord, 'url' | 'fields'>;
 
-export interface PageSample {
-  readonly url: string;
-  readonly title: string;
-  readonly beginning: string;
-}
+export type PageSample = Readonly<Record<'url' | 'title' | 'beginning', string>>;
 
 export interface ChangeSample {
   readonly counts: ChangeCounts;
@@ -23,22 +20,13 @@ export interface ChangeSample {
 const idOf = (db: Database, source: string) => db.selectFrom('sources').select('id').where('name', '=', source);
 
 export async function recordSample(db: Database, views: Views, source: string, most: number): Promise<RecordSample[]> {
-  const rows = await db
-    .selectFrom('records')
-    .select(['url', 'fields', 'details'])
-    .where('source_id', '=', idOf(db, source))
-    .where('removed_at', 'is', null)
-    .orderBy('key')
-    .limit(most)
-    .execute();
-  return rows.map((row) => ({ url: row.url, fields: views(source).fields(fieldsOf(row)) }));
+  const first = recordsOf(db, idOf(db, source)).select(['url', 'fields', 'details']).orderBy('key').limit(most);
+  return (await first.execute()).map((row) => ({ url: row.url, fields: views(source).fields(fieldsOf(row)) }));
 }
 
 export const pageSample = (db: Database, most: number): Promise<PageSample[]> =>
-  db
-    .selectFrom('pages')
+  livePages(db)
     .select(['url', 'title', sql<string>`substr(text, 1, ${sql.lit(BEGINNING)})`.as('beginning')])
-    .where('removed_at', 'is', null)
     .orderBy('id')
     .limit(most)
     .execute();

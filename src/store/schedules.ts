@@ -1,11 +1,11 @@
 import { type Selectable, sql } from 'kysely';
-import type { ScheduleTables } from './schema.js';
-import type { Database } from './store.js';
+import type { Schema } from './schema.js';
+import { countWhere, type Database } from './store.js';
 
 /** Results kept for each schedule. */
 const KEPT_RUNS = 1000;
 
-export type ScheduleRun = Selectable<ScheduleTables['schedule_runs']>;
+export type ScheduleRun = Selectable<Schema['schedule_runs']>;
 export type EndedRun = ScheduleRun & { readonly result: string };
 
 /** Part of the first migration. `serial` is the database's type for a generated key. */
@@ -56,17 +56,12 @@ export async function settleWebhook(tx: Database, id: number, webhook: 'delivere
 }
 
 /** What happened to each site's pages from `since` on, and how many it had `earlier`. */
-export const pageChangesBySite = (db: Database, since: string) =>
-  db
-    .selectFrom('pages')
-    .select([
-      'site',
-      sql<number>`count(*) filter (where first_seen < ${since})`.as('earlier'),
-      sql<number>`count(*) filter (where first_seen >= ${since} and removed_at is null)`.as('added'),
-      sql<number>`count(*) filter (where first_seen < ${since} and changed_at >= ${since} and removed_at is null)`.as(
-        'changed',
-      ),
-      sql<number>`count(*) filter (where first_seen < ${since} and removed_at >= ${since})`.as('removed'),
-    ])
-    .groupBy('site')
-    .execute();
+export function pageChangesBySite(db: Database, since: string) {
+  const counts = [
+    countWhere(sql`first_seen < ${since}`).as('earlier'),
+    countWhere(sql`first_seen >= ${since} and removed_at is null`).as('added'),
+    countWhere(sql`first_seen < ${since} and changed_at >= ${since} and removed_at is null`).as('changed'),
+    countWhere(sql`first_seen < ${since} and removed_at >= ${since}`).as('removed'),
+  ];
+  return db.selectFrom('pages').select('site').select(counts).groupBy('site').execute();
+}

@@ -7,7 +7,7 @@ type JsonText = string;
 /** ISO 8601 in UTC. */
 type Time = string;
 
-export interface Schema extends CrawlTables, FleetTables, ScheduleTables {
+export interface Schema extends CrawlTables, FleetTables {
   /** One row. */
   store_info: { version: number; revision: number };
 
@@ -104,6 +104,7 @@ export interface Schema extends CrawlTables, FleetTables, ScheduleTables {
     records: number;
     /** Of the ids that it returned, in any order. */
     digest: number;
+    /** All of them, and those that found it other than the visit before. */
     visits: number;
     changes: number;
     first_visit: Time;
@@ -134,15 +135,13 @@ export interface Schema extends CrawlTables, FleetTables, ScheduleTables {
 
   /** `form` is the source's address, `key` a hash of the page's, and `body` is gzipped. */
   replies: { form: string; key: string; used_at: Time; headers: JsonText; body: Buffer };
-}
 
-export interface ScheduleTables {
   schedule_runs: {
     id: Generated<number>;
     name: string;
-    started_at: string;
-    /** JSON. Null while it runs, and for good if it was interrupted. */
-    result: string | null;
+    started_at: Time;
+    /** Null while it runs, and for good if it was interrupted. */
+    result: JsonText | null;
     /** Null where there is nothing to tell, or nobody to tell it to. */
     webhook: 'pending' | 'delivered' | 'failed' | null;
   };

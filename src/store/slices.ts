@@ -1,23 +1,12 @@
 import { sql } from 'kysely';
 import type { Query } from '../forms/model.js';
+import { latestPassIds } from './harvests.js';
 import { fromJson } from './json.js';
 import { queryJson } from './records.js';
 import type { Database } from './store.js';
 
 /** A query that was read to its end, with its history. */
-export interface Slice {
-  readonly sourceId: number;
-  readonly url: string;
-  readonly query: Query;
-  readonly pages: number;
-  readonly records: number;
-  /** The first one included. */
-  readonly visits: number;
-  /** Visits that found it other than the visit before. */
-  readonly changes: number;
-  readonly firstVisit: string;
-  readonly lastVisit: string;
-}
+export type Slice = Awaited<ReturnType<typeof listSlices>>[number];
 
 export interface SliceVisit extends Pick<Slice, 'sourceId' | 'query' | 'pages' | 'records'> {
   readonly digest: number;
@@ -47,17 +36,9 @@ export async function pruneSlices(tx: Database, sourceId: number, began: string,
 }
 
 /** A source in the middle of a harvest has none to refresh. */
-export async function listSlices(db: Database): Promise<Slice[]> {
-  const latest = db
-    .selectFrom('harvests')
-    .select((row) => row.fn.max('id').as('id'))
-    .where('kind', '=', 'harvest')
-    .groupBy('source_id');
-  const finished = db
-    .selectFrom('harvests')
-    .select('source_id')
-    .where('id', 'in', latest)
-    .where('finished_at', 'is not', null);
+export async function listSlices(db: Database) {
+  const latest = db.selectFrom('harvests').where('id', 'in', latestPassIds(db).where('kind', '=', 'harvest'));
+  const finished = latest.select('source_id').where('finished_at', 'is not', null);
   const rows = await db
     .selectFrom('slices')
     .innerJoin('sources', 'sources.id', 'slices.source_id')

@@ -42,7 +42,7 @@ export class Store {
 
   /** What to put in the `revision` of the rows that `tx` adds, changes or removes. */
   revision(tx: Database): Promise<number> {
-    return oneNumber(tx, this.currentRevision);
+    return selectValue(tx, this.currentRevision);
   }
 
   /** The same within a statement, which saves a query. */
@@ -57,7 +57,7 @@ export class Store {
    */
   mark(): Promise<number> {
     if (this.dialect === 'postgres')
-      return oneNumber(this.db, sql`pg_snapshot_xmin(pg_current_snapshot())::text::bigint`);
+      return selectValue(this.db, sql<number>`pg_snapshot_xmin(pg_current_snapshot())::text::bigint`);
     return this.write(async (tx) => {
       await sql`update store_info set revision = revision + 1`.execute(tx);
       return this.revision(tx);
@@ -70,7 +70,10 @@ export class Store {
   }
 }
 
-async function oneNumber(db: Database, expression: RawBuilder<number>): Promise<number> {
-  const { rows } = await sql<{ value: number }>`select ${expression} as value`.execute(db);
-  return Number(rows[0]?.value);
+/** The value of one expression. */
+export async function selectValue<T>(db: Database, expression: RawBuilder<T>): Promise<T> {
+  const { value } = await db.selectNoFrom(expression.as('value')).$castTo<{ value: T }>().executeTakeFirstOrThrow();
+  return value;
 }
+
+export const countWhere = (condition: RawBuilder<unknown>) => sql<number>`count(*) filter (where ${condition})`;

@@ -1,7 +1,8 @@
-import type { UrlReason, UrlState } from '../../frontier/states.js';
-import type { Database } from '../store.js';
+import { sql } from 'kysely';
+import { countWhere, type Database } from '../store.js';
+import { livePages } from './pages.js';
 
-export const countUrls = (db: Database): Promise<{ state: UrlState; reason: UrlReason | null; count: number }[]> =>
+export const countUrls = (db: Database) =>
   db
     .selectFrom('urls')
     .select((row) => ['state', 'reason', row.fn.countAll<number>().as('count')])
@@ -11,13 +12,10 @@ export const countUrls = (db: Database): Promise<{ state: UrlState; reason: UrlR
     .orderBy('reason')
     .execute();
 
-export async function countPages(db: Database, now: string): Promise<{ fresh: number; expired: number }> {
-  const count = async (expiry: '>' | '<='): Promise<number> => {
-    const pages = db.selectFrom('pages').where('removed_at', 'is', null).where('expires_at', expiry, now);
-    return (await pages.select((row) => row.fn.countAll<number>().as('count')).executeTakeFirstOrThrow()).count;
-  };
-  return { fresh: await count('>'), expired: await count('<=') };
-}
+export const countPages = (db: Database, now: string): Promise<{ fresh: number; expired: number }> =>
+  livePages(db)
+    .select([countWhere(sql`expires_at > ${now}`).as('fresh'), countWhere(sql`expires_at <= ${now}`).as('expired')])
+    .executeTakeFirstOrThrow();
 
 /** The largest groups of demoted addresses. */
 export const largestTraps = (db: Database, most: number) =>

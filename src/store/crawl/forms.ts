@@ -21,11 +21,6 @@ export const waitingForms = (db: Database): Promise<CrawlForm[]> =>
   db.selectFrom('crawl_forms').selectAll().where('state', '=', 'waiting').orderBy('met_at').execute();
 
 export async function closeForm(tx: Database, form: CrawlForm, state: 'harvested' | 'unusable'): Promise<void> {
-  const { site, fingerprint } = form;
-  await tx
-    .updateTable('crawl_forms')
-    .set({ state })
-    .where('site', '=', site)
-    .where('fingerprint', '=', fingerprint)
-    .execute();
+  const row = tx.updateTable('crawl_forms').where('site', '=', form.site).where('fingerprint', '=', form.fingerprint);
+  await row.set({ state }).execute();
 }

@@ -1,25 +1,10 @@
 import { sql } from 'kysely';
-import { BATCH, chunks, inBatches } from '../batches.js';
+import { chunks, inBatches } from '../batches.js';
 import type { Database } from '../store.js';
+import { livePages } from './pages.js';
 
-export interface RankedPage {
-  readonly id: number;
-  readonly url: string;
-  readonly hash: string | null;
-  readonly importance: number;
-}
-
-export const readRankedPages = (db: Database): AsyncGenerator<RankedPage[]> =>
-  inBatches((last?: RankedPage) =>
-    db
-      .selectFrom('pages')
-      .select(['id', 'url', 'hash', 'importance'])
-      .where('removed_at', 'is', null)
-      .where('id', '>', last?.id ?? 0)
-      .orderBy('id')
-      .limit(BATCH)
-      .execute(),
-  );
+export const readRankedPages = (db: Database) =>
+  inBatches(livePages(db).select(['id', 'url', 'hash', 'importance']), ['id']);
 
 /** For each content that several pages have, their number. */
 export async function sharedContents(db: Database): Promise<Map<string | null, number>> {
@@ -35,17 +20,14 @@ export async function sharedContents(db: Database): Promise<Map<string | null, n
 
 export async function setImportances(
   tx: Database,
-  scores: readonly Pick<RankedPage, 'id' | 'importance'>[],
+  scores: readonly { id: number; importance: number }[],
   revision: number,
 ): Promise<void> {
   for (const some of chunks(scores)) {
-    const rows = some.map(
-      ({ id, importance }) => sql`(cast(${id} as bigint), cast(${importance} as double precision))`,
-    );
+    const rows = some.map((page) => sql`(cast(${page.id} as bigint), cast(${page.importance} as double precision))`);
     await sql`
       with scores (id, importance) as (values ${sql.join(rows)})
-      update pages set importance = scores.importance, revision = ${revision} from scores where pages.id = scores.id`.execute(
-      tx,
-    );
+      update pages set importance = scores.importance, revision = ${revision}
+      from scores where pages.id = scores.id`.execute(tx);
   }
 }

@@ -27,7 +27,7 @@ const parsed = <Row extends { prints: string }>(row: Row): Omit<Row, 'prints'> &
   prints: fromJson<Print[]>(row.prints),
 });
 
-const livePages = (db: Database) => db.selectFrom('pages').where('removed_at', 'is', null);
+export const livePages = (db: Database) => db.selectFrom('pages').where('removed_at', 'is', null);
 
 // The statements that run for every page are plain SQL: building one costs more than running it.
 
@@ -38,29 +38,16 @@ export async function pageById(db: Database, id: number): Promise<StoredPage | u
 }
 
 /** Another page of the site with the same content. */
-export async function findOriginal(
-  db: Database,
-  { id, site, hash }: PageContent,
-): Promise<Pick<PageRow, 'id' | 'url'> | undefined> {
+export async function findOriginal(db: Database, { id, site, hash }: PageContent) {
   const { rows } = await sql<Pick<PageRow, 'id' | 'url'>>`
     select id, url from pages where hash = ${hash} and site = ${site} and id <> ${id} limit 1`.execute(db);
-  return rows[0];
+  return rows.at(0);
 }
 
-export async function pagesOnRoute(
-  db: Database,
-  site: string,
-  route: string,
-): Promise<Pick<StoredPage, 'id' | 'url' | 'prints' | 'revisits'>[]> {
+export async function pagesOnRoute(db: Database, site: string, route: string) {
   const onRoute = livePages(db).where('site', '=', site).where('route', '=', route);
-  return (
-    await onRoute
-      .select(['id', 'url', 'prints', 'revisits'])
-      .orderBy('first_seen')
-      .orderBy('id')
-      .limit(PAGE_BATCH)
-      .execute()
-  ).map(parsed);
+  const oldest = onRoute.orderBy('first_seen').orderBy('id').limit(PAGE_BATCH);
+  return (await oldest.select(['id', 'url', 'prints', 'revisits']).execute()).map(parsed);
 }
 
 export async function setPageHash(tx: Database, id: number, hash: string | null): Promise<void> {
@@ -136,25 +123,8 @@ export async function forgetPageVersions(tx: Database, replacedBefore: string): 
   await tx.deleteFrom('page_versions').where('replaced_at', '<', replacedBefore).execute();
 }
 
-/** A line of pages.jsonl. */
-export interface PageLine {
-  readonly id: number;
-  readonly url: string;
-  readonly title: string;
-  readonly text: string;
-  readonly importance: number;
-  readonly firstSeen: string;
-  readonly lastSeen: string;
-  readonly changedAt: string;
+/** The lines of pages.jsonl. */
+export function currentPages(db: Database) {
+  const times = ['first_seen as firstSeen', 'last_seen as lastSeen', 'changed_at as changedAt'] as const;
+  return inBatches(livePages(db).select(['id', 'url', 'title', 'text', 'importance', ...times]), ['id'], PAGE_BATCH);
 }
-
-export const currentPages = (db: Database): AsyncGenerator<PageLine[]> =>
-  inBatches((last?: PageLine) =>
-    livePages(db)
-      .select(['id', 'url', 'title', 'text', 'importance', 'first_seen as firstSeen', 'last_seen as lastSeen'])
-      .select('changed_at as changedAt')
-      .where('id', '>', last?.id ?? 0)
-      .orderBy('id')
-      .limit(PAGE_BATCH)
-      .execute(),
-  );

@@ -1,32 +1,13 @@
-import { BATCH, inBatches } from '../batches.js';
+import { inBatches } from '../batches.js';
 import type { Database } from '../store.js';
-import { PAGE_BATCH, type StoredPage } from './pages.js';
+import { livePages, PAGE_BATCH, type StoredPage } from './pages.js';
 
-const HISTORY = [
-  'id',
-  'site',
-  'route',
-  'importance',
-  'revisits',
-  'changes',
-  'first_seen',
-  'last_seen',
-  'changed_at',
-  'missed_at',
-] as const;
+const TIMES = ['first_seen', 'last_seen', 'changed_at', 'missed_at'] as const;
+const HISTORY = ['id', 'site', 'route', 'importance', 'revisits', 'changes', ...TIMES] as const;
 export type PageHistory = Pick<StoredPage, (typeof HISTORY)[number]>;
 
 export const readPageHistories = (db: Database): AsyncGenerator<PageHistory[]> =>
-  inBatches((last?: PageHistory) =>
-    db
-      .selectFrom('pages')
-      .select(HISTORY)
-      .where('removed_at', 'is', null)
-      .where('id', '>', last?.id ?? 0)
-      .orderBy('id')
-      .limit(BATCH)
-      .execute(),
-  );
+  inBatches(livePages(db).select(HISTORY), ['id']);
 
 /** A visit got neither the page nor word that it is gone. */
 export async function noteMiss(tx: Database, id: number): Promise<void> {
@@ -47,37 +28,16 @@ export async function frequentSearches(db: Database, since: string, most: number
   return new Map(rows.map(({ query, times }) => [query, times]));
 }
 
-interface PageVersion {
-  readonly id: number;
-  readonly pageId: number;
-  readonly title: string;
-  readonly text: string;
+/** Each page's earlier versions, the oldest first. */
+export function readPageVersions(db: Database) {
+  const versions = db.selectFrom('page_versions').select(['id', 'page_id', 'page_id as pageId', 'title', 'text']);
+  return inBatches(versions, ['page_id', 'id'], PAGE_BATCH);
 }
 
-/** Each page's earlier versions, the oldest first. */
-export const readPageVersions = (db: Database): AsyncGenerator<PageVersion[]> =>
-  inBatches((last?: PageVersion) =>
-    db
-      .selectFrom('page_versions')
-      .select(['id', 'page_id as pageId', 'title', 'text'])
-      .where((row) => row(row.refTuple('page_id', 'id'), '>', row.tuple(last?.pageId ?? 0, last?.id ?? 0)))
-      .orderBy('page_id')
-      .orderBy('id')
-      .limit(PAGE_BATCH)
-      .execute(),
-  );
-
-export const readRecordChanges = (db: Database) =>
-  inBatches((last?: { harvest_id: number; record_key: number }) =>
-    db
-      .selectFrom('changes')
-      .innerJoin('records', 'records.key', 'changes.record_key')
-      .select(['harvest_id', 'record_key', 'change', 'changes.fields', 'before', 'source_id', 'query'])
-      .where((row) =>
-        row(row.refTuple('harvest_id', 'record_key'), '>', row.tuple(last?.harvest_id ?? 0, last?.record_key ?? 0)),
-      )
-      .orderBy('harvest_id')
-      .orderBy('record_key')
-      .limit(BATCH)
-      .execute(),
-  );
+export function readRecordChanges(db: Database) {
+  const changes = db
+    .selectFrom('changes')
+    .innerJoin('records', 'records.key', 'changes.record_key')
+    .select(['harvest_id', 'record_key', 'change', 'changes.fields', 'before', 'source_id', 'query']);
+  return inBatches(changes, ['harvest_id', 'record_key']);
+}

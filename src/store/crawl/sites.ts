@@ -2,22 +2,18 @@ import type { Lesson } from '../../frontier/lessons.js';
 import { TIERS } from '../../frontier/states.js';
 import { PASS_TOPICS } from '../../frontier/traps.js';
 import { siteOf } from '../../page/canonical.js';
-import { chunks } from '../batches.js';
+import { inChunks, upsert } from '../batches.js';
 import type { Database } from '../store.js';
+import { livePages } from './pages.js';
 
 export async function crawlSites(db: Database): Promise<{ site: string; finished: boolean }[]> {
   const rows = await db.selectFrom('crawl_sites').selectAll().orderBy('site').execute();
   return rows.map(({ site, finished_at }) => ({ site, finished: finished_at !== null }));
 }
 
-export async function saveStarts(tx: Database, urls: readonly string[]): Promise<void> {
-  for (const some of chunks(urls)) {
-    await tx
-      .insertInto('crawl_starts')
-      .values(some.map((url) => ({ url })))
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-  }
+export function saveStarts(tx: Database, urls: readonly string[]): Promise<void> {
+  const rows = urls.map((url) => ({ url }));
+  return upsert(tx, 'crawl_starts', rows, { key: ['url'] });
 }
 
 /** What users gave to `crawl` and `harvest`, without the forms that a crawl met by itself. */
@@ -29,18 +25,13 @@ export async function namedAddresses(db: Database): Promise<string[]> {
 }
 
 /** Notes that the crawl of a site is under way. */
-export async function openSite(tx: Database, site: string): Promise<void> {
-  await tx
-    .insertInto('crawl_sites')
-    .values({ site })
-    .onConflict((conflict) => conflict.column('site').doUpdateSet({ finished_at: null }))
-    .execute();
-}
+export const openSite = (tx: Database, site: string): Promise<void> =>
+  upsert(tx, 'crawl_sites', [{ site, finished_at: null }], { key: ['site'], replaced: ['finished_at'] });
 
 /** Begins another pass over a site. Its pages wait for a visit, and its other addresses for a link. */
 export async function restartSite(tx: Database, site: string): Promise<void> {
   const urls = tx.updateTable('urls').where('site', '=', site);
-  const kept = tx.selectFrom('pages').select('id').where('site', '=', site).where('removed_at', 'is', null);
+  const kept = livePages(tx).select('id').where('site', '=', site);
   await urls
     .set({ state: 'dormant', note: null, gists: null })
     .where((row) => row.or([row('reason', 'is', null), row('reason', '!=', 'unsafe')]))
@@ -84,31 +75,18 @@ export async function sitesWithWork(
 
 /** The sites to which these start URLs were found to redirect. */
 export async function redirectedSites(db: Database, keys: readonly string[]): Promise<string[]> {
-  const sites: string[] = [];
-  for (const some of chunks(keys)) {
-    const rows = await db
-      .selectFrom('urls as start')
-      .innerJoin('urls as target', 'target.id', 'start.same_as')
-      .select('target.site')
-      .where('start.key', 'in', some)
-      .where('target.depth', '=', 0)
-      .execute();
-    sites.push(...rows.map(({ site }) => site));
-  }
-  return sites;
+  const targets = db
+    .selectFrom('urls as start')
+    .innerJoin('urls as target', 'target.id', 'start.same_as')
+    .select('target.site')
+    .where('target.depth', '=', 0);
+  return (await inChunks(keys, (some) => targets.where('start.key', 'in', some).execute())).map(({ site }) => site);
 }
 
 export const readLessons = (db: Database, site: string): Promise<Lesson[]> =>
   db.selectFrom('crawl_lessons').select(['topic', 'subject', 'value']).where('site', '=', site).execute();
 
-export async function saveLessons(tx: Database, site: string, lessons: readonly Lesson[]): Promise<void> {
-  for (const some of chunks(lessons)) {
-    await tx
-      .insertInto('crawl_lessons')
-      .values(some.map((lesson) => ({ site, ...lesson })))
-      .onConflict((conflict) =>
-        conflict.columns(['site', 'topic', 'subject']).doUpdateSet((row) => ({ value: row.ref('excluded.value') })),
-      )
-      .execute();
-  }
+export function saveLessons(tx: Database, site: string, lessons: readonly Lesson[]): Promise<void> {
+  const rows = lessons.map((lesson) => ({ site, ...lesson }));
+  return upsert(tx, 'crawl_lessons', rows, { key: ['site', 'topic', 'subject'], replaced: ['value'] });
 }

@@ -1,8 +1,9 @@
 import { type Insertable, type Selectable, sql, type Updateable } from 'kysely';
 import { OUT_OF_BOUNDS, TIERS, type UrlReason, type UrlState, type UrlStatus } from '../../frontier/states.js';
-import { BATCH, chunks, inBatches } from '../batches.js';
+import { chunks, inBatches, inChunks } from '../batches.js';
 import { fromJson } from '../json.js';
 import type { Database, Store } from '../store.js';
+import { livePages } from './pages.js';
 import type { CrawlTables } from './tables.js';
 
 type Table = CrawlTables['urls'];
@@ -15,15 +16,15 @@ export type NewUrl = Omit<UrlRow, 'id'> & Pick<Insertable<Table>, 'parent_id'>;
 export type UrlChange = Updateable<Table>;
 
 const LISTED = sql.raw(COLUMNS.join());
+const urlRows = (db: Database) => db.selectFrom('urls').select(COLUMNS);
+const numbersIn = (json?: string | null): number[] => fromJson(json ?? '[]');
 
 export const urlById = async (db: Database, id: number): Promise<UrlRow | undefined> =>
   (await sql<UrlRow>`select ${LISTED} from urls where id = ${id}`.execute(db)).rows[0];
 
 /** The page of the same site on which an address was first found. */
 export const parentOf = (db: Database, { id, site }: UrlRow): Promise<UrlRow | undefined> =>
-  db
-    .selectFrom('urls')
-    .select(COLUMNS)
+  urlRows(db)
     .where('id', '=', db.selectFrom('urls').select('parent_id').where('id', '=', id))
     .where('site', '=', site)
     .executeTakeFirst();
@@ -39,12 +40,8 @@ export async function urlsByKey(db: Database, keys: readonly string[]): Promise<
 
 /** Ids rise in the order given. */
 export async function insertUrls(tx: Database, urls: readonly NewUrl[]): Promise<UrlRow[]> {
-  const ids = new Map<string, number>();
-  for (const some of chunks(urls)) {
-    for (const { key, id } of await tx.insertInto('urls').values(some).returning(['key', 'id']).execute()) {
-      ids.set(key, id);
-    }
-  }
+  const added = await inChunks(urls, (some) => tx.insertInto('urls').values(some).returning(['key', 'id']).execute());
+  const ids = new Map(added.map(({ key, id }) => [key, id]));
   return urls.map(({ parent_id, ...url }) => ({ ...url, id: ids.get(url.key) ?? 0 }));
 }
 
@@ -55,11 +52,7 @@ export async function updateUrls(tx: Database, ids: readonly number[], change: U
 /** The addresses that a fetched page links to. */
 export async function urlsLinkedFrom(db: Database, id: number): Promise<UrlRow[]> {
   const row = await db.selectFrom('urls').select('links').where('id', '=', id).executeTakeFirst();
-  const linked: UrlRow[] = [];
-  for (const some of chunks(fromJson<number[]>(row?.links ?? '[]'))) {
-    linked.push(...(await db.selectFrom('urls').select(COLUMNS).where('id', 'in', some).execute()));
-  }
-  return linked;
+  return inChunks(numbersIn(row?.links), (some) => urlRows(db).where('id', 'in', some).execute());
 }
 
 /** Workers that share a store write to each other's sites. Taking the locks in one order rules out a deadlock. */
@@ -84,8 +77,8 @@ export interface UrlFilter {
   readonly hasQuery?: boolean;
 }
 
-function batchOf(db: Database, { site, states, reasons, hasQuery }: UrlFilter, after = 0) {
-  let query = db.selectFrom('urls').where('id', '>', after).orderBy('id').limit(BATCH);
+function matching(db: Database, { site, states, reasons, hasQuery }: UrlFilter) {
+  let query = db.selectFrom('urls');
   if (site !== undefined) query = query.where('site', '=', site);
   if (states) query = query.where('state', 'in', states);
   if (reasons) query = query.where('reason', 'in', reasons);
@@ -93,13 +86,11 @@ function batchOf(db: Database, { site, states, reasons, hasQuery }: UrlFilter, a
 }
 
 export const readUrls = (db: Database, filter: UrlFilter): AsyncGenerator<UrlRow[]> =>
-  inBatches((last?: UrlRow) => batchOf(db, filter, last?.id).select(COLUMNS).execute());
+  inBatches(matching(db, filter).select(COLUMNS), ['id']);
 
 /** Only what the queue needs, since there may be millions. */
 export const readNodes = (db: Database, filter: UrlFilter) =>
-  inBatches<Pick<UrlRow, 'id' | 'url' | 'depth' | 'state'>>((last) =>
-    batchOf(db, filter, last?.id).select(['id', 'url', 'depth', 'state']).execute(),
-  );
+  inBatches(matching(db, filter).select(['id', 'url', 'depth', 'state']), ['id']);
 
 export const QUEUED: UrlFilter = { states: TIERS };
 /** Left alone for a reason that may not hold in another run. */
@@ -116,18 +107,14 @@ export interface Visited {
   readonly gists: readonly number[];
 }
 
-export const readVisited = (db: Database, filter: UrlFilter = {}): AsyncGenerator<Visited[]> =>
-  inBatches(async (last?: Visited) => {
-    const rows = await batchOf(db, filter, last?.id)
-      .select(['id', 'site', 'parent_id as parentId', 'same_as as sameAs', 'reason', 'links', 'gists'])
-      .where((row) => row.or([row('links', 'is not', null), row('same_as', 'is not', null)]))
-      .execute();
-    return rows.map(({ links, gists, ...row }) => ({
-      ...row,
-      links: fromJson<number[]>(links ?? '[]'),
-      gists: fromJson<number[]>(gists ?? '[]'),
-    }));
-  });
+export async function* readVisited(db: Database, filter: UrlFilter = {}): AsyncGenerator<Visited[]> {
+  const visited = matching(db, filter)
+    .select(['id', 'site', 'parent_id as parentId', 'same_as as sameAs', 'reason', 'links', 'gists'])
+    .where((row) => row.or([row('links', 'is not', null), row('same_as', 'is not', null)]));
+  for await (const rows of inBatches(visited, ['id'])) {
+    yield rows.map((row) => ({ ...row, links: numbersIn(row.links), gists: numbersIn(row.gists) }));
+  }
+}
 
 /** Pages that gave way to a canonical address which holds no page, or to an original that has since been removed. */
 export async function orphans(db: Database, site?: string): Promise<UrlRow[]> {
@@ -144,20 +131,17 @@ export async function orphans(db: Database, site?: string): Promise<UrlRow[]> {
 
 /** The first address of a site that gave a page. */
 export const firstKeptUrl = (db: Database, site: string): Promise<UrlRow | undefined> =>
-  batchOf(db, { site })
-    .select(COLUMNS)
-    .where('id', 'in', db.selectFrom('pages').select('id').where('site', '=', site).where('removed_at', 'is', null))
+  urlRows(db)
+    .where('site', '=', site)
+    .where('id', 'in', livePages(db).select('id').where('site', '=', site))
+    .orderBy('id')
     .limit(1)
     .executeTakeFirst();
 
 /** What became of an address, or of the one that it redirects to. */
 export async function fateOf(db: Database, id: number): Promise<UrlStatus & { url: string; note: string | null }> {
-  const at = (some: number) =>
-    db
-      .selectFrom('urls')
-      .select(['url', 'state', 'reason', 'note', 'same_as'])
-      .where('id', '=', some)
-      .executeTakeFirstOrThrow();
+  const fates = db.selectFrom('urls').select(['url', 'state', 'reason', 'note', 'same_as']);
+  const at = (some: number) => fates.where('id', '=', some).executeTakeFirstOrThrow();
   const row = await at(id);
   return row.reason === 'redirect' && row.same_as !== null ? at(row.same_as) : row;
 }

@@ -1,7 +1,7 @@
 import { type Selectable, sql } from 'kysely';
 import type { Stopped } from '../../errors.js';
-import { chunks } from '../batches.js';
-import type { Database } from '../store.js';
+import { chunks, upsert } from '../batches.js';
+import { type Database, selectValue } from '../store.js';
 import type { FleetTables } from './tables.js';
 
 export type OrderRow = Selectable<FleetTables['orders']>;
@@ -42,11 +42,8 @@ export async function addOrder(
     .onConflict((conflict) => conflict.column('key').doUpdateSet({ key: order.key }))
     .returning('id')
     .executeTakeFirstOrThrow();
-  for (const some of chunks([...urlsBySite])) {
-    const rows = some.map(([site, urls]) => ({ ...waitingShare(id, site), urls: JSON.stringify(urls) }));
-    const insert = tx.insertInto('shares').values(rows);
-    await insert.onConflict((conflict) => conflict.doNothing()).execute();
-  }
+  const shares = [...urlsBySite].map(([site, urls]) => ({ ...waitingShare(id, site), urls: JSON.stringify(urls) }));
+  await upsert(tx, 'shares', shares, { key: ['order_id', 'site'] });
   await closeIfDone(tx, id);
   return id;
 }
@@ -100,7 +97,4 @@ export const nextShare = (db: Database, site: string): Promise<ShareRow | undefi
   db.selectFrom('shares').selectAll().where('site', '=', site).where(IS_OPEN).orderBy('order_id').executeTakeFirst();
 
 /** The PostgreSQL schema that holds the store. */
-export async function schemaOf(db: Database): Promise<string> {
-  const { name } = await db.selectNoFrom(sql<string>`current_schema()`.as('name')).executeTakeFirstOrThrow();
-  return name;
-}
+export const schemaOf = (db: Database): Promise<string> => selectValue(db, sql<string>`current_schema()`);

@@ -1,6 +1,7 @@
-import { type SqlBool, sql } from 'kysely';
+import { sql } from 'kysely';
 import type { Stopped } from '../../errors.js';
-import type { Database } from '../store.js';
+import { upsert } from '../batches.js';
+import { countWhere, type Database } from '../store.js';
 import { CLOSING } from './orders.js';
 
 export const HEARTBEAT_MS = 2000;
@@ -34,11 +35,8 @@ export interface FleetStatus {
   readonly orders: readonly OrderStatus[];
 }
 
-export async function saveHeartbeat(tx: Database, name: string): Promise<void> {
-  const seen = { seen_at: new Date().toISOString() };
-  const insert = tx.insertInto('workers').values({ name, ...seen });
-  await insert.onConflict((conflict) => conflict.column('name').doUpdateSet(seen)).execute();
-}
+export const saveHeartbeat = (tx: Database, name: string): Promise<void> =>
+  upsert(tx, 'workers', [{ name, seen_at: new Date().toISOString() }], { key: ['name'], replaced: ['seen_at'] });
 
 const silentSince = (): string => new Date(Date.now() - SILENT_MS).toISOString();
 
@@ -67,23 +65,19 @@ export async function orderStatus(db: Database, id: number): Promise<OrderStatus
     .select(['id', 'command', 'queued_at as queuedAt', 'finished_at as finishedAt', 'stopped'])
     .where('id', '=', id)
     .executeTakeFirstOrThrow();
-  const shares = db.selectFrom('shares').where('shares.order_id', '=', id).where('shares.site', '!=', CLOSING);
-  const count = (condition: string) => sql<number>`count(*) filter (where ${sql.raw<SqlBool>(condition)})`;
+  const shares = db.selectFrom('shares').where('shares.order_id', '=', id);
   const { requests, ...sites } = await shares
+    .where('shares.site', '!=', CLOSING)
     .leftJoin('turns', (join) => join.onRef('turns.site', '=', 'shares.site').on('turns.order_id', '=', id))
     .select([
-      count("state <> 'done' and token is null").as('waiting'),
-      count("state <> 'done' and token is not null").as('running'),
-      count("state = 'done' and error is null").as('done'),
-      count("state = 'done' and error is not null").as('failed'),
+      countWhere(sql`state <> 'done' and token is null`).as('waiting'),
+      countWhere(sql`state <> 'done' and token is not null`).as('running'),
+      countWhere(sql`state = 'done' and error is null`).as('done'),
+      countWhere(sql`state = 'done' and error is not null`).as('failed'),
       sql<number>`coalesce(sum(shares.requests + coalesce(turns.requests, 0)), 0)`.as('requests'),
     ])
     .executeTakeFirstOrThrow();
-  const failed = db
-    .selectFrom('shares')
-    .select(['site', 'error'])
-    .where('order_id', '=', id)
-    .where('error', 'is not', null);
+  const failed = shares.select(['site', 'error']).where('error', 'is not', null);
   const errors = await failed.$narrowType<{ error: string }>().orderBy('site').limit(LISTED).execute();
   return { ...order, sites, requests, errors };
 }

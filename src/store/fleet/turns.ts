@@ -1,5 +1,5 @@
 import { sql, type Updateable } from 'kysely';
-import type { Database } from '../store.js';
+import { type Database, selectValue } from '../store.js';
 import { closeIfDone, IS_OPEN, lockOrder, nextShare, type ShareRow } from './orders.js';
 import type { FleetTables } from './tables.js';
 
@@ -59,20 +59,16 @@ export async function startTurn(
 
 /** What is left of an order's `limit`, after what its turns have spent and what those under way may spend. */
 export async function unspent(db: Database, orderId: number, what: keyof Usage, limit: number): Promise<number> {
-  const { rows } = await sql<{ taken: number }>`select
+  const taken = sql<number>`
     (select coalesce(sum(${sql.ref(what)}), 0) from shares where order_id = ${orderId}) +
-    (select coalesce(sum(${sql.ref(`max_${what}`)}), 0) from turns where order_id = ${orderId}) as taken`.execute(db);
-  return Math.max(0, limit - (rows[0]?.taken ?? 0));
+    (select coalesce(sum(${sql.ref(`max_${what}`)}), 0) from turns where order_id = ${orderId})`;
+  return Math.max(0, limit - (await selectValue(db, taken)));
 }
 
 /** Sets aside, for a turn that is starting, an even part of what is left of its order's `limit`. */
 export async function allot(tx: Database, share: ShareRow, what: keyof Usage, limit: number): Promise<number> {
-  const { waiting } = await tx
-    .selectFrom('shares')
-    .select((row) => row.fn.countAll<number>().as('waiting'))
-    .where('order_id', '=', share.order_id)
-    .where('state', '=', 'waiting')
-    .executeTakeFirstOrThrow();
+  const count = sql<number>`(select count(*) from shares where order_id = ${share.order_id} and state = 'waiting')`;
+  const waiting = await selectValue(tx, count);
   const part = Math.ceil((await unspent(tx, share.order_id, what, limit)) / (waiting + 1));
   await tx.updateTable('turns').set(`max_${what}`, part).where('site', '=', share.site).execute();
   return part;
