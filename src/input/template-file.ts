@@ -1,14 +1,12 @@
-import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { type Adapter, Low } from 'lowdb';
 import { z } from 'zod';
 import { knowledgeSchema } from '../discovery/knowledge.js';
 import { UsageError } from '../errors.js';
-import { replaceFile } from '../output/files.js';
 import { type Column, columnsSchema } from '../recipe/columns.js';
 import { checksumOf, partsOf } from '../recipe/parts.js';
 import { partialRecipeSchema } from '../recipe/recipe.js';
-import { parseJsonFile, readUserFile } from './files.js';
+import { parseJsonFile } from './files.js';
+import { checkFormatVersion, openJsonFile } from './json-file.js';
 
 export const TEMPLATE_FILE = 'template.json';
 const FORMAT_VERSION = 2;
@@ -92,60 +90,44 @@ export class TemplateFile {
   }
 
   /** Replaces these sources' entries, but not one that a person has edited since the file was read. */
-  async save(templates: readonly Authored[]): Promise<void> {
-    const file = await load(this.path);
-    const [asRead, entries] = [bySource(this.entries), bySource(file.data.templates)];
-    for (const template of templates) {
-      const entry = entries.get(template.source);
-      const isUntouched =
-        !entry ||
-        isDeepStrictEqual(
-          withColumns(entry, undefined),
-          withColumns(asRead.get(template.source) ?? { source: template.source }, undefined),
-        );
-      if (isUntouched) entries.set(template.source, withColumns(entryFor(template), entry?.columns));
-    }
-    file.data = { version: FORMAT_VERSION, templates: [...entries.values()] };
-    await file.write();
+  save(templates: readonly Authored[]): Promise<void> {
+    return this.#update((entries, asRead) => {
+      for (const template of templates) {
+        const { source } = template;
+        const [entry, before = { source }] = [entries.get(source), asRead.get(source)];
+        const isUntouched = !entry || isDeepStrictEqual(withColumns(entry, undefined), withColumns(before, undefined));
+        if (isUntouched) entries.set(source, withColumns(entryFor(template), entry?.columns));
+      }
+    });
   }
 
   /** Replaces these sources' columns, but not those that a person has edited since the file was read. */
-  async saveColumns(changed: ReadonlyMap<string, readonly Column[]>): Promise<void> {
+  saveColumns(changed: ReadonlyMap<string, readonly Column[]>): Promise<void> {
+    return this.#update((entries, asRead) => {
+      for (const [source, columns] of changed) {
+        const entry = entries.get(source) ?? { source };
+        const isUntouched = isDeepStrictEqual(entry.columns, asRead.get(source)?.columns);
+        if (isUntouched) entries.set(source, withColumns(entry, columns));
+      }
+    });
+  }
+
+  /** `change` edits the entries that the file has now, by source. */
+  async #update(change: (entries: Map<string, Entry>, asRead: ReadonlyMap<string, Entry>) => void): Promise<void> {
     const file = await load(this.path);
-    const [asRead, entries] = [bySource(this.entries), bySource(file.data.templates)];
-    for (const [source, columns] of changed) {
-      const entry = entries.get(source) ?? { source };
-      if (isDeepStrictEqual(entry.columns, asRead.get(source)?.columns))
-        entries.set(source, withColumns(entry, columns));
-    }
+    const entries = bySource(file.data.templates);
+    change(entries, bySource(this.entries));
     file.data = { version: FORMAT_VERSION, templates: [...entries.values()] };
     await file.write();
   }
 }
 
-interface Content {
-  readonly version: number;
-  templates: Entry[];
-}
+const load = (path: string) => openJsonFile(path, { version: FORMAT_VERSION, templates: [] }, parse);
 
-async function load(path: string): Promise<Low<Content>> {
-  // lowdb's own file adapter reads only UTF-8, and does not wait for the disk.
-  const adapter: Adapter<Content> = {
-    read: async () => (existsSync(path) ? parse((await readUserFile(path)).text, path) : null),
-    write: (content) => replaceFile(path, `${JSON.stringify(content, null, 2)}\n`),
-  };
-  const file = new Low(adapter, { version: FORMAT_VERSION, templates: [] });
-  await file.read();
-  return file;
-}
-
-function parse(text: string, path: string): Content {
+function parse(text: string, path: string): z.infer<typeof fileSchema> {
   const json = parseJsonFile(text, path);
-  const { version } = check(z.looseObject({ version: z.int().positive() }), json, path);
-  if (version <= FORMAT_VERSION) return check(fileSchema, json, path);
-  throw new UsageError(
-    `${path} has format version ${version}, and this deeptrawl reads up to ${FORMAT_VERSION}. Upgrade deeptrawl.`,
-  );
+  checkFormatVersion(path, check(z.looseObject({ version: z.int().positive() }), json, path).version, FORMAT_VERSION);
+  return check(fileSchema, json, path);
 }
 
 function check<Schema extends z.ZodType>(schema: Schema, value: unknown, path: string, ...within: PropertyKey[]) {

@@ -1,12 +1,10 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { type Adapter, Low } from 'lowdb';
 import { z } from 'zod';
 import { UsageError } from '../errors.js';
-import { readUserFile } from '../input/files.js';
+import { checkFormatVersion, openJsonFile } from '../input/json-file.js';
 import { checkOptions, OptionError, wholeNumber } from '../input/options.js';
-import { replaceFile } from '../output/files.js';
 import { isWebhookUrl } from '../output/webhook.js';
 import { explainWriteError } from '../store/errors.js';
 import { isLocked, tryLock } from '../store/sqlite.js';
@@ -44,11 +42,6 @@ export interface Schedule extends Definition {
   readonly calendar: Calendar;
 }
 
-export interface Schedules {
-  readonly valid: readonly Schedule[];
-  readonly broken: readonly { readonly name: string; readonly problem: string }[];
-}
-
 /** Throws an `OptionError` that names the wrong field. */
 export function checkDefinition(entry: unknown): Schedule {
   const definition = checkOptions(definitionSchema, entry);
@@ -67,9 +60,9 @@ export class ScheduleFile {
     return existsSync(this.path);
   }
 
-  async read(): Promise<Schedules> {
+  async read() {
     const valid: Schedule[] = [];
-    const broken: Schedules['broken'][number][] = [];
+    const broken: { name: string; problem: string }[] = [];
     for (const entry of (await this.#load()).data.schedules) {
       try {
         if (valid.some(({ name }) => name === entry.name)) throw new OptionError('name', 'is used twice.');
@@ -126,16 +119,9 @@ export class ScheduleFile {
     return tryLock(join(locks, name));
   }
 
-  /** Commands and webhooks may hold secrets, and lowdb's own file adapter leaves a file readable by all. */
-  async #load(): Promise<Low<Content>> {
-    const { path } = this;
-    const adapter: Adapter<Content> = {
-      read: async () => (this.exists ? parse((await readUserFile(path)).text, path) : null),
-      write: (content) => replaceFile(path, `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600, unlocked: true }),
-    };
-    const file = new Low(adapter, { version: FORMAT_VERSION, schedules: [] });
-    await file.read();
-    return file;
+  #load() {
+    // Commands and webhooks may hold secrets, so only its owner can read the file.
+    return openJsonFile(this.path, { version: FORMAT_VERSION, schedules: [] }, parse, { mode: 0o600, unlocked: true });
   }
 }
 
@@ -147,12 +133,7 @@ function parse(json: string, path: string): Content {
     // The parser's message quotes the file.
     throw new UsageError(`${path} is not valid JSON. Correct it.`);
   }
-  const version = fileSchema.pick({ version: true }).safeParse(value).data?.version ?? 0;
-  if (version > FORMAT_VERSION) {
-    throw new UsageError(
-      `${path} has format version ${version}, and this deeptrawl reads up to ${FORMAT_VERSION}. Upgrade deeptrawl.`,
-    );
-  }
+  checkFormatVersion(path, fileSchema.pick({ version: true }).safeParse(value).data?.version ?? 0, FORMAT_VERSION);
   const content = fileSchema.safeParse(value).data;
   if (!content) throw new UsageError(`${path} must hold a "version" and a list of "schedules", each with a "name".`);
   return content;
