@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { RunStopped, UsageError } from '../errors.js';
 import { orderRows } from '../output/fleet-summary.js';
 import { counted, type Row, table } from '../output/terminal.js';
+import type { QueuedOrder } from '../schedule/queue/fleet.js';
 import type { Order } from '../schedule/queue/order.js';
 import { exitCodeOf } from './exit.js';
 import { watched } from './watch.js';
@@ -23,18 +24,17 @@ export function isQueued({ queue = false, wait }: QueueFlags): boolean {
 }
 
 export async function runQueued(order: Order, { wait, quiet }: QueueFlags): Promise<void> {
-  const { submitOrder } = await import('../schedule/queue/submit.js');
-  const { id, sites } = await submitOrder(order);
+  const queued = await (await import('../schedule/queue/fleet.js')).placeOrder(order);
+  const { id, sites } = queued;
   const receipt = sites === undefined ? 'The same command is under way' : `Queued ${counted(sites, 'site')}`;
   if (!quiet) console.error(`${receipt} as order ${id}.`);
-  if (wait) return waitFor(id, order, quiet);
+  if (wait) return waitFor(queued, order.options.out, quiet);
   if (!quiet)
     console.error('`deeptrawl worker` does the work, and `deeptrawl status` shows it, with the same --store.');
 }
 
-async function waitFor(id: number, order: Order, quiet?: boolean): Promise<void> {
-  const { collectOrder } = await import('../schedule/queue/collect.js');
-  const collecting = watched(quiet, (controls) => collectOrder(id, order, controls));
+async function waitFor(order: QueuedOrder, out: string, quiet?: boolean): Promise<void> {
+  const collecting = watched(quiet, (controls) => order.wait(controls));
   const { report, status } = await collecting.catch((error: unknown) => {
     if (error instanceof RunStopped) console.error('The workers go on. Run the same command to wait for them again.');
     throw error;
@@ -46,7 +46,7 @@ async function waitFor(id: number, order: Order, quiet?: boolean): Promise<void>
     ...orderRows(status),
     ...(crawl?.failed ?? []).map(({ reason }): Row => ['Failed', reason]),
     ...unmetRows(report),
-    ['Output', `${totals.filter(Boolean).join(' and ')} in ${order.options.out}`],
+    ['Output', `${totals.filter(Boolean).join(' and ')} in ${out}`],
   ];
   const isPartial = status.errors.length > 0 || Boolean(crawl?.failures);
   if (!quiet || isPartial || report.unmet?.length) console.error(table(rows));

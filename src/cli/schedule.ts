@@ -5,7 +5,7 @@ import { resultText } from '../schedule/result.js';
 import type * as Schedules from '../schedule/schedules.js';
 import { EXIT } from './exit.js';
 import { addStoreFlags, callWith, example, number, pairs } from './flags.js';
-import { stderrLog, watched } from './watch.js';
+import { watchedService } from './watch.js';
 
 type Flags = StoreOptions & Partial<Record<'json' | 'once' | 'quiet', boolean>>;
 
@@ -92,10 +92,7 @@ const dueText = (time = '', timeZone?: string): string =>
   Date.parse(time) <= Date.now() ? 'now' : timeText(time, timeZone);
 
 function run({ quiet, ...options }: Flags): Promise<void> {
-  const log = stderrLog(quiet);
-  return watched(true, async ({ signal }) => {
-    const onProgress: Schedules.RunSchedulesOptions['onProgress'] = ({ type, message }) =>
-      log(message, type === 'error' ? type : undefined);
+  return watchedService(quiet, async ({ signal, onProgress }) => {
     const wentWell = await callWith({ ...options, signal, onProgress }, (await library()).runSchedules);
     if (options.once) process.exitCode = signal?.aborted ? EXIT.interrupted : wentWell ? EXIT.done : EXIT.partial;
   });

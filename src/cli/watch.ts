@@ -2,7 +2,7 @@ import type { ProgressEvent, RunControls } from '../engine/events.js';
 import { RunStopped } from '../errors.js';
 import type { TaskControls, TaskEvent } from '../output/task.js';
 import { counted, figure, printable } from '../output/terminal.js';
-import type { Log } from '../schedule/log.js';
+import type { ServiceControls } from '../schedule/log.js';
 import { EXIT } from './exit.js';
 
 const REDRAW_MS = { live: 100, plain: 5000 };
@@ -40,13 +40,18 @@ export function watchedTask<T>(verb: string, work: (controls: TaskControls) => P
   return watched(true, ({ signal }) => work({ signal, onProgress }));
 }
 
-/** Timed lines on stderr, for the commands that run for days. */
-export const stderrLog =
-  (quiet?: boolean): Log =>
-  (message, level) => {
+/** The same for the commands that run for days, which print timed lines. */
+export function watchedService<T>(
+  quiet: boolean | undefined,
+  work: (controls: ServiceControls) => Promise<T>,
+): Promise<T> {
+  const onProgress: ServiceControls['onProgress'] = ({ type, message }) => {
     const time = new Date().toISOString().replace(/\.\d+/, '');
-    if (level || !quiet) console.error(`${time} ${level ? 'error: ' : ''}${printable(message)}`);
+    if (type === 'error') console.error(`${time} error: ${printable(message)}`);
+    else if (!quiet) console.error(`${time} ${printable(message)}`);
   };
+  return watched(true, ({ signal }) => work({ signal, onProgress }));
+}
 
 /** Redraws in place on a terminal. Elsewhere it prints a plain line now and then. */
 async function openDisplay(): Promise<{ show: (event: ProgressEvent) => void; close: () => void }> {

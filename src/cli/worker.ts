@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { duration, example, number, optionsFrom } from './flags.js';
-import { stderrLog, watched } from './watch.js';
+import { watchedService } from './watch.js';
 
 export function workerCommand(program: Command): void {
   program
@@ -16,16 +16,10 @@ export function workerCommand(program: Command): void {
     .addHelpText('after', example('deeptrawl worker --store postgres://deeptrawl@db.example/trawl --sites 8'))
     .action(async (flags: { quiet?: boolean }) => {
       const { workerOptions } = await import('../input/worker-options.js');
-      const settings = await optionsFrom(workerOptions, flags);
-      if (settings.cancel) {
-        const { cancelOrder } = await import('../schedule/queue/submit.js');
-        await cancelOrder(settings.store, settings.cancel);
-        console.error(`Cancelled order ${settings.cancel}.`);
-        return;
-      }
-      await watched(true, async ({ signal }) => {
-        const { runWorker } = await import('../schedule/queue/worker.js');
-        await runWorker(settings, { signal, log: stderrLog(flags.quiet) });
-      });
+      const { cancel, ...settings } = await optionsFrom(workerOptions, flags);
+      const { cancelOrder, runWorker } = await import('../schedule/queue/fleet.js');
+      if (!cancel) return watchedService(flags.quiet, (controls) => runWorker({ ...settings, ...controls }));
+      await cancelOrder({ store: settings.store, id: cancel });
+      console.error(`Cancelled order ${cancel}.`);
     });
 }

@@ -1,15 +1,21 @@
-/** Where a long-running process says what it does. A message may hold text from a site, and never a secret. */
-export type Log = (message: string, level?: 'error') => void;
+/** What a caller gives a process that runs for days: a runner of schedules, or a worker. */
+export interface ServiceControls {
+  readonly signal?: AbortSignal;
+  /** A message may hold text from a site, and never a secret. */
+  readonly onProgress?: (event: { readonly type: 'notice' | 'error'; readonly message: string }) => void;
+}
+
+export type Log = (message: string, type?: 'notice' | 'error') => void;
 
 const REPEAT_AFTER_MS = 60_000;
 
-/** A database that is down fails every poll in the same way. */
-export function withoutRepeats(log: Log): Log {
+/** Leaves out errors that repeat, since a database that is down fails every poll in the same way. */
+export function logTo(onProgress: ServiceControls['onProgress']): Log {
   const loggedAt = new Map<string, number>();
-  return (message, level) => {
+  return (message, type = 'notice') => {
     for (const [earlier, at] of loggedAt) if (Date.now() - at > REPEAT_AFTER_MS) loggedAt.delete(earlier);
     if (loggedAt.has(message)) return;
-    if (level === 'error') loggedAt.set(message, Date.now());
-    log(message, level);
+    if (type === 'error') loggedAt.set(message, Date.now());
+    onProgress?.({ type, message });
   };
 }

@@ -13,6 +13,7 @@ import { pageChangesBySite } from '../store/schedules.js';
 import type { Database } from '../store/store.js';
 import { type Job, orderOf, runCommandNamed } from './command.js';
 import type { JobRequest } from './job.js';
+import { placeOrder } from './queue/fleet.js';
 import type { Order } from './queue/order.js';
 import { type JobResult, NO_CHANGES } from './result.js';
 
@@ -50,9 +51,7 @@ export async function perform({ job, since }: JobRequest, controls: RunControls)
 
 /** If an interrupted runner left the order under way, it is joined and not queued again. */
 async function runQueued(order: Order, controls: RunControls): Promise<{ report: AnyReport; errors: string[] }> {
-  const { submitOrder } = await import('./queue/submit.js');
-  const { collectOrder } = await import('./queue/collect.js');
-  const { report, status } = await collectOrder((await submitOrder(order)).id, order, controls);
+  const { report, status } = await (await placeOrder(order)).wait(controls);
   const cancelled = status.stopped === 'interrupted' ? [`Order ${status.id} was cancelled.`] : [];
   return { report, errors: [...cancelled, ...status.errors.map(({ error }) => error)] };
 }

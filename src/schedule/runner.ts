@@ -11,7 +11,7 @@ import { sendAlerts } from './alerts.js';
 import { alternated, type Job, jobOf, withEnvHeaders } from './command.js';
 import type { Schedule, ScheduleFile } from './definitions.js';
 import { forkJob } from './job.js';
-import { type Log, withoutRepeats } from './log.js';
+import type { Log } from './log.js';
 import { type JobResult, failure, hasFailed, isNews, type RunResult, resultText } from './result.js';
 
 const TICK_MS = 500;
@@ -38,7 +38,6 @@ type Perform = (since: string, isFull: boolean) => Promise<JobResult | undefined
 /** Runs a folder's schedules. Any number of runners may serve one folder. */
 export class Runner {
   hadErrors = false;
-  readonly #log: Log;
   #schedules: readonly Schedule[] = [];
   /** Those of the file that have been reported. */
   #problems: readonly string[] = [];
@@ -47,9 +46,7 @@ export class Runner {
   /** For each running job, its folder and its sites. */
   readonly #running = new Set<ReadonlySet<string>>();
 
-  constructor(private readonly settings: RunnerSettings) {
-    this.#log = withoutRepeats(settings.log);
-  }
+  constructor(private readonly settings: RunnerSettings) {}
 
   /** Until the signal aborts. */
   async run(): Promise<void> {
@@ -170,6 +167,6 @@ export class Runner {
 
   #logError(message: string): void {
     this.hadErrors = true;
-    this.#log(message, 'error');
+    this.settings.log(message, 'error');
   }
 }

@@ -6,6 +6,7 @@ import { openStore } from '../store/open.js';
 import { type History, historyOf, type ScheduleRun } from '../store/schedules.js';
 import { type Job, jobOf } from './command.js';
 import { checkDefinition, type Definition, type Schedule, ScheduleFile } from './definitions.js';
+import { logTo, type ServiceControls } from './log.js';
 import type { RunResult } from './result.js';
 import { dueAt, Runner } from './runner.js';
 
@@ -25,11 +26,9 @@ export interface ScheduleStatus extends Pick<Schedule, 'name' | 'cron' | 'timezo
   readonly problem?: string;
 }
 
-export interface RunSchedulesOptions extends StoreOptions {
+export interface RunSchedulesOptions extends StoreOptions, ServiceControls {
   /** Run what is due now, and end. Otherwise it runs until `signal` aborts. */
   readonly once?: boolean;
-  readonly signal?: AbortSignal;
-  readonly onProgress?: (event: { readonly type: 'notice' | 'error'; readonly message: string }) => void;
 }
 
 /** Checks a schedule and its command, and saves it. */
@@ -80,7 +79,7 @@ export async function runSchedules({ once, signal, onProgress, ...given }: RunSc
     throw new UsageError(`There are no schedules in ${file.path}. Add one, or give the --out that it was given.`);
   }
   const names = (await file.read()).valid.map(({ name }) => name);
-  const log = (message: string, level?: 'error'): void => onProgress?.({ type: level ?? 'notice', message });
+  const log = logTo(onProgress);
   const store = await openStore(home, { create: true });
   if (!once) log(`Running the schedules in ${file.path}: ${names.join(', ') || 'none so far'}`);
   const runner = new Runner({ home, file, store, log, signal });

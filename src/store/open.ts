@@ -40,13 +40,9 @@ export async function openStore(location: StoreLocation, { create = false } = {}
   }
 }
 
-/** Opens a store for the length of `work`. */
-export async function withStore<T>(
-  location: StoreLocation,
-  work: (store: Store) => Promise<T>,
-  { create = false } = {},
-): Promise<T> {
-  const store = await openStore(location, { create });
+/** Opens an existing store for the length of `work`. */
+export async function withStore<T>(location: StoreLocation, work: (store: Store) => Promise<T>): Promise<T> {
+  const store = await openStore(location);
   try {
     return await work(store);
   } finally {

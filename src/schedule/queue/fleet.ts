@@ -7,14 +7,13 @@ import { checkOptions, type HarvestOptions, harvestOptions, OptionError } from '
 import { workerOptions } from '../../input/worker-options.js';
 import type { Report } from '../../output/report.js';
 import type { OrderStatus } from '../../store/fleet/status.js';
-import type { RunSchedulesOptions } from '../schedules.js';
+import type { ServiceControls } from '../log.js';
 import type { Order } from './order.js';
 
 export type OrderOptions =
   ({ readonly command: 'harvest' } & HarvestOptions) | ({ readonly command: 'crawl' } & CrawlOptions);
 
-export type WorkerOptions = Omit<z.input<typeof workerOptions>, 'cancel'> &
-  Pick<RunSchedulesOptions, 'signal' | 'onProgress'>;
+export type WorkerOptions = Omit<z.input<typeof workerOptions>, 'cancel'> & ServiceControls;
 
 export interface QueuedOrder {
   readonly id: number;
@@ -31,7 +30,11 @@ const SCHEMAS = { harvest: harvestOptions, crawl: crawlOptions };
 /** Hands the sites of a harvest or a crawl to the workers of `store`. */
 export async function queueOrder({ command, ...given }: OrderOptions): Promise<QueuedOrder> {
   if (!Object.hasOwn(SCHEMAS, command)) throw new OptionError('command', 'must be harvest or crawl.');
-  const order = { command, options: checkOptions(SCHEMAS[command], given) } as Order;
+  return placeOrder({ command, options: checkOptions(SCHEMAS[command], given) } as Order);
+}
+
+/** The same for options that have been checked. */
+export async function placeOrder(order: Order): Promise<QueuedOrder> {
   const receipt = await (await import('./submit.js')).submitOrder(order);
   return {
     ...receipt,
@@ -48,6 +51,5 @@ export async function cancelOrder({ store, id }: { readonly store: string; reado
 /** Takes sites from the queue until `signal` aborts, or with `once` until none has work left. */
 export async function runWorker({ signal, onProgress, ...given }: WorkerOptions): Promise<void> {
   const settings = checkOptions(workerOptions.omit({ cancel: true }), given);
-  const log = (message: string, level?: 'error'): void => onProgress?.({ type: level ?? 'notice', message });
-  await (await import('./worker.js')).runWorker(settings, { signal, log });
+  await (await import('./worker.js')).runWorker(settings, { signal, onProgress });
 }

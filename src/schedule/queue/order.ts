@@ -1,16 +1,13 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import type { z } from 'zod';
 import { UsageError } from '../../errors.js';
 import type { CrawlSettings } from '../../input/crawl-options.js';
-import type { harvestOptions } from '../../input/options.js';
+import type { HarvestSettings } from '../../input/options.js';
 import { readRecording } from '../../input/recording.js';
 import { loadSeedTable } from '../../input/seeds.js';
 import { TemplateFile } from '../../input/template-file.js';
 import { readStorageState } from '../../web/cookies.js';
-
-export type HarvestSettings = z.output<typeof harvestOptions>;
 
 /** A command that workers can carry out. */
 export type Order =

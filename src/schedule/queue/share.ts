@@ -2,14 +2,14 @@ import { crawlShare } from '../../engine/crawl/session.js';
 import { Forms } from '../../engine/harvest/forms.js';
 import { sourceName } from '../../engine/harvest/source.js';
 import type { Run } from '../../engine/run.js';
-import { formOptionsOf, type FormOptions } from '../../input/options.js';
+import { formOptionsOf, type FormOptions, type HarvestSettings } from '../../input/options.js';
 import { type SourceReport, worstEnding } from '../../output/report.js';
 import type { Stopped } from '../../errors.js';
 import type { ShareRow } from '../../store/fleet/orders.js';
 import { lastHarvest, sourcesAt } from '../../store/harvests.js';
 import { fromJson } from '../../store/json.js';
 import type { Database } from '../../store/store.js';
-import type { HarvestSettings, Order } from './order.js';
+import type { Order } from './order.js';
 
 export interface ShareWork {
   readonly stopped: Stopped;

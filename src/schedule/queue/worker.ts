@@ -6,7 +6,7 @@ import type { WorkerSettings } from '../../input/worker-options.js';
 import { isConnectionLost } from '../../store/errors.js';
 import { forgetWorker, HEARTBEAT_MS, saveHeartbeat } from '../../store/fleet/status.js';
 import { findBrowser } from '../../web/browser/find.js';
-import { type Log, withoutRepeats } from '../log.js';
+import { logTo, type ServiceControls } from '../log.js';
 import { type Lease, LeaseLost } from './lease.js';
 import { SiteQueue } from './site-queue.js';
 import { type Worker, Turn } from './turn.js';
@@ -16,13 +16,13 @@ const REPLENISH_MS = 500;
 const AFTER_FAULT_MS = 2000;
 
 /** Takes sites from the queue until the signal aborts, and then hands back those that it has. */
-export async function runWorker(settings: WorkerSettings, controls: { signal?: AbortSignal; log: Log }): Promise<void> {
+export async function runWorker(settings: WorkerSettings, controls: ServiceControls): Promise<void> {
   // Found out only at its first form, a missing browser would fail one site after another.
   const browser = await findBrowser(settings.browser);
   // Containers may share a host name and a process id.
   const name = `${hostname()}-${process.pid}-${randomBytes(2).toString('hex')}`;
   const { signal = new AbortController().signal } = controls;
-  const log = withoutRepeats(controls.log);
+  const log = logTo(controls.onProgress);
   await SiteQueue.using(settings.store, (queue) =>
     serve({ name, store: queue.store, queue, browser, signal, log }, settings),
   );
