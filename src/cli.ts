@@ -1,12 +1,8 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from 'node:v8';
 import { main } from './cli/program.js';
+import { V8_FLAGS } from './cli/v8-flags.js';
 
-// V8 takes parsed pages for long-lived and lets dead ones pile up in its old space, which doubles a harvest's memory.
-setFlagsFromString('--no-allocation-site-pretenuring');
-// With memory to spare it would also let the heap grow to four times what is in use before it collects.
-setFlagsFromString('--heap-growing-percent=50');
-// A harvest has many warm functions and no hot loop, so compiling long chains of them into one costs more than it wins.
-setFlagsFromString('--max-inlined-bytecode-size-cumulative=300');
+for (const flag of V8_FLAGS) setFlagsFromString(flag);
 
 await main(process.argv);

@@ -1,6 +1,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { V8_FLAGS } from '../cli/v8-flags.js';
 import { PACKAGE_ROOT } from '../version.js';
 import type { Job } from './command.js';
 import { failure, type JobResult } from './result.js';
@@ -26,8 +27,8 @@ export async function forkJob(
   if (!existsSync(cwd)) return failure(`The schedule's directory ${cwd} does not exist.`);
   const child = fork(new URL('dist/schedule/job-process.js', PACKAGE_ROOT), {
     cwd,
-    // The runner's own flags may be those of a program that uses the library. See cli.ts for these.
-    execArgv: ['--no-allocation-site-pretenuring', '--heap-growing-percent=50'],
+    // The runner's own flags may be those of a program that uses the library.
+    execArgv: V8_FLAGS,
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
   });
   let result: JobResult | null | undefined;
@@ -42,11 +43,8 @@ export async function forkJob(
     if (signal?.aborted) interrupt();
     const [code, killedBy] = (await once(child, 'close')) as [number | null, string | null];
     if (result || signal?.aborted) return result ?? undefined;
-    return failure(
-      result === null
-        ? 'It was stopped from outside.'
-        : `Its process ended with ${killedBy ?? `code ${String(code)}`}.`,
-    );
+    if (result === null) return failure('It was stopped from outside.');
+    return failure(`Its process ended with ${killedBy ?? `code ${String(code)}`}.`);
   } finally {
     signal?.removeEventListener('abort', interrupt);
   }
