@@ -1,6 +1,7 @@
 import Table from 'cli-table3';
 import { chunksOf } from '../collections.js';
 import type { Survey, UrlFindings } from '../engine/inspect-url.js';
+import { inputTitle } from '../input/pins.js';
 import type { Decisions } from '../learn/decisions.js';
 import { planRows, ROLES } from '../output/summary.js';
 import { counted, figure, printable, type Row, shortened, table, valueText } from '../output/terminal.js';
@@ -57,7 +58,7 @@ function decisionLines(flag: string, { chosen, candidates }: Decision<string>): 
 
 function surveyRows({ plan, mode, requests }: Survey): Row[] {
   const inputs = plan.inputs.map(({ name, label, role, values, evidence }) => {
-    const title = label && label !== name ? `${label} (${name})` : name;
+    const title = inputTitle({ name, label });
     return `${title}${values ? `, ${counted(values, 'value')}` : ''}: ${ROLES[role]}${evidence && `; ${evidence}`}`;
   });
   const { estimate } = plan.coverage;

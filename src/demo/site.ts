@@ -5,18 +5,11 @@ import { checkPage, clearancePage, finderPage, pageOf, productPage } from './pag
 import { makeStock, type Product } from './stock.js';
 import { serveTrade } from './trade.js';
 
-export interface DemoSite {
-  readonly url: string;
-  /** Everything behind the form. */
-  readonly records: readonly Product[];
-  close(): Promise<void>;
-}
-
 /** A source is known by its address, so a second demo continues the first one's history only on the same port. */
 const USUAL_PORT = 28_417;
 
 /** Serves a small shop's stock finder on loopback. It shows only the first results of any search. */
-export async function startDemoSite(): Promise<DemoSite> {
+export async function startDemoSite() {
   const records = makeStock();
   const server = createServer((request, response) => {
     if (request.url?.startsWith('/trade')) return void serveTrade(request, response, records);
@@ -30,6 +23,7 @@ export async function startDemoSite(): Promise<DemoSite> {
   await listen(USUAL_PORT).catch(() => listen(0));
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    /** Everything behind the form. */
     records,
     async close() {
       server.close().closeAllConnections();

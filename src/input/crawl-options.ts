@@ -1,14 +1,12 @@
 import { z } from 'zod';
 import { ORDER_NAMES } from '../frontier/orders.js';
 import { POLICY_NAMES } from '../refresh/policies.js';
-import { flag, formOptions, runOptions, startUrls, wholeNumber } from './options.js';
+import { flag, formOptions, runOptions, startUrls, text, wholeNumber } from './options.js';
 
 const oneOf = <const Names extends readonly [string, ...string[]]>(names: Names) =>
   z.enum(names, `must be one of ${names.join(', ')}`);
 
-const patterns = z
-  .array(z.string('must be text').min(1, 'must not be empty'), 'must be a list of patterns')
-  .default([]);
+const patterns = z.array(text, 'must be a list of patterns').default([]);
 const amount = z.number('must hold numbers').min(0, 'must not hold negative numbers').optional();
 const { seeds, details, trustLinks, download, coverage, acceptTerms, relearn } = formOptions.shape;
 
@@ -41,7 +39,7 @@ export const crawlOptions = runOptions.extend({
 export const refreshOptions = runOptions.extend({
   policy: oneOf(POLICY_NAMES).default('blend'),
   /** A file of searches, one a line, to judge impact by instead of the logged ones. */
-  queries: z.string('must be text').min(1, 'must not be empty').optional(),
+  queries: text.optional(),
 });
 
 export type CrawlOptions = z.input<typeof crawlOptions>;

@@ -13,18 +13,18 @@ export class OptionError extends UsageError {
 
 export const wholeNumber = (least: number): z.ZodInt =>
   z.int(`must be a whole number, ${least} or more`).min(least, `must be a whole number, ${least} or more`);
-const text = z.string('must be text').min(1, 'must not be empty');
+export const text = z.string('must be text').min(1, 'must not be empty');
 export const flag = z.boolean('must be true or false').default(false);
 
 /** The message leaves the value out, since it may hold a password. */
 const secretUrl = (protocols: RegExp, example: string): z.ZodString =>
-  text.refine((url) => URL.canParse(url) && protocols.test(new URL(url).protocol), `must look like ${example}`);
+  text.refine((url) => protocols.test(URL.parse(url)?.protocol ?? ''), `must look like ${example}`);
 
 /** `env` obeys HTTP_PROXY, HTTPS_PROXY and NO_PROXY. */
 const proxy = z.literal('env').or(secretUrl(/^https?:$/, 'http://host:port, or be env'));
 
-export const webAddress = text.transform((given, context) => {
-  const url = URL.canParse(given) ? new URL(given) : undefined;
+const webAddress = text.transform((given, context) => {
+  const url = URL.parse(given);
   if (url?.username || url?.password) {
     context.addIssue('must not hold a user name or password. Send them in an Authorization header instead');
   } else if (!url || !/^https?:$/.test(url.protocol)) {
@@ -121,7 +121,7 @@ export const formOptions = z.strictObject({
 });
 
 /** Checks on a run's result. Those that fail are listed in its report as `unmet`. */
-export const requirements = z.strictObject({
+const requirements = z.strictObject({
   /** The verdict that each source must have. */
   require: z.literal('complete', 'must be "complete"').optional(),
   /** The fewest records that the sources must show together. */

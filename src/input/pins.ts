@@ -27,7 +27,8 @@ function matching<T extends { readonly label: string }>(items: readonly T[], idO
   return tests.map((test) => items.filter(test)).find((found) => found.length > 0) ?? [];
 }
 
-export const inputTitle = ({ name, label }: Input): string => (label && label !== name ? `${label} (${name})` : name);
+export const inputTitle = ({ name, label }: Pick<Input, 'name' | 'label'>): string =>
+  label && label !== name ? `${label} (${name})` : name;
 
 export function findInput(form: SearchForm, given: string, flag = '--set'): Input | undefined {
   const found = matching(form.inputs, ({ name }) => name, given);

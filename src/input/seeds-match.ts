@@ -1,4 +1,4 @@
-import { best } from '../collections.js';
+import { best, sum } from '../collections.js';
 import type { PlanSettings } from '../discovery/plan.js';
 import { UsageError } from '../errors.js';
 import type { Input, SearchForm } from '../forms/model.js';
@@ -111,8 +111,8 @@ function wordList(table: SeedTable, form: SearchForm): MatchedTable {
 }
 
 function keywordBox({ inputs }: SearchForm): Input | undefined {
-  const score = (input: Input) => BOX_FEATURES.reduce((sum, [weight, test]) => sum + (test(input) ? weight : 0), 0);
-  return inputs.filter(({ kind }) => kind === 'text').sort((a, b) => score(b) - score(a))[0];
+  const boxes = inputs.filter(({ kind }) => kind === 'text');
+  return best(boxes, (box) => sum(BOX_FEATURES, ([weight, test]) => (test(box) ? weight : 0)));
 }
 
 /** The first ranks of `inputsLike`, at which a heading is the input's own name. */
@@ -157,11 +157,8 @@ function isoDate(cell: string, table: SeedTable, row: Row): string {
   const readings = [false, true].flatMap((monthFirst) => dateIn(cell, monthFirst, '')?.iso.slice(0, 10) ?? []);
   const [iso, other = iso] = readings;
   if (iso && iso === other) return iso;
-  throw problem(
-    table,
-    row,
-    `"${cell}" ${iso ? `could be ${readings.join(' or ')}` : 'is no date'}. Write it as YYYY-MM-DD.`,
-  );
+  const fault = iso ? `could be ${readings.join(' or ')}` : 'is no date';
+  throw problem(table, row, `"${cell}" ${fault}. Write it as YYYY-MM-DD.`);
 }
 
 const plain = (text: string): string => runsOf(text).join(' ');
