@@ -55,7 +55,7 @@ const product = <T, Joined>(all: readonly Series<T>[], join: (items: T[]) => Joi
 });
 
 /** `{001..300}` counts, with as many digits as a bound with a leading zero has. `{A..F}` and `{red,blue}` list. */
-export function expand(pattern: string): Series<string> {
+function expand(pattern: string): Series<string> {
   const parts = pattern.split(/\{([^{}]*)\}/).map((part, i): Series<string> => {
     if (i % 2 === 0 ? !/[{}]/.test(part) : part.includes(','))
       return i % 2 === 0 ? [part] : [...new Set(part.split(','))];
@@ -139,12 +139,9 @@ export async function questionsFor(form: SearchForm, wanted: Wanted): Promise<Qu
       continue;
     }
     // A dependent list's options go with the axis that sets its parent.
-    const at = input.dependsOn
-      ? Math.max(
-          0,
-          axes.findLastIndex((axis) => input.dependsOn && axis.at(0)?.query[input.dependsOn]),
-        )
-      : axes.length;
+    const { dependsOn } = input;
+    const setsParent = (axis: Questions) => dependsOn && axis.at(0)?.query[dependsOn];
+    const at = dependsOn ? Math.max(0, axes.findLastIndex(setsParent)) : axes.length;
     const parents = axes[at] ?? Object.assign([{ query: {}, cells: [] }], { headings: [] });
     const grown: Question[] = [];
     for (const parent of itemsOf(parents)) {

@@ -1,35 +1,15 @@
 import { type Compilable, type InferResult, type SelectQueryBuilder, type SqlBool, sql } from 'kysely';
-import type { Fields } from '../extract/answer.js';
 import { BATCH, inChunks } from './batches.js';
 import { readViews, type Views } from './columns.js';
 import { PAGE_BATCH } from './crawl/pages.js';
 import { fieldsOf, withSource } from './records.js';
 import type { Database } from './store.js';
 
-interface Common {
-  /** Unique among records and pages: twice a record's key, or twice a page's id plus one. */
-  readonly number: number;
-  readonly removed: boolean;
-}
-
-export interface RecordDocument extends Common {
-  readonly kind: 'record';
-  readonly id: string;
-  readonly source: string;
-  readonly url: string | null;
-  readonly fields: Fields;
-}
-
-export interface PageDocument extends Common {
-  readonly kind: 'page';
-  readonly url: string;
-  readonly title: string;
-  readonly text: string;
-  readonly importance: number;
-}
-
-/** What can be searched and published. */
-export type StoredDocument = RecordDocument | PageDocument;
+/**
+ * What can be searched and published: a record or a page. Its `number` is unique among both: twice a record's key, or
+ * twice a page's id plus one.
+ */
+export type StoredDocument = ReturnType<typeof fromRecord | typeof fromPage>;
 
 const recordRows = (db: Database) => withSource(db).select(['removed_at', 'revision']);
 const pages = (db: Database) =>
@@ -37,14 +17,14 @@ const pages = (db: Database) =>
 
 type RowOf<Select extends (db: Database) => Compilable> = InferResult<ReturnType<Select>>[number];
 
-function fromRecord(row: RowOf<typeof recordRows>, views: Views): RecordDocument {
+function fromRecord(row: RowOf<typeof recordRows>, views: Views) {
   const { key, id, source, url, removed_at } = row;
   const fields = views(source).fields(fieldsOf(row));
-  return { kind: 'record', number: 2 * key, removed: removed_at !== null, id, source, url, fields };
+  return { kind: 'record', number: 2 * key, removed: removed_at !== null, id, source, url, fields } as const;
 }
 
-function fromPage({ id, url, title, text, importance, removed_at }: RowOf<typeof pages>): PageDocument {
-  return { kind: 'page', number: 2 * id + 1, removed: removed_at !== null, url, title, text, importance };
+function fromPage({ id, url, title, text, importance, removed_at }: RowOf<typeof pages>) {
+  return { kind: 'page', number: 2 * id + 1, removed: removed_at !== null, url, title, text, importance } as const;
 }
 
 /** What was added, changed or removed since `mark`. See `Store.mark`. */
