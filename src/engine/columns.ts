@@ -8,7 +8,6 @@ import type { Column } from '../recipe/columns.js';
 import { columnsOf, latestPasses, saveColumns } from '../store/columns.js';
 import { allSources, lastHarvest, type SourceRow } from '../store/harvests.js';
 import { fromJson } from '../store/json.js';
-import { openStore, type StoreLocation } from '../store/open.js';
 import { currentFields } from '../store/records.js';
 import type { Database, Store } from '../store/store.js';
 
@@ -19,21 +18,6 @@ interface Learned {
 }
 
 export const templateFileIn = (out: string): Promise<TemplateFile> => TemplateFile.read(join(out, TEMPLATE_FILE));
-
-/** Opens an existing store with its columns as the folder's template file has them. */
-export async function openWithColumns(
-  location: StoreLocation,
-  how: Pick<Update, 'exact' | 'signal'> = {},
-): Promise<Store> {
-  const store = await openStore(location);
-  try {
-    await updateColumns(store, { file: await templateFileIn(location.out), ...how });
-    return store;
-  } catch (error) {
-    await store.close();
-    throw error;
-  }
-}
 
 interface Update {
   /** Without one, the store's columns stand. */

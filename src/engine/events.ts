@@ -1,6 +1,8 @@
+import type { z } from 'zod';
 import type { Coverage } from '../discovery/plan.js';
 import type { Json } from '../extract/answer.js';
 import type { Query } from '../forms/model.js';
+import { checkOptions } from '../input/options.js';
 import type { BrowserPage } from '../web/browser/tab.js';
 import type { TrafficHooks } from '../web/hooks.js';
 
@@ -46,9 +48,8 @@ export interface ListedRecord {
 // eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- A hook that only looks returns nothing.
 type RecordEdit = Partial<Pick<ListedRecord, 'url' | 'fields'>> | null | void;
 
-/** Parts what a caller gave into the controls and the options. */
-export function takeControls<Given extends RunControls>(given: Given) {
+/** Splits what a caller gave into its options, checked against `schema`, and its controls. */
+export function checkCall<Settings>(schema: z.ZodType<Settings>, given: RunControls): [Settings, RunControls] {
   const { signal, onProgress, onRequest, onResponse, onRecord, prepare, ...options } = given;
-  const controls: RunControls = { signal, onProgress, onRequest, onResponse, onRecord, prepare };
-  return [controls, options] as const;
+  return [checkOptions(schema, options), { signal, onProgress, onRequest, onResponse, onRecord, prepare }];
 }

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { z } from 'zod';
 import {
-  checkOptions,
   type HarvestOptions,
   type HarvestSettings,
   harvestOptions,
@@ -10,7 +9,7 @@ import {
   lookupOptions,
 } from '../input/options.js';
 import type { Report } from '../output/report.js';
-import { type RunControls, takeControls } from './events.js';
+import { checkCall, type RunControls } from './events.js';
 import { browserFor } from './web.js';
 
 /**
@@ -23,8 +22,7 @@ export const harvest = (options: HarvestOptions & RunControls): Promise<Report> 
 export const lookup = (options: LookupOptions & RunControls): Promise<Report> => start(lookupOptions, options);
 
 async function start(schema: z.ZodType<HarvestSettings>, options: HarvestOptions & RunControls): Promise<Report> {
-  const [controls, given] = takeControls(options);
-  const settings = checkOptions(schema, given);
+  const [settings, controls] = checkCall(schema, options);
   // A first harvest mostly needs the browser, which takes about as long to start as the rest of the code takes to load.
   const browser = browserFor(settings);
   if (settings.browserOnly || !existsSync(join(settings.out, 'template.json'))) browser.start();

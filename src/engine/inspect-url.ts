@@ -32,7 +32,7 @@ export async function inspectUrl(web: Web, url: string, options: FormOptions): P
   const traffic = web.traffic.metered();
   let opened: OpenedForm | undefined;
   try {
-    opened = await openSource(web, traffic, url, options, { written: flaggedParts(options).site });
+    opened = await openSource(web, { url, options, traffic }, { written: flaggedParts(options).site });
     const { records, ...survey } = await surveyForm(opened, options, () => traffic.requests);
     const { forms, next } = inspectPage(opened.page);
     return { forms, records, next, survey, decisions: opened.decisions() };

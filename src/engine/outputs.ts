@@ -29,14 +29,14 @@ interface RunFacts {
  * learned are in no store, and are reported from here.
  */
 export async function writeOutputs<Facts extends RunFacts>(
-  { store, options, traffic, emit }: Run,
+  { store, options, traffic, notice }: Run,
   facts: Facts,
   results: readonly SourceReport[] = [],
 ): Promise<Report & Facts> {
   const file = await templateFileIn(options.out).catch((error: unknown) => {
     // A person is in the middle of editing it.
     if (!(error instanceof UsageError)) throw error;
-    emit({ type: 'notice', message: `The columns stay as they were. ${error.message}` });
+    notice(`The columns stay as they were. ${error.message}`);
     return undefined;
   });
   await updateColumns(store, { file, given: await givenColumns(options), exact: true, write: file !== undefined });

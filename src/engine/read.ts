@@ -18,10 +18,10 @@ import type { Report } from '../output/report.js';
 import type { SearchHit } from '../output/search/search.js';
 import { type Task, type TaskControls, taskOf } from '../output/task.js';
 import { type Change, readChanges } from '../store/changes.js';
-import { lockFolder, type StoreLocation, withStore } from '../store/open.js';
+import { lockFolder, openStore, type StoreLocation, withStore } from '../store/open.js';
 import { type HarvestedRecord, shownRecords } from '../store/records.js';
 import type { Database, Store } from '../store/store.js';
-import { openWithColumns, templateFileIn, updateColumns } from './columns.js';
+import { templateFileIn, updateColumns } from './columns.js';
 
 export type SearchOptions = z.input<typeof searchOptions>;
 export type PublishOptions = z.input<typeof publishOptions>;
@@ -92,16 +92,19 @@ async function runTask<T>(
   work: (store: Store, task: Task) => Promise<T>,
 ): Promise<T> {
   controls.signal?.throwIfAborted();
-  const store = await openWithColumns(location, { exact, signal: controls.signal });
-  return work(store, taskOf(controls)).finally(() => store.close());
+  return withStore(location, async (store) => {
+    await updateColumns(store, { file: await templateFileIn(location.out), exact, signal: controls.signal });
+    return work(store, taskOf(controls));
+  });
 }
 
 async function* rowsOf<Row>(
   location: StoreLocation,
   read: (db: Database) => AsyncIterable<Row[]>,
 ): AsyncGenerator<Row> {
-  const store = await openWithColumns(location);
+  const store = await openStore(location);
   try {
+    await updateColumns(store, { file: await templateFileIn(location.out) });
     for await (const rows of read(store.db)) yield* rows;
   } finally {
     await store.close();

@@ -1,6 +1,5 @@
 import { type Stopped, UsageError } from '../errors.js';
 import { type RefreshOptions, type RefreshSettings, refreshOptions } from '../input/crawl-options.js';
-import { checkOptions } from '../input/options.js';
 import { LISTED, type RefreshAccount } from '../output/crawl-report.js';
 import { type SourceReport, worstEnding } from '../output/report.js';
 import { RevisitPlanner } from '../refresh/planner.js';
@@ -11,7 +10,7 @@ import { withStore } from '../store/open.js';
 import type { Slice } from '../store/slices.js';
 import { applyRetention } from './crawl/pass.js';
 import { type CrawlReport, writeCrawlOutputs } from './crawl.js';
-import { type RunControls, takeControls } from './events.js';
+import { checkCall, type RunControls } from './events.js';
 import { type PageRevisit, readCandidates, type SliceRevisit } from './refresh/candidates.js';
 import { judgeImpacts, readSearches } from './refresh/impacts.js';
 import { PageLane } from './refresh/page-lane.js';
@@ -29,8 +28,7 @@ export interface RefreshReport extends CrawlReport {
  * each has been visited once. Then it rewrites the output folder.
  */
 export async function refresh(options: RefreshOptions & RunControls): Promise<RefreshReport> {
-  const [controls, given] = takeControls(options);
-  const settings = checkOptions(refreshOptions, given);
+  const [settings, controls] = checkCall(refreshOptions, options);
   // What the user once named as a start may again be on a private network, and gets the user's headers.
   const urls = await withStore(settings, ({ db }) => namedAddresses(db));
   if (Object.keys(settings.headers).length > 0 && new Set(urls.map((url) => new URL(url).host)).size > 1) {
@@ -75,15 +73,12 @@ async function refreshOn(run: Run, settings: RefreshSettings): Promise<RefreshRe
   });
 }
 
-async function weighedCandidates({ store: { db }, emit }: Run, { policy, queries }: RefreshSettings) {
+async function weighedCandidates({ store: { db }, notice }: Run, { policy, queries }: RefreshSettings) {
   const searches = policy === 'impact' || policy === 'blend' ? await readSearches(db, queries) : undefined;
   const candidates = await readCandidates(db);
   if (searches?.size) await judgeImpacts(db, searches, [...candidates.pages, ...candidates.slices]);
   else if (policy === 'impact') {
-    emit({
-      type: 'notice',
-      message: 'There are no searches to judge impact by, so history decides. Give --queries, or use `search` first.',
-    });
+    notice('There are no searches to judge impact by, so history decides. Give --queries, or use `search` first.');
   }
   return candidates;
 }

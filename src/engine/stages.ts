@@ -11,24 +11,20 @@ export class JobLane implements Lane {
   #running = 0;
   #done = false;
 
-  constructor(
-    private readonly url: string,
-    private readonly job: Job,
-  ) {}
+  constructor(private readonly job: Job) {}
 
   async next(): Promise<Task | undefined> {
     if (this.#done) return undefined;
     // Read before asking: a task that ends meanwhile may leave more work in the stage.
     const idle = this.#running === 0;
     const task = this.#failure ? undefined : await this.#stage?.next();
-    if (task)
-      return this.#counted(task.url, () => task.run().catch((error: unknown) => void (this.#failure ??= { error })));
-    return idle ? this.#counted(this.url, () => this.#advance()) : undefined;
+    if (task) return this.#counted(() => task.run().catch((error: unknown) => void (this.#failure ??= { error })));
+    return idle ? this.#counted(() => this.#advance()) : undefined;
   }
 
-  #counted(url: string, run: Task['run']): Task {
+  #counted(run: Task['run']): Task {
     this.#running++;
-    return { url, run: () => run().finally(() => this.#running--) };
+    return { run: () => run().finally(() => this.#running--) };
   }
 
   /** For a run that ends early: throws `reason` where the job waits, so that it can save and close what it holds. */
@@ -56,7 +52,7 @@ export function laneOf(tasks: AsyncIterator<Task, void>, width: number): Lane {
       const step = running < width ? await tasks.next() : undefined;
       if (!step || step.done) return undefined;
       running++;
-      return { url: step.value.url, run: () => step.value.run().finally(() => running--) };
+      return { run: () => step.value.run().finally(() => running--) };
     },
   };
 }

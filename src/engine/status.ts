@@ -1,3 +1,4 @@
+import { sum } from '../collections.js';
 import { checkOptions, type StoreOptions, storeOptions } from '../input/options.js';
 import { type CrawlAccount, crawlAccount } from '../output/crawl-report.js';
 import { type SourceReport, sourceReports } from '../output/report.js';
@@ -22,21 +23,14 @@ export interface Status extends CrawlAccount {
 /** Reads a store, also while a run is writing to it. */
 export async function status(options: StoreOptions = {}): Promise<Status> {
   return withStore(checkOptions(storeOptions, options), async ({ db }) => {
-    const sources = (await sourceReports(db)).map(({ source, records, stopped, coverage }) => ({
-      source,
-      records,
-      stopped,
-      coverage,
-    }));
-    const gaps = sources.flatMap(({ records, coverage: { estimate } }) =>
-      estimate === null ? [] : Math.max(0, estimate - records),
-    );
-    const sum = (numbers: readonly number[]): number => Math.round(numbers.reduce((total, value) => total + value, 0));
+    const reports = await sourceReports(db);
+    const estimated = reports.filter(({ coverage }) => coverage.estimate !== null);
+    const unseen = sum(estimated, ({ records, coverage }) => Math.max(0, (coverage.estimate ?? 0) - records));
     const forms = {
       waiting: (await waitingForms(db)).length,
-      records: sum(sources.map(({ records }) => records)),
-      unseen: gaps.length > 0 ? sum(gaps) : null,
-      sources,
+      records: sum(reports, ({ records }) => records),
+      unseen: estimated.length > 0 ? Math.round(unseen) : null,
+      sources: reports.map(({ source, records, stopped, coverage }) => ({ source, records, stopped, coverage })),
     };
     return { ...(await crawlAccount(db)), forms, fleet: await fleetStatus(db) };
   });

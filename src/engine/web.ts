@@ -26,6 +26,7 @@ export interface Web {
   /** Set where the user has a session with a site. */
   readonly account?: Account;
   readonly emit: (event: ProgressEvent) => void;
+  readonly notice: (message: string) => void;
   /** The record as the program's hook leaves it. */
   readonly onRecord?: (record: ListedRecord) => Promise<FoundRecord | null>;
 }
@@ -41,6 +42,11 @@ export const browserFor = ({ browser, headed, userAgent, storageState }: RunOpti
 
 const hasSession = ({ login, steps, storageState, headers }: RunOptions): boolean =>
   (login ?? steps ?? storageState) !== undefined || Object.keys(headers).some((name) => /^cookie$/i.test(name));
+
+/** For a step that may be cut short, since what follows it meets the limit or the interruption again. */
+export function ignoreStop(error: unknown): void {
+  if (!(error instanceof RunStopped)) throw error;
+}
 
 const editedRecord = z.object({ url: z.string().nullable(), fields: z.record(z.string(), z.json()) });
 
@@ -80,7 +86,7 @@ export async function withWeb<T>(
       }
     });
 
-  const { onRequest, onResponse, onRecord, onExchange } = controls;
+  const { onRequest, onResponse, onRecord, onExchange, onProgress } = controls;
   let account: Account | undefined;
   const browser = controls.browser ?? browserFor(options);
   const traffic: OpenTraffic = openTraffic({
@@ -98,10 +104,7 @@ export async function withWeb<T>(
   try {
     if (hasSession(options)) {
       account = await (await import('../session/login/account.js')).Account.open(options, traffic, browser);
-      // The work meets a limit or an interruption again, and reports it.
-      await account.renew(0).catch((error: unknown) => {
-        if (!(error instanceof RunStopped)) throw error;
-      });
+      await account.renew(0).catch(ignoreStop);
     }
     return await work({
       account,
@@ -111,7 +114,8 @@ export async function withWeb<T>(
       signal,
       onRecord: hook('onRecord', onRecord && ((record: ListedRecord) => editedBy(onRecord, record))),
       prepare: hook('prepare', controls.prepare),
-      emit: (event) => controls.onProgress?.(event),
+      emit: (event) => onProgress?.(event),
+      notice: (message) => onProgress?.({ type: 'notice', message }),
     });
   } finally {
     clearTimeout(deadline);

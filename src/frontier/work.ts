@@ -1,6 +1,5 @@
 /** One item of work: a link, a query with its pages, or a record's own page. */
 export interface Task {
-  readonly url: string;
   run(): Promise<void>;
 }
 

@@ -38,7 +38,7 @@ async function runOnce(store: Store, id: number, moves: readonly { pick: number;
     for (let step; open.length < 3 && (step = journal.next()); ) open.push(step);
     const [step] = open.splice(pick % Math.max(1, open.length), 1);
     if (!step) break;
-    const spare = await journal.spareAnswer(step);
+    const spare = await journal.answerSetAside(step);
     const page: AnyAnswer = { kind: 'page', number: step.page, records: [], more: step.page === 1 };
     if (!spare && !fails) served.push(`${step.ask.query.q}/${step.page}`);
     const { goOn, entry } = journal.observe(step, spare ?? (fails ? { kind: 'failed', reason: 'down' } : page));

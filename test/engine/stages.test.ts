@@ -6,7 +6,7 @@ import { runTasks } from '../../src/web/crawlee.js';
 
 function stage(count: number, width: number, run: (index: number) => Promise<void>) {
   async function* tasks() {
-    for (let index = 0; index < count; index++) yield await Promise.resolve({ url: '', run: () => run(index) });
+    for (let index = 0; index < count; index++) yield await Promise.resolve({ run: () => run(index) });
   }
   return laneOf(tasks(), width);
 }
@@ -25,7 +25,7 @@ test('a stage keeps to its width, and ends before the next begins', async () => 
     await work('between')();
     yield stage(3, 2, work('b'));
   }
-  await runTasks(new JobLane('', job()), 8);
+  await runTasks(new JobLane(job()), 8);
   expect(log.join(' ')).toBe('a a a a a between b b b');
   expect(most).toBe(2);
 });
@@ -48,6 +48,6 @@ test("a task's error ends its stage and is thrown in the job", async () => {
     }
     yield stage(1, 1, () => Promise.resolve(void log.push('went on')));
   }
-  await runTasks(new JobLane('', job()), 2);
+  await runTasks(new JobLane(job()), 2);
   expect(log).toEqual([new Error('task 0'), 'went on']);
 });

@@ -81,7 +81,7 @@ export class LinkLane implements Lane {
   private taskFor(row: UrlRow): Task {
     this.running.add(row.id);
     const visit = this.slots.occupy(row.site, () => this.parts.visitor.visit(row));
-    return { url: row.url, run: async () => this.finish(row, await visit()) };
+    return { run: async () => this.finish(row, await visit()) };
   }
 
   private async finish(taken: UrlRow, { row, links }: Recorded): Promise<void> {

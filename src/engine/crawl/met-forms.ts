@@ -8,8 +8,7 @@ import { type CrawlForm, closeForm, meetForm, waitingForms } from '../../store/c
 import { lastHarvest, sourceNamed } from '../../store/harvests.js';
 import type { Database, Store } from '../../store/store.js';
 import type { Forms } from '../harvest/forms.js';
-import type { PageListener } from '../harvest/visits.js';
-import { sourceName } from '../harvest/source.js';
+import { type FormOrder, sourceName } from '../harvest/source.js';
 
 /** The search forms that a crawl meets. Each is harvested once in a pass, however many pages carry it. */
 export class MetForms {
@@ -20,7 +19,7 @@ export class MetForms {
     private readonly store: Store,
     private readonly settings: CrawlSettings,
     private readonly forms: Forms,
-    private readonly onRecordPage: PageListener,
+    private readonly onRecordPage: FormOrder['onRecordPage'],
   ) {}
 
   /** Goes on with those that an earlier run met on these sites. */

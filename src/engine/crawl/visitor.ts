@@ -1,4 +1,3 @@
-import { RunStopped } from '../../errors.js';
 import type { SiteLessons } from '../../frontier/site-lessons.js';
 import { siteOf } from '../../page/canonical.js';
 import { isUnsafeLink } from '../../forms/safety.js';
@@ -7,6 +6,7 @@ import { type UrlRow, writeOnSites } from '../../store/crawl/urls.js';
 import type { Database } from '../../store/store.js';
 import type { Reply } from '../../web/traffic.js';
 import type { Run } from '../run.js';
+import { ignoreStop } from '../web.js';
 import { type PageRequest, Fetcher, type Validators, type Visit } from './fetcher.js';
 import { PageKeeper } from './keeper.js';
 import { type Recorded, Recorder, sitesOf } from './recorder.js';
@@ -36,7 +36,8 @@ export class Visitor {
     const wanted = await this.errandOf(row);
     const visit = await this.fetcher.visit({ ...wanted, validators });
     // An advert must not pass for a change, so a page that seems changed is looked at twice before it is recorded.
-    if (await this.seemsChanged(row, visit, wanted.lessons)) await this.probe(row, visit).catch(unlessStopped);
+    // It is recorded even if the run has no request left for the second look.
+    if (await this.seemsChanged(row, visit, wanted.lessons)) await this.probe(row, visit).catch(ignoreStop);
     const recorded = await this.commit(row, visit);
     const novelty = recorded.verdict?.novelty;
     if (novelty && recorded.row.site === row.site && wanted.lessons.volatility.wantsProbe(visit.url, novelty)) {
@@ -111,9 +112,4 @@ export class Visitor {
       await this.frontier.book.save(tx, row.site);
     });
   }
-}
-
-/** A visit that was paid for is recorded, even if the run has no request left to check it with. */
-function unlessStopped(error: unknown): void {
-  if (!(error instanceof RunStopped)) throw error;
 }

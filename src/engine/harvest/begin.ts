@@ -3,6 +3,7 @@ import type { Knowledge } from '../../discovery/knowledge.js';
 import type { PlanSettings } from '../../discovery/plan.js';
 import type { SearchForm } from '../../forms/model.js';
 import type { FormOptions } from '../../input/options.js';
+import type { Template } from '../../input/template-file.js';
 import type { Layout } from '../../extract/layout.js';
 import {
   type HarvestRow,
@@ -14,9 +15,10 @@ import {
   updateHarvest,
 } from '../../store/harvests.js';
 import { fromJson } from '../../store/json.js';
+import type { Database } from '../../store/store.js';
 import type { Run } from '../run.js';
-import { type Source, sourceName, withoutSecrets } from './source.js';
-import type { Known } from './templates.js';
+import { type FormOrder, type Source, sourceName, withoutSecrets } from './source.js';
+import type { Known, Templates } from './templates.js';
 
 /** After this long a rerun is meant as the next harvest, not as another try at what failed. */
 const RETRY_WITHIN_MS = 12 * 3_600_000;
@@ -29,17 +31,34 @@ export interface Setup {
 }
 
 /** A source's name before its form has been read: the one under which the same options stored it, if they have. */
-export async function storedName({ store: { db } }: Run, url: string, options: FormOptions): Promise<string> {
+export async function storedName({ store: { db } }: Run, { url, options }: FormOrder): Promise<string> {
   const name = sourceName(url, options);
   return (await sourcesAt(db, url)).find((row) => sourceName(url, fromJson(row.options)) === name)?.name ?? name;
 }
 
-/** What earlier runs leave to this one: whether their lessons still hold, and the harvest to go on with. */
-export async function pastOf(
+/** What earlier runs and the templates leave to this run. */
+export interface Start extends Known {
+  /** The harvest to go on with. */
+  readonly unfinished?: HarvestRow;
+}
+
+/** `controls` are the form's, once it has been read. */
+export async function startOf(
   { store: { db } }: Run,
+  templates: Templates,
   name: string,
   options: FormOptions,
-): Promise<{ relearn: boolean; unfinished?: HarvestRow }> {
+  controls?: Template['inputs'],
+): Promise<Start> {
+  const { relearn, unfinished } = await pastOf(db, name, options);
+  const known = await templates.knownFor(name, options, relearn, controls);
+  if (!unfinished || (known.chosen && known.given.known?.layout)) return { ...known, unfinished };
+  // An unfinished harvest goes on with the layout that gave its records their ids.
+  return { ...known, unfinished, given: { ...known.given, known: fromJson(unfinished.site) } };
+}
+
+/** Whether the lessons of earlier runs must be learned again, and the harvest that they left unfinished. */
+async function pastOf(db: Database, name: string, options: FormOptions) {
   const source = await sourceNamed(db, name);
   if (!source) return { relearn: options.relearn };
   const before = fromJson<FormOptions>(source.options);
@@ -54,7 +73,8 @@ export async function pastOf(
 export function beginHarvest(
   { store, options: runOptions }: Run,
   { name, url, options, site }: Source,
-  { settings, known, unfinished }: { settings: PlanSettings; known: Known; unfinished?: HarvestRow },
+  settings: PlanSettings,
+  { unfinished, ...known }: Start,
 ): Promise<{ row: HarvestRow; setup: Setup }> {
   const fresh: Setup = { form: site.form, settings, plan: known.plan };
   const earlier = unfinished && fromJson<Setup>(unfinished.setup);

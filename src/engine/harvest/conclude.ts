@@ -1,5 +1,4 @@
 import type { PlanSummary } from '../../discovery/plan.js';
-import type { RunStopped } from '../../errors.js';
 import { type SourceReport, UNKNOWN } from '../../output/report.js';
 import type { NoAnswer } from '../../extract/answer.js';
 import { volatileParts } from '../../extract/layout.js';
@@ -12,13 +11,13 @@ import type { Database } from '../../store/store.js';
 import type { Pass } from './pass.js';
 
 export interface Ending {
-  readonly failedQueries: readonly NoAnswer[];
+  readonly plan: PlanSummary;
+  /** The failed queries that count against the harvest. */
+  readonly failures: readonly NoAnswer[];
   /** The site's later answers showed that the planner's verdict cannot be trusted. */
   readonly contradicted?: boolean;
   /** What a lookup adds to the report. */
   readonly report?: Pick<SourceReport, 'lookups' | 'warnings'>;
-  /** Set if the run ended before the work did. */
-  readonly stopped?: RunStopped['reason'];
 }
 
 /**
@@ -31,22 +30,18 @@ export function costlyFailures({ coverage, gaps }: PlanSummary, failed: Iterable
 }
 
 /** Saves a harvest's report, and closes the harvest unless the next run has something to go on with. */
-export async function concludeHarvest(
-  pass: Pass,
-  plan: PlanSummary,
-  ending: Ending,
-  round?: string,
-): Promise<SourceReport> {
-  const { row, halted, progress, source } = pass;
-  const report = await reportOf(pass, plan, ending);
+export async function concludeHarvest(pass: Pass, ending: Ending): Promise<SourceReport> {
+  const { row, halted, stopped, progress, source } = pass;
+  const { plan } = ending;
+  const report = await reportOf(pass, ending);
   await pass.commit(async (tx) => {
     await updateHarvest(tx, row.id, { report: JSON.stringify(report), requests: progress.requests });
-    if (ending.stopped || halted) return;
+    if (stopped || halted) return;
     // Failures get one more run. After that they would only keep the next harvest from starting.
     if (report.failures > 0 && !row.failed_at)
       return updateHarvest(tx, row.id, { failed_at: new Date().toISOString() });
     await finishPass(tx, pass, source.site.mode === 'http' && !plan.onlyNew && !ending.report?.lookups);
-    if (round) await updateHarvest(tx, row.id, { round });
+    if (source.round) await updateHarvest(tx, row.id, { round: source.round });
     if (!plan.onlyNew) await pruneSlices(tx, row.source_id, row.started_at, plan.cap);
   });
   return report;
@@ -62,18 +57,15 @@ export async function finishPass(tx: Database, { row, run }: Pass, keepsAnswers 
 }
 
 /** What a harvest and a refresh report alike. */
-export async function passReport(pass: Pass, ending: Ending): Promise<Omit<SourceReport, 'coverage'>> {
-  const { row, source, halted } = pass;
-  const { db } = pass.run.store;
+export async function passReport(pass: Pass, failures: readonly NoAnswer[]): Promise<Omit<SourceReport, 'coverage'>> {
+  const { db, row, source, halted } = pass;
   return {
     source: source.name,
     url: source.url,
     records: await countRecords(db, row, 'all'),
     requests: source.traffic.requests,
-    stopped:
-      ending.stopped ??
-      (halted || ending.failedQueries.some(({ kind }) => kind === 'blocked') ? 'blocked' : 'finished'),
-    failures: ending.failedQueries.length + pass.failures,
+    stopped: pass.stopped ?? (halted || failures.some(({ kind }) => kind === 'blocked') ? 'blocked' : 'finished'),
+    failures: failures.length + pass.failures,
     changes: pass.writer.comparing ? await countChanges(db, row.id) : null,
     ...(halted && {
       error: halted.signedOut
@@ -83,9 +75,9 @@ export async function passReport(pass: Pass, ending: Ending): Promise<Omit<Sourc
   };
 }
 
-async function reportOf(pass: Pass, plan: PlanSummary, ending: Ending): Promise<SourceReport> {
+async function reportOf(pass: Pass, { plan, failures, ...ending }: Ending): Promise<SourceReport> {
   const { row, source, progress } = pass;
-  const report = await passReport(pass, ending);
+  const report = await passReport(pass, failures);
   return {
     ...report,
     ...ending.report,

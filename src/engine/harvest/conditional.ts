@@ -5,7 +5,7 @@ import { fromJson } from '../../store/json.js';
 import { cachedReply, keepCached, saveReply, touchReply } from '../../store/replies.js';
 import type { Reply, Traffic } from '../../web/traffic.js';
 import type { Run } from '../run.js';
-import { isSignedIn } from './source.js';
+import { type FormOrder, isSignedIn } from './source.js';
 
 /** A page that no harvest has asked for in this time is forgotten. */
 const KEPT_MS = 40 * 24 * 3600_000;
@@ -14,14 +14,11 @@ const KEPT_MS = 40 * 24 * 3600_000;
 const isCacheable = ({ status, headers, body }: Reply): boolean =>
   status === 200 && body.length > 0 && 'etag' in headers && !/no-store/i.test(headers['cache-control'] ?? '');
 
-/** `traffic` for the form at `form`, in which a 304 is answered from the store. */
-export async function withConditionalRequests(
-  { store, options }: Run,
-  traffic: Traffic,
-  form: string,
-): Promise<Traffic> {
+/** `order` with traffic in which a 304 is answered from the store. */
+export async function withConditionalRequests({ store, options }: Run, order: FormOrder): Promise<FormOrder> {
+  const { traffic, url: form } = order;
   // A member's pages may hold tokens, and an archive is to have every reply whole.
-  if (isSignedIn(options) || options.archive) return traffic;
+  if (isSignedIn(options) || options.archive) return order;
   const now = new Date().toISOString();
   const hasAny = await store.write((tx) => keepCached(tx, form, new Date(Date.now() - KEPT_MS).toISOString()));
   const fetch: Traffic['fetch'] = async (request, jar, how) => {
@@ -46,5 +43,5 @@ export async function withConditionalRequests(
     }
     return reply;
   };
-  return Object.assign(Object.create(traffic) as Traffic, { fetch });
+  return { ...order, traffic: Object.assign(Object.create(traffic) as Traffic, { fetch }) };
 }

@@ -10,7 +10,7 @@ import { fetchOwn, isHtml, pageIn, valuesShown } from './own-pages.js';
 import type { Pass } from './pass.js';
 
 /** How a site's record pages are read. The first one settles it for all. */
-interface Habits {
+interface PageTraits {
   /** Scripts draw the content. */
   readonly drawn: boolean;
   /** Fields that differ between two views of one page. */
@@ -26,7 +26,7 @@ export interface Detail {
 
 /** Reads records' own pages. */
 export class Details {
-  #habits?: Promise<Habits>;
+  #traits?: Promise<PageTraits>;
 
   constructor(private readonly pass: Pass) {}
 
@@ -35,16 +35,16 @@ export class Details {
     const reply = await fetchOwn(this.pass, url, isHtml);
     const plain = pageIn(reply);
     if (!plain) return null;
-    this.#habits ??= this.#learn(url, plain, listed).catch((error: unknown) => {
-      this.#habits = undefined;
+    this.#traits ??= this.#learn(url, plain, listed).catch((error: unknown) => {
+      this.#traits = undefined;
       throw error;
     });
-    const { drawn, volatile } = await this.#habits;
+    const { drawn, volatile } = await this.#traits;
     const page = drawn ? await this.#render(url) : plain;
     return { reply, page, fields: additions(listed, this.#fieldsOn(page), volatile) };
   }
 
-  async #learn(url: string, plain: Page, listed: Fields): Promise<Habits> {
+  async #learn(url: string, plain: Page, listed: Fields): Promise<PageTraits> {
     const { browserOnly } = this.pass.run.options;
     const rendered = browserOnly || valuesShown(plain, listed) === 0 ? await this.#render(url) : undefined;
     const drawn = rendered && (browserOnly || valuesShown(rendered, listed) > 0) ? rendered : undefined;

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { unescape } from 'node:querystring';
@@ -13,7 +13,7 @@ import type { Pass } from './pass.js';
 
 /** In characters, of which each may take four of the 255 bytes that a file name has. */
 const STEM_LENGTH = 50;
-/** After so many links of one form have served pages and none a file, the rest are taken for pages. */
+/** After so many links of one pattern have served pages and none a file, the rest are taken for pages. */
 const PAGES_ASKED = 5;
 
 /** The name that an address gives a file: in its path, or in a parameter as in `get?file=report.pdf`. */
@@ -33,7 +33,7 @@ function stemFor(url: URL, name = unescape(url.pathname)): string {
     .normalize('NFC')
     .match(/[\p{L}\p{N}_]+/gu) ?? ['file'];
   const stem = Array.from(words.join('-')).slice(0, STEM_LENGTH).join('');
-  return `${stem}-${createHash('sha256').update(url.href).digest('hex').slice(0, 10)}`;
+  return `${stem}-${hash('sha256', url.href).slice(0, 10)}`;
 }
 
 /** A link of a record, and the evidence that it may be asked what it serves. */
@@ -50,7 +50,7 @@ type Outcome = string | null | undefined;
 export class Downloads {
   /** By address: those under way, or not to be had. The store knows the rest. */
   readonly #outcomes = new Map<string, Promise<Outcome>>();
-  /** By form of address: how many served a page. Once one has served a file, none is given up. */
+  /** By pattern of address: how many served a page. Once one has served a file, none is given up. */
   readonly #pages = new Map<string, number>();
 
   constructor(private readonly pass: Pass) {}
@@ -77,7 +77,7 @@ export class Downloads {
     if (isUnsafeLink(url.href, '')) return false;
     if (fileNameFor(url, this.pass.source.options.download)) return true;
     if (evidence === 'none' || looksLikeFile(url)) return false;
-    return evidence === 'file' || (this.#pages.get(formOf(url)) ?? 0) < PAGES_ASKED;
+    return evidence === 'file' || (this.#pages.get(patternOf(url)) ?? 0) < PAGES_ASKED;
   }
 
   async #save(url: URL): Promise<Outcome> {
@@ -87,7 +87,7 @@ export class Downloads {
     const named = fileNameFor(url, types);
     for (const name of named ? [named] : types.map((type) => `${stemFor(url)}.${type}`)) {
       const file = `${FILES_FOLDER}/${name}`;
-      if (existsSync(join(out, file)) && (await downloadNamed(pass.run.store.db, file))) return file;
+      if (existsSync(join(out, file)) && (await downloadNamed(pass.db, file))) return file;
     }
     // A page in place of a named file is a login or an error page.
     const isWanted: typeof isHtml = (headers) =>
@@ -102,7 +102,7 @@ export class Downloads {
     }
     const type = named ? extensionOf(named) : await servedType(reply, types);
     const isPage = type === undefined && isHtml(reply.headers);
-    if (!named) this.#pages.set(formOf(url), isPage ? (this.#pages.get(formOf(url)) ?? 0) + 1 : -Infinity);
+    if (!named) this.#pages.set(patternOf(url), isPage ? (this.#pages.get(patternOf(url)) ?? 0) + 1 : -Infinity);
     if (type === undefined) return null;
     const file = `${FILES_FOLDER}/${named ?? `${stemFor(url)}.${type}`}`;
     await replaceFile(join(out, file), reply.body);
@@ -112,5 +112,6 @@ export class Downloads {
   }
 }
 
-/** What an address shares with its like. Without parameters, the last segment may be a record's name. */
-const formOf = (url: URL): string => url.host + (url.search ? handlerOf(url) : handlerOf(url).replace(/[^/]*\/?$/, ''));
+/** What addresses of one kind share. Without parameters, the last segment may be a record's name. */
+const patternOf = (url: URL): string =>
+  url.host + (url.search ? handlerOf(url) : handlerOf(url).replace(/[^/]*\/?$/, ''));

@@ -10,9 +10,8 @@ import { fromJson } from '../../store/json.js';
 import { drain, type Run } from '../run.js';
 import { type Job, JobLane } from '../stages.js';
 import { storedName } from './begin.js';
-import { type FormOrder, harvestJob } from './harvest-job.js';
-import type { PageListener } from './visits.js';
-import { refreshJob } from './refresh-job.js';
+import { harvestJob, refreshJob } from './jobs.js';
+import type { FormOrder } from './source.js';
 import { Templates } from './templates.js';
 
 /** Each open form may hold a browser tab and a planner. */
@@ -50,17 +49,14 @@ export class Forms implements Lane {
   }
 
   /** Starts the next harvest of the form at `url`, or goes on with an unfinished one. */
-  harvest(url: string, options: FormOptions, onRecordPage?: PageListener): void {
+  harvest(url: string, options: FormOptions, onRecordPage?: FormOrder['onRecordPage']): void {
     const order = { url, options, onRecordPage, round: this.round, traffic: this.run.traffic.metered() };
     this.#waiting.push({ order, job: harvestJob(this.run, this.templates, order) });
   }
 
   refresh(source: SourceRow, slices: readonly Query[]): void {
-    const order = {
-      url: source.url,
-      options: fromJson<FormOptions>(source.options),
-      traffic: this.run.traffic.metered(),
-    };
+    const options = fromJson<FormOptions>(source.options);
+    const order = { url: source.url, options, traffic: this.run.traffic.metered() };
     this.#waiting.push({ order, job: refreshJob(this.run, this.templates, order, source, slices) });
   }
 
@@ -88,23 +84,14 @@ export class Forms implements Lane {
       const index = this.#waiting.findIndex(({ order }) => !this.#open.has(hostOf(order)));
       const [entry] = index < 0 ? [] : this.#waiting.splice(index, 1);
       if (!entry) break;
-      this.#start(entry);
+      const lane = new JobLane(this.#reported(entry));
+      this.#open.set(hostOf(entry.order), lane);
+      this.run.frontier.add(lane);
     }
     return Promise.resolve(undefined);
   }
 
-  #start(entry: Entry): void {
-    const host = hostOf(entry.order);
-    const job = this.#reported(entry, () => {
-      leaveFrontier();
-      this.#open.delete(host);
-    });
-    const lane = new JobLane(entry.order.url, job);
-    const leaveFrontier = this.run.frontier.add(lane);
-    this.#open.set(host, lane);
-  }
-
-  async *#reported({ order, job }: Entry, leave: () => void): Job {
+  async *#reported({ order, job }: Entry): Job {
     try {
       this.#reports.push(yield* job);
     } catch (error) {
@@ -114,20 +101,19 @@ export class Forms implements Lane {
     } finally {
       const ending = this.#reports.at(-1)?.stopped;
       if (ending === 'limit' || ending === 'interrupted') this.#stop = new RunStopped(ending);
-      leave();
+      const lane = this.#open.get(hostOf(order));
+      if (lane) this.run.frontier.delete(lane);
+      this.#open.delete(hostOf(order));
     }
   }
 
   /** The report of a form whose job did not get as far as making one. */
-  async #unharvested({ url, options, traffic }: FormOrder, cause: Error): Promise<SourceReport> {
-    const source = await storedName(this.run, url, options);
+  async #unharvested(order: FormOrder, cause: Error): Promise<SourceReport> {
+    const { url, traffic } = order;
+    const source = await storedName(this.run, order);
     const report = { source, url, records: 0, requests: traffic.requests, coverage: UNKNOWN, changes: null };
     if (cause instanceof RunStopped) return { ...report, stopped: cause.reason, failures: 0 };
-    return {
-      ...report,
-      stopped: cause instanceof SiteBlocked ? 'blocked' : 'finished',
-      failures: 1,
-      error: cause.message,
-    };
+    const stopped = cause instanceof SiteBlocked ? 'blocked' : 'finished';
+    return { ...report, stopped, failures: 1, error: cause.message };
   }
 }

@@ -31,7 +31,7 @@ export class Journal {
   /** Asks that an earlier run left open. */
   readonly #reopened: Step[] = [];
   /** Where the answers are that no longer fit the planner's order. They are served if it asks for them after all. */
-  readonly #spare = new Map<string, number>();
+  readonly #setAside = new Map<string, number>();
 
   constructor(
     private readonly store: Store,
@@ -44,7 +44,7 @@ export class Journal {
     const misfit = await this.#replayWhileItFits(onAnswer);
     if (misfit !== undefined) await this.store.write((tx) => setAside(tx, this.harvestId, misfit));
     for (const { ask, page, position } of await spareAnswers(this.store.db, this.harvestId)) {
-      this.#spare.set(`${page}${ask}`, position);
+      this.#setAside.set(`${page}${ask}`, position);
       this.#position = Math.max(this.#position, position);
     }
   }
@@ -82,11 +82,11 @@ export class Journal {
   }
 
   /** An answer that an earlier run got, if there is one. A repeat is for the site to answer. */
-  async spareAnswer({ ask, page }: Step): Promise<AnyAnswer | undefined> {
+  async answerSetAside({ ask, page }: Step): Promise<AnyAnswer | undefined> {
     const key = `${page}${keyOf(ask)}`;
-    const position = this.#spare.get(key);
+    const position = this.#setAside.get(key);
     if (position === undefined || (ask.kind === 'search' && ask.repeat)) return undefined;
-    this.#spare.delete(key);
+    this.#setAside.delete(key);
     return fromJson(await answerAt(this.store.db, this.harvestId, position));
   }
 

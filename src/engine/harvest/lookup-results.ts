@@ -26,16 +26,13 @@ interface Result {
   readonly isWhole: boolean;
 }
 
-/** By query: this run's failures, which the journal does not hold. */
-type Failed = ReadonlyMap<string, NoAnswer>;
-
-export async function resultsFor({ run, row }: Pass, queries: readonly Query[], failed: Failed) {
-  const stored = groupBy(await answersTo(run.store.db, row.id, queries.map(queryJson)), ({ ask }) => ask);
+export async function resultsFor({ db, row, failedQueries }: Pass, queries: readonly Query[]) {
+  const stored = groupBy(await answersTo(db, row.id, queries.map(queryJson)), ({ ask }) => ask);
   return (query: Query): Result => {
     const answers = (stored.get(queryJson(query)) ?? []).map(({ answer }) => fromJson<Answer>(answer));
     const pages = answers.filter((answer) => answer.kind === 'page');
     const [records, last] = [pages.flatMap((page) => page.records), pages.at(-1)];
-    const trouble = failed.get(queryKey(query)) ?? answers.find((answer) => answer.kind !== 'page');
+    const trouble = failedQueries.get(queryKey(query)) ?? answers.find((answer) => answer.kind !== 'page');
     if (trouble) return { outcome: 'failed', records: [], trouble, isWhole: false };
     if (!last || last.more) return { records: [], isWhole: false };
     const isCut = pages.some(
@@ -45,32 +42,25 @@ export async function resultsFor({ run, row }: Pass, queries: readonly Query[], 
   };
 }
 
-export async function* outcomesOf(
-  pass: Pass,
-  questions: Questions,
-  failed: Failed,
-): AsyncGenerator<[Question, Result][]> {
+export async function* outcomesOf(pass: Pass, questions: Questions): AsyncGenerator<[Question, Result][]> {
   for (let from = 0; from < questions.length; from += QUESTIONS_AT_ONCE) {
     const length = Math.min(QUESTIONS_AT_ONCE, questions.length - from);
     const batch = Array.from({ length }, (_, i) => questions.at(from + i) ?? []).flat();
-    const resultOf = await resultsFor(
-      pass,
-      batch.map(({ query }) => query),
-      failed,
-    );
+    const queries = batch.map(({ query }) => query);
+    const resultOf = await resultsFor(pass, queries);
     yield batch.map((question) => [question, resultOf(question.query)]);
   }
 }
 
 /** The user's own table, with the outcome and the answer beside each row. A row is repeated for each record of a list. */
-export async function writeLookupTable(pass: Pass, questions: Questions, failed: Failed, names: readonly string[]) {
-  const { options, emit } = pass.run;
+export async function writeLookupTable(pass: Pass, questions: Questions, names: readonly string[]) {
+  const { run } = pass;
   const headings = [...questions.headings, 'outcome', ...names, 'message'].map(uniqueNames());
   const table: Table = {
     name: 'lookups',
     columns: headings.map((name) => ({ name, type: 'text' })),
     async *rows() {
-      for await (const batch of outcomesOf(pass, questions, failed)) {
+      for await (const batch of outcomesOf(pass, questions)) {
         yield batch.flatMap(([{ cells }, { outcome, records, trouble, notice }]) =>
           (records.length > 0 ? records : [undefined]).map((record) => [
             ...cells,
@@ -84,12 +74,9 @@ export async function writeLookupTable(pass: Pass, questions: Questions, failed:
       }
     },
   };
-  await replaceFile(
-    join(options.out, 'lookups.csv'),
-    csvOf(table, (message) => emit({ type: 'notice', message })),
-  );
+  await replaceFile(join(run.options.out, 'lookups.csv'), csvOf(table, run.notice));
   // A spreadsheet drops the leading zeros of a CSV file, so a workbook comes back as one too.
   if (!/\.xlsx$/i.test(pass.source.options.seeds ?? '')) return;
   const { xlsxOf } = await import('../../output/export/xlsx.js');
-  await replaceFile(join(options.out, 'lookups.xlsx'), xlsxOf([table]));
+  await replaceFile(join(run.options.out, 'lookups.xlsx'), xlsxOf([table]));
 }

@@ -1,6 +1,5 @@
 // A lookup is a harvest whose queries are all known beforehand. So is a harvest of a form whose answers are no lists.
-import type { Ask, Gap, Planner, PlanSummary } from '../../discovery/plan.js';
-import { RunStopped } from '../../errors.js';
+import type { Ask, Asker, Gap, PlanSummary } from '../../discovery/plan.js';
 import type { NoAnswer } from '../../extract/answer.js';
 import { type Query, queryKey } from '../../forms/model.js';
 import type { Lane } from '../../frontier/work.js';
@@ -23,16 +22,16 @@ const MISSES_IN_A_ROW = 40;
 const LISTED_GAPS = 100;
 const OUTAGE: NoAnswer = { kind: 'failed', reason: 'It says "not found" even to a question that had an answer.' };
 
-export function announce({ emit, options: { delayMs } }: Pick<Run, 'emit' | 'options'>, questions: Questions): void {
+export function announce({ notice, options: { delayMs } }: Run, questions: Questions): void {
   const count = countOf(questions);
   const seconds = Math.ceil((count * delayMs) / 1000);
   const [size, unit] = seconds < 120 ? [1, 'second'] : seconds < 7200 ? [60, 'minute'] : [3600, 'hour'];
   const time = delayMs > 0 ? `, which takes at least ${counted(Math.round(seconds / size), unit)}` : '';
-  emit({ type: 'notice', message: `${counted(count, 'question')}: about as many requests${time}.` });
+  notice(`${counted(count, 'question')}: about as many requests${time}.`);
 }
 
 /** Asks each question in turn, and then those that are put into `again`. */
-class Questioner implements Pick<Planner, 'next' | 'observe'> {
+class Questioner implements Asker {
   readonly again: Query[] = [];
   /** Those that found nothing since the site was last seen to work. */
   misses: Query[] = [];
@@ -46,7 +45,7 @@ class Questioner implements Pick<Planner, 'next' | 'observe'> {
     return query && { kind: 'search', query, fromPage: 1 };
   }
 
-  observe: Planner['observe'] = ({ query }, answer) => {
+  observe: Asker['observe'] = ({ query }, answer) => {
     if (answer.kind !== 'page') return false;
     if (answer.records.length > 0) this.misses = [];
     else if (answer.number === 1) this.misses.push(query);
@@ -54,7 +53,7 @@ class Questioner implements Pick<Planner, 'next' | 'observe'> {
   };
 }
 
-export async function* lookupStages(pass: Pass, questions: Questions): Job<{ plan: PlanSummary; ending: Ending }> {
+export async function* lookupStages(pass: Pass, questions: Questions): Job<Ending> {
   const asker = new Questioner(itemsOf(questions));
   const queries = await QueryLane.open(pass, asker);
   asker.misses = [];
@@ -63,59 +62,51 @@ export async function* lookupStages(pass: Pass, questions: Questions): Job<{ pla
     const misses = asker.misses.splice(0);
     if (misses.length === 0 || !hasFoundAny(pass) || (await pass.siteAnswers())) return;
     pass.halted = OUTAGE;
-    for (const query of misses) queries.failed.set(queryKey(query), OUTAGE);
+    for (const query of misses) pass.failedQueries.set(queryKey(query), OUTAGE);
     await forget(misses);
   };
   const lane: Lane = {
-    next: async () =>
-      asker.misses.length < MISSES_IN_A_ROW ? queries.next() : { url: pass.source.url, run: checkMisses },
+    next: async () => (asker.misses.length < MISSES_IN_A_ROW ? queries.next() : { run: checkMisses }),
   };
 
-  let stopped: Ending['stopped'];
-  try {
+  yield* pass.untilStopped(async function* () {
     // The answer to the sample is in hand. It is used up here, so that each later check reaches the site.
     await pass.siteAnswers();
     yield lane;
     // A record is removed only if its own question twice fails to bring it.
     const doubted = new Set<string>();
-    for await (const records of goneRecords(pass, queries)) for (const { query } of records) doubted.add(query);
+    for await (const records of goneRecords(pass)) for (const { query } of records) doubted.add(query);
     for (const query of doubted) asker.again.push(fromJson(query));
     await forget(asker.again);
     yield lane;
     await checkMisses();
     yield visitRecords(pass);
-    for await (const records of goneRecords(pass, queries)) await pass.commit((tx) => pass.writer.remove(tx, records));
-  } catch (error) {
-    if (!(error instanceof RunStopped)) throw error;
-    stopped = error.reason;
-  }
-  return account(pass, questions, queries.failed, stopped);
+    for await (const records of goneRecords(pass)) await pass.commit((tx) => pass.writer.remove(tx, records));
+  });
+  return endingOf(pass, questions);
 }
 
 const hasFoundAny = ({ layout: { list } }: Pass): boolean => list.kind !== 'answer' || list.found.length > 0;
 
 /** Earlier records whose questions have been answered without them. Those of questions that were not asked stay. */
-async function* goneRecords(pass: Pass, { failed }: QueryLane): AsyncGenerator<RecordRow[]> {
+async function* goneRecords(pass: Pass): AsyncGenerator<RecordRow[]> {
   // A record of a list may have moved into an answer that failed.
-  if (pass.halted || !hasFoundAny(pass) || (failed.size > 0 && pass.layout.list.kind !== 'answer')) return;
-  for await (const records of readRecords(pass.run.store.db, pass.row, 'missing')) {
-    const resultOf = await resultsFor(
-      pass,
-      records.map(({ query }) => fromJson(query)),
-      failed,
-    );
+  if (pass.halted || !hasFoundAny(pass) || (pass.failedQueries.size > 0 && pass.layout.list.kind !== 'answer')) return;
+  for await (const records of readRecords(pass.db, pass.row, 'missing')) {
+    const queries = records.map(({ query }) => fromJson<Query>(query));
+    const resultOf = await resultsFor(pass, queries);
     const gone = records.filter(({ query }) => resultOf(fromJson(query)).isWhole);
     if (gone.length > 0) yield gone;
   }
 }
 
-async function account(pass: Pass, questions: Questions, failed: QueryLane['failed'], stopped: Ending['stopped']) {
+async function endingOf(pass: Pass, questions: Questions): Promise<Ending> {
   const { options, site } = pass.source;
   const refused: string[] = [];
   const lookups = { asked: 0, found: 0, notFound: 0, failed: 0 };
-  const [failedQueries, gaps, names] = [[] as NoAnswer[], [] as Gap[], new Set<string>()];
+  const [failures, gaps, names] = [[] as NoAnswer[], [] as Gap[], new Set<string>()];
   let isWhole = true;
-  for await (const batch of outcomesOf(pass, questions, failed)) {
+  for await (const batch of outcomesOf(pass, questions)) {
     for (const [{ query, unasked }, { outcome, records, trouble, ...result }] of batch) {
       if (unasked) continue;
       isWhole &&= result.isWhole;
@@ -123,14 +114,14 @@ async function account(pass: Pass, questions: Questions, failed: QueryLane['fail
       lookups.asked++;
       lookups[outcome]++;
       for (const { fields } of records) for (const name in fields) names.add(name);
-      if (trouble) failedQueries.push(trouble);
+      if (trouble) failures.push(trouble);
       if (trouble?.kind === 'refused') refused.push(queryJson(query));
       const gap = trouble ?? { reason: 'its list was cut off' };
       if (!result.isWhole && gaps.length < LISTED_GAPS)
         gaps.push({ query, outcome: trouble ? 'failed' : 'cut', reason: gap.reason, hidden: null });
     }
   }
-  if (options.each) await writeLookupTable(pass, questions, failed, [...names]);
+  if (options.each) await writeLookupTable(pass, questions, [...names]);
   // An error page looks like an objection to the values, so the next run asks these again too.
   await pass.commit((tx) => forgetAnswers(tx, pass.row.id, refused));
 
@@ -148,5 +139,5 @@ async function account(pass: Pass, questions: Questions, failed: QueryLane['fail
   const warnings = hasFoundAny(pass)
     ? []
     : ['Nothing was found, so the site may be down, or the values in a wrong form.'];
-  return { plan, ending: { failedQueries, stopped, report: { lookups, warnings } } };
+  return { plan, failures, report: { lookups, warnings } };
 }

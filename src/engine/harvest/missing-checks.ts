@@ -1,104 +1,89 @@
 import type { Asker, Lookup, Planner } from '../../discovery/plan.js';
 import { PageSkipped, RequestFailed, SiteBlocked } from '../../errors.js';
 import type { Query } from '../../forms/model.js';
-import type { Task } from '../../frontier/work.js';
+import type { Lane, Task } from '../../frontier/work.js';
 import { textOf } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import type { Fields } from '../../extract/answer.js';
 import { fromJson } from '../../store/json.js';
 import { firstRecords, type RecordRow, recordsToCheck } from '../../store/records.js';
+import { laneOf } from '../stages.js';
 import { mayOpen, fetchOwn, isGone, isHtml, pageIn, textsIn, valuesShown } from './own-pages.js';
 import type { Pass } from './pass.js';
 
 /** How many missing records a pass looks for in vain, as a share of what it has cost. The next pass takes the others. */
 const FRUITLESS_CHECKS = { least: 25, share: 0.1 };
 
-export interface Means {
+interface Means {
   readonly lookup?: Planner['lookup'];
   /** Only these queries were asked, so only the records that they once found can be missed. */
   readonly within?: readonly Query[];
 }
 
-/** Undefined where the address could not be asked. */
-type OwnPage = Page | 'file' | 'gone' | undefined;
-const isThere = (page: OwnPage): boolean => page !== undefined && page !== 'gone';
-
 /** Looks for missing records one by one. Each way of looking is first tried on a record that is known to exist. */
-export class MissingChecks {
-  #fruitless = 0;
-  #pagesTell?: Promise<boolean>;
-  #lookupsTell?: Promise<boolean>;
+export function missingChecks(pass: Pass, means: Means): Lane {
+  const { db, row, writer, progress } = pass;
+  let fruitless = 0;
 
-  constructor(
-    private readonly pass: Pass,
-    private readonly means: Means,
-  ) {}
+  async function lookUp({ id, fields }: RecordRow): Promise<Lookup | undefined> {
+    const lookup = means.lookup?.({ id, fields: fromJson(fields) });
+    if (lookup) await answerAll(pass, lookup);
+    return lookup;
+  }
 
-  async *tasks(): AsyncGenerator<Task, void> {
-    const { run, row, source, progress } = this.pass;
+  const pagesTell = provenOnce(pass, async (known) => ((await ownPage(pass, known)) ?? 'gone') !== 'gone');
+  const lookupsTell = provenOnce(pass, async (known) => (await lookUp(known))?.outcome() === 'found');
+
+  async function hasGone(record: RecordRow): Promise<boolean> {
+    const page = await ownPage(pass, record);
+    if (page === 'gone') return pagesTell();
+    const lookup = await lookUp(record);
+    if (lookup?.outcome() !== 'absent') return false;
+    return !(typeof page === 'object' && isReworded(page, fromJson(record.fields), lookup.query)) && lookupsTell();
+  }
+
+  async function check(record: RecordRow): Promise<void> {
+    const gone = await hasGone(record);
+    if (!gone) fruitless++;
+    await pass.commit((tx) => (gone ? writer.remove(tx, [record]) : writer.saveVisit(tx, record)));
+    progress.announce('looking for missing records');
+  }
+
+  async function* tasks(): AsyncGenerator<Task, void> {
     const allowed = Math.max(FRUITLESS_CHECKS.least, progress.requests * FRUITLESS_CHECKS.share);
-    for (const slice of this.means.within ?? [undefined]) {
-      for await (const records of recordsToCheck(run.store.db, row, slice)) {
+    for (const slice of means.within ?? [undefined]) {
+      for await (const records of recordsToCheck(db, row, slice)) {
         for (const record of records) {
-          if (this.pass.halted || this.#fruitless >= allowed) return;
-          yield { url: source.url, run: () => this.#check(record) };
+          if (pass.halted || fruitless >= allowed) return;
+          yield { run: () => check(record) };
         }
       }
     }
   }
+  return laneOf(tasks(), pass.source.site.capacity);
+}
 
-  async #check(record: RecordRow): Promise<void> {
-    const { pass } = this;
-    const page = await this.#ownPage(record);
-    const gone = page === 'gone' ? await this.#trustPages() : await this.#lookupMisses(record, page);
-    if (!gone) this.#fruitless++;
-    await pass.commit(async (tx) => {
-      if (gone) await pass.writer.remove(tx, [record]);
-      else await pass.writer.saveVisit(tx, record);
-    });
-    pass.progress.announce('looking for missing records');
-  }
-
-  async #ownPage({ url }: RecordRow): Promise<OwnPage> {
-    if (url === null || !mayOpen(this.pass, url)) return undefined;
-    try {
-      const reply = await fetchOwn(this.pass, url, isHtml);
-      return isGone(reply) ? 'gone' : (pageIn(reply) ?? 'file');
-    } catch (error) {
-      // A page that cannot be had shows nothing either way, and the harvest has lost nothing by it.
-      if (error instanceof PageSkipped || error instanceof RequestFailed || error instanceof SiteBlocked)
-        return undefined;
-      throw error;
-    }
-  }
-
-  async #lookupMisses(record: RecordRow, page: OwnPage): Promise<boolean> {
-    const lookup = await this.#lookUp(record);
-    if (lookup?.outcome() !== 'absent') return false;
-    return (
-      !(typeof page === 'object' && isReworded(page, fromJson(record.fields), lookup.query)) && this.#trustLookups()
-    );
-  }
-
-  async #lookUp({ id, fields }: RecordRow): Promise<Lookup | undefined> {
-    const lookup = this.means.lookup?.({ id, fields: fromJson(fields) });
-    if (lookup) await answerAll(this.pass, lookup);
-    return lookup;
-  }
-
-  #trustPages(): Promise<boolean> {
-    return (this.#pagesTell ??= this.#withKnown(async (known) => isThere(await this.#ownPage(known))));
-  }
-
-  #trustLookups(): Promise<boolean> {
-    return (this.#lookupsTell ??= this.#withKnown(async (known) => (await this.#lookUp(known))?.outcome() === 'found'));
-  }
-
-  async #withKnown(test: (record: RecordRow) => Promise<boolean>): Promise<boolean> {
-    for (const known of await firstRecords(this.pass.run.store.db, this.pass.row, 'seen', 3)) {
-      if (await test(known)) return true;
-    }
+/** Whether `finds` finds one of the records that the pass has met. It is tried when first asked, and only then. */
+function provenOnce({ db, row }: Pass, finds: (record: RecordRow) => Promise<boolean>): () => Promise<boolean> {
+  let proven: Promise<boolean> | undefined;
+  const prove = async (): Promise<boolean> => {
+    for (const known of await firstRecords(db, row, 'seen', 3)) if (await finds(known)) return true;
     return false;
+  };
+  return () => (proven ??= prove());
+}
+
+/** Undefined where the address could not be asked. */
+async function ownPage(pass: Pass, { url }: RecordRow): Promise<Page | 'file' | 'gone' | undefined> {
+  if (url === null || !mayOpen(pass, url)) return undefined;
+  try {
+    const reply = await fetchOwn(pass, url, isHtml);
+    return isGone(reply) ? 'gone' : (pageIn(reply) ?? 'file');
+  } catch (error) {
+    // A page that cannot be had shows nothing either way, and the harvest has lost nothing by it.
+    if (error instanceof PageSkipped || error instanceof RequestFailed || error instanceof SiteBlocked)
+      return undefined;
+    throw error;
   }
 }
 

@@ -1,4 +1,4 @@
-import { PageSkipped, RequestFailed, SignedOut, SiteBlocked } from '../../errors.js';
+import { PageSkipped, RequestFailed, RunStopped, SignedOut, SiteBlocked } from '../../errors.js';
 import type { Query } from '../../forms/model.js';
 import type { Failure } from '../../output/report.js';
 import type { Answer, FoundRecord, NoAnswer, OptionsAnswer } from '../../extract/answer.js';
@@ -8,6 +8,7 @@ import { type HarvestRow, updateHarvest } from '../../store/harvests.js';
 import { RecordWriter } from '../../store/record-writer.js';
 import type { Database } from '../../store/store.js';
 import type { Run } from '../run.js';
+import type { Job } from '../stages.js';
 import { Progress } from './progress.js';
 import { type Source, withoutSecrets } from './source.js';
 
@@ -17,8 +18,11 @@ const LISTED_FAILURES = 100;
 
 /** This run's part in one harvest or refresh of a source: what all of its stages share. */
 export class Pass {
+  readonly db: Database;
   readonly writer: RecordWriter;
   readonly progress: Progress;
+  /** The queries whose last answer was a failure or a block. The journal does not hold those. */
+  readonly failedQueries = new Map<string, NoAnswer>();
   /** Record pages and files that could not be had: how many, the first few, and how many were left alone. */
   failures = 0;
   readonly failed: Failure[] = [];
@@ -28,6 +32,8 @@ export class Pass {
   readonly volatile: string[] = [];
   /** Why nothing more is asked of the site in this run. */
   halted?: NoAnswer;
+  /** Set if the run ended before the work did. */
+  stopped?: RunStopped['reason'];
   /** By host: blocks in a row of record pages and files, which may be on other sites. */
   readonly #blocks = new Map<string, number>();
   #inARow = 0;
@@ -38,6 +44,7 @@ export class Pass {
     readonly source: Source,
     readonly row: HarvestRow,
   ) {
+    this.db = run.store.db;
     this.writer = new RecordWriter(run.store, row, (before, after) => sameContent(before, after, this.layout));
     this.progress = new Progress(run, source, row.requests);
   }
@@ -46,6 +53,16 @@ export class Pass {
   get layout(): Layout {
     const { layout } = this.source.site.recipe;
     return { ...layout, volatile: { ...layout.volatile, fields: [...layout.volatile.fields, ...this.volatile] } };
+  }
+
+  /** Runs `stages`. A limit or an interruption ends only them, so that the pass can still be saved and reported. */
+  async *untilStopped(stages: () => Job): Job {
+    try {
+      yield* stages();
+    } catch (error) {
+      if (!(error instanceof RunStopped)) throw error;
+      this.stopped = error.reason;
+    }
   }
 
   /** One transaction. What has been learned of the site goes with it, so that ids and field names survive a crash. */

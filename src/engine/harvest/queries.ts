@@ -3,7 +3,7 @@ import type { Ask, Asker, Planner } from '../../discovery/plan.js';
 import { type Query, queryKey } from '../../forms/model.js';
 import type { Lane, Task } from '../../frontier/work.js';
 import { hashText } from '../../page/signature.js';
-import type { NoAnswer, ResultPage } from '../../extract/answer.js';
+import type { ResultPage } from '../../extract/answer.js';
 import { appendAnswer } from '../../store/answers.js';
 import { countRecords } from '../../store/records.js';
 import { saveSliceVisit } from '../../store/slices.js';
@@ -24,7 +24,7 @@ interface ReadSoFar {
 
 const UNREAD: ReadSoFar = { pages: 0, records: 0, digest: 0, changed: false };
 
-/** Pages share a transaction, whose commit is much of the cost of saving one, for as long as the crawler has no rest. */
+/** Pages share a transaction, since a commit is costly, until so much time has passed in all or been spent idle. */
 const SAVE_AFTER_MS = { inAll: 100, idle: 4 };
 const clock = () => ({ inAll: performance.now(), idle: performance.nodeTiming.idleTime });
 
@@ -39,8 +39,6 @@ export function askerOf(queries: readonly Query[], pages = Infinity): Asker {
 
 /** A form's queries as a lane. Each task is one query with its pages. A page is saved whole or not at all. */
 export class QueryLane implements Lane {
-  /** The queries whose last answer was a failure or a block. */
-  readonly failed = new Map<string, NoAnswer>();
   readonly #journal: Journal;
   readonly #unfinished = new Map<string, ReadSoFar>();
   readonly #unsaved: ((tx: Database) => Promise<void>)[] = [];
@@ -62,7 +60,7 @@ export class QueryLane implements Lane {
       if (answer.kind === 'page' && !isControl(ask)) lane.#notePage(ask.query, answer);
       pass.progress.recall(row);
     });
-    pass.progress.records = await countRecords(pass.run.store.db, pass.row, 'seen');
+    pass.progress.records = await countRecords(pass.db, pass.row, 'seen');
     return lane;
   }
 
@@ -70,7 +68,7 @@ export class QueryLane implements Lane {
     const { halted, source } = this.pass;
     const step = !halted && this.#running < source.site.capacity ? this.#journal.next() : undefined;
     if (step) this.#running++;
-    return Promise.resolve(step && { url: source.url, run: () => this.#read(step).finally(() => this.#running--) });
+    return Promise.resolve(step && { run: () => this.#read(step).finally(() => this.#running--) });
   }
 
   async #read({ ask, page }: Step): Promise<void> {
@@ -97,7 +95,7 @@ export class QueryLane implements Lane {
   }
 
   async *#answers({ ask, page }: Step): AsyncGenerator<AnyAnswer> {
-    for (let spare; (spare = await this.#journal.spareAnswer({ ask, page })); page++) yield spare;
+    for (let kept; (kept = await this.#journal.answerSetAside({ ask, page })); page++) yield kept;
     const { site, traffic } = this.pass.source;
     if (ask.kind === 'search' && ask.pause) await traffic.backOff(ask.pause);
     const before = this.#unfinished.get(queryKey(ask.query));
@@ -116,11 +114,11 @@ export class QueryLane implements Lane {
     const records = await pass.recordsOf(answer, query);
     const { goOn, entry } = this.#journal.observe(step, answer);
     if (answer.kind === 'failed' || answer.kind === 'blocked') {
-      this.failed.set(queryKey(query), answer);
+      pass.failedQueries.set(queryKey(query), answer);
       await pass.noteTrouble(answer);
       return false;
     }
-    this.failed.delete(queryKey(query));
+    pass.failedQueries.delete(queryKey(query));
     pass.noteSuccess();
     const { requests } = progress;
     this.#unsaved.push(async (tx) => {
@@ -132,15 +130,13 @@ export class QueryLane implements Lane {
       if (entry) await appendAnswer(tx, { ...entry, requests, records: progress.records });
     });
     if (!goOn || this.#isDue) await this.#save();
-    progress.announce(this.#templateOf(query), this.planner.coverage?.bind(this.planner));
+    progress.announce(this.#labelsOf(query), this.planner.coverage?.bind(this.planner));
     return goOn;
   }
 
-  /** Returns what the query has brought, when this page is its last. */
-  #notePage(
-    query: Query,
-    { number, records, more, cursor, total, cutNotice, preview }: ResultPage,
-  ): ReadSoFar | undefined {
+  /** Returns what the query has brought, if this page is its last and nothing was cut off. */
+  #notePage(query: Query, page: ResultPage): ReadSoFar | undefined {
+    const { number, records, more, cursor, total, cutNotice, preview } = page;
     const key = queryKey(query);
     const before = number === 1 ? UNREAD : this.#unfinished.get(key);
     if (before?.pages !== number - 1) return undefined;
@@ -156,7 +152,7 @@ export class QueryLane implements Lane {
     return more || cutNotice || preview || (total ?? 0) > read.records ? undefined : read;
   }
 
-  #templateOf(query: Query): string {
+  #labelsOf(query: Query): string {
     const bound = this.pass.source.site.form.inputs.filter(({ name }) => Object.hasOwn(query, name));
     return bound.map(({ label, name }) => label || name).join(' × ');
   }

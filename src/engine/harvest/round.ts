@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { SiteBlocked } from '../../errors.js';
 import { formOptionsOf, type HarvestSettings } from '../../input/options.js';
 import { type Report, type SourceReport, worstEnding } from '../../output/report.js';
@@ -13,7 +13,7 @@ import { sourceName } from './source.js';
 export async function harvestRound(run: Run, settings: HarvestSettings): Promise<Report> {
   const options = formOptionsOf(settings);
   const names = settings.urls.map((url) => sourceName(url, options)).sort();
-  const round = createHash('sha256').update(JSON.stringify(names)).digest('hex');
+  const round = hash('sha256', JSON.stringify(names));
   const done = (await reportsOfRound(run.store.db, round)).map((report) => fromJson<SourceReport>(report));
   const doneUrls = new Set(done.map(({ url }) => url));
 

@@ -16,32 +16,35 @@ import { pagerFrom } from '../../recipe/pager-flag.js';
 import type { Recipe } from '../../recipe/recipe.js';
 import type { Access } from '../../session/transport.js';
 import type { Site } from '../../session/site.js';
-import type { Traffic } from '../../web/traffic.js';
+import type { Reply, Traffic } from '../../web/traffic.js';
 import type { Web, WebOptions } from '../web.js';
 
-/** A form that is open and learned. */
-export interface Source {
-  readonly name: string;
+/** A form that a run is to work on. */
+export interface FormOrder {
   readonly url: string;
   readonly options: FormOptions;
-  readonly site: Site;
-  /** Counts this source's requests alone. */
+  /** Counts this form's requests alone. */
   readonly traffic: Traffic;
+  /** Is shown each record's own page. */
+  readonly onRecordPage?: (reply: Reply) => Promise<void>;
+  /** See `harvests.round` in the store's schema. */
+  readonly round?: string;
 }
 
-type Given = Pick<LearnOptions, 'known' | 'written'> & Pick<FormChoice, 'harvested'>;
+/** A form that is open and learned. */
+export interface Source extends FormOrder {
+  readonly name: string;
+  readonly site: Site;
+}
+
+/** What learning starts from. */
+export type Given = Pick<LearnOptions, 'known' | 'written'> & Pick<FormChoice, 'harvested'>;
 
 export const isSignedIn = ({ login, steps, storageState, headers }: WebOptions): boolean =>
   (login ?? steps ?? storageState) !== undefined || Object.keys(headers).length > 0;
 
-export function openSource(
-  web: Web,
-  traffic: Traffic,
-  url: string,
-  options: FormOptions,
-  given: Given,
-): Promise<OpenedForm> {
-  const { options: run, browser, prepare, emit, account } = web;
+export function openSource(web: Web, { url, options, traffic }: FormOrder, given: Given): Promise<OpenedForm> {
+  const { options: run, browser, prepare, account } = web;
   const access: Access = {
     url,
     traffic,
@@ -57,7 +60,7 @@ export function openSource(
     concurrency: account ? 1 : run.concurrency,
     delayMs: run.delayMs,
     browserOnly: run.browserOnly,
-    notify: (message) => emit({ type: 'notice', message }),
+    notify: web.notice,
   };
   return account ? openAsMember(account, access, learning) : openForm(access, learning);
 }
@@ -125,11 +128,10 @@ export async function learnSource(
         questions: table?.shipped === false ? trials : undefined,
       }));
   opened.check(options);
-  const queryOverhead = site.recipe.request.overhead ?? 0;
   const settings = {
     ...(await settingsFor(site.form)),
     pinned: await allPins(site.form, options, offered),
-    queryOverhead,
+    queryOverhead: site.recipe.request.overhead ?? 0,
   };
   if (!each && site.recipe.layout.list.kind !== 'answer') return { site, settings };
   if (!each && !table)

@@ -9,18 +9,18 @@ import { fromParts, partsOf } from '../../recipe/parts.js';
 import { saveTemplate, sourceNamed } from '../../store/harvests.js';
 import { fromJson } from '../../store/json.js';
 import type { Run } from '../run.js';
-import { flaggedParts } from './source.js';
+import { flaggedParts, type Given } from './source.js';
 
 type Parts = Pick<Template, 'site' | 'plan'>;
 
 /** What a source starts from. */
-export interface Known extends Parts {
+export interface Known {
+  readonly given: Given;
+  readonly plan: Template['plan'];
   /** The parts that a person wrote. They win over what is learned, and are among the others too. */
   readonly written: Parts;
   /** A person has chosen or changed it, so it overrules what an unfinished harvest started with. */
   readonly chosen?: boolean;
-  /** The form's controls when it was last harvested. That it was vouches for it. */
-  readonly harvested: readonly string[];
 }
 
 /** The templates that a run can start from: the file of `--template`, the folder's own file, and the store's copies. */
@@ -50,7 +50,7 @@ export class Templates {
     const offered = this.given?.templates ?? [];
     const given = offered.find((template) => template.source === source) ?? (controls && offered.find(fits));
     if (this.given && !given && controls)
-      this.#notice(`No template in the file fits the form at ${source}. Learning it instead.`);
+      this.run.notice(`No template in the file fits the form at ${source}. Learning it instead.`);
     const { found, chosen } = given ? { found: given, chosen: true } : await this.#earlier(source);
 
     const parts = partsOf({ ...found });
@@ -60,7 +60,7 @@ export class Templates {
       ...partsOf(flaggedParts({ ...options, fields })),
     ]);
     const isStale = found !== undefined && !fits(found);
-    if (isStale) this.#notice(`The form at ${source} has changed. Learning it again.`);
+    if (isStale) this.run.notice(`The form at ${source} has changed. Learning it again.`);
     // The layout is checked against the site's first answer, and keeping it keeps the records' ids.
     const isKept = (name: string): boolean =>
       relearn && !given
@@ -69,8 +69,10 @@ export class Templates {
     const kept = [...parts].filter(([name]) => isKept(name));
     // A selector that is given anew must not pass for the one that the rest was learned with.
     const isSelector = (name: string): boolean => name === 'site.records' || name === 'site.pager';
-    const known = fromParts([...kept, ...[...written].filter(([name]) => !isSelector(name))]) as Parts;
-    return { ...known, written: fromParts(written), chosen, harvested: Object.keys(found?.inputs ?? {}) };
+    const { site, plan } = fromParts([...kept, ...[...written].filter(([name]) => !isSelector(name))]) as Parts;
+    const byHand: Parts = fromParts(written);
+    const harvested = Object.keys(found?.inputs ?? {});
+    return { given: { known: site, written: byHand.site, harvested }, plan, written: byHand, chosen };
   }
 
   /** The planner passes over a name that the form does not have, which would hide a person's typing mistake. */
@@ -78,7 +80,7 @@ export class Templates {
     const names = inputs.map(({ name }) => name);
     const used = [...Object.keys({ ...plan?.inputs, ...plan?.opening }), ...(plan?.splits ?? []).map(({ by }) => by)];
     const unknown = chosen ? used.find((name) => !names.includes(name)) : undefined;
-    if (unknown) this.#notice(`The template names an input "${unknown}", and the form has ${names.join(', ')}.`);
+    if (unknown) this.run.notice(`The template names an input "${unknown}", and the form has ${names.join(', ')}.`);
   }
 
   /** Saves what was learned to the store now, and to the folder's file with `write`. */
@@ -95,7 +97,7 @@ export class Templates {
     await this.own.save(this.#learned.splice(0)).catch((error: unknown) => {
       // A person is in the middle of editing it.
       if (!(error instanceof UsageError)) throw error;
-      this.#notice(error.message);
+      this.run.notice(error.message);
     });
   }
 
@@ -123,9 +125,5 @@ export class Templates {
       found: { ...rest, ...fromParts(parts), written },
       chosen: written.some(differs) || [...before.keys()].some(isDropped),
     };
-  }
-
-  #notice(message: string): void {
-    this.run.emit({ type: 'notice', message });
   }
 }

@@ -10,27 +10,23 @@ import type { Page } from '../../page/page.js';
 import type { Fields } from '../../extract/answer.js';
 import { fromJson } from '../../store/json.js';
 import { type RecordRow, readRecords } from '../../store/records.js';
-import type { Reply } from '../../web/traffic.js';
 import { laneOf } from '../stages.js';
 import { type Detail, Details } from './details.js';
 import { type Candidate, Downloads } from './downloads.js';
 import { mayOpen, textsIn } from './own-pages.js';
 import type { Pass } from './pass.js';
 
-/** Is shown each record's own page. */
-export type PageListener = (reply: Reply) => Promise<void>;
-
 interface Sample {
   readonly read: ReadonlyMap<RecordRow, Detail | null | undefined>;
   /** The links that all of those pages have. */
-  readonly standing: ReadonlySet<string>;
+  readonly siteWide: ReadonlySet<string>;
 }
 
 /** The field that names a record's saved files. */
 const DOWNLOADS = 'downloads';
 
 /** `--details` and `--download` as a lane: one task for each record that this pass has met and not yet visited. */
-export function visitRecords(pass: Pass, onPage?: PageListener): Lane {
+export function visitRecords(pass: Pass): Lane {
   const { run, source, row, writer } = pass;
   const { options } = source;
   const details = new Details(pass);
@@ -58,15 +54,15 @@ export function visitRecords(pass: Pass, onPage?: PageListener): Lane {
     const pages = [...read.values()].flatMap((detail) => detail ?? []);
     details.noteStamps(pages);
     const links = pages.flatMap(({ page }) => [...new Set(readLinks(page).links.map(({ url }) => url.href))]);
-    return { read, standing: new Set(frequent(links, Math.max(2, pages.length))) };
+    return { read, siteWide: new Set(frequent(links, Math.max(2, pages.length))) };
   }
 
-  function linksOn(page: Page, standing: Sample['standing']): Candidate[] {
+  function linksOn(page: Page, siteWide: Sample['siteWide']): Candidate[] {
     const { links } = readLinks(page);
     const actions = rowActions(page, options.trustLinks ? [] : links);
     const reading = new Set(readingLinks(links).map(({ element }) => element));
     const evidenceOf = ({ url, element }: Link): Candidate['evidence'] => {
-      if (!element || standing.has(url.href) || url.href === page.url) return 'none';
+      if (!element || siteWide.has(url.href) || url.href === page.url) return 'none';
       if (isFileLink(element, url.href)) return 'file';
       return reading.has(element) || (options.trustLinks && !plainlyActs(element)) ? 'reads' : 'none';
     };
@@ -91,20 +87,20 @@ export function visitRecords(pass: Pass, onPage?: PageListener): Lane {
       : [{ href: own, evidence: isFileAddress(own) ? 'file' : 'reads' }, ...listed];
   }
 
-  async function visit(record: RecordRow, { read, standing }: Sample): Promise<void> {
+  async function visit(record: RecordRow, { read, siteWide }: Sample): Promise<void> {
     if (addressOf(record) !== record.url) pass.linksLeftAlone++;
     const detail = read.has(record) ? read.get(record) : await detailOf(record);
     if (detail === undefined) return;
-    if (detail) await onPage?.(detail.reply);
+    if (detail) await source.onRecordPage?.(detail.reply);
     const wantsFiles = options.download.length > 0;
-    const onOwnPage = wantsFiles && detail ? linksOn(detail.page, standing) : [];
+    const onOwnPage = wantsFiles && detail ? linksOn(detail.page, siteWide) : [];
     const links = wantsFiles ? [...linksIn(record, detail !== null), ...onOwnPage] : [];
     const { saved, done } = await downloads.saveAll(links);
-    const own = namesFiles ? saved.filter(({ url }) => !standing.has(url)) : [];
+    const own = namesFiles ? saved.filter(({ url }) => !siteWide.has(url)) : [];
     // Without a word of it, a record whose file hides behind an unknown caption would seem to have none.
     const isInDoubt = ({ href, evidence }: Candidate): boolean =>
       evidence === 'none' &&
-      !standing.has(href) &&
+      !siteWide.has(href) &&
       href !== record.url &&
       href !== detail?.page.url &&
       handlerOf(new URL(href)).includes('*');
@@ -124,10 +120,10 @@ export function visitRecords(pass: Pass, onPage?: PageListener): Lane {
   async function* tasks(): AsyncGenerator<Task, void> {
     if (!options.details && options.download.length === 0) return;
     let sample: Promise<Sample> | undefined;
-    for await (const records of readRecords(run.store.db, row, 'unvisited')) {
+    for await (const records of readRecords(pass.db, row, 'unvisited')) {
       for (const record of records) {
         if (pass.halted) return;
-        yield { url: record.url ?? source.url, run: async () => visit(record, await (sample ??= compare(records))) };
+        yield { run: async () => visit(record, await (sample ??= compare(records))) };
       }
     }
   }

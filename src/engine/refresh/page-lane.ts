@@ -47,7 +47,7 @@ export class PageLane implements Lane {
     if (!row) return this.next();
     this.allowance--;
     const visit = this.slots.occupy(page.site, () => this.revisit(page, row));
-    return { url: row.url, run: () => visit().then(() => undefined) };
+    return { run: () => visit().then(() => undefined) };
   }
 
   private async revisit(page: PageRevisit, row: UrlRow): Promise<Recorded> {
