@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type CrawlOptions, crawlOptions } from '../input/crawl-options.js';
 import { type CrawlAccount, crawlAccount, type PageChanges } from '../output/crawl-report.js';
-import { writeLines } from '../output/files.js';
+import { linesOf, replaceFile } from '../output/files.js';
 import { type Report, type SourceReport, worstEnding } from '../output/report.js';
 import type { Stopped } from '../errors.js';
 import { currentPages } from '../store/crawl/pages.js';
@@ -44,6 +44,7 @@ export async function writeCrawlOutputs<Extra extends { readonly stopped: Stoppe
   reports?: readonly SourceReport[],
 ): Promise<CrawlReport & Extra> {
   const { db } = run.store;
-  await writeLines(join(run.options.out, 'pages.jsonl'), currentPages(db), ({ id, ...line }) => JSON.stringify(line));
+  const lines = linesOf(currentPages(db), ({ id, ...page }) => JSON.stringify(page));
+  await replaceFile(join(run.options.out, 'pages.jsonl'), lines);
   return writeOutputs(run, { ...extra, crawl: await crawlAccount(db) }, reports);
 }

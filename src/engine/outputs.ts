@@ -3,7 +3,7 @@ import { type Stopped, UsageError } from '../errors.js';
 import { TemplateFile } from '../input/template-file.js';
 import type { RefreshAccount } from '../output/crawl-report.js';
 import { atomFeed, FEED_ENTRIES } from '../output/feed.js';
-import { replaceFile, writeLines } from '../output/files.js';
+import { linesOf, replaceFile } from '../output/files.js';
 import { reportHtml } from '../output/html/page.js';
 import { jointCoverage, jointLookups, type Report, type SourceReport, sourceReports } from '../output/report.js';
 import { type Change, latestChanges, readChanges } from '../store/changes.js';
@@ -70,21 +70,21 @@ export async function writeFolder<Facts extends RunFacts & { readonly requests: 
   reported: readonly SourceReport[],
 ): Promise<Report & Facts> {
   const views = await readViews(db);
+  const write = (name: string, content: string | AsyncIterable<string>) => replaceFile(join(out, name), content);
   let records = 0;
-  await writeLines(join(out, 'records.jsonl'), shownRecords(db), (record) => {
+  const recordLines = linesOf(shownRecords(db), (record) => {
     records++;
     return JSON.stringify(record);
   });
+  await write('records.jsonl', recordLines);
   // A source that could not be harvested has no news, and its last changes must not be reported twice.
   const failed = new Set(reported.filter(({ harvest, error }) => error && !harvest).map(({ source }) => source));
   async function* news(): AsyncGenerator<Change[]> {
     for await (const changes of readChanges(db)) yield changes.filter(({ source }) => !failed.has(source));
   }
-  await writeLines(join(out, 'changes.jsonl'), news());
-  if (!(await readDownloads(db).next()).done) await writeLines(join(out, 'files.jsonl'), readDownloads(db));
-  if (reported[0]) {
-    await replaceFile(join(out, 'changes.atom'), atomFeed(reported[0].source, await latestChanges(db, FEED_ENTRIES)));
-  }
+  await write('changes.jsonl', linesOf(news()));
+  if (!(await readDownloads(db).next()).done) await write('files.jsonl', linesOf(readDownloads(db)));
+  if (reported[0]) await write('changes.atom', atomFeed(reported[0].source, await latestChanges(db, FEED_ENTRIES)));
 
   // A harvest counts the changes in hidden columns too.
   const recounted = (sources: readonly SourceReport[], kind: 'harvest' | 'refresh') =>
@@ -99,7 +99,7 @@ export async function writeFolder<Facts extends RunFacts & { readonly requests: 
   const coverage = jointCoverage(sources.map((source) => source.coverage));
   const lookups = jointLookups(sources);
   const report = { records, ...facts, ...(refresh && { refresh }), ...(lookups && { lookups }), coverage, sources };
-  await replaceFile(join(out, 'report.json'), `${JSON.stringify(report, null, 2)}\n`);
-  await replaceFile(join(out, 'report.html'), await reportHtml(db, report));
+  await write('report.json', `${JSON.stringify(report, null, 2)}\n`);
+  await write('report.html', await reportHtml(db, report));
   return report;
 }

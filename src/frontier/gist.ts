@@ -126,11 +126,7 @@ const addressWords = (url: URL): Set<string> =>
 
 /** The words of an address such as `/tools/pipe-wrench`. It was made from the page's heading, not the other way round. */
 function slugOf({ pathname }: URL): string | undefined {
-  const words = decodedTokens(
-    pathname
-      .split('/')
-      .findLast(Boolean)
-      ?.replace(/\.\w+$/, '') ?? '',
-  );
+  const last = pathname.split('/').findLast(Boolean) ?? '';
+  const words = decodedTokens(last.replace(/\.\w+$/, ''));
   return words.length > 1 && !words.some((word) => /\d/.test(word)) ? words.join(' ') : undefined;
 }

@@ -1,3 +1,4 @@
+import { sum } from '../collections.js';
 import { isHomePage } from '../page/canonical.js';
 
 export interface Standing {
@@ -28,4 +29,4 @@ const FEATURES: Record<string, { weight: number; of: (page: Standing) => number 
 
 /** Between 0 and 1. */
 export const importanceOf = (page: Standing): number =>
-  Object.values(FEATURES).reduce((sum, { weight, of }) => sum + weight * of(page), 0);
+  sum(Object.values(FEATURES), ({ weight, of }) => weight * of(page));

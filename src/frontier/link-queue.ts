@@ -2,7 +2,7 @@ import { siteOf } from '../page/canonical.js';
 import { hashText } from '../page/signature.js';
 import { Column } from './column.js';
 import { Heap } from './heap.js';
-import { createOrder, type Order, type OrderSettings } from './orders.js';
+import { type Order, ORDERS, type OrderSettings } from './orders.js';
 import { type Tier, TIERS } from './states.js';
 
 interface Site {
@@ -31,10 +31,9 @@ export class LinkQueue {
   private readonly open = new Heap((a, b) => this.sitePrecedes(a, b));
   private waiting = 0;
   private picks = 0;
-  private loading = false;
 
   constructor(settings: OrderSettings) {
-    this.order = createOrder(settings, () => this.loading);
+    this.order = ORDERS[settings.order](settings);
   }
 
   get size(): number {
@@ -94,12 +93,12 @@ export class LinkQueue {
     return id;
   }
 
-  /** Tells the order where a fetched page links to. */
-  fetched(id: number, targetIds: readonly number[]): void {
+  /** Tells the order where a fetched page links to. `isReplay`: a stored crawl is being read back. */
+  fetched(id: number, targetIds: readonly number[], { isReplay = false } = {}): void {
     const node = this.nodeOf.get(id);
     if (!node || !this.order.fetched) return;
     const targets = targetIds.map((target) => this.nodeOf.get(target)).filter(Boolean);
-    if (this.order.fetched(node, targets)) this.rescoreAll();
+    if (this.order.fetched(node, targets, isReplay)) this.rescoreAll();
     else for (const target of targets) this.rescore(target);
   }
 
@@ -107,13 +106,6 @@ export class LinkQueue {
     const site = this.site(name);
     site.paused = paused;
     this.rerank(site);
-  }
-
-  /** Runs `load`, which replays a stored crawl, without the order's periodic work. */
-  async restore(load: () => Promise<void>): Promise<void> {
-    this.loading = true;
-    await load();
-    this.loading = false;
   }
 
   private rescore(node: number): void {

@@ -1,10 +1,10 @@
 import { looksLikeFile } from '../page/canonical.js';
 import { Column } from './column.js';
 import { DAMPING, LinkGraph } from './graph.js';
-import { URL_WEIGHTS, type UrlWeights, urlWeight } from './weight.js';
+import { URL_WEIGHTS, urlWeight } from './weight.js';
 
 export const ORDER_NAMES = ['blend', 'bfs', 'opic', 'pagerank', 'big-sites', 'weight'] as const;
-export type OrderName = (typeof ORDER_NAMES)[number];
+type OrderName = (typeof ORDER_NAMES)[number];
 
 export interface OrderSettings {
   readonly order: OrderName;
@@ -12,25 +12,21 @@ export interface OrderSettings {
   readonly rankEvery?: number;
   /** Random picks after each heaviest one, in the `weight` order. */
   readonly randomPicks?: number;
-  readonly weights?: Partial<UrlWeights>;
+  readonly weights?: Partial<typeof URL_WEIGHTS>;
 }
 
 /** Ranks the waiting URLs, which it knows as nodes that are numbered as they come. Among equals the oldest goes first. */
 export interface Order {
   add?(node: number, url: URL, depth: number): void;
   score(node: number): number;
-  /** Takes in a fetched page's links. True if scores other than those of `targets` changed. */
-  fetched?(node: number, targets: readonly number[]): boolean;
+  /** Takes in a fetched page's links. True if other scores changed too. A replay puts off such costly work. */
+  fetched?(node: number, targets: readonly number[], isReplay: boolean): boolean;
   /** Sites are compared by how many URLs they have waiting, not by their best one. */
   readonly bySiteSize?: boolean;
   readonly randomPicks?: number;
 }
 
-/** `loading` tells an order that a stored crawl is being read back, so that costly work can wait until that ends. */
-export const createOrder = (settings: OrderSettings, loading: () => boolean): Order =>
-  ORDERS[settings.order](settings, loading);
-
-const ORDERS: Record<OrderName, (settings: OrderSettings, loading: () => boolean) => Order> = {
+export const ORDERS: Record<OrderName, (settings: OrderSettings) => Order> = {
   bfs: () => ({ score: () => 0 }),
   'big-sites': () => ({ score: () => 0, bySiteSize: true }),
   opic,
@@ -60,10 +56,7 @@ const RANK = {
   paidFor: 300,
 };
 
-function pagerank(
-  { rankEvery }: OrderSettings,
-  loading: () => boolean,
-): Required<Pick<Order, 'add' | 'score' | 'fetched'>> {
+function pagerank({ rankEvery }: OrderSettings): Required<Pick<Order, 'add' | 'score' | 'fetched'>> {
   const graph = new LinkGraph();
   const rank = new Column(Float64Array);
   let sinceRanked = 0;
@@ -73,12 +66,12 @@ function pagerank(
       rank.set(node, 1);
     },
     score: (node) => rank.get(node),
-    fetched(node, targets) {
+    fetched(node, targets, isReplay) {
       graph.setLinks(node, targets);
       const share = (DAMPING * rank.get(node)) / targets.length;
       for (const target of targets) rank.add(target, share);
       const interval = rankEvery ?? Math.max(RANK.every, (graph.nodes + graph.edges) / RANK.paidFor);
-      if (++sinceRanked < interval || loading()) return false;
+      if (++sinceRanked < interval || isReplay) return false;
       sinceRanked = 0;
       graph.pageRank(RANK.rounds).forEach((value, other) => rank.set(other, value));
       return true;
@@ -107,8 +100,8 @@ const BLEND = {
   start: 3,
 };
 
-function blend(settings: OrderSettings, loading: () => boolean): Order {
-  const ranks = pagerank(settings, loading);
+function blend(settings: OrderSettings): Order {
+  const ranks = pagerank(settings);
   const inLinks = new Column();
   const factors = new Column(Float64Array);
   return {
@@ -118,9 +111,9 @@ function blend(settings: OrderSettings, loading: () => boolean): Order {
     },
     score: (node) =>
       (ranks.score(node) - BLEND.base) * (1 + inLinks.get(node)) ** BLEND.inLinksPower * factors.get(node),
-    fetched(node, targets) {
+    fetched(node, targets, isReplay) {
       for (const target of targets) inLinks.add(target, 1);
-      return ranks.fetched(node, targets);
+      return ranks.fetched(node, targets, isReplay);
     },
   };
 }

@@ -14,15 +14,14 @@ const TRIALS = { kind: 2, site: 12, thinOnSite: 40 };
 const GAIN = { characters: 40, share: 0.1 };
 const WHOLE_SITE = '*';
 
+const trialsSchema = z.object({ vain: z.number(), gains: z.boolean() });
+
 /** Learns which of a site's pages are worth rendering in a browser, by trying a few of each kind. */
 export class Rendering {
-  private readonly trials: Ledger<{ vain: number; gains: boolean }>;
+  private readonly trials: Ledger<z.infer<typeof trialsSchema>>;
 
   constructor(lessons: Lessons) {
-    this.trials = lessons.ledger('rendering', z.object({ vain: z.number(), gains: z.boolean() }), {
-      vain: 0,
-      gains: false,
-    });
+    this.trials = lessons.ledger('rendering', trialsSchema, { vain: 0, gains: false });
   }
 
   /** For a page that has scripts, as it came over HTTP. */

@@ -6,7 +6,7 @@ import type { Tier, Trap } from './states.js';
 /** What a fetch brought: something `new`, a `barren` page that differs only in what could be foretold, or a `copy`. */
 export type Yield = 'new' | 'barren' | 'copy';
 
-/** What fetches without news cost, and the sum that ends doubtful links: a year of empty months in each direction. */
+/** Each fetch without news adds to a drought. Doubtful links are left at `patience`: a year of empty months each way. */
 const DROUGHT = { barren: 1, copy: 2, patience: 26 };
 /** A shape is given up after so many copies in a row. Each of its new pages after the first multiplies that number. */
 const COPIES = { inARow: 12, growth: 4, mostNew: 5 };

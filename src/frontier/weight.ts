@@ -1,21 +1,19 @@
 import { isHomePage } from '../page/canonical.js';
 
-export interface UrlWeights {
-  readonly start: number;
+export const URL_WEIGHTS = {
+  start: 100,
   /** Taken off for each link between a start URL and this one. */
-  readonly depth: number;
+  depth: 5,
   /** Taken off for each `/` in the path, each `?` and each `&`. */
-  readonly slash: number;
-  readonly question: number;
-  readonly ampersand: number;
+  slash: 5,
+  question: 15,
+  ampersand: 5,
   /** Taken off for each `search`, `proxy` or `gate`. */
-  readonly word: number;
-}
-
-export const URL_WEIGHTS: UrlWeights = { start: 100, depth: 5, slash: 5, question: 15, ampersand: 5, word: 20 };
+  word: 20,
+};
 
 /** How promising an address looks by itself. A home page outweighs any other. */
-export function urlWeight(url: URL, depth: number, weights: UrlWeights): number {
+export function urlWeight(url: URL, depth: number, weights: typeof URL_WEIGHTS): number {
   const address = url.pathname + url.search;
   const count = (pattern: RegExp, text = address): number => text.match(pattern)?.length ?? 0;
   const penalty =

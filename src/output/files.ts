@@ -33,16 +33,9 @@ export async function replaceFile(
   }
 }
 
-/** Streams batches to a file, one line for each item. */
-export function writeLines<T>(
-  path: string,
-  batches: AsyncIterable<readonly T[]>,
-  line: (item: T) => string = JSON.stringify,
-): Promise<void> {
-  async function* text(): AsyncGenerator<string> {
-    for await (const batch of batches) yield batch.map((item) => `${line(item)}\n`).join('');
-  }
-  return replaceFile(path, text());
+/** One line for each item, a batch at a time. */
+export async function* linesOf<T>(batches: AsyncIterable<readonly T[]>, line: (item: T) => string = JSON.stringify) {
+  for await (const batch of batches) yield batch.map((item) => `${line(item)}\n`).join('');
 }
 
 /** Removes what a killed run left half written. Only the holder of the folder's lock may. */

@@ -99,14 +99,14 @@ export class Fetcher {
     const succeeded = status >= 200 && status < 300;
     if (succeeded && kind === 'sitemap') return { kind: 'sitemap', ...readSitemap(sitemapText(body)) };
     if (GONE.has(status)) return { kind: 'nothing', state: 'fetched', reason: 'not-found' };
-    if (DENIED.has(status) && !isStart)
-      return { kind: 'nothing', state: 'fetched', reason: 'refused', note: `HTTP ${status}` };
+    const refused: Finding = { kind: 'nothing', state: 'fetched', reason: 'refused', note: `HTTP ${status}` };
+    if (DENIED.has(status) && !isStart) return refused;
     const page = isHtml(headers) && !isBinary(body) ? pageOf(reply) : undefined;
     const plain = page && viewOf(page, headers['x-robots-tag']);
     const block =
       succeeded && plain && lengthOf(plain.content) > LONGEST_BLOCK_PAGE ? undefined : blockReason(status, page);
     if (block) throw new SiteBlocked(`${reply.url}: ${block}`);
-    if (!succeeded) return { kind: 'nothing', state: 'fetched', reason: 'refused', note: `HTTP ${status}` };
+    if (!succeeded) return refused;
     if (!plain) return { kind: 'nothing', state: 'fetched', reason: 'file', note: headers['content-type'] };
     const view = await this.renderer.best(reply, plain, lessons.rendering);
     // The shell of a scripted page stays the same while its content changes.

@@ -20,7 +20,8 @@ import { type UrlRow, updateUrls } from '../../store/crawl/urls.js';
 import type { Database, Store } from '../../store/store.js';
 import type { Validators } from './fetcher.js';
 
-export interface Verdict {
+/** What a page is worth. */
+export interface Assessment {
   readonly reason: 'page' | 'barren' | 'copy';
   readonly yield: Yield;
   /** The page that a copy repeats. */
@@ -36,13 +37,15 @@ export class PageKeeper {
 
   constructor(private readonly store: Store) {}
 
+  /** A page marked noindex is only assessed. */
   async keep(
     tx: Database,
     row: UrlRow,
     view: PageView,
     validators: Validators,
     lessons: SiteLessons,
-  ): Promise<Verdict> {
+  ): Promise<Assessment> {
+    if (view.noindex) return this.assess(row, view, lessons);
     const url = new URL(row.url);
     const { content, prints } = view;
     const { volatility } = lessons;
@@ -57,28 +60,24 @@ export class PageKeeper {
     const same = before || !page.hash ? undefined : await findOriginal(tx, page);
     if (same) return { reason: 'copy', yield: 'copy', original: same };
 
-    const verdict = this.judge(row, view, lessons);
-    const like = verdict.novelty?.like;
+    const assessment = this.assess(row, view, lessons);
+    const like = assessment.novelty?.like;
     const original = !before && like && (await viewedPage(tx, page, like));
-    if (original) return { ...verdict, reason: 'copy', yield: 'copy', original };
+    if (original) return { ...assessment, reason: 'copy', yield: 'copy', original };
 
     const change = !before ? 'added' : volatility.differ(url, before.prints, prints) ? 'changed' : 'unchanged';
     this.counts[change]++;
     if (!before) await addPage(tx, page, this.store.currentRevision);
     else if (change === 'changed') await changePage(tx, before, page, this.store.currentRevision);
     else await confirmPage(tx, before, page);
-    return verdict;
+    return assessment;
   }
 
-  /** Compares a page with the recent ones, without keeping it. */
-  judge(row: UrlRow, { content, prints, links }: PageView, { volatility }: SiteLessons): Verdict {
+  /** Compares a page with the recent ones. */
+  private assess(row: UrlRow, { content, prints, links }: PageView, { volatility }: SiteLessons): Assessment {
     const url = new URL(row.url);
-    const novelty = this.recent.observe({
-      id: row.id,
-      url,
-      links,
-      content: volatility.stablePart(url, content, prints),
-    });
+    const stable = volatility.stablePart(url, content, prints);
+    const novelty = this.recent.observe({ id: row.id, url, links, content: stable });
     if (novelty.isNew) return { reason: 'page', yield: 'new', novelty };
     return { reason: 'barren', yield: novelty.like ? 'copy' : 'barren', novelty };
   }
@@ -127,7 +126,7 @@ export class PageKeeper {
 }
 
 /** The page of which `page` is only another view, such as one for printing: it has all that this one says. */
-async function viewedPage(tx: Database, page: PageContent, like: Likeness): Promise<Verdict['original']> {
+async function viewedPage(tx: Database, page: PageContent, like: Likeness): Promise<Assessment['original']> {
   const other = await pageById(tx, like.id);
   if (!other || !(page.title.includes(other.title) || other.title.includes(page.title))) return undefined;
   const sections = new Set(other.text.split('\n'));

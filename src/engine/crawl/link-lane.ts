@@ -1,7 +1,10 @@
-import type { LinkQueue } from '../../frontier/link-queue.js';
+import { PageSkipped, RequestFailed } from '../../errors.js';
 import { isTier } from '../../frontier/states.js';
 import type { Lane, Task } from '../../frontier/work.js';
 import type { CrawlSettings } from '../../input/crawl-options.js';
+import { siteOf, webUrl } from '../../page/canonical.js';
+import type { Page } from '../../page/page.js';
+import { openSite } from '../../store/crawl/sites.js';
 import {
   orphans,
   QUEUED,
@@ -16,45 +19,39 @@ import type { Reply } from '../../web/traffic.js';
 import type { Run } from '../run.js';
 import type { Recorded } from './recorder.js';
 import { SiteSlots } from './site-slots.js';
-import type { StoredFrontier } from './stored-frontier.js';
-import type { Visitor } from './visitor.js';
-
-export interface LaneParts {
-  readonly queue: LinkQueue;
-  readonly frontier: StoredFrontier;
-  readonly visitor: Visitor;
-  /** Called after each visit, with the page if it read one. */
-  readonly onVisit: (page?: UrlRow) => Promise<void>;
-}
+import type { Offer, Share, StoredFrontier } from './stored-frontier.js';
+import { Visitor } from './visitor.js';
 
 /** A crawl's links, as work for the frontier. */
 export class LinkLane implements Lane {
+  readonly visitor: Visitor;
   readonly slots: SiteSlots;
   /** Read in this run. */
   pages = 0;
+  /** Is shown each page, in the transaction that records it. */
+  onPage?: (tx: Database, site: string, page: Page) => Promise<void>;
   private readonly running = new Set<number>();
+  private readonly originsWithSitemaps = new Set<string>();
   /** Whether something was visited since the store was last searched for more work. */
   private mayHaveMore = true;
 
   constructor(
     private readonly run: Run,
     private readonly settings: CrawlSettings,
-    private readonly parts: LaneParts,
-    /** The one site whose share of the stored frontier it takes. */
-    private readonly site?: string,
+    readonly frontier: StoredFrontier,
+    private readonly share: Share & { readonly onOtherSite?: (site: string) => void },
   ) {
-    const pause = (name: string, paused: boolean): void => parts.queue.pause(name, paused);
-    this.slots = new SiteSlots(run, parts.visitor, pause);
-  }
-
-  get reachedLimit(): boolean {
-    return this.pages >= (this.settings.maxPages ?? Infinity);
+    this.visitor = new Visitor(run, frontier, async (tx, { row, links }, visit) => {
+      if (links) share.queue.fetched(row.id, links);
+      if (links && visit.kind === 'page') await this.onPage?.(tx, row.site, visit.view.page);
+    });
+    this.slots = new SiteSlots(run, this.visitor, (site, paused) => share.queue.pause(site, paused));
   }
 
   async next(): Promise<Task | undefined> {
     while (this.hasRoom) {
       this.run.signal.throwIfAborted();
-      const id = this.parts.queue.take();
+      const id = this.share.queue.take();
       if (id === undefined) {
         if (this.running.size > 0 || !this.mayHaveMore) break;
         this.mayHaveMore = false;
@@ -67,11 +64,14 @@ export class LinkLane implements Lane {
     return undefined;
   }
 
-  /** Takes in a queued page that something else has fetched. */
-  async adopt(row: UrlRow, reply: Reply): Promise<void> {
-    if (this.running.has(row.id) || !this.hasRoom) return;
+  /** A record's own page, which its harvest fetched, joins the crawl without a second request. */
+  async adopt(reply: Reply): Promise<void> {
+    const url = webUrl(reply.url);
+    if (!url || !this.frontier.owns(siteOf(url))) return;
+    const [row] = await this.offer([{ url, tier: 'waiting', depth: 1 }], siteOf(url));
+    if (!row || !isTier(row.state) || this.running.has(row.id) || !this.hasRoom) return;
     this.running.add(row.id);
-    await this.finish(row, await this.parts.visitor.adopt(row, reply));
+    await this.finish(row, await this.visitor.adopt(row, reply));
   }
 
   private get hasRoom(): boolean {
@@ -80,30 +80,54 @@ export class LinkLane implements Lane {
 
   private taskFor(row: UrlRow): Task {
     this.running.add(row.id);
-    const visit = this.slots.occupy(row.site, () => this.parts.visitor.visit(row));
+    const visit = this.slots.occupy(row.site, () => this.visitor.visit(row));
     return { run: async () => this.finish(row, await visit()) };
   }
 
   private async finish(taken: UrlRow, { row, links }: Recorded): Promise<void> {
-    const { queue, onVisit } = this.parts;
     const isPage = links !== undefined && row.reason !== 'redirect';
-    await onVisit(isPage ? row : undefined);
+    if (isPage) await this.queueSitemaps(row);
+    await this.tellOfOtherSites();
     this.running.delete(taken.id);
     this.mayHaveMore = true;
     this.pages += Number(isPage);
-    this.run.emit({ type: 'crawl', pages: this.pages, waiting: queue.size, requests: this.run.traffic.requests });
+    const { emit, traffic } = this.run;
+    emit({ type: 'crawl', pages: this.pages, waiting: this.share.queue.size, requests: traffic.requests });
+  }
+
+  /** With the first page of a site come its sitemaps: those that robots.txt lists, or else the usual one. */
+  private async queueSitemaps({ url, site }: UrlRow): Promise<void> {
+    const { origin } = new URL(url);
+    if (this.originsWithSitemaps.has(origin)) return;
+    this.originsWithSitemaps.add(origin);
+    const listed = await this.run.traffic.sitemaps(url).catch((error: unknown) => {
+      if (error instanceof RequestFailed || error instanceof PageSkipped) return [];
+      throw error;
+    });
+    const sitemaps = (listed.length > 0 ? listed : ['/sitemap.xml']).flatMap((href) => webUrl(href, origin) ?? []);
+    const offers = sitemaps.map((sitemap): Offer => ({ url: sitemap, tier: 'waiting', depth: 1, kind: 'sitemap' }));
+    await this.offer(offers, site);
+  }
+
+  private async tellOfOtherSites(): Promise<void> {
+    const sites = [...this.frontier.otherSites];
+    if (sites.length === 0) return;
+    this.frontier.otherSites.clear();
+    // Some may come from a transaction that is still open.
+    await this.run.store.write(() => Promise.resolve());
+    for (const site of sites) this.share.onOtherSite?.(site);
   }
 
   /** What was learned since an address was queued may speak against it. */
   private async admits(row: UrlRow): Promise<boolean> {
-    const { frontier } = this.parts;
+    const { frontier } = this;
     if (!isTier(row.state) || (row.state === 'demoted' && !this.settings.full)) return false;
     const url = new URL(row.url);
     const reason = frontier.scope.objection(url, row.depth, row.kind);
     if (reason) return this.setAside(row, { state: 'skipped', reason });
     const { parameters, traps } = await frontier.book.of(this.run.store.db, row.site);
     if (url.search && parameters.keyOf(url) !== row.key) {
-      const rekeyed = await this.write(row, (tx) => frontier.rekeyOne(tx, row));
+      const rekeyed = await writeOnSites(this.run.store, [row.site], (tx) => frontier.rekeyOne(tx, row));
       if (!isTier(rekeyed.state)) return false;
     }
     const isExempt = row.state === 'demoted' || row.depth === 0 || row.kind === 'sitemap';
@@ -113,34 +137,40 @@ export class LinkLane implements Lane {
   }
 
   private async setAside(row: UrlRow, change: UrlChange): Promise<false> {
-    await this.write(row, (tx) => this.parts.frontier.update(tx, row, change));
+    await this.update(row, change);
     return false;
   }
 
-  private write<T>({ site }: UrlRow, work: (tx: Database) => Promise<T>): Promise<T> {
-    return writeOnSites(this.run.store, [site], work);
+  private update(row: UrlRow, change: UrlChange): Promise<UrlRow> {
+    return writeOnSites(this.run.store, [row.site], (tx) => this.frontier.update(tx, row, change));
   }
 
-  /** Finds the links that other workers queued, those whose trap proved none, and pages that gave way in vain. */
+  private offer(offers: readonly Offer[], site: string): Promise<UrlRow[]> {
+    return writeOnSites(this.run.store, [site, ...offers.map(({ url }) => siteOf(url))], async (tx) => {
+      await openSite(tx, site);
+      return this.frontier.offer(tx, offers);
+    });
+  }
+
+  /** Finds the links that other workers queued, those whose trap proved none, and pages that gave way to one that is gone. */
   private async refill(): Promise<void> {
-    const { frontier } = this.parts;
+    const { frontier } = this;
     const { db } = this.run.store;
-    const requeue = (row: UrlRow, state: 'waiting' | 'doubtful'): Promise<UrlRow> =>
-      this.write(row, (tx) => frontier.update(tx, row, { state, reason: null, note: null }));
-    for await (const rows of readUrls(db, { ...QUEUED, site: this.site })) {
+    for await (const rows of readUrls(db, { ...QUEUED, site: this.share.site })) {
       for (const row of rows.filter(({ site }) => frontier.owns(site))) {
         if (row.state !== 'demoted' || this.settings.full) frontier.track(row);
         else if (row.reason !== 'redirect-chain') {
           const { traps } = await frontier.book.of(db, row.site);
           const tier = row.reason === 'copies' ? 'waiting' : 'doubtful';
-          if (!traps.objection(new URL(row.url), tier)) await requeue(row, tier);
+          if (!traps.objection(new URL(row.url), tier))
+            await this.update(row, { state: tier, reason: null, note: null });
         }
       }
     }
-    for (const row of await orphans(db, this.site)) {
+    for (const row of await orphans(db, this.share.site)) {
       if (!frontier.owns(row.site)) continue;
       const kind = row.reason === 'alias' ? 'canonical' : row.kind;
-      await this.write(row, (tx) => frontier.update(tx, row, { state: 'waiting', reason: null, kind }));
+      await this.update(row, { state: 'waiting', reason: null, kind });
     }
   }
 }

@@ -1,5 +1,4 @@
 import { DeeptrawlError } from '../../errors.js';
-import type { LinkQueue } from '../../frontier/link-queue.js';
 import { Scope } from '../../frontier/scope.js';
 import type { CrawlSettings } from '../../input/crawl-options.js';
 import { siteOf } from '../../page/canonical.js';
@@ -17,25 +16,15 @@ import {
 } from '../../store/crawl/sites.js';
 import { fateOf, readUrls, SET_ASIDE, updateUrls, writeOnSites } from '../../store/crawl/urls.js';
 import type { Database, Store } from '../../store/store.js';
-import { LessonBook } from './lessons.js';
 import { scorePages } from './score-pages.js';
-import { StoredFrontier } from './stored-frontier.js';
+import { type Share, StoredFrontier } from './stored-frontier.js';
 
 const STARTS_AT_ONCE = 100;
 
-/** The stored frontier within a crawl's scope. `taker` gets the addresses that are queued. */
-export async function openFrontier(
-  db: Database,
-  settings: CrawlSettings,
-  taker?: { queue: LinkQueue; site?: string },
-): Promise<StoredFrontier> {
+/** The stored frontier within a crawl's scope. The queue of `share` gets the addresses that wait. */
+export async function openFrontier(db: Database, settings: CrawlSettings, share?: Share): Promise<StoredFrontier> {
   const starts = settings.urls.map((url) => new URL(url));
-  const frontier = new StoredFrontier(
-    new Scope(starts.map(siteOf), settings),
-    new LessonBook(),
-    taker,
-    settings.trustLinks,
-  );
+  const frontier = new StoredFrontier(new Scope(starts.map(siteOf), settings), share, settings.trustLinks);
   const keys: string[] = [];
   for (const url of starts) keys.push(await frontier.keyOf(db, url));
   for (const site of await redirectedSites(db, keys)) frontier.scope.addSite(site);

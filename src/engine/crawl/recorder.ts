@@ -6,17 +6,16 @@ import type { PageView } from '../../page/view.js';
 import { parentOf, type UrlChange, type UrlRow } from '../../store/crawl/urls.js';
 import type { Database } from '../../store/store.js';
 import type { Finding, Visit } from './fetcher.js';
-import type { PageKeeper, Verdict } from './keeper.js';
+import type { PageKeeper, Assessment } from './keeper.js';
 import type { Offer, StoredFrontier } from './stored-frontier.js';
 
 /** Sitemap indexes are not meant to nest at all. */
 const SITEMAP_NESTING = 4;
-const BLANK: UrlChange = { note: null, same_as: null };
 
 export interface Recorded {
   /** The address that answered, as it stands now. */
   readonly row: UrlRow;
-  readonly verdict?: Verdict;
+  readonly assessment?: Assessment;
   /** Why it gave nothing. */
   readonly note?: string;
   /** The ids that it links to. */
@@ -63,21 +62,22 @@ export class Recorder {
     return { tx, row, tier, url: new URL(row.url), lessons: await this.frontier.book.of(tx, row.site) };
   }
 
-  private async redirect({ tx, row, url, tier, lessons }: Entry, visit: Visit): Promise<Recorded> {
+  private async redirect(entry: Entry, visit: Visit): Promise<Recorded> {
+    const { tx, row, url, tier, lessons } = entry;
     const arrived = visit.kind !== 'elsewhere';
     if (arrived && row.depth === 0) this.frontier.scope.addSite(siteOf(visit.url));
     const offer: Offer = { url: visit.url, tier: arrived ? tier : 'doubtful', depth: row.depth, kind: row.kind };
     const [target = row] = await this.frontier.offer(tx, [offer], row.id);
     if (visit.moved) await this.keeper.remove(tx, row.id);
     const change = { state: 'fetched', reason: 'redirect', same_as: target.id, links: `[${target.id}]` } as const;
-    const settled = await this.frontier.update(tx, row, { ...BLANK, ...change });
+    const settled = await this.settle(entry, change);
     const isKnown = target.state === 'fetched';
     if (!arrived || isKnown) {
       lessons.traps.observe(url, tier, isKnown ? 'copy' : 'barren');
       return { row: settled, links: [target.id] };
     }
     const recorded = await this.finding(await this.entryOf(tx, target, tier), visit);
-    lessons.traps.observe(url, tier, recorded.verdict?.yield ?? 'barren');
+    lessons.traps.observe(url, tier, recorded.assessment?.yield ?? 'barren');
     return recorded;
   }
 
@@ -103,10 +103,8 @@ export class Recorder {
     const { tx, row } = entry;
     if (finding.kind === 'sitemap' && row.depth <= SITEMAP_NESTING) {
       const how = finding.index ? ({ kind: 'sitemap', depth: row.depth + 1 } as const) : { depth: 1 };
-      await this.frontier.offer(
-        tx,
-        finding.urls.map((url) => ({ url, tier: 'waiting', ...how })),
-      );
+      const offers = finding.urls.map((url): Offer => ({ url, tier: 'waiting', ...how }));
+      await this.frontier.offer(tx, offers);
     }
     return { row: await this.settle(entry, { state: 'fetched', reason: 'sitemap' }) };
   }
@@ -115,24 +113,16 @@ export class Recorder {
     const { tx, row, url, tier, lessons } = entry;
     const canonical = await this.canonicalOf(entry, view);
     if (canonical || view.noindex) await this.keeper.remove(tx, row.id);
-    const verdict = canonical
-      ? undefined
-      : view.noindex
-        ? this.keeper.judge(row, view, lessons)
-        : await this.keeper.keep(tx, row, view, validators, lessons);
-    const result = verdict?.yield ?? (canonical?.state === 'fetched' ? 'copy' : 'barren');
+    const assessment = canonical ? undefined : await this.keeper.keep(tx, row, view, validators, lessons);
+    const result = assessment?.yield ?? (canonical?.state === 'fetched' ? 'copy' : 'barren');
 
-    if (verdict?.original) await this.noteCopy(tx, url, new URL(verdict.original.url));
+    if (assessment?.original) await this.noteCopy(tx, url, new URL(assessment.original.url));
     else if (result === 'new') lessons.parameters.observeDistinct(url);
     const linkTier = result === 'new' || row.depth === 0 ? 'waiting' : 'doubtful';
     const actions = rowActions(view.page, this.frontier.trustsLinks ? [] : view.links);
+    const depth = row.depth + 1;
     const offers = view.links.map(
-      ({ element, ...link }): Offer => ({
-        ...link,
-        action: actions.has(element),
-        tier: linkTier,
-        depth: row.depth + 1,
-      }),
+      ({ element, ...link }): Offer => ({ ...link, action: actions.has(element), tier: linkTier, depth }),
     );
     const rows = await this.frontier.offer(tx, offers, row.id);
     lessons.traps.observe(url, tier, result);
@@ -144,12 +134,12 @@ export class Recorder {
     );
     const settled = await this.settle(entry, {
       state: 'fetched',
-      reason: view.noindex && !canonical ? 'noindex' : (verdict?.reason ?? 'alias'),
-      same_as: canonical?.id ?? verdict?.original?.id ?? null,
+      reason: view.noindex && !canonical ? 'noindex' : (assessment?.reason ?? 'alias'),
+      same_as: canonical?.id ?? assessment?.original?.id ?? null,
       links: JSON.stringify(links),
-      gists: verdict?.novelty ? JSON.stringify(verdict.novelty.gists) : null,
+      gists: assessment?.novelty ? JSON.stringify(assessment.novelty.gists) : null,
     });
-    return { row: settled, verdict, links };
+    return { row: settled, assessment, links };
   }
 
   /** The address that the page asks to be kept under instead, unless that cannot be what its author meant. */
@@ -166,7 +156,7 @@ export class Recorder {
   }
 
   private settle({ tx, row }: Entry, change: UrlChange): Promise<UrlRow> {
-    return this.frontier.update(tx, row, { ...BLANK, ...change });
+    return this.frontier.update(tx, row, { note: null, same_as: null, ...change });
   }
 }
 

@@ -25,13 +25,8 @@ export class Renderer {
       const rendered = await this.render(reply, plain);
       return rendering.compare(url, plain, rendered) || browserOnly ? rendered : plain;
     } catch (error) {
-      if (
-        browserOnly ||
-        !(error instanceof DeeptrawlError) ||
-        error instanceof StoreError ||
-        error instanceof SignedOut
-      )
-        throw error;
+      const endsRun = !(error instanceof DeeptrawlError) || error instanceof StoreError || error instanceof SignedOut;
+      if (browserOnly || endsRun) throw error;
       const isPageFault = error instanceof RequestFailed || error instanceof PageSkipped;
       // A shell must not be kept in place of the page that it stands for.
       if (isPageFault && rendering.gains(url, plain)) throw error;
@@ -56,8 +51,7 @@ export class Renderer {
   }
 
   private goWithoutBrowser({ message }: Error): void {
-    if (!this.browserIsMissing)
-      this.web.emit({ type: 'notice', message: `Pages are read without their scripts. ${message}` });
+    if (!this.browserIsMissing) this.web.notice(`Pages are read without their scripts. ${message}`);
     this.browserIsMissing = true;
   }
 }

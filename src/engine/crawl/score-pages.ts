@@ -56,10 +56,8 @@ async function readGraph(db: Database): Promise<{ nodes: Map<number, Node>; rank
     const targets = new Set(links.map((link) => nodeOf(standsFor.get(link) ?? link)));
     targets.delete(node);
     for (const target of targets) target.inLinks++;
-    graph.setLinks(
-      node.number,
-      [...targets].map(({ number }) => number),
-    );
+    const numbers = [...targets].map(({ number }) => number);
+    graph.setLinks(node.number, numbers);
   };
   for await (const batch of readVisited(db)) {
     for (const { id, sameAs, reason } of batch) {

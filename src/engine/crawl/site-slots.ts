@@ -7,12 +7,12 @@ import type { Visitor } from './visitor.js';
  * After so many failures or refusals in a row, a page that did answer is asked again. If that fails too, the site is
  * left. A site's first refusal is checked at once.
  */
-const SETBACKS_IN_A_ROW = 5;
+const FAILURES_IN_A_ROW = 5;
 
 interface Site {
   running: number;
   /** Those that failed or were refused since a page last came. */
-  setbacks: UrlRow[];
+  failures: UrlRow[];
   hasRefused?: boolean;
   lastGood?: UrlRow;
   halted?: 'blocked' | 'down';
@@ -31,7 +31,7 @@ export class SiteSlots {
   /** Whether a block is the last that was seen of some site. */
   get isBlocked(): boolean {
     return [...this.sites.values()].some(
-      ({ halted, setbacks }) => halted === 'blocked' || setbacks.at(-1)?.reason === 'blocked',
+      ({ halted, failures }) => halted === 'blocked' || failures.at(-1)?.reason === 'blocked',
     );
   }
 
@@ -41,7 +41,7 @@ export class SiteSlots {
 
   /** Takes a slot now. The function that it returns makes the visit and gives the slot back. */
   occupy(name: string, visit: () => Promise<Recorded>): () => Promise<Recorded> {
-    const site = this.sites.get(name) ?? { running: 0, setbacks: [] };
+    const site = this.sites.get(name) ?? { running: 0, failures: [] };
     this.sites.set(name, site);
     site.running++;
     this.onPaused(name, this.isPaused(site));
@@ -58,15 +58,15 @@ export class SiteSlots {
   }
 
   private async watch(name: string, site: Site, row: UrlRow): Promise<void> {
-    if (row.reason === 'page' || row.reason === 'barren') Object.assign(site, { setbacks: [], lastGood: row });
+    if (row.reason === 'page' || row.reason === 'barren') Object.assign(site, { failures: [], lastGood: row });
     const isRefused = row.reason === 'refused';
     if (row.state !== 'failed' && !isRefused) return;
-    const isDue = site.setbacks.push(row) % SETBACKS_IN_A_ROW === 0 || (isRefused && !site.hasRefused);
+    const isDue = site.failures.push(row) % FAILURES_IN_A_ROW === 0 || (isRefused && !site.hasRefused);
     site.hasRefused ||= isRefused;
     if (isDue && !site.halted) await this.check(name, site, row);
     if (!site.halted) return;
     // These were refused along with the whole site, so the next run asks for them again.
-    const refused = site.setbacks.splice(0).filter(({ reason }) => reason === 'refused');
+    const refused = site.failures.splice(0).filter(({ reason }) => reason === 'refused');
     const change = { state: 'failed', reason: 'blocked', note: `${name} blocks the crawler.` } as const;
     for (const { id } of refused) await this.run.store.write((tx) => updateUrls(tx, [id], change));
   }
@@ -78,6 +78,6 @@ export class SiteSlots {
     if (!trouble || site.halted) return;
     site.halted = trouble;
     const what = trouble === 'blocked' ? 'blocks the crawler' : 'has stopped answering';
-    this.run.emit({ type: 'notice', message: `${name} ${what}. Its other pages are left for a later run.` });
+    this.run.notice(`${name} ${what}. Its other pages are left for a later run.`);
   }
 }

@@ -18,7 +18,7 @@ import {
   urlsLinkedFrom,
 } from '../../store/crawl/urls.js';
 import type { Database } from '../../store/store.js';
-import type { LessonBook } from './lessons.js';
+import { LessonBook } from './lessons.js';
 
 const RECENT_ROWS = 20_000;
 
@@ -35,11 +35,19 @@ export interface Offer {
   readonly action?: boolean;
 }
 
+/** The part of the frontier that a run takes its work from. */
+export interface Share {
+  readonly queue: LinkQueue;
+  /** Absent where it is every site in scope. */
+  readonly site?: string;
+}
+
 /** A visit may lower the depth of a page that was fetched before, and so of all that lies behind it. */
 type Shortcut = Pick<UrlRow, 'id' | 'depth' | 'reason'>;
 
 /** The addresses in the store, kept in step with the queue in memory. All of it runs within a transaction. */
 export class StoredFrontier {
+  readonly book = new LessonBook();
   /** Sites that got links, and that this run does not crawl itself. */
   readonly otherSites = new Set<string>();
   /** Most of a page's links were met a moment ago, and change nothing. Those are not looked up again. */
@@ -47,36 +55,34 @@ export class StoredFrontier {
 
   constructor(
     readonly scope: Scope,
-    readonly book: LessonBook,
-    /** Absent where nothing is taken from the frontier. With `site`, it holds only that site's share. */
-    private readonly taker?: { readonly queue: LinkQueue; readonly site?: string },
+    /** Absent where nothing is taken from the frontier. */
+    private readonly share?: Share,
     /** The user vouches for links that look like actions. */
     readonly trustsLinks = false,
   ) {}
 
   owns(site: string): boolean {
-    return this.taker !== undefined && (this.taker.site ?? site) === site && this.scope.touches(site);
+    return this.share !== undefined && (this.share.site ?? site) === site && this.scope.touches(site);
   }
 
   /** Rebuilds the queue and its order from the store. `recall` gets what each visited page was the first to say. */
   async load(db: Database, recall: (gists: readonly number[]) => void): Promise<void> {
-    const { queue, site } = this.taker ?? {};
-    await queue?.restore(async () => {
-      for await (const rows of readNodes(db, { site, states: ['waiting', 'doubtful', 'fetched'] })) {
-        for (const { id, url, depth, state } of rows) {
-          const address = new URL(url);
-          if (!this.owns(siteOf(address))) continue;
-          queue.add(id, address, depth);
-          if (isTier(state)) queue.queue(id, state);
-        }
+    if (!this.share) return;
+    const { queue, site } = this.share;
+    for await (const rows of readNodes(db, { site, states: ['waiting', 'doubtful', 'fetched'] })) {
+      for (const { id, url, depth, state } of rows) {
+        const address = new URL(url);
+        if (!this.owns(siteOf(address))) continue;
+        queue.add(id, address, depth);
+        if (isTier(state)) queue.queue(id, state);
       }
-      for await (const visited of readVisited(db, { site, states: ['fetched'] })) {
-        for (const { id, links, gists } of visited.filter((row) => this.owns(row.site))) {
-          queue.fetched(id, links);
-          recall(gists);
-        }
+    }
+    for await (const visited of readVisited(db, { site, states: ['fetched'] })) {
+      for (const { id, links, gists } of visited.filter((row) => this.owns(row.site))) {
+        queue.fetched(id, links, { isReplay: true });
+        recall(gists);
       }
-    });
+    }
   }
 
   async keyOf(db: Database, url: URL): Promise<string> {
@@ -134,7 +140,7 @@ export class StoredFrontier {
 
   /** Brings the queue in line with a row. */
   track({ id, url, site, depth, state }: UrlRow): void {
-    const queue = this.owns(site) ? this.taker?.queue : undefined;
+    const queue = this.owns(site) ? this.share?.queue : undefined;
     if (!isTier(state)) return queue?.remove(id);
     if (!queue) return void this.otherSites.add(site);
     if (!queue.knows(id)) queue.add(id, new URL(url), depth);
@@ -174,14 +180,10 @@ export class StoredFrontier {
   }
 
   private async save(tx: Database, proposed: readonly NewUrl[]): Promise<UrlRow[]> {
-    const known = await urlsByKey(
-      tx,
-      proposed.map(({ key }) => key),
-    );
-    const rows = await insertUrls(
-      tx,
-      proposed.filter(({ key }) => !known.has(key)),
-    );
+    const keys = proposed.map(({ key }) => key);
+    const known = await urlsByKey(tx, keys);
+    const unknown = proposed.filter(({ key }) => !known.has(key));
+    const rows = await insertUrls(tx, unknown);
     for (const row of rows) this.track(row);
     const shortcuts: Shortcut[] = [];
     for (const wanted of proposed) {

@@ -13,7 +13,7 @@ import { type Recorded, Recorder, sitesOf } from './recorder.js';
 import type { StoredFrontier } from './stored-frontier.js';
 
 /** More to write in the transaction that records a visit. */
-export type OnRecorded = (tx: Database, recorded: Recorded, visit: Visit) => Promise<void>;
+type OnRecorded = (tx: Database, recorded: Recorded, visit: Visit) => Promise<void>;
 
 /** Visits stored addresses, for a crawl or a refresh. Each visit is committed whole, with all that follows from it. */
 export class Visitor {
@@ -33,13 +33,13 @@ export class Visitor {
 
   async visit(row: UrlRow, validators?: Validators): Promise<Recorded> {
     this.frontier.watch(row);
-    const wanted = await this.errandOf(row);
+    const wanted = await this.requestFor(row);
     const visit = await this.fetcher.visit({ ...wanted, validators });
     // An advert must not pass for a change, so a page that seems changed is looked at twice before it is recorded.
     // It is recorded even if the run has no request left for the second look.
     if (await this.seemsChanged(row, visit, wanted.lessons)) await this.probe(row, visit).catch(ignoreStop);
     const recorded = await this.commit(row, visit);
-    const novelty = recorded.verdict?.novelty;
+    const novelty = recorded.assessment?.novelty;
     if (novelty && recorded.row.site === row.site && wanted.lessons.volatility.wantsProbe(visit.url, novelty)) {
       await this.probe(recorded.row, visit, novelty.like?.id);
     }
@@ -48,18 +48,17 @@ export class Visitor {
 
   /** Takes in a page that was fetched for another purpose. */
   async adopt(row: UrlRow, reply: Reply): Promise<Recorded> {
-    const wanted = await this.errandOf(row);
-    return this.commit(row, await this.fetcher.adopt(reply, wanted));
+    return this.commit(row, await this.fetcher.adopt(reply, await this.requestFor(row)));
   }
 
   /** Asks for a page that was had before, without recording it. Undefined if the site still serves it. */
   async troubleWith(row: UrlRow): Promise<'blocked' | 'down' | undefined> {
-    const visit = await this.fetcher.visit({ ...(await this.errandOf(row)), isStart: true });
+    const visit = await this.fetcher.visit({ ...(await this.requestFor(row)), isStart: true });
     if (visit.kind !== 'nothing' || visit.state !== 'failed') return undefined;
     return visit.reason === 'blocked' ? 'blocked' : 'down';
   }
 
-  private async errandOf(row: UrlRow): Promise<PageRequest> {
+  private async requestFor(row: UrlRow): Promise<PageRequest> {
     const { db } = this.run.store;
     const url = new URL(row.url);
     const follows = async (target: URL): Promise<boolean> => {
@@ -69,14 +68,8 @@ export class Visitor {
       const known = await this.frontier.find(db, target);
       return known?.id === row.id || known?.state !== 'fetched' || known.reason === 'redirect';
     };
-    return {
-      url,
-      kind: row.kind,
-      isStart: row.depth === 0,
-      patient: row.state === 'demoted',
-      follows,
-      lessons: await this.frontier.book.of(db, row.site),
-    };
+    const lessons = await this.frontier.book.of(db, row.site);
+    return { url, kind: row.kind, isStart: row.depth === 0, patient: row.state === 'demoted', follows, lessons };
   }
 
   private commit(row: UrlRow, visit: Visit): Promise<Recorded> {
@@ -97,7 +90,7 @@ export class Visitor {
 
   /** Fetches a page again, to learn which of its parts differ from view to view. */
   private async probe(row: UrlRow, first: Visit, likeId?: number): Promise<void> {
-    const wanted = await this.errandOf(row);
+    const wanted = await this.requestFor(row);
     const second = await this.fetcher.visit(wanted);
     if (first.kind !== 'page') return;
     const prints = second.kind === 'page' ? second.view.prints : first.view.prints;

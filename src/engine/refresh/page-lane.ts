@@ -6,7 +6,6 @@ import type { Policy } from '../../refresh/policies.js';
 import { pageById } from '../../store/crawl/pages.js';
 import { noteMiss } from '../../store/crawl/revisits.js';
 import { type UrlRow, urlById } from '../../store/crawl/urls.js';
-import { LessonBook } from '../crawl/lessons.js';
 import type { Recorded } from '../crawl/recorder.js';
 import { SiteSlots } from '../crawl/site-slots.js';
 import { StoredFrontier } from '../crawl/stored-frontier.js';
@@ -34,7 +33,7 @@ export class PageLane implements Lane {
       clustersOn.set(site, (clustersOn.get(site) ?? new Set<string>()).add(cluster));
     const scope = new Scope(clustersOn.keys(), { include: [], exclude: [] });
     this.planner = new RevisitPlanner(pages, policy);
-    this.visitor = new Visitor(run, new StoredFrontier(scope, new LessonBook()));
+    this.visitor = new Visitor(run, new StoredFrontier(scope));
     this.slots = new SiteSlots(run, this.visitor, (site, paused) => {
       for (const cluster of clustersOn.get(site) ?? []) this.planner.pause(cluster, paused);
     });
@@ -57,12 +56,8 @@ export class PageLane implements Lane {
     if (after?.revisits === page.revisits) await store.write((tx) => noteMiss(tx, page.id));
     else this.planner.observe(page, after?.changes !== page.changes);
     if (recorded.row.state === 'failed') this.failed.push({ url: row.url, reason: recorded.note ?? '' });
-    emit({
-      type: 'crawl',
-      pages: ++this.visited,
-      waiting: this.pages.length - this.visited,
-      requests: traffic.requests,
-    });
+    const pages = ++this.visited;
+    emit({ type: 'crawl', pages, waiting: this.pages.length - pages, requests: traffic.requests });
     return recorded;
   }
 }

@@ -8,7 +8,7 @@ import { currentPages } from '../../store/crawl/pages.js';
 import { allSources } from '../../store/harvests.js';
 import { shownRecords } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
-import { replaceFile } from '../files.js';
+import { linesOf, replaceFile } from '../files.js';
 import { sourceReports } from '../report.js';
 import type { Task } from '../task.js';
 import { printableJson } from '../terminal.js';
@@ -50,8 +50,8 @@ async function exportOf({ db, name }: Store, { format, pages, bare, to }: Export
     case 'jsonl':
       if (bare) throw new UsageError('--bare applies to the formats that are tables: csv, xlsx, sqlite and parquet.');
       return wantsPages
-        ? jsonLines(counted(currentPages(db)), ({ id, ...page }) => page)
-        : jsonLines(counted(shownRecords(db)), (record) => record);
+        ? linesOf(counted(currentPages(db)), ({ id, ...page }) => printableJson(page))
+        : linesOf(counted(shownRecords(db)), printableJson);
     case 'csv':
       return csvOf(tableOf('text'), task.notice);
     case 'xlsx':
@@ -68,8 +68,4 @@ async function exportOf({ db, name }: Store, { format, pages, bare, to }: Export
       }
       return (await import('./warc.js')).warcOf(counted(readExchanges(db)), to?.endsWith('.gz') ?? false);
   }
-}
-
-async function* jsonLines<Row>(batches: AsyncIterable<readonly Row[]>, lineOf: (row: Row) => object): Pieces {
-  for await (const rows of batches) yield rows.map((row) => `${printableJson(lineOf(row))}\n`).join('');
 }
