@@ -1,3 +1,4 @@
+import { sum } from '../collections.js';
 import type { PageClass, Trap, UrlReason } from '../frontier/states.js';
 import type { PolicyName } from '../refresh/policies.js';
 import { countPages, countUrls, firstFailures, largestTraps } from '../store/crawl/census.js';
@@ -7,7 +8,7 @@ import type { Failure, Report, SourceReport } from './report.js';
 export const LISTED = 20;
 
 /** Addresses that were left because they looked like a trap. */
-export interface AvoidedTrap {
+interface AvoidedTrap {
   readonly site: string;
   readonly trap: Trap;
   /** What the addresses have in common. */
@@ -50,12 +51,14 @@ export interface AnyReport extends Report {
   readonly refresh?: RefreshAccount;
 }
 
+export const pageCount = ({ pages }: CrawlAccount): number => pages.fresh + pages.expired;
+
 export async function crawlAccount(db: Database): Promise<CrawlAccount> {
   const groups = await countUrls(db);
   const inStates = (...states: string[]) => groups.filter(({ state }) => states.includes(state));
-  const total = (some: typeof groups): number => some.reduce((sum, { count }) => sum + count, 0);
-  const byReason = (some: typeof groups) =>
-    Object.fromEntries(some.map(({ reason, count }) => [String(reason), count]));
+  const total = (...states: string[]): number => sum(inStates(...states), ({ count }) => count);
+  const byReason = (...states: string[]) =>
+    Object.fromEntries(inStates(...states).map(({ reason, count }) => [String(reason), count]));
   const traps = (await largestTraps(db, LISTED)).map(({ site, reason, note, addresses, example }) => ({
     site,
     trap: reason as Trap,
@@ -65,11 +68,11 @@ export async function crawlAccount(db: Database): Promise<CrawlAccount> {
   }));
   return {
     pages: await countPages(db, new Date().toISOString()),
-    visited: byReason(inStates('fetched')),
-    waiting: total(inStates('waiting', 'doubtful')),
-    notQueued: byReason(inStates('skipped', 'demoted')),
+    visited: byReason('fetched'),
+    waiting: total('waiting', 'doubtful'),
+    notQueued: byReason('skipped', 'demoted'),
     traps,
-    failures: total(inStates('failed')),
+    failures: total('failed'),
     failed: (await firstFailures(db, LISTED)).map(({ url, note }) => ({ url, reason: note ?? '' })),
   };
 }

@@ -1,5 +1,5 @@
 import type { UrlReason } from '../frontier/states.js';
-import type { CrawlAccount } from './crawl-report.js';
+import { type CrawlAccount, pageCount } from './crawl-report.js';
 import { counted, figure, present, type Row, some } from './terminal.js';
 
 export const REASONS: Record<UrlReason, string> = {
@@ -46,7 +46,7 @@ export function accountRows(account: CrawlAccount): Row[] {
   const { pages, visited, waiting, notQueued, traps } = account;
   const trapTexts = traps.map(({ pattern, addresses, trap }) => `${pattern} (${figure(addresses)} ${REASONS[trap]})`);
   return present([
-    ['Pages', `${figure(pages.fresh + pages.expired)}: ${figure(pages.fresh)} fresh, ${figure(pages.expired)} expired`],
+    ['Pages', `${figure(pageCount(account))}: ${figure(pages.fresh)} fresh, ${figure(pages.expired)} expired`],
     ['Visited', byReason(visited)],
     ['Waiting', counted(waiting, 'address', 'addresses')],
     ['Not queued', byReason(notQueued)],

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Change } from '../store/changes.js';
 import { changeText } from './change-text.js';
 import { recordTitle } from './document-text.js';
@@ -7,8 +7,7 @@ import { html as xml, isWebAddress } from './html/markup.js';
 
 export const FEED_ENTRIES = 200;
 
-const urnOf = (...parts: string[]): string =>
-  `urn:deeptrawl:${createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32)}`;
+const urnOf = (...parts: string[]): string => `urn:deeptrawl:${hash('sha256', JSON.stringify(parts)).slice(0, 32)}`;
 
 /**
  * changes.atom (RFC 4287), from `changes` with the newest first. `source` is the folder's first source, which names the

@@ -1,3 +1,4 @@
+import { sum } from '../collections.js';
 import type { FleetStatus, OrderStatus, WorkerStatus } from '../store/fleet/status.js';
 import type { SourceReport } from './report.js';
 import { counted, figure, type Row } from './terminal.js';
@@ -12,7 +13,7 @@ const ENDINGS = {
 
 export function sitesText({ sites, requests }: OrderStatus): string {
   const states = Object.entries(sites).filter(([, count]) => count > 0);
-  const total = states.reduce((sum, [, count]) => sum + count, 0);
+  const total = sum(states, ([, count]) => count);
   const parts = states.map(([state, count]) => `${figure(count)} ${state}`).join(', ');
   return `${counted(total, 'site')}${parts && ` (${parts})`}, ${counted(requests, 'request')}`;
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { unescape } from 'node:querystring';
 import { Client, errors } from '@opensearch-project/opensearch';
 import { DeeptrawlError, messageOf } from '../errors.js';
@@ -148,7 +148,7 @@ const rejectAll = (documents: readonly StoredDocument[], status: number, error: 
 function bulkLines(document: StoredDocument): string {
   const { number, removed, ...content } = document;
   const identity = document.kind === 'record' ? [document.source, document.id] : [document.url, number];
-  const target = { _id: createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 32) };
+  const target = { _id: hash('sha256', JSON.stringify(identity)).slice(0, 32) };
   const lines = removed ? [{ delete: target }] : [{ index: target }, { ...content, ...textOf(document) }];
   return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 }

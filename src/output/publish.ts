@@ -21,7 +21,7 @@ export interface Published {
 export async function publish(
   store: Store,
   address: string,
-  tell: (message: string) => void,
+  notice: (message: string) => void,
   { onBatch, proxy }: { onBatch?: (documents: number) => Promise<void>; proxy?: string } = {},
 ): Promise<Published> {
   const index = new OpenSearchIndex(address, proxy);
@@ -30,16 +30,16 @@ export async function publish(
     const follower = `opensearch ${uuid ?? index.name}`;
     if (isNew) await store.write((tx) => tx.deleteFrom('followers').where('name', '=', follower).execute());
     const result: Published = { to: index.name, sent: 0, removed: 0, rejected: 0 };
-    const owed = new Set<number>();
+    const rejectedNow = new Set<number>();
     const deliver = async (documents: readonly StoredDocument[]): Promise<void> => {
       if (documents.length === 0) return;
       const rejected: number[] = [];
-      for (const { document, status, error } of await sendPatiently(index, documents, tell)) {
-        owed.delete(document.number);
+      for (const { document, status, error } of await sendWithRetries(index, documents, notice)) {
+        rejectedNow.delete(document.number);
         if (error) {
           rejected.push(document.number);
-          owed.add(document.number);
-          tell(`rejected: ${nameOf(document)}: ${error}`);
+          rejectedNow.add(document.number);
+          notice(`rejected: ${nameOf(document)}: ${error}`);
         } else if (!document.removed) result.sent++;
         else if (status !== 404) result.removed++;
       }
@@ -49,10 +49,10 @@ export async function publish(
     };
     await follow(store, follower, deliver);
     for await (const documents of rejectedDocuments(store.db, follower)) {
-      await deliver(documents.filter(({ number }) => !owed.has(number)));
+      await deliver(documents.filter(({ number }) => !rejectedNow.has(number)));
     }
     await index.refresh();
-    return { ...result, rejected: owed.size };
+    return { ...result, rejected: rejectedNow.size };
   } finally {
     await index.close();
   }
@@ -60,16 +60,16 @@ export async function publish(
 
 const mayPass = ({ status, error }: Receipt): boolean => error !== undefined && (status === 429 || status >= 500);
 
-async function sendPatiently(
+async function sendWithRetries(
   index: OpenSearchIndex,
   documents: readonly StoredDocument[],
-  tell: (message: string) => void,
+  notice: (message: string) => void,
 ): Promise<Receipt[]> {
   let receipts = await index.send(documents);
   for (const waitMs of WAITS_MS) {
     const again = receipts.filter(mayPass);
     if (!again[0]) break;
-    tell(`Trying ${counted(again.length, 'document')} again: ${again[0].error ?? ''}`);
+    notice(`Trying ${counted(again.length, 'document')} again: ${again[0].error ?? ''}`);
     await setTimeout(waitMs);
     const settled = receipts.filter((receipt) => !mayPass(receipt));
     receipts = [...settled, ...(await index.send(again.map(({ document }) => document)))];

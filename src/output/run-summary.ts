@@ -1,6 +1,6 @@
 // What a harvest, crawl or refresh prints at its end.
 import { join } from 'node:path';
-import type { AnyReport, RefreshAccount } from './crawl-report.js';
+import { type AnyReport, pageCount, type RefreshAccount } from './crawl-report.js';
 import { accountRows, failureRows } from './crawl-summary.js';
 import { sourceRows, troubleRows } from './summary.js';
 import { changesText, figure, present, printable, type Row, table } from './terminal.js';
@@ -29,9 +29,8 @@ export function summaryOf(report: AnyReport, out: string, command?: string): str
   const forms = sources.map((source): Row[] => [['Source', source.source], ...sourceRows(source)]);
   if (!crawl) {
     const closing = closingRows(report, out, [...(command === 'lookup' ? ['lookups.csv'] : []), 'records.jsonl']);
-    return (only && sources.length === 1 ? [[...sourceRows(only), ...closing]] : [...forms, closing])
-      .map(table)
-      .join('\n\n');
+    if (only && sources.length === 1) return table([...sourceRows(only), ...closing]);
+    return [...forms, closing].map(table).join('\n\n');
   }
   const isRepeat = pageChanges && pageChanges.changed + pageChanges.unchanged + pageChanges.removed > 0;
   const closing = present([
@@ -61,7 +60,7 @@ function refreshRows({ crawl, pageChanges, requests }: AnyReport, refresh: Refre
     return ['Records', `${source}: ${outcome}${failures > 0 && !error ? `; ${figure(failures)} failed` : ''}`];
   });
   return present([
-    ['Pages', crawl && crawl.pages.fresh + crawl.pages.expired > 0 && changesText(pageChanges ?? {})],
+    ['Pages', crawl && pageCount(crawl) > 0 && changesText(pageChanges ?? {})],
     ['Slices', refresh.slices > 0 && figure(refresh.slices)],
     ...forms,
     ...failureRows(refresh),

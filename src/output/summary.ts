@@ -1,6 +1,6 @@
 import type { Coverage, Gap, PlanSummary, Role } from '../discovery/plan.js';
 import { flatColumns, percent, typeText } from './column-report.js';
-import { type HarvestAccount, recordsMet, type SourceReport } from './report.js';
+import { type HarvestAccount, type Lookups, recordsMet, type SourceReport } from './report.js';
 import { changesText, counted, figure, joined, present, type Row, some } from './terminal.js';
 
 const IDLE_ROLES: readonly Role[] = ['sorts', 'page-size', 'nothing'];
@@ -28,33 +28,27 @@ export function sourceRows(source: SourceReport): Row[] {
   const unchecked = plan.gaps.filter(({ outcome }) => outcome === 'unchecked');
   const kept = `${counted(unconfirmed, 'earlier record')} not met this time, and not shown to be gone`;
   const left = `${counted(skipped, 'page or file', 'pages or files')}: not found, excluded or over a limit`;
+  const leftAlone = `${counted(linksLeftAlone, 'link')} that may act on a record; if they only read, pass --trust-links`;
+  const isAnswered = lookups && coverage.verdict === 'complete';
   return present([
     ...planRows(plan),
-    [
-      'Lookups',
-      lookups &&
-        `${figure(lookups.asked)} asked: ${figure(lookups.found)} found, ${figure(lookups.notFound)} not found, ${figure(lookups.failed)} failed`,
-    ],
+    ['Lookups', lookups && lookupsText(lookups)],
     ['Records', `${figure(met)} in ${counted(requests, 'request')}${fewest}`],
-    [
-      'Coverage',
-      lookups && coverage.verdict === 'complete' ? 'complete: every question was answered' : verdictText(coverage, met),
-    ],
+    ['Coverage', isAnswered ? 'complete: every question was answered' : verdictText(coverage, met)],
     ['Evidence', plan.evidence?.join('; ')],
     ['Unchecked', some(unchecked.map((gap) => (Object.keys(gap.query).length > 0 ? gapText(gap, plan) : gap.reason)))],
     ['Unopened', some(cut.map((gap) => gapText(gap, plan)))],
     ['Changes', changes && changesText(changes)],
     ['Kept', unconfirmed > 0 && kept],
     ['Skipped', skipped > 0 && left],
-    [
-      'Left alone',
-      linksLeftAlone > 0 &&
-        `${counted(linksLeftAlone, 'link')} that may act on a record; if they only read, pass --trust-links`,
-    ],
+    ['Left alone', linksLeftAlone > 0 && leftAlone],
     ...troubleRows(source),
     ...warningRows(source),
   ]);
 }
+
+const lookupsText = ({ asked, found, notFound, failed }: Lookups): string =>
+  `${figure(asked)} asked: ${figure(found)} found, ${figure(notFound)} not found, ${figure(failed)} failed`;
 
 type Columns = Pick<SourceReport, 'source' | 'columns' | 'warnings'>;
 

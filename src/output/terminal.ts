@@ -15,6 +15,8 @@ export const figure = (value: number): string => String(Math.round(value)).repla
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${figure(count)} ${count === 1 ? one : many}`;
 
+export const capitalised = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
+
 export type Row = readonly [heading: string, text: string];
 
 /** Rows under their headings, as in a run's closing summary. */

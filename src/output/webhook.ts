@@ -10,7 +10,7 @@ const LONGEST_WAIT_MS = 30_000;
 const REPLY_TIMEOUT_MS = 15_000;
 
 /** No `reason` quotes the address: its path is often the secret. */
-export type Delivery =
+type Delivery =
   | { readonly state: 'delivered' }
   /** `refused`: sending it again would not help. */
   | { readonly state: 'pending' | 'refused'; readonly reason: string; readonly waitMs?: number };

@@ -21,11 +21,10 @@ export async function* csvOf(table: Table, notice: (message: string) => void): A
     if (safe.length > LONGEST_CELL) cut++;
     return shortened(safe, LONGEST_CELL);
   };
-  const lines = (rows: readonly TableRow[]): string =>
-    stringify(
-      rows.map((row) => row.map(cell)),
-      { record_delimiter: 'windows', quoted: true },
-    );
+  const lines = (rows: readonly TableRow[]): string => {
+    const cells = rows.map((row) => row.map(cell));
+    return stringify(cells, { record_delimiter: 'windows', quoted: true });
+  };
   yield BYTE_ORDER_MARK + lines([table.columns.map(({ name }) => name)]);
   for await (const rows of table.rows()) yield lines(rows);
   if (cut === 0) return;

@@ -29,7 +29,7 @@ export async function writeExport(store: Store, settings: ExportSettings, to: st
 
 /** Each format's library is loaded only when it is asked for. */
 async function exportOf({ db, name }: Store, { format, pages, bare, to }: ExportSettings, task: Task): Promise<Pieces> {
-  async function* counted<Batch extends readonly unknown[]>(batches: AsyncIterable<Batch> | Iterable<Batch>) {
+  async function* withProgress<Batch extends readonly unknown[]>(batches: AsyncIterable<Batch> | Iterable<Batch>) {
     for await (const batch of batches) {
       yield batch;
       await task.advance(batch.length);
@@ -39,7 +39,7 @@ async function exportOf({ db, name }: Store, { format, pages, bare, to }: Export
   const wantsPages = pages || sources.length === 0;
   const tableOf = (cells: Cells): Table => {
     const table = wantsPages ? pageTable(db, bare) : recordTable(db, sources, cells, bare);
-    return { ...table, rows: () => counted(table.rows()) };
+    return { ...table, rows: () => withProgress(table.rows()) };
   };
   const about = aboutTable(wantsPages ? [] : await sourceReports(db));
   const tablesOf = (cells: Cells): Table[] => [
@@ -50,8 +50,8 @@ async function exportOf({ db, name }: Store, { format, pages, bare, to }: Export
     case 'jsonl':
       if (bare) throw new UsageError('--bare applies to the formats that are tables: csv, xlsx, sqlite and parquet.');
       return wantsPages
-        ? linesOf(counted(currentPages(db)), ({ id, ...page }) => printableJson(page))
-        : linesOf(counted(shownRecords(db)), printableJson);
+        ? linesOf(withProgress(currentPages(db)), ({ id, ...page }) => printableJson(page))
+        : linesOf(withProgress(shownRecords(db)), printableJson);
     case 'csv':
       return csvOf(tableOf('text'), task.notice);
     case 'xlsx':
@@ -66,6 +66,6 @@ async function exportOf({ db, name }: Store, { format, pages, bare, to }: Export
           `The store at ${name} holds no requests and replies. Harvest or crawl with --archive first.`,
         );
       }
-      return (await import('./warc.js')).warcOf(counted(readExchanges(db)), to?.endsWith('.gz') ?? false);
+      return (await import('./warc.js')).warcOf(withProgress(readExchanges(db)), to?.endsWith('.gz') ?? false);
   }
 }

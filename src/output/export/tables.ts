@@ -28,7 +28,6 @@ const ABOUT = typed({
   ...{ source: 'text', url: 'text', harvested: 'datetime', records: 'number', verdict: 'text', stopped: 'text' },
   ...{ failures: 'number', warnings: 'text', exported: 'datetime', software: 'text' },
 } as const);
-const SOFTWARE = `deeptrawl ${VERSION}`;
 
 /** All sources in one table. `bare` leaves out the columns that say how and when a record was found. */
 export function recordTable(db: Database, sources: readonly SourceRow[], cells: Cells, bare: boolean): Table {
@@ -38,7 +37,7 @@ export function recordTable(db: Database, sources: readonly SourceRow[], cells: 
   const trailing = bare ? TRAILING.slice(0, sources.length > 1 ? 1 : 0) : TRAILING;
   return {
     name: 'records',
-    columns: [...LEADING, ...headed(fields), ...trailing],
+    columns: [...LEADING, ...withFreeNames(fields), ...trailing],
     async *rows() {
       for await (const records of shownRecords(db, cells !== 'text')) {
         yield records.map((record) => [
@@ -63,7 +62,7 @@ function merged(all: readonly TableColumn[], isSub = false): TableColumn[] {
 }
 
 /** A field that is named like one of the fixed columns becomes `fields.url`, for example. */
-function headed(fields: readonly TableColumn[]): TableColumn[] {
+function withFreeNames(fields: readonly TableColumn[]): TableColumn[] {
   const fixed: readonly string[] = [...LEADING, ...TRAILING].map(({ name }) => name);
   return fields.map((column) => {
     let { name } = column;
@@ -98,26 +97,18 @@ export function pageTable(db: Database, bare: boolean): Table {
 
 /** Where and when the data came from, and with what verdict: a row for each source. */
 export function aboutTable(reports: readonly SourceReport[]): Table & { readonly objects: readonly Fields[] } {
-  const objects = reports.map((report) => {
-    const { source, url, records, stopped, failures, harvest, warnings = [] } = report;
-    const verdict = verdictText(report.coverage, recordsMet(report));
-    const times = { harvested: harvest?.startedAt ?? null, exported: new Date().toISOString() };
-    return {
-      source,
-      url,
-      ...times,
-      records,
-      verdict,
-      stopped,
-      failures,
-      warnings: some(warnings, ' '),
-      software: SOFTWARE,
-    };
-  });
-  return {
-    name: 'about',
-    columns: ABOUT,
-    objects,
-    rows: () => [objects.map((one) => ABOUT.map(({ name }) => one[name]))],
-  };
+  const objects = reports.map((report) => ({
+    source: report.source,
+    url: report.url,
+    harvested: report.harvest?.startedAt ?? null,
+    exported: new Date().toISOString(),
+    records: report.records,
+    verdict: verdictText(report.coverage, recordsMet(report)),
+    stopped: report.stopped,
+    failures: report.failures,
+    warnings: some(report.warnings ?? [], ' '),
+    software: `deeptrawl ${VERSION}`,
+  }));
+  const rows = objects.map((one) => ABOUT.map(({ name }) => one[name]));
+  return { name: 'about', columns: ABOUT, objects, rows: () => [rows] };
 }

@@ -19,16 +19,11 @@ export function crawlSections({ visited, notQueued, traps }: CrawlAccount): Cont
     REASONS[trap],
     addresses,
   ]);
+  const remedy = advice('If one of these holds real content, crawl with --full.');
   return [
     reasonsSection('Page classes', 'What the visited addresses turned out to be.', visited),
     reasonsSection('Left alone', 'Addresses that are known, and will not be visited.', notQueued),
-    traps.length > 0 &&
-      section(
-        'Traps avoided',
-        false,
-        grid(['Addresses like', 'Why', 'Left'], trapRows),
-        advice('If one of these holds real content, crawl with --full.'),
-      ),
+    traps.length > 0 && section('Traps avoided', false, grid(['Addresses like', 'Why', 'Left'], trapRows), remedy),
   ];
 }
 

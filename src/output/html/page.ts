@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readViews, type Views } from '../../store/columns.js';
 import { changeSample, pageSample, recordSample } from '../../store/samples.js';
 import type { Database } from '../../store/store.js';
 import { VERSION } from '../../version.js';
-import type { AnyReport } from '../crawl-report.js';
+import { type AnyReport, pageCount } from '../crawl-report.js';
 import { recordsMet, type SourceReport } from '../report.js';
 import { fewestRequests } from '../summary.js';
 import { crawlSections, failedPagesSection, pageChangesSection, pagesSection } from './crawl.js';
@@ -15,7 +15,7 @@ import { evidenceSection, inputsSection, keywordsSection, templatesSection } fro
 import { changesSection, columnsSection, recordsSection } from './records.js';
 import { STYLE } from './style.js';
 import { troublesSection } from './troubles.js';
-import { formsVerdict, pageCount, type Verdict, verdictOf } from './verdict.js';
+import { formsVerdict, type Verdict, verdictOf } from './verdict.js';
 
 /** These bound the file's size and the time to write it, however large the store is. */
 const SHOWN = { records: 500, pages: 200, changesOfAKind: 20, formsInDetail: 25, formsListed: 500 };
@@ -33,7 +33,7 @@ export async function reportHtml(db: Database, report: AnyReport): Promise<strin
   const context = { db, views: await readViews(db), report };
   const only = report.sources.length === 1 && !hasPages(report) ? report.sources[0] : undefined;
   const script = `(${makeSamplesSearchable.toString()})()`;
-  const digest = createHash('sha256').update(script).digest('base64');
+  const digest = hash('sha256', script, 'base64');
   const written = new Date().toISOString().slice(0, 16).replace('T', ' ');
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -94,15 +94,8 @@ async function formsSections(context: Context): Promise<Content> {
   const rows = forms
     .slice(0, SHOWN.formsListed)
     .map(({ source, verdict }) => [tag(verdict), link(source.url, source.source), source.records, source.requests]);
-  const parts: Content[] = [
-    forms.length > 1 &&
-      section(
-        'Forms',
-        false,
-        grid(['Verdict', 'Form', 'Records', 'Requests'], rows),
-        rest(rows.length, forms.length, 'report.json'),
-      ),
-  ];
+  const list = [grid(['Verdict', 'Form', 'Records', 'Requests'], rows), rest(rows.length, forms.length, 'report.json')];
+  const parts: Content[] = [forms.length > 1 && section('Forms', false, list)];
   const detailed = forms.slice(0, SHOWN.formsInDetail);
   for (const { source, verdict } of detailed) {
     const sections = await sourceSections(context, source, Math.ceil(SHOWN.records / detailed.length));

@@ -1,4 +1,4 @@
-import { figure } from '../terminal.js';
+import { capitalised, figure } from '../terminal.js';
 import { type Content, html, type Markup } from './markup.js';
 
 export const section = (heading: string, note: Content, ...content: Content[]): Markup =>
@@ -26,12 +26,12 @@ export const tiles = (figures: readonly (Tile | false)[]): Markup =>
 
 /** A tile for each kind of change. */
 export const changeTiles = (counts: Readonly<Record<string, number>>): Markup =>
-  tiles(Object.entries(counts).map(([kind, count]) => [kind.replace(/^./, (first) => first.toUpperCase()), count]));
+  tiles(Object.entries(counts).map(([kind, count]) => [capitalised(kind), count]));
 
 export const bar = (value: number, most: number): Markup =>
   html`<span class="bar"><span style="width:${((100 * value) / Math.max(1, most)).toFixed(1)}%"></span></span>`;
 
-export interface Bar {
+interface Bar {
   readonly name: string;
   readonly value: number;
   readonly note?: string;

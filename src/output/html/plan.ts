@@ -1,13 +1,13 @@
 import type { PlanSummary, TemplateFinding } from '../../discovery/plan.js';
 import { labelOf, ROLES } from '../summary.js';
-import { counted, figure } from '../terminal.js';
+import { capitalised, counted, figure, joined } from '../terminal.js';
 import { type Content, html, type Markup } from './markup.js';
 import { bar, bars, grid, rest, section } from './parts.js';
 
 const KEYWORDS_SHOWN = 15;
 
 export function evidenceSection({ evidence = [] }: PlanSummary): Content {
-  const sentences = evidence.map((phrase) => html`<p>${phrase.replace(/^./, (first) => first.toUpperCase())}.</p>`);
+  const sentences = evidence.map((phrase) => html`<p>${capitalised(phrase)}.</p>`);
   return sentences.length > 0 && section('What the verdict rests on', false, sentences);
 }
 
@@ -28,14 +28,8 @@ export function templatesSection(plan: PlanSummary): Content {
     return html`<li><div class="measure${isIdle && ' idle'}"><span><bdi>${name}</bdi> <small>${cost}</small></span>
 ${bar(newRecords, most)}<b>${figure(newRecords)}</b></div>${branch(template)}</li>`;
   };
-  return (
-    templates.length > 0 &&
-    section(
-      'Templates',
-      'Each level fills in one more input. The bars are the records that its queries were the first to bring.',
-      html`<div class="tree">${branch()}</div>`,
-    )
-  );
+  const note = 'Each level fills in one more input. The bars are the records that its queries were the first to bring.';
+  return templates.length > 0 && section('Templates', note, html`<div class="tree">${branch()}</div>`);
 }
 
 /** The longest other template that this one extends. */
@@ -48,20 +42,14 @@ export function keywordsSection({ keywords }: PlanSummary): Content {
   const shown = keywords
     .slice(0, KEYWORDS_SHOWN)
     .map(({ word, pages, newRecords }) => ({ name: word, value: newRecords, note: counted(pages, 'page') }));
-  return (
-    shown.length > 0 &&
-    section(
-      'Keywords that paid',
-      'The records that each was the first to bring.',
-      bars(shown),
-      rest(shown.length, keywords.length, 'report.json'),
-    )
-  );
+  if (shown.length === 0) return false;
+  const note = 'The records that each was the first to bring.';
+  return section('Keywords that paid', note, bars(shown), rest(shown.length, keywords.length, 'report.json'));
 }
 
 export function inputsSection({ inputs, pageSize, cap }: PlanSummary): Content {
   const limits = [pageSize && `${counted(pageSize, 'record')} a page`, cap && `at most ${figure(cap)} a query`];
-  const shows = limits.filter(Boolean).join(', and ');
+  const shows = joined(limits, ', and ');
   const rows = inputs.map(({ name, label, role, evidence, values }) => [
     [label || name, values !== undefined && ` (${figure(values)})`],
     [ROLES[role], html` <small>${evidence}</small>`],

@@ -47,14 +47,10 @@ function gapLists(plan: PlanSummary): Content[] {
   });
 }
 
-export const failureList = (failed: readonly Failure[], remedy = TRY_AGAIN): Content =>
-  failed.length > 0 && [
-    advice(remedy),
-    grid(
-      ['Address', 'Why'],
-      failed.map(({ url, reason }) => [link(url), shortened(reason)]),
-    ),
-  ];
+export function failureList(failed: readonly Failure[], remedy = TRY_AGAIN): Content {
+  const rows = failed.map(({ url, reason }) => [link(url), shortened(reason)]);
+  return rows.length > 0 && [advice(remedy), grid(['Address', 'Why'], rows)];
+}
 
 export function troublesSection({ error, harvest, warnings = [] }: SourceReport): Content {
   const { failed = [], skipped = 0, unconfirmed = 0 } = harvest ?? {};

@@ -1,9 +1,10 @@
 import { sum } from '../../collections.js';
-import type { AnyReport, CrawlAccount, RefreshAccount } from '../crawl-report.js';
+import { type AnyReport, type CrawlAccount, pageCount, type RefreshAccount } from '../crawl-report.js';
 import { type Report, recordsMet, type SourceReport } from '../report.js';
 import type { Stopped } from '../../errors.js';
+import type { ChangeCounts } from '../../store/changes.js';
 import { verdictText } from '../summary.js';
-import { counted, figure } from '../terminal.js';
+import { counted, figure, joined } from '../terminal.js';
 
 export interface Verdict {
   readonly tone: 'good' | 'fair' | 'poor';
@@ -20,10 +21,9 @@ const STOPS: Partial<Record<Stopped, string>> = {
   coverage: 'Keyword mining stopped at its goal, which --coverage sets.',
 };
 
-export const pageCount = ({ pages }: CrawlAccount): number => pages.fresh + pages.expired;
+const changed = (counts?: ChangeCounts | null): number => (counts ? counts.added + counts.changed + counts.removed : 0);
 
-const changesIn = (sources: readonly SourceReport[]): number =>
-  sum(sources, ({ changes }) => (changes ? changes.added + changes.changed + changes.removed : 0));
+const changesIn = (sources: readonly SourceReport[]): number => sum(sources, ({ changes }) => changed(changes));
 
 const failuresIn = (sources: readonly SourceReport[]): number => sum(sources, ({ failures }) => failures);
 
@@ -45,7 +45,7 @@ export function verdictOf(report: AnyReport): Verdict {
     tone: stopped === 'blocked' ? 'poor' : formsToo && tone === 'good' && !refresh ? forms.tone : tone,
     label: stopped === 'blocked' ? 'Blocked' : label,
     sentence,
-    detail: details.filter(Boolean).join(' '),
+    detail: joined(details, ' '),
   };
 }
 
@@ -55,7 +55,7 @@ function newsOf(sources: readonly SourceReport[]): string {
     changes > 0 && `${counted(changes, 'record was', 'records were')} added, changed or removed.`,
     failures > 0 && `${counted(failures, 'query, page or file', 'queries, pages or files')} kept failing.`,
   ];
-  return news.filter(Boolean).join(' ');
+  return joined(news, ' ');
 }
 
 export function formsVerdict(sources: readonly SourceReport[], { coverage }: Pick<Report, 'coverage'>): Verdict {
@@ -95,7 +95,7 @@ function crawlVerdict(crawl: CrawlAccount, stopped: Stopped): Verdict {
 }
 
 function refreshVerdict({ pageChanges, crawl, stopped }: AnyReport, refresh: RefreshAccount): Verdict {
-  const pages = pageChanges ? pageChanges.added + pageChanges.changed + pageChanges.removed : 0;
+  const pages = changed(pageChanges);
   const records = changesIn(refresh.sources);
   const failures = refresh.failures + failuresIn(refresh.sources);
   const found = [pages > 0 && counted(pages, 'page'), records > 0 && counted(records, 'record')].filter(Boolean);
@@ -108,6 +108,6 @@ function refreshVerdict({ pageChanges, crawl, stopped }: AnyReport, refresh: Ref
     tone: failures > 0 ? 'fair' : 'good',
     label: 'Refreshed',
     sentence: found.length > 0 ? `Found ${found.join(' and ')} added, changed or removed.` : 'Found no changes.',
-    detail: details.filter(Boolean).join(' '),
+    detail: joined(details, ' '),
   };
 }
