@@ -61,6 +61,13 @@ describe.each(DIALECTS)('on %s', (dialect) => {
   });
 });
 
+test('a harvest without a second page keeps no journal, since the next could reuse none of it', async () => {
+  const site = await serveWarehouse(7);
+  const out = scratchFolder();
+  expect(await harvestOf(site, out)).toMatchObject({ records: 7, sources: [{ harvest: { mode: 'http' } }] });
+  expect(await withStore({ out }, ({ db }) => db.selectFrom('answers').select('position').execute())).toEqual([]);
+});
+
 test('a limit and an abort each keep what was read, and the next call goes on from there', async () => {
   // A round total would be audited, and those requests would be counted as repeated ones.
   const site = await serveWarehouse(197, { cap: 60 });

@@ -47,9 +47,10 @@ export async function concludeHarvest(pass: Pass, ending: Ending): Promise<Sourc
   return report;
 }
 
-/** `keepsAnswers`: they replace those of the harvest before, for the next one to compare its pages with. */
-export async function finishPass(tx: Database, { row, run }: Pass, keepsAnswers = false): Promise<void> {
-  for (const { id } of keepsAnswers ? await harvestsWithAnswers(tx, row.source_id) : [row]) await dropAnswers(tx, id);
+/** `isFull`: its journal replaces that of the harvest before, if the next one can compare its pages with it. */
+export async function finishPass(tx: Database, { row, run, hasDigests }: Pass, isFull = false): Promise<void> {
+  if (isFull) for (const { id } of await harvestsWithAnswers(tx, row.source_id)) await dropAnswers(tx, id);
+  if (!isFull || !hasDigests) await dropAnswers(tx, row.id);
   await updateHarvest(tx, row.id, { finished_at: new Date().toISOString() });
   const { retainMs } = run.options;
   if (retainMs === undefined) return;

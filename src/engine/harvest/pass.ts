@@ -30,6 +30,8 @@ export class Pass {
   linksLeftAlone = 0;
   /** Fields of record pages that differ from view to view. */
   readonly volatile: string[] = [];
+  /** Whether its journal has a page that the next harvest could take over without parsing it. */
+  hasDigests = false;
   /** Why nothing more is asked of the site in this run. */
   halted?: NoAnswer;
   /** Set if the run ended before the work did. */

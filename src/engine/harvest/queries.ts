@@ -137,6 +137,7 @@ export class QueryLane implements Lane {
   /** Returns what the query has brought, if this page is its last and nothing was cut off. */
   #notePage(query: Query, page: ResultPage): ReadSoFar | undefined {
     const { number, records, more, cursor, total, cutNotice, preview } = page;
+    if (page.digest) this.pass.hasDigests = true;
     const key = queryKey(query);
     const before = number === 1 ? UNREAD : this.#unfinished.get(key);
     if (before?.pages !== number - 1) return undefined;
