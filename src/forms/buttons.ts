@@ -20,7 +20,7 @@ import { pattern, type Wording, words } from '../text/lexicon.js';
  * What pressing a button would do. `search` and `filter` only read, `proceed` sends without saying what, and `aside`
  * resets, sorts, turns a page or opens something.
  */
-export type Purpose = 'search' | 'filter' | 'proceed' | 'unknown' | 'harmful' | 'aside';
+type Purpose = 'search' | 'filter' | 'proceed' | 'unknown' | 'harmful' | 'aside';
 
 export interface Button {
   readonly element: Element;
@@ -68,12 +68,8 @@ export function purposeOf(element: Element): Purpose {
   if (stated === 'harmful' || isUnsafeLink(formaction, '') || isMarkedAsChange(element)) return 'harmful';
   const opens = popup !== 'false' || expanded !== undefined || role === 'tab' || sortsColumn(element);
   const showsRecord = words.details.is(caption) && !words.filter.is(caption);
-  if (
-    ((opens || showsRecord) && !isSubmitter(element)) ||
-    typeOf(element) === 'reset' ||
-    caption.length > LONGEST_CAPTION
-  )
-    return 'aside';
+  if ((opens || showsRecord) && !isSubmitter(element)) return 'aside';
+  if (typeOf(element) === 'reset' || caption.length > LONGEST_CAPTION) return 'aside';
   if (isStepCaption(caption)) return isArrow(caption) && words.search.test(identifiersOf(element)) ? 'search' : 'aside';
   if (stated) return stated;
   if (!shown && mentionsSearch(caption)) return 'unknown';

@@ -1,8 +1,8 @@
 // Filters that are offered as a group of links, tabs or ticks, each perhaps with its count.
 import type { Element } from 'domhandler';
-import { groupBy } from '../collections.js';
+import { groupBy, tally } from '../collections.js';
 import { childElements, closest, parentElement, textOf } from '../page/dom.js';
-import { captionOf, isTickable } from './elements.js';
+import { captionOf, isTickable, levelsOf } from './elements.js';
 
 /** What one member of such a group says. */
 export interface Choice {
@@ -48,20 +48,11 @@ export function choiceOf(element: Element): Choice {
 }
 
 /** `members` in groups of two or more, each under the nearest element that holds another of them. */
-export function groupsOf(members: readonly Element[]): Map<Element, Element[]> {
-  const ancestors = (member: Element): Element[] => {
-    const levels: Element[] = [];
-    for (let level = parentElement(member); level && levels.length < LEVELS_IN_GROUP; level = parentElement(level))
-      levels.push(level);
-    return levels;
-  };
-  const held = groupBy(members.flatMap(ancestors), (level) => level);
-  const groups = new Map<Element, Element[]>();
-  for (const member of members) {
-    const container = ancestors(member).find((level) => (held.get(level)?.length ?? 0) > 1);
-    if (container) groups.set(container, [...(groups.get(container) ?? []), member]);
-  }
-  return new Map([...groups].filter(([, own]) => own.length > 1));
+export function groupsOf(members: readonly Element[]): [container: Element, members: Element[]][] {
+  const ancestors = (member: Element): Element[] => levelsOf(parentElement(member), LEVELS_IN_GROUP);
+  const held = tally(members.flatMap(ancestors));
+  const groups = groupBy(members, (member) => ancestors(member).find((level) => held.get(level) !== 1));
+  return [...groups].flatMap(([container, own]) => (container && own.length > 1 ? [[container, own]] : []));
 }
 
 const MARKED = /(?:^|[^a-z])(?:active|selected|current|checked|refined)(?![a-z])/i;

@@ -1,9 +1,9 @@
 import type { Element } from 'domhandler';
+import { groupBy } from '../collections.js';
 import { closest, findElement, parentElement } from '../page/dom.js';
 import { type Button, bestButton, buttonsOf, edits } from './buttons.js';
 import { captionOf, identifiersOf, isNativeButton, isSubmitter, proseOf, typeOf, wordingOf } from './elements.js';
 import { isSettable } from './fields.js';
-import { append } from './lists.js';
 import { postBackOf } from './postback.js';
 import type { Survey } from './survey.js';
 import { words } from '../text/lexicon.js';
@@ -86,7 +86,10 @@ export function looseClusters(survey: Survey): Cluster[] {
 function byAncestor<Item>(items: readonly Item[], elementOf: (item: Item) => Element): Map<Element, Item[]> {
   const held = new Map<Element, Item[]>();
   for (const item of items) {
-    for (let level = parentElement(elementOf(item)); level; level = parentElement(level)) append(held, level, item);
+    for (let level = parentElement(elementOf(item)); level; level = parentElement(level)) {
+      if (!held.has(level)) held.set(level, []);
+      held.get(level)?.push(item);
+    }
   }
   return held;
 }
@@ -97,11 +100,8 @@ function partition(members: readonly Element[], fields: readonly Element[], butt
   if (last) {
     const first = members.slice(0, members.indexOf(last.element) + 1);
     const kept = new Set(first);
-    return partition(
-      first,
-      fields.filter((field) => kept.has(field)),
-      buttons.slice(0, MOST_BUTTONS),
-    );
+    const early = fields.filter((field) => kept.has(field));
+    return partition(first, early, buttons.slice(0, MOST_BUTTONS));
   }
   const fieldsIn = byAncestor(fields, (field) => field);
   const buttonsIn = byAncestor(buttons, ({ element }) => element);
@@ -142,16 +142,11 @@ function partition(members: readonly Element[], fields: readonly Element[], butt
     return undefined;
   };
 
-  const withButton = new Map<Button, Element[]>();
-  const without = new Map<Element | undefined, Element[]>();
-  for (const field of fields) {
-    const button = buttonFor(field);
-    if (button) append(withButton, button, field);
-    else append(without, landmarkOf(field), field);
-  }
+  const byButton = groupBy(fields, buttonFor);
+  const byLandmark = groupBy(byButton.get(undefined) ?? [], landmarkOf);
   return [
-    ...[...withButton].flatMap(([button, own]) => clusterOf(own, button)),
-    ...[...without.values()].flatMap((own) => clusterOf(own)),
+    ...[...byButton].flatMap(([button, own]) => (button ? clusterOf(own, button) : [])),
+    ...[...byLandmark.values()].flatMap((own) => clusterOf(own)),
   ];
 }
 

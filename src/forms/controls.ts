@@ -1,20 +1,12 @@
 import type { Element } from 'domhandler';
+import { groupBy } from '../collections.js';
 import { closest, textOf } from '../page/dom.js';
 import { choiceOf, groupsOf, isChosen } from './choices.js';
 import { identifiersOf, isHiddenByMarkup, isTickable, typeOf } from './elements.js';
 import { isVeiled } from './fields.js';
 import { choiceLabel, fieldLabel, groupLabel, headingBefore } from './labels.js';
-import type { Input, Option } from './model.js';
-import {
-  combined,
-  isChecked,
-  isOffered,
-  optionsOf,
-  optionValue,
-  selectedOptions,
-  tickValue,
-  typedValue,
-} from './options.js';
+import { type Input, NOTHING, type Option } from './model.js';
+import { choicesIn, combined, isChecked, tickValue, typedValue } from './options.js';
 import type { Survey } from './survey.js';
 import { words } from '../text/lexicon.js';
 
@@ -30,7 +22,6 @@ export interface Control {
 type Group = [Element, ...Element[]];
 type Values = Omit<Input, 'name' | 'label' | 'required'>;
 
-const NOTHING: Option = { value: '', label: '' };
 const NEVER_SET = new Set(['password', 'file']);
 const SLIDER_STOPS = 500;
 const KINDS = new Map<string, Input['kind']>([
@@ -44,7 +35,7 @@ const GENERATED_ID = /[:«]|[-_]\d+(?:[-_]|$)|\d{3}|\d[a-f]+\d/i;
 
 export function controlsOf(fields: readonly Element[], survey: Survey): Control[] {
   const taken = new Map<string, number>();
-  const facets = [...groupsOf(fields.filter((field) => isTickable(field) && !field.attribs.name))];
+  const facets = groupsOf(fields.filter((field) => isTickable(field) && !field.attribs.name));
   const grouped = new Set(facets.flatMap(([, members]) => members.slice(1)));
   const controls = byName(fields.filter((field) => !grouped.has(field))).map((elements): Control => {
     const [first] = elements;
@@ -93,18 +84,10 @@ export function choicesControl(container: Element, members: readonly Element[]):
     .map((member) => ({ ...choiceOf(member), value: choiceValue(member, members) }))
     .filter(({ label }) => label);
   const initial = combined(choices.filter(({ element }) => isChosen(element)).map(({ value }) => value));
-  const options = choices.map(({ value, label }) => ({ value, label }));
-  const label = headingBefore(container);
-  const name = label || `choice of ${identifiersOf(container) || container.name}`;
   const canBeBlank = initial === '' || members.some((member) => typeOf(member) === 'checkbox');
-  const input = {
-    name,
-    label: label || name,
-    kind: 'list',
-    initial,
-    options: canBeBlank ? [NOTHING, ...options] : options,
-    required: false,
-  } as const;
+  const options = [...(canBeBlank ? [NOTHING] : []), ...choices.map(({ value, label }) => ({ value, label }))];
+  const name = headingBefore(container) || `choice of ${identifiersOf(container) || container.name}`;
+  const input: Input = { name, label: name, kind: 'list', initial, options, required: false };
   return { input, widget: 'choices', elements: members };
 }
 
@@ -114,19 +97,14 @@ function shownBy(element: Element): string {
   return element.attribs.value || (frame && frame.name !== 'form' ? textOf(frame) : '');
 }
 
+/** Ticks of one name are one group, and any other field is alone in its own. */
 function byName(fields: readonly Element[]): Group[] {
-  const groups = new Map<string | Element, Group>();
-  for (const field of fields) {
-    if (NEVER_SET.has(typeOf(field))) continue;
-    const grouped = isTickable(field) && field.attribs.name;
-    if (!grouped && isHiddenByMarkup(field) && fields.some((other) => isTwin(field, other) && !isHiddenByMarkup(other)))
-      continue;
-    const key = grouped ? `${typeOf(field)} ${grouped}` : field;
-    const group = groups.get(key);
-    if (group) group.push(field);
-    else groups.set(key, [field]);
-  }
-  return [...groups.values()];
+  const groupOf = (field: Element) =>
+    isTickable(field) && field.attribs.name && `${typeOf(field)} ${field.attribs.name}`;
+  const isHiddenTwin = (field: Element): boolean =>
+    isHiddenByMarkup(field) && fields.some((other) => isTwin(field, other) && !isHiddenByMarkup(other));
+  const settable = fields.filter((field) => !NEVER_SET.has(typeOf(field)) && (groupOf(field) || !isHiddenTwin(field)));
+  return [...groupBy(settable, (field) => groupOf(field) || field).values()] as Group[];
 }
 
 function widgetOf(element: Element): Control['widget'] {
@@ -161,18 +139,11 @@ function claim(wanted: string, taken: Map<string, number>): string {
 
 function valuesOf(widget: Control['widget'], elements: Group, survey: Survey): Values {
   const [first] = elements;
-  switch (widget) {
-    case 'field':
-      return boxValues(first);
-    case 'select':
-      return listValues(first);
-    case 'slider':
-      return sliderValues(first);
-    case 'combobox':
-      return { kind: 'list', initial: shownBy(first), options: [] };
-    default:
-      return tickValues(elements, survey);
-  }
+  if (widget === 'field') return boxValues(first);
+  if (widget === 'select') return listValues(first);
+  if (widget === 'slider') return sliderValues(first);
+  if (widget === 'combobox') return { kind: 'list', initial: shownBy(first), options: [] };
+  return tickValues(elements, survey);
 }
 
 function boxValues(element: Element): Values {
@@ -199,17 +170,10 @@ function sliderValues({ attribs }: Element): Values {
 }
 
 function listValues(select: Element): Values {
-  const selected = selectedOptions(select);
-  const toOption = (option: Element): Option => ({
-    value: optionValue(option),
-    label: option.attribs.label ?? textOf(option),
-  });
-  const options = optionsOf(select)
-    .filter((option) => isOffered(option) || selected.includes(option))
-    .map(toOption);
-  const start = together(selected.map(toOption));
-  const extra = selected.length === 1 || options.length === 0 ? [] : [start];
-  return { kind: 'list', initial: start.value, options: distinct([...extra, ...options]) };
+  const { all, held } = choicesIn(select);
+  const start = together(held);
+  const extra = held.length === 1 || all.length === 0 ? [] : [start];
+  return { kind: 'list', initial: start.value, options: distinct([...extra, ...all]) };
 }
 
 function tickValues(elements: Group, survey: Survey): Values {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
+import type { Page } from '../page/page.js';
 
 /** One name and value of a form, as it is sent. `file` marks a file input with no file chosen. */
 export interface Entry {
@@ -13,12 +14,9 @@ export interface Entry {
 const ESCAPED_IN_FORMS = ' !"#$%&\'()+,/:;<=>?@[\\]^`{|}~';
 
 /** The first charset in a form's `accept-charset` that exists, else the page's. Forms are never sent in UTF-16. */
-export function formCharset(accepted: string | undefined, ofPage: string): string {
-  const charset =
-    (accepted ?? '')
-      .split(/[\s,]+/)
-      .map(normalizeEncoding)
-      .find(Boolean) ?? ofPage;
+export function formCharset(ofPage: string, accepted = ''): string {
+  const charsets = accepted.split(/[\s,]+/).map(normalizeEncoding);
+  const charset = charsets.find(Boolean) ?? ofPage;
   return /^(utf-16|replacement)/.test(charset) ? 'utf-8' : charset;
 }
 
@@ -34,11 +32,12 @@ const escaped = (text: string, charset: string): string =>
 export const urlEncoded = (entries: readonly Entry[], charset: string): string =>
   entries.map(({ name, value }) => `${escaped(name, charset)}=${escaped(value, charset)}`).join('&');
 
-/** `href` with its query in the page's charset, which is how a browser follows a link. */
-export function withEncodedQuery(href: string, charset: string): string {
-  if (charset === 'utf-8') return href;
-  const encode = (text: string): string => escaped(text, formCharset('', charset));
-  return href.replace(/\?[^#]*/, (query) => query.replace(/\P{ASCII}+/gu, encode));
+/** Where a browser goes for a link or a form's action: its query is in the page's charset. */
+export function destinationOf(href: string, { base, charset }: Page): URL | null {
+  if (charset === 'utf-8') return URL.parse(href, base);
+  const encode = (query: string): string =>
+    query.replace(/\P{ASCII}+/gu, (text) => escaped(text, formCharset(charset)));
+  return URL.parse(href.replace(/\?[^#]*/, encode), base);
 }
 
 /** `text` with each `%XX` replaced by the character of that byte. */
@@ -53,12 +52,10 @@ export function parametersOf({ search }: URL, charset: string): Map<string, stri
   return new Map(pairs.map((pair) => [decode(pair.replace(/=.*/, '')), decode(pair.replace(/^[^=]*=?/, ''))]));
 }
 
+type Body = { type: string; body: Buffer };
+
 /** The body of a POST, for a form's `enctype`. */
-export function encodeBody(
-  entries: readonly Entry[],
-  enctype: string,
-  charset: string,
-): { type: string; body: Buffer } {
+export function encodeBody(entries: readonly Entry[], enctype: string, charset: string): Body {
   if (enctype === 'multipart/form-data') return multipart(entries, charset);
   if (enctype === 'text/plain') {
     const lines = entries.map(({ name, value }) => `${name}=${value}\n`);
@@ -67,7 +64,7 @@ export function encodeBody(
   return { type: 'application/x-www-form-urlencoded', body: Buffer.from(urlEncoded(entries, charset)) };
 }
 
-function multipart(entries: readonly Entry[], charset: string): { type: string; body: Buffer } {
+function multipart(entries: readonly Entry[], charset: string): Body {
   // No value can hold a digest of itself, and the same entries give the same request.
   const boundary = `----${createHash('sha256').update(JSON.stringify(entries)).digest('hex').slice(0, 32)}`;
   const parts = entries.map(({ name, value, file }) => {

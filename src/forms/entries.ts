@@ -4,30 +4,16 @@ import type { Control } from './controls.js';
 import { inDisabledFieldset, isNativeButton, isTickable, typeOf } from './elements.js';
 import type { Entry } from './encoding.js';
 import type { Query } from './model.js';
-import {
-  chooses,
-  isChecked,
-  isOffered,
-  optionsOf,
-  optionValue,
-  selectedOptions,
-  tickValue,
-  typedValue,
-} from './options.js';
+import { isChecked, valuesSent } from './options.js';
 
 /** The values that elements hold in place of those in the markup. */
-export type Settings = ReadonlyMap<Element, string>;
+export type Settings = ReadonlyMap<Element, string | undefined>;
 
 const SENT_TAGS = new Set(['input', 'select', 'textarea', 'button']);
 
 export function settingsFor(controls: readonly Control[], query: Query): Settings {
-  const values = new Map(Object.entries(query));
-  return new Map(
-    controls.flatMap(({ input, elements }) => {
-      const value = values.get(input.name);
-      return value === undefined ? [] : elements.map((element) => [element, value] as const);
-    }),
-  );
+  const set = controls.filter(({ input }) => Object.hasOwn(query, input.name));
+  return new Map(set.flatMap(({ input, elements }) => elements.map((element) => [element, query[input.name]])));
 }
 
 /** What a browser collects from a form's members when `pressed` sends it. */
@@ -47,13 +33,12 @@ export function entriesOf(
     if (isNativeButton(member)) return member === pressed ? buttonEntries(member) : [];
     if (!name || !SENT_TAGS.has(member.name) || inDisabledFieldset(member)) return [];
     // A dependent list is enabled by the time that it can be given a value.
-    if (disabled !== undefined && (!setting || setting === valuesOf(member)[0])) return [];
+    if (disabled !== undefined && (!setting || setting === valuesSent(member)[0])) return [];
     if (closest(member, (level) => level.name === 'datalist')) return [];
     if (type === 'file') return [{ name, value: '', file: true }];
     if (type === 'hidden' && name.toLowerCase() === '_charset_') return [{ name, value: charsetLabel(charset) }];
     if (type === 'radio' && setting === undefined && lastChecked.get(name) !== member) return [];
-    const values = setting === undefined ? valuesOf(member) : valuesWhenSet(member, setting);
-    return [...values.map((value) => ({ name, value })), ...directionEntries(member)];
+    return [...valuesSent(member, setting).map((value) => ({ name, value })), ...directionEntries(member)];
   });
 }
 
@@ -75,19 +60,4 @@ function buttonEntries(button: Element): Entry[] {
   const { name, value = button.name === 'input' ? 'Submit' : '' } = button.attribs;
   if (typeOf(button) !== 'image') return name ? [{ name, value }] : [];
   return ['x', 'y'].map((axis) => ({ name: name ? `${name}.${axis}` : axis, value: '0' }));
-}
-
-function valuesOf(field: Element): string[] {
-  if (field.name === 'select') return selectedOptions(field).filter(isOffered).map(optionValue);
-  if (isTickable(field)) return isChecked(field) ? [tickValue(field)] : [];
-  return [typedValue(field)];
-}
-
-function valuesWhenSet(field: Element, value: string): string[] {
-  if (isTickable(field)) return chooses(value, tickValue(field)) ? [tickValue(field)] : [];
-  if (field.name !== 'select') return [value];
-  // A value that is not listed is sent, since a script may have been about to list it.
-  const matching = optionsOf(field).filter((option) => chooses(value, optionValue(option)));
-  if (matching.length === 0) return value === '' ? [] : [value];
-  return [...new Set(matching.filter(isOffered).map(optionValue))];
 }

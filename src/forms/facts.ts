@@ -7,25 +7,7 @@ import { fieldLabel } from './labels.js';
 import { surveyOf } from './survey.js';
 import { words } from '../text/lexicon.js';
 
-/** What signs and vetoes look at. All text is in lower case. */
-export interface Facts extends Cluster {
-  readonly page: Page;
-  readonly boxes: readonly Element[];
-  readonly lists: readonly Element[];
-  /** Everything in the form that owns the fields, even where the cluster is only a part of it. */
-  readonly members: readonly Element[];
-  readonly fieldNames: readonly string[];
-  /** A form element that is sent by GET. A script may send anything. */
-  readonly byGet: boolean;
-  readonly action: string;
-  /** Names, ids and classes of the container, and of what is just around it. */
-  readonly names: string;
-  readonly surroundings: string;
-  /** Names, placeholders and tooltips of the boxes. */
-  readonly prompts: string;
-  readonly caption: string;
-  readonly text: string;
-}
+export type Facts = ReturnType<typeof factsOf>;
 
 /** Names that programmers give to a keyword box, whatever the language of the site. */
 export const QUERY_NAME =
@@ -42,7 +24,8 @@ export const isKeywordBox = ({ attribs }: Element): boolean => QUERY_NAME.test(a
 /** Whether its button says that it only reads. */
 export const narrows = ({ button }: Cluster): boolean => button?.purpose === 'search' || button?.purpose === 'filter';
 
-export function factsOf(cluster: Cluster, page: Page): Facts {
+/** What signs and vetoes look at. All text is in lower case. */
+export function factsOf(cluster: Cluster, page: Page) {
   const { owners, forms } = surveyOf(page);
   const { form, container, fields, button } = cluster;
   const boxes = fields.filter((field) => field.name === 'input' && !isTickable(field));
@@ -50,22 +33,22 @@ export function factsOf(cluster: Cluster, page: Page): Facts {
   const owner = fields[0] && owners.get(fields[0]);
   const parent = parentElement(container);
   const around = [parent, parent && parentElement(parent)];
+  const action = button?.element.attribs.formaction ?? form?.attribs.action ?? '';
   return {
     ...cluster,
     page,
     boxes,
     lists: fields.filter((field) => field.name !== 'input' && field.name !== 'textarea'),
+    /** Everything in the form that owns the fields, even where the cluster is only a part of it. */
     members: (owner && forms.get(owner)) ?? [],
     fieldNames: fields.map(({ attribs }) => splitIdentifiers(attribs.name ?? attribs.id ?? '')),
+    /** A form element that is sent by GET. A script may send anything. */
     byGet: form !== undefined && (button?.element.attribs.formmethod ?? form.attribs.method)?.toLowerCase() !== 'post',
-    action: splitIdentifiers(
-      (button?.element.attribs.formaction ?? form?.attribs.action)
-        ?.replace(/^(https?:)?\/\/(www\.)?/, '')
-        .slice(0, ACTION_READ) ?? '',
-    ),
+    action: splitIdentifiers(action.replace(/^(https?:)?\/\/(www\.)?/, '').slice(0, ACTION_READ)),
+    /** Names, ids and classes of the container, and of what is just around it. */
     names: identifiersOf(container),
     surroundings: around.map((level) => (level && level.name !== 'body' ? identifiersOf(level) : '')).join(' '),
-    // Where nothing is submitted, a box's label does the work of a placeholder.
+    /** Names, placeholders and tooltips of the boxes. Where nothing is submitted, a label does a placeholder's work. */
     prompts: [...boxes.map(promptOf), ...(form || button ? [] : boxes.map(labelOf))].join(' '),
     caption: button ? wordingOf(button.element) : '',
     text: proseOf(container, TEXT_READ).toLowerCase(),

@@ -7,6 +7,7 @@ import {
   isNativeButton,
   isTickable,
   isWidget,
+  levelsOf,
   proseOf,
   siblingOf,
   typeOf,
@@ -38,12 +39,7 @@ function decoratesList(element: Element): boolean {
   if (element.name === 'select' || element.attribs.name !== undefined) return false;
   const widget = closest(element, ({ attribs }) => attribs.role === 'combobox');
   if (findElement(widget ?? element, isVeiledList)) return true;
-  let level: Element | undefined = element;
-  for (let climbed = 0; level && climbed < LEVELS_TO_CLIMB; climbed++) {
-    if (isVeiledList(siblingOf(level, 'prev'))) return true;
-    level = parentElement(level);
-  }
-  return false;
+  return levelsOf(element, LEVELS_TO_CLIMB).some((level) => isVeiledList(siblingOf(level, 'prev')));
 }
 
 const holdsLink = (row: Element): boolean => findElement(row, ({ attribs }) => isAddress(attribs.href)) !== undefined;
@@ -62,13 +58,8 @@ function picksRecord(element: Element, { labels }: Survey): boolean {
 function inRecordTable(element: Element): boolean {
   const row = closest(element, ({ name }) => name === 'tr');
   const body = row && parentElement(row);
-  return (
-    body?.name === 'tbody' &&
-    siblingOf(body, 'prev')?.name === 'thead' &&
-    row !== undefined &&
-    childElements(row).length >= FEWEST_COLUMNS &&
-    holdsLink(row)
-  );
+  if (!row || body?.name !== 'tbody' || siblingOf(body, 'prev')?.name !== 'thead') return false;
+  return childElements(row).length >= FEWEST_COLUMNS && holdsLink(row);
 }
 
 /** Whether `element` is something that a person types in or chooses from. */

@@ -9,8 +9,6 @@ import { type Control, controlsOf } from './controls.js';
 import { isHidden, isTickable } from './elements.js';
 import { surveyOf } from './survey.js';
 
-export type { Control } from './controls.js';
-
 export interface FoundForm extends Verdict {
   /** The `<form>`, or the container of controls that have none. */
   readonly element: Element;
@@ -54,7 +52,7 @@ export function findForms(page: Page): FoundForm[] {
 export function pickSearchForm(
   page: Page,
   selector?: string,
-  { harvested = [] }: { harvested?: readonly string[] } = {},
+  harvested: readonly string[] = [],
 ): FoundForm | undefined {
   const all = ranked(page, selector === undefined ? candidatesOf(page) : selectedBy(page, selector));
   const allowed = all.filter(({ vetoed }) => !vetoed);

@@ -1,6 +1,6 @@
 import { type AnyNode, type Element, isTag } from 'domhandler';
 import { closest, findElement, parentElement, tidy } from '../page/dom.js';
-import { proseOf } from './elements.js';
+import { levelsOf, proseOf, siblingOf } from './elements.js';
 import type { Survey } from './survey.js';
 
 const LONGEST_LABEL = 80;
@@ -12,6 +12,9 @@ const isField = ({ name, attribs }: Element): boolean =>
   name === 'button' ||
   attribs.role === 'combobox' ||
   (name === 'input' && attribs.type !== 'hidden');
+
+const isGroup = ({ name, attribs }: Element): boolean =>
+  name === 'fieldset' || /^(radio)?group$/.test(attribs.role ?? '');
 
 const holdsField = (node: AnyNode): boolean =>
   isTag(node) && (isField(node) || findElement(node, isField) !== undefined);
@@ -25,7 +28,7 @@ function textIn(node: AnyNode | undefined): string {
 }
 
 /** The label that the markup ties to `element`, or ''. */
-export function statedLabel(element: Element, { byId, labels }: Survey): string {
+function statedLabel(element: Element, { byId, labels }: Survey): string {
   const { id, 'aria-labelledby': references, 'aria-label': spoken } = element.attribs;
   const referred = references?.split(/\s+/).map((reference) => textIn(byId.get(reference)));
   return (
@@ -37,14 +40,13 @@ export function statedLabel(element: Element, { byId, labels }: Survey): string 
 
 /** The nearest short text on one side of `element`, with no other field in between. */
 function textBeside(element: Element, side: 'prev' | 'next'): string {
-  let level: Element | undefined = element;
-  for (let climbed = 0; level && level.name !== 'form' && climbed < LEVELS_TO_CLIMB; climbed++) {
+  for (const level of levelsOf(element, LEVELS_TO_CLIMB)) {
+    if (level.name === 'form') break;
     for (let node = level[side]; node; node = node[side]) {
       if (holdsField(node) || (isTag(node) && node.name === 'h1')) return '';
       const text = textIn(node);
       if (/[\p{L}\p{N}]/u.test(text)) return text.length <= LONGEST_LABEL ? text : '';
     }
-    level = parentElement(level);
   }
   return '';
 }
@@ -55,21 +57,15 @@ function textAbove(element: Element): string {
   const cell = closest(element, isCell);
   const row = cell && parentElement(cell);
   const cells = row?.children.filter(isCell) ?? [];
-  let above = row?.prev;
-  while (above && !isTag(above)) above = above.prev;
+  const above = row && siblingOf(row, 'prev');
   if (!cell || !above || holdsField(above) || !cells[0] || !holdsField(cells[0])) return '';
   return textIn(above.children.filter(isCell)[cells.indexOf(cell)]);
 }
 
 export function fieldLabel(element: Element, survey: Survey): string {
   const { placeholder, title } = element.attribs;
-  return (
-    statedLabel(element, survey) ||
-    textAbove(element) ||
-    textBeside(element, 'prev') ||
-    clean(placeholder) ||
-    clean(title)
-  );
+  const shown = statedLabel(element, survey) || textAbove(element) || textBeside(element, 'prev');
+  return shown || clean(placeholder) || clean(title);
 }
 
 /** The label of one radio button or checkbox, which usually follows it. */
@@ -78,10 +74,7 @@ export const choiceLabel = (element: Element, survey: Survey): string =>
 
 /** The label of the group of radio buttons or checkboxes that begins with `first`. */
 export function groupLabel(first: Element, survey: Survey): string {
-  const group = closest(
-    first,
-    ({ name, attribs }) => name === 'fieldset' || /^(radio)?group$/.test(attribs.role ?? ''),
-  );
+  const group = closest(first, isGroup);
   const ofAnother = (other: Element): boolean => isField(other) && other.attribs.name !== first.attribs.name;
   const own = group && !findElement(group, ofAnother) ? group : undefined;
   return (

@@ -45,7 +45,7 @@ function buttonGroups(page: Page): Control[] {
     !isStepCaption(textOf(element)) &&
     !sortsColumn(element) &&
     !inPageFrame(element);
-  return [...groupsOf(findElements(page.root, isMember))].flatMap(([container, members]) => {
+  return groupsOf(findElements(page.root, isMember)).flatMap(([container, members]) => {
     const choices = members.map(choiceOf).filter(({ label }) => label !== '');
     const toggles = members.every(({ attribs }) => attribs.role === 'tab' || attribs['aria-pressed'] !== undefined);
     const counted = choices.filter(({ count }) => count !== undefined);

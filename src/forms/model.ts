@@ -1,37 +1,40 @@
-export interface Option {
-  readonly value: string;
-  readonly label: string;
-}
+import { z } from 'zod';
 
 /** One thing that a person can set on a form, whatever widget shows it. */
-export interface Input {
+export const inputSchema = z.object({
   /** Unique in its form, and the same on every visit. */
-  readonly name: string;
-  readonly label: string;
+  name: z.string(),
+  label: z.string(),
   /**
    * `list` covers selects, radio groups, checkbox groups, comboboxes and filter links, and takes one value a query.
    * A lone `checkbox` has two options: '' for unticked, and its value.
    * A `place` is the point that a locator searches around, as `latitude,longitude` in degrees.
    */
-  readonly kind: 'text' | 'number' | 'date' | 'list' | 'checkbox' | 'place';
+  kind: z.enum(['text', 'number', 'date', 'list', 'checkbox', 'place']),
   /** What the input holds when it is left alone. Where a list does not offer this value, it may mean any or one. */
-  readonly initial: string;
+  initial: z.string(),
   /** Everything on offer, "any" and "please choose" included. A dependent list's are those of the untouched form. */
-  readonly options: readonly Option[];
+  options: z.array(z.object({ value: z.string(), label: z.string() })).readonly(),
   /** As the markup says. Servers often require more. */
-  readonly required: boolean;
+  required: z.boolean(),
   /** The list whose value decides this one's options. */
-  readonly dependsOn?: string;
-  readonly placeholder?: string;
-  readonly pattern?: string;
-  readonly min?: string;
-  readonly max?: string;
-  readonly step?: string;
-  readonly minLength?: number;
-  readonly maxLength?: number;
+  dependsOn: z.string().optional(),
+  placeholder: z.string().optional(),
+  pattern: z.string().optional(),
+  min: z.string().optional(),
+  max: z.string().optional(),
+  step: z.string().optional(),
+  minLength: z.number().optional(),
+  maxLength: z.number().optional(),
   /** For a `place`: the fields in which records give their latitude and longitude. */
-  readonly coordinates?: readonly [latitude: string, longitude: string];
-}
+  coordinates: z.tuple([z.string(), z.string()]).readonly().optional(),
+});
+
+export type Input = Readonly<z.infer<typeof inputSchema>>;
+export type Option = Readonly<Input['options'][number]>;
+
+/** The option that leaves a list unset. */
+export const NOTHING: Option = { value: '', label: '' };
 
 export interface SearchForm {
   readonly inputs: readonly Input[];

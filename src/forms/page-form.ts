@@ -1,7 +1,7 @@
-import type { AnyNode } from 'domhandler';
-import { closest, findElement, findElements, parentElement, textOf } from '../page/dom.js';
+import { closest, findElement, findElements, textOf } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import type { Control } from './controls.js';
+import { levelsOf } from './elements.js';
 import { type FoundForm, findForms, pickSearchForm } from './find.js';
 import { looseControls } from './loose.js';
 
@@ -12,7 +12,7 @@ export interface FormChoice {
 }
 
 export const chosenForm = (page: Page, { formSelector, harvested }: FormChoice): FoundForm | undefined =>
-  pickSearchForm(page, formSelector, { harvested });
+  pickSearchForm(page, formSelector, harvested);
 
 /** What a page offers to set: its search form, if it has one, and filters that stand outside it. */
 export interface PageForm {
@@ -34,16 +34,14 @@ export function findAgain(
   const form = names.length > 0 ? formWith(page, names, choice) : { controls: [] };
   if (!form) return undefined;
   const loose = looseNames.length > 0 ? looseControls(page, form.controls) : [];
-  return {
-    page,
-    ...form,
-    controls: [...form.controls, ...loose.filter(({ input }) => looseNames.includes(input.name))],
-  };
+  return { page, ...form, controls: [...form.controls, ...named(loose, looseNames)] };
 }
 
+const named = (controls: readonly Control[], names: readonly string[]): Control[] =>
+  controls.filter(({ input }) => names.includes(input.name));
+
 function formWith(page: Page, names: readonly string[], choice: FormChoice): Omit<PageForm, 'page'> | undefined {
-  const shared = (controls: readonly Control[]): number =>
-    controls.filter(({ input }) => names.includes(input.name)).length;
+  const shared = (controls: readonly Control[]): number => named(controls, names).length;
   const picked = chosenForm(page, choice);
   if (picked && shared(picked.controls) === names.length) return { found: picked, controls: picked.controls };
   const forms = findForms(page).filter(({ vetoed }) => !vetoed);
@@ -53,10 +51,7 @@ function formWith(page: Page, names: readonly string[], choice: FormChoice): Omi
   // Controls without a form are grouped by what stands between them, and that changes with the results.
   const strays = found.element.name === 'form' ? [] : forms.filter(({ element }) => element.name !== 'form');
   const missing = names.filter((name) => !found.controls.some(({ input }) => input.name === name));
-  const controls = [
-    ...renamed(found.controls, names),
-    ...strays.flatMap((form) => form.controls).filter(({ input }) => missing.includes(input.name)),
-  ];
+  const controls = [...renamed(found.controls, names), ...strays.flatMap((form) => named(form.controls, missing))];
   return shared(controls) * 2 > names.length ? { found, controls } : undefined;
 }
 
@@ -73,12 +68,12 @@ const LONGEST_TEXT = 20_000;
 
 /** The page's own text, the part near the form first. */
 export function textAround({ page, found }: PageForm): string {
-  const nodes: AnyNode[][] = [found ? [found.element] : page.root.children];
-  for (let level = found?.element; level; level = parentElement(level)) {
-    nodes.push(level.parent?.children.filter((node) => node !== level) ?? []);
-  }
-  nodes.push(findElements(page.root, ({ name }) => name === 'title'));
-  return nodes.flat().map(textOf).filter(Boolean).join(' ').slice(0, LONGEST_TEXT);
+  const around = levelsOf(found?.element).flatMap(
+    (level) => level.parent?.children.filter((node) => node !== level) ?? [],
+  );
+  const titles = findElements(page.root, ({ name }) => name === 'title');
+  const nodes = [...(found ? [found.element] : page.root.children), ...around, ...titles];
+  return nodes.map(textOf).filter(Boolean).join(' ').slice(0, LONGEST_TEXT);
 }
 
 export function languageOf({ page, found }: PageForm): string {

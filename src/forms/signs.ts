@@ -13,13 +13,10 @@ import { optionsOf, optionValue } from './options.js';
  */
 export type Kind = 'declared' | 'shape' | 'said';
 
+type Sign = readonly [name: string, weight: number, shows: (facts: Facts) => boolean, kind?: Kind];
+
 /** Each has a weight in the log odds that the form is a search. */
-export const SIGNS: readonly (readonly [
-  name: string,
-  weight: number,
-  shows: (facts: Facts) => boolean,
-  kind?: Kind,
-])[] = [
+export const SIGNS: readonly Sign[] = [
   ['search button', 3.5, ({ button }) => button?.purpose === 'search'],
   ['filter button', 2.5, ({ button, caption }) => button?.purpose === 'filter' || words.filter.is(caption)],
   ['search role', 2.5, hasSearchRole, 'declared'],
@@ -28,12 +25,7 @@ export const SIGNS: readonly (readonly [
   ['the page is its answer', 2, isAnswered, 'declared'],
   ['search in its address', 1, ({ action }) => mentionsSearch(action)],
   ['search around it', 1, ({ surroundings }) => words.search.test(surroundings)],
-  [
-    'search in a field',
-    2.5,
-    ({ prompts, lists }) => mentionsSearch([prompts, ...lists.map(identifiersOf)].join(' ')),
-    'said',
-  ],
+  ['search in a field', 2.5, promptsSearch, 'said'],
   ['keyword box', 2, ({ boxes }) => boxes.some(isKeywordBox), 'shape'],
   ['an open list', 0.5, ({ lists }) => lists.some(isOpen), 'shape'],
   ['several lists', 2, ({ lists }) => lists.filter((list) => !isPreference(list)).length > 1],
@@ -52,6 +44,10 @@ function hasSearchRole({ container, boxes, byGet, button }: Facts): boolean {
   if (closest(container, ({ name, attribs }) => name === 'search' || attribs.role === 'search')) return true;
   // A posted search box may only pick the person or thing that the button then acts on.
   return has(boxes, 'search') && (byGet || button?.purpose !== 'unknown');
+}
+
+function promptsSearch({ prompts, lists }: Facts): boolean {
+  return mentionsSearch([prompts, ...lists.map(identifiersOf)].join(' '));
 }
 
 /** Only the last word of its path counts: /search/notify is no search. */

@@ -2,7 +2,7 @@ import type { Element } from 'domhandler';
 import type { Page } from '../page/page.js';
 import { controlsOf } from './controls.js';
 import { captionOf, isAddress, isDisabled, isSubmitter } from './elements.js';
-import { type Entry, encodeBody, formCharset, urlEncoded, withEncodedQuery } from './encoding.js';
+import { destinationOf, type Entry, encodeBody, formCharset, urlEncoded } from './encoding.js';
 import { entriesOf, type Settings, settingsFor } from './entries.js';
 import { isSettable } from './fields.js';
 import type { FoundForm } from './find.js';
@@ -23,15 +23,10 @@ export function withParameters(address: string, parameters: Query, charset: stri
   const entries = Object.entries(parameters).map(([name, value]) => ({ name, value }));
   if (entries.length === 0) return address;
   const url = new URL(address);
-  const kept = url.search
-    .slice(1)
-    .split('&')
-    .filter((pair) => pair && !entries.some(({ name }) => new URLSearchParams(pair).has(name)));
-  const added = urlEncoded(
-    entries.filter(({ value }) => value !== ''),
-    formCharset(undefined, charset),
-  );
-  url.search = [...kept, added].filter(Boolean).join('&');
+  const pairs = url.search.slice(1).split('&');
+  const kept = pairs.filter((pair) => !entries.some(({ name }) => new URLSearchParams(pair).has(name)));
+  const filled = entries.filter(({ value }) => value !== '');
+  url.search = [...kept, urlEncoded(filled, formCharset(charset))].filter(Boolean).join('&');
   return url.href;
 }
 
@@ -61,7 +56,7 @@ function follow(page: Page, href: string, caption: string): Submission | undefin
 }
 
 function webAddress(href: string, page: Page): URL | undefined {
-  const url = URL.parse(withEncodedQuery(href, formCharset(undefined, page.charset)), page.base);
+  const url = destinationOf(href, page);
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return undefined;
   url.hash = '';
   return url;
@@ -77,7 +72,7 @@ function send(page: Page, form: Element, settings: Settings, trigger?: Element):
   const url = webAddress(postBack?.action ?? (setting('action') || page.url), page);
   if (!url || method === 'dialog') return undefined;
 
-  const charset = formCharset(form.attribs['accept-charset'], page.charset);
+  const charset = formCharset(page.charset, form.attribs['accept-charset']);
   let entries = entriesOf(surveyOf(page).forms.get(form) ?? [], settings, charset, pressed);
   if (postBack && !native) {
     entries = withEntry(withEntry(entries, '__EVENTTARGET', postBack.target), '__EVENTARGUMENT', postBack.argument);

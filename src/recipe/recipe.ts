@@ -1,27 +1,13 @@
 import { z } from 'zod';
 import { layoutSchema } from '../extract/layout.js';
+import { inputSchema } from '../forms/model.js';
 
 const query = z.record(z.string(), z.string());
 /** The way to one value inside a request or a reply. */
 const path = z.array(z.string());
 const request = z.object({ method: z.string(), url: z.string(), body: z.string().optional() });
 
-const control = z.object({
-  name: z.string(),
-  label: z.string(),
-  kind: z.enum(['text', 'number', 'date', 'list', 'checkbox', 'place']),
-  initial: z.string(),
-  options: z.array(z.object({ value: z.string(), label: z.string() })).readonly(),
-  required: z.boolean(),
-  dependsOn: z.string().optional(),
-  placeholder: z.string().optional(),
-  pattern: z.string().optional(),
-  min: z.string().optional(),
-  max: z.string().optional(),
-  step: z.string().optional(),
-  minLength: z.number().optional(),
-  maxLength: z.number().optional(),
-  coordinates: z.tuple([z.string(), z.string()]).readonly().optional(),
+const control = inputSchema.extend({
   /** Only a script carries its value into the request. */
   scripted: z.boolean().optional(),
   /** A script draws it or its options, so the page as it is fetched does not show them. */

@@ -73,7 +73,7 @@ describe('a search form', () => {
     const unknown = (inner: string) => `<form method="post">${inner}<button>Wiita</button></form>`;
     const page = pageWith(SITE_SEARCH + unknown(LISTS) + unknown('<input name="neno">'));
     const inputs = (harvested: string[]) =>
-      pickSearchForm(page, undefined, { harvested })?.controls.map(({ input }) => input.name);
+      pickSearchForm(page, undefined, harvested)?.controls.map(({ input }) => input.name);
     expect([inputs([]), inputs(['neno']), inputs(['gone'])]).toEqual([['q'], ['neno'], ['q']]);
   });
 
