@@ -10,15 +10,14 @@ import { type Query, queryKey } from '../forms/model.js';
 import { settingsFor } from '../recipe/bindings/index.js';
 import { endpointOf } from '../recipe/request.js';
 import { slotsOf, spell } from '../recipe/slots.js';
-import { decode, FORMATS } from '../session/codecs.js';
 import { unlessFault } from '../session/faults.js';
 import type { Received } from '../session/pages.js';
 import type { Session } from '../session/session.js';
 import type { Site } from '../session/site.js';
-import type { Draft } from './draft.js';
+import { asView, type Draft } from './draft.js';
 import { learnRequest } from './request.js';
 import { nextForm } from './steps.js';
-import { type Example, type LearnedList, type Source, type Trial, Trials } from './trials.js';
+import { dataIn, type Example, type LearnedList, type Source, type Trial, Trials } from './trials.js';
 import { TUNING } from './tuning.js';
 import {
   type AnswerLayout,
@@ -33,33 +32,22 @@ import {
   typedIn,
 } from './wordings.js';
 
-const newRule = (): AnswerRule => ({
-  kind: 'answer',
-  found: [],
-  places: [],
-  missing: [],
-  statuses: [],
-  idle: [],
-  errors: [],
-});
-
 /** A trial, read where its answer is. */
 type Heard = Example & Said;
+
+const versionsAmong = (answers: readonly Said[]): number =>
+  new Set(answers.map(({ lines }) => lines.map(({ text }) => text).join())).size;
 
 /** The one call that carries the question, if there is one. Otherwise the page. */
 function sourceOf({ query, delivery: { exchanges, document } }: Trial): Source & Pick<Said, 'status'> {
   const values = Object.values(query).filter(Boolean);
   const carriers = exchanges.filter(({ request }) =>
-    [...slotsOf(request).values()].some(({ value }) => values.some((each) => spell(value).includes(each))),
+    slotsOf(request).some(({ value }) => values.some((each) => spell(value).includes(each))),
   );
-  const { request, reply, kind } = carriers.at(-1) ?? exchanges.findLast((each) => each.kind === 'document') ?? {};
-  const isAlone = new Set(carriers.map((each) => endpointOf(each.request, query))).size === 1;
-  const status = reply?.status ?? 200;
-  for (const format of kind === 'api' && isAlone ? FORMATS : []) {
-    const view = reply && decode(format, reply);
-    if (view && request) return { view, status, call: { request, format } };
-  }
-  return { view: { kind: 'html', page: document.page }, status };
+  const last = carriers.at(-1) ?? exchanges.findLast(({ kind }) => kind === 'document');
+  const isAlone = new Set(carriers.map(({ request }) => endpointOf(request, query))).size === 1;
+  const data = last && isAlone ? dataIn(last) : undefined;
+  return { view: asView(document), ...data, status: last?.reply.status ?? 200 };
 }
 
 /**
@@ -77,19 +65,22 @@ export async function learnAnswer(
     const source = sourceOf(trial);
     return { ...trial, ...source, lines: newsIn(source.view, trial.query) };
   };
-  const rule = newRule();
   if (questions) {
     for await (const trial of trials) {
       if (nextForm(draft, trial) || isList(draft, [hear(trial)])) return undefined;
       if (trials.made.length >= TUNING.answers.openings) break;
     }
   }
+  const rule: AnswerRule = { kind: 'answer', found: [], places: [], missing: [], statuses: [], idle: [], errors: [] };
   const asked = questions ? new Trials(draft, await questions()) : trials;
   const askAnew: Inquire = (query) =>
     asked.send(query).then((delivery) => delivery && hear({ query, delivery }), unlessFault);
-  const controls = new Map<string, Said | undefined>();
-  const inquire: Inquire = async (query) =>
-    controls.set(queryKey(query), controls.get(queryKey(query)) ?? (await askAnew(query))).get(queryKey(query));
+  const probed = new Map<string, Said | undefined>();
+  const inquire: Inquire = async (query) => {
+    const said = probed.get(queryKey(query)) ?? (await askAnew(query));
+    probed.set(queryKey(query), said);
+    return said;
+  };
   const check = (query: Query) => learnMissing(rule, inquire, query, typedIn(route.inputs, query));
   const isHit = (heard: Heard) =>
     heard.status < 400 && heard.lines.length > 0 && !isMissing(rule, heard.lines) && !hintIn(rule, heard);
@@ -103,8 +94,7 @@ export async function learnAnswer(
     if (!first) await check((first = heard).query);
     hits = [...hits, heard].filter(isHit);
     // A message is the same for every question, so answers that differ are the surer ones.
-    const distinct = new Set(hits.map(({ lines }) => lines.map(({ text }) => text).join()));
-    if (distinct.size >= TUNING.answers.examples || hits.length >= TUNING.answers.patience) break;
+    if (versionsAmong(hits) >= TUNING.answers.examples || hits.length >= TUNING.answers.patience) break;
     if (questions && hits.length === 0 && asked.made.length >= TUNING.answers.patience) break;
   }
   if (questions) trials.made.push(...asked.made);
@@ -120,22 +110,19 @@ export async function learnAnswer(
     // A wrong postcode may get another message than a wrong order number.
     const typed = typedIn(route.inputs, query);
     for (const input of typed.length > 1 ? typed : []) await learnMissing(rule, inquire, query, [input]);
-    if (!example.delivery.inBrowser) return { example, layout, replayed: example.delivery };
     const replay = (view?: View) => {
       // A piece of a page that is fetched alone has its lines in other places.
       const lines = view ? newsIn(view, query) : [];
-      const places = lines
-        .filter(({ text }) => example.lines.some((line) => line.text === text))
-        .map(({ place }) => place);
-      rule.places = [...new Set([...rule.places, ...places])];
+      const same = lines.filter(({ text }) => example.lines.some((line) => line.text === text));
+      rule.places = [...new Set([...rule.places, ...same.map(({ place }) => place)])];
       return layout;
     };
     return (await learnRequest(draft, example, replay)) ?? { example, layout };
   }
   // All questions so far have missed. What "found" looks like is learned from the first one that does not.
   if (questions || !first || rule.missing.length === 0) return undefined;
-  if (first.delivery.inBrowser) await learnRequest(draft, first, () => layout);
-  return { example: first, layout, replayed: first.delivery.inBrowser ? undefined : first.delivery };
+  await learnRequest(draft, first, () => layout);
+  return { example: first, layout };
 }
 
 /** Of the answers least like "not found", the one that most others resemble without being the same, or else the fullest. */
@@ -143,11 +130,10 @@ function surest(rule: AnswerRule, hits: readonly Heard[]): Heard | undefined {
   const shapeOf = ({ lines }: Heard) => lines.map(({ place, label }) => `${place} ${label ?? ''}`).join();
   return best(hits, (hit) => {
     const alike = hits.filter((other) => shapeOf(other) === shapeOf(hit));
-    const versions = new Set(alike.map(({ lines }) => lines.map(({ text }) => text).join())).size;
     const { labels, words } = marksOf(rule, hit.lines);
     return (
       -100 * Number(echoesMissing(rule, hit)) +
-      10 * Number(versions > 1) +
+      10 * Number(versionsAmong(alike) > 1) +
       labels.length +
       Number(words.includes('#')) +
       alike.length / (hits.length + 1)
@@ -161,7 +147,7 @@ function isList({ blank }: Draft, answers: readonly Heard[]): boolean {
     lines.some(({ label, text }) => !label && claimsIn(text, 1).totals.some(({ total }) => total === 1));
   if (answers.length > 1 && answers.every(countsOne)) return true;
   return answers.some((answer) => {
-    const layout = learnLayout({ answer, others: [{ kind: 'html', page: blank.page }] });
+    const layout = learnLayout({ answer, others: [asView(blank)] });
     const rowsOf = ({ view, query }: Heard) => (layout ? rowReader({ list: layout.list })(view, query).rows : []);
     const rows = rowsOf(answer);
     const others = answers.filter((other) => other !== answer);
@@ -174,10 +160,8 @@ function isList({ blank }: Draft, answers: readonly Heard[]): boolean {
     const recurring = others.flatMap(headsOf);
     const areRecords =
       rows.length >= TUNING.listing.records || rows.every(({ fields }) => Object.keys(fields).length > 1);
-    return (
-      layout?.identity.link === true ||
-      (areRecords && share(headsOf(answer), (head) => recurring.includes(head)) <= 0.5)
-    );
+    const areNew = share(headsOf(answer), (head) => recurring.includes(head)) <= 0.5;
+    return layout?.identity.link === true || (areRecords && areNew);
   });
 }
 

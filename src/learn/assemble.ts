@@ -70,7 +70,7 @@ export async function assemble(
   const site = siteOf(draft, recipe, replayed ?? example.delivery);
   const read = (delivery: Delivery) => site.pages.read(delivery, example.query, 1)[0];
   const shown = read(example.delivery);
-  let first = replayed && replayed !== example.delivery ? read(replayed) : shown;
+  let first = replayed ? read(replayed) : shown;
   if (!shown || !first) return site;
   for (const { query, delivery } of trials)
     if (!delivery.unasked && query !== example.query) site.keep(query, delivery);

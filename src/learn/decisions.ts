@@ -20,14 +20,10 @@ export function formDecision({ page, found }: Pick<PageForm, 'page' | 'found'>):
   const forms = rankForms(page).filter(({ vetoed }) => !vetoed);
   return {
     chosen: forms.find(({ element }) => element === found?.element)?.selector,
-    candidates: forms.map(({ selector, score, controls, refusal }) => ({
-      value: selector,
-      score,
-      why: [
-        `it has ${controls.map(({ input }) => input.label || input.name).join(', ')}`,
-        ...(refusal ? [refusal] : []),
-      ],
-    })),
+    candidates: forms.map(({ selector: value, score, controls, refusal }) => {
+      const has = `it has ${controls.map(({ input }) => input.label || input.name).join(', ')}`;
+      return { value, score, why: refusal ? [has, refusal] : [has] };
+    }),
   };
 }
 
@@ -47,11 +43,8 @@ export function pagerDecision(
   chosen: Pager,
   tried: Decision<Pager>['candidates'] = [],
 ): Decision<string> {
-  const all = [...tried, ...pagerCandidates(page, itemsOf(page, records))].map((each) => ({
-    ...each,
-    value: flagOf(each.value),
-  }));
-  return { chosen: flagOf(chosen), candidates: distinct(all) };
+  const all = [...tried, ...pagerCandidates(page, itemsOf(page, records))];
+  return { chosen: flagOf(chosen), candidates: distinct(all.map((each) => ({ ...each, value: flagOf(each.value) }))) };
 }
 
 export function totalDecision({ view, query }: Evidence['answer'], layout: Layout, blank: Page): Decision<string> {

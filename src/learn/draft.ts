@@ -1,6 +1,9 @@
 import type { Element } from 'domhandler';
+import type { Layout } from '../extract/layout.js';
 import type { Evidence } from '../extract/learn.js';
-import type { Query, SearchForm } from '../forms/model.js';
+import { ResultReader } from '../extract/reader.js';
+import type { Sample, View } from '../extract/view.js';
+import type { Input, Query, SearchForm } from '../forms/model.js';
 import type { PageForm } from '../forms/page-form.js';
 import { findElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
@@ -8,6 +11,7 @@ import { hasScripts } from '../page/view.js';
 import { settingsFor } from '../recipe/bindings/index.js';
 import type { Candidate } from '../recipe/decision.js';
 import type { Pager, PartialRecipe } from '../recipe/recipe.js';
+import { Fetched } from '../session/codecs.js';
 import type { PoolLimits } from '../session/pool.js';
 import type { Replay, Session } from '../session/session.js';
 import type { Access, Delivery, Route } from '../session/transport.js';
@@ -48,6 +52,13 @@ export interface Draft {
 
 export const settingsOf = ({ route }: Pick<Draft, 'route'>, query: Query) => settingsFor(route.inputs, query);
 
+export const inputNames = (inputs: readonly Input[]): string[] => inputs.map(({ name }) => name);
+
+export const asView = ({ page }: { page: Page }): View => ({ kind: 'html', page });
+
+export const recordsIn = ({ blank }: Draft, layout: Layout, { view, query }: Sample) =>
+  new ResultReader(layout, blank.page).read(view, query, 1).records;
+
 const actsByItself = ({ name, attribs }: Element): boolean =>
   ['iframe', 'frame', 'template'].includes(name) ||
   attribs['http-equiv']?.toLowerCase() === 'refresh' ||
@@ -56,3 +67,7 @@ const actsByItself = ({ name, attribs }: Element): boolean =>
 
 /** Whether a browser would show just what was fetched. */
 export const isPlain = (page: Page): boolean => !hasScripts(page) && !findElement(page.root, actsByItself);
+
+/** Whether it came over HTTP, is plain, and is in the encoding in which a browser would read it. */
+export const needsNoBrowser = (document: Delivery['document']): boolean =>
+  document instanceof Fetched && document.isCertain && isPlain(document.page);

@@ -13,20 +13,13 @@ export async function learnEmpty(site: Site, session: Session): Promise<void> {
   );
   const box = boxes.find(({ name }) => recipe.sample[name]) ?? boxes[0];
   const signatures = (recipe.empty ??= []);
-  // Where no query is sure to find nothing, only a site that has no words for it can be understood.
-  const expectSilence = (): void => {
-    if (signatures.length === 0) signatures.push([]);
-  };
-  if (!box) {
-    expectSilence();
-    return;
-  }
   let shared: string[] | undefined;
   for (const word of NONSENSE) {
-    const query = { ...recipe.sample, [box.name]: word.slice(0, box.maxLength) };
-    const [answer] = await site.firstPage(session, query);
-    if (!answer || answer.records.length > 0) {
-      expectSilence();
+    const query = box && { ...recipe.sample, [box.name]: word.slice(0, box.maxLength) };
+    const [answer] = query ? await site.firstPage(session, query) : [];
+    if (!query || !answer || answer.records.length > 0) {
+      // Where no query is sure to find nothing, only a site that has no words for it can be understood.
+      if (signatures.length === 0) signatures.push([]);
       return;
     }
     const isNoAnswer =

@@ -1,3 +1,4 @@
+import type { Element } from 'domhandler';
 import { share } from '../collections.js';
 import { unlessFault } from '../session/faults.js';
 import { countsIn, facetNames } from '../extract/facets.js';
@@ -7,33 +8,35 @@ import { addressFilters } from '../forms/link-filters.js';
 import { looseControls } from '../forms/loose.js';
 import { chooses } from '../forms/options.js';
 import { findAgain } from '../forms/page-form.js';
+import type { Page } from '../page/page.js';
 import { controlsBehind } from '../recipe/bindings/index.js';
 import type { BoundInput, Recipe } from '../recipe/recipe.js';
 import { idsOf, type Received } from '../session/pages.js';
 import type { Site } from '../session/site.js';
-import { type Draft, settingsOf } from './draft.js';
+import { type Draft, inputNames, settingsOf } from './draft.js';
 import { trialValue } from './inputs.js';
 import { repeatsSearch } from './pager.js';
 import { TUNING } from './tuning.js';
 
+const isLinked = ({ binding }: BoundInput): boolean => binding?.kind === 'parameter' || binding?.kind === 'link';
+
+/** The test for what stands in none of a page's records. */
+function outside(page: Page, records: Received['records']): (element: Element) => boolean {
+  const distanceOf = distanceFrom(page, itemsOf(page, records));
+  return (element) => distanceOf(element) !== undefined;
+}
+
 /** Adds the filters that an answer offers as links, and the options and counts that it shows for any list. */
 export function noteFilters(recipe: Recipe, { view, records, delivery }: Received, entrance: string): void {
-  const { page } = view.kind === 'html' ? view : { page: undefined };
-  const hasAddress =
-    page &&
-    !recipe.request.format &&
-    recipe.request.by !== 'call' &&
-    delivery.exchanges.at(-1)?.request.method === 'GET';
-  const place = page && distanceFrom(page, itemsOf(page, records));
-  const { searchParams: given } = new URL(entrance);
-  const isLinked = ({ binding }: BoundInput): boolean => binding?.kind === 'parameter' || binding?.kind === 'link';
+  const { format, by } = recipe.request;
+  const hasAddress = !format && by !== 'call' && delivery.exchanges.at(-1)?.request.method === 'GET';
+  const offered = hasAddress && view.kind === 'html' ? addressFilters(view.page, outside(view.page, records)) : [];
   const own = recipe.inputs.filter((input) => !isLinked(input));
-  const offered = hasAddress && place ? addressFilters(page, (element) => place(element) !== undefined) : [];
   // A filter that the given address sets is the user's choice.
   const taken = new Set([
-    ...controlsBehind(own).map(({ name }) => name),
-    ...own.map(({ name }) => name),
-    ...given.keys(),
+    ...inputNames(controlsBehind(own)),
+    ...inputNames(own),
+    ...new URL(entrance).searchParams.keys(),
   ]);
   recipe.inputs = [
     ...own,
@@ -60,18 +63,13 @@ export async function learnLooseFilters(draft: Draft, site: Site, shown: Receive
   const { recipe } = site;
   const { browser } = draft.session;
   const { page } = shown.delivery.document;
-  const place = distanceFrom(page, itemsOf(page, shown.records));
-  const own =
-    findAgain(
-      page,
-      controlsBehind(recipe.inputs).map(({ name }) => name),
-      draft.access,
-    )?.controls ?? [];
-  const hasLinks = recipe.inputs.some(({ binding }) => binding?.kind === 'parameter' || binding?.kind === 'link');
+  const isOutside = outside(page, shown.records);
+  const own = findAgain(page, inputNames(controlsBehind(recipe.inputs)), draft.access)?.controls ?? [];
+  const hasLinks = recipe.inputs.some(isLinked);
   const controls = looseControls(page, own).filter(
     ({ input, elements }) =>
       !recipe.inputs.some(({ name }) => name === input.name) &&
-      elements.every((element) => place(element) !== undefined && !(hasLinks && isAddress(element.attribs.href))),
+      elements.every((element) => isOutside(element) && !(hasLinks && isAddress(element.attribs.href))),
   );
   for (const { input: found } of controls.slice(0, TUNING.looseFilters)) {
     const input: BoundInput = { ...found, loose: true, drawn: true };
@@ -92,11 +90,8 @@ export async function learnLooseFilters(draft: Draft, site: Site, shown: Receive
       recipe.inputs.pop();
       await browser.reload(settingsOf(draft, recipe.sample));
       const counts = Object.values(countsIn({ kind: 'html', page }, [input])[input.name] ?? {});
-      if (counts.length > 1)
-        recipe.unexplained = [
-          ...(recipe.unexplained ?? []),
-          `"${input.label}" counts records, and could not be operated`,
-        ];
+      const note = `"${input.label}" counts records, and could not be operated`;
+      if (counts.length > 1) recipe.unexplained = [...(recipe.unexplained ?? []), note];
     }
   }
 }

@@ -17,7 +17,7 @@ import type { Access, Route } from '../session/transport.js';
 import type { Effects } from '../web/browser/request-log.js';
 import { TryFailed } from '../web/failures.js';
 import type { Reply } from '../web/traffic.js';
-import { type Draft, isPlain, type LearnOptions } from './draft.js';
+import { type Draft, type LearnOptions, needsNoBrowser } from './draft.js';
 import { readInputs } from './inputs.js';
 import { callsIn } from './trials.js';
 import { TUNING } from './tuning.js';
@@ -31,11 +31,12 @@ export interface Entrance {
 
 const BROWSER_TRIES = 3;
 
+const withoutQuery = (url: string): string => url.replace(/[?#].*/, '');
+
 export async function fetchEntrance({ traffic, url }: Access, charset?: string): Promise<Entrance> {
   const jar = traffic.newJar();
-  const reply = await traffic.fetch({ method: 'GET', url, headers: { accept: ACCEPT_PAGE } }, jar, {
-    orInBrowser: true,
-  });
+  const request = { method: 'GET', url, headers: { accept: ACCEPT_PAGE } };
+  const reply = await traffic.fetch(request, jar, { orInBrowser: true });
   return { reply, document: new Fetched(reply, charset), jar };
 }
 
@@ -74,20 +75,15 @@ export async function draftOf(access: Access, options: LearnOptions, entrance?: 
   };
   const replay = new Replay(route, !options.browserOnly);
   const session = new Session(access, route, replay);
-  const settle = (blank: PageForm, rest: Pick<Draft, 'fetched' | 'loading'>): Draft => {
+  const settle = (blank: PageForm, fetched: Page | undefined, loading: Draft['loading']): Draft => {
     const { url, charset } = blank.page;
     const leftAlone = !blank.found && formLeftAlone(blank.page);
     if (leftAlone && leftAlone.includes('--form')) options.notify?.(leftAlone);
     route.form = { url, charset, language: languageOf(blank), ...(!blank.found && { listing: true }) };
-    return { access, options, route, replay, session, blank, ...rest };
+    return { access, options, route, replay, session, blank, fetched, loading };
   };
 
-  if (
-    entrance &&
-    isPlain(entrance.document.page) &&
-    entrance.document.isCertain &&
-    !findTermsAcceptance(entrance.document.page)
-  ) {
+  if (entrance && needsNoBrowser(entrance.document) && !findTermsAcceptance(entrance.document.page)) {
     const { page } = entrance.document;
     const blank = formOrListing(access, options, page);
     if (!blank?.found) refuseErrorPage(access.url, entrance.reply.status, page);
@@ -95,10 +91,9 @@ export async function draftOf(access: Access, options: LearnOptions, entrance?: 
     route.inputs = bindInputs(blank.controls.map(({ input }) => input));
     route.request = { by: 'form' };
     session.http.adopt({ jar: entrance.jar, latest: entrance.document });
-    return settle(blank, {
-      fetched: page,
-      loading: [{ request: { method: 'GET', url: page.url }, reply: entrance.reply, kind: 'document' }],
-    });
+    return settle(blank, page, [
+      { request: { method: 'GET', url: page.url }, reply: entrance.reply, kind: 'document' },
+    ]);
   }
 
   for (let tries = 1; ; tries++) {
@@ -108,14 +103,9 @@ export async function draftOf(access: Access, options: LearnOptions, entrance?: 
       if (!form) throw faults.find(({ kind }) => kind === 'document')?.error ?? noForm(access, page);
       const loaded = exchanges.findLast(
         ({ kind, reply }) =>
-          kind === 'document' &&
-          reply.status < 300 &&
-          reply.url.replace(/[?#].*/, '') === form.page.url.replace(/[?#].*/, ''),
+          kind === 'document' && reply.status < 300 && withoutQuery(reply.url) === withoutQuery(form.page.url),
       );
-      const draft = settle(form, {
-        fetched: loaded && new Fetched(loaded.reply, form.page.charset).page,
-        loading: [...exchanges],
-      });
+      const draft = settle(form, loaded && new Fetched(loaded.reply, form.page.charset).page, [...exchanges]);
       route.form.url = loaded?.reply.url ?? route.form.url;
       await readInputs(draft, {});
       return draft;

@@ -2,7 +2,7 @@ import { groupBy } from '../collections.js';
 import { PageSkipped } from '../errors.js';
 import type { Control } from '../forms/controls.js';
 import { identifiersOf } from '../forms/elements.js';
-import type { Input, Option, Query } from '../forms/model.js';
+import { type Input, NOTHING, type Option, type Query } from '../forms/model.js';
 import { findAgain, type PageForm } from '../forms/page-form.js';
 import { findElements } from '../page/dom.js';
 import { bindInputs } from '../recipe/bindings/index.js';
@@ -12,12 +12,13 @@ import { decode } from '../session/codecs.js';
 import { Fault } from '../session/faults.js';
 import { MAX_OPTIONS } from '../session/widgets.js';
 import type { Reply } from '../web/traffic.js';
-import { type Draft, settingsOf } from './draft.js';
+import { type Draft, inputNames, settingsOf } from './draft.js';
 
 const PICKER = /date|picker|calendar|range/;
 export const SHOWS_FORMAT = /[./-](?:\d\d?|\p{L}{2})[./-]/u;
 /** Days that cannot be taken for a month, and that a calendar shows only once. */
 const PICKED_DAYS = ['15', '20'];
+const SENDS_NOTHING = () => false;
 
 export function trialValue({ kind, initial }: Input, options: readonly Option[]): string | undefined {
   if (kind === 'list' || kind === 'checkbox')
@@ -35,13 +36,7 @@ export async function readInputs(draft: Draft, steps: Query): Promise<void> {
   const inputs: BoundInput[] = blank.controls.map(({ input }) => input);
   route.inputs = [...earlier, ...inputs];
   if (!session.overHttp) {
-    const inMarkup =
-      fetched &&
-      findAgain(
-        fetched,
-        inputs.map(({ name }) => name),
-        draft.access,
-      )?.controls;
+    const inMarkup = fetched && findAgain(fetched, inputNames(inputs), draft.access)?.controls;
     for (const [i, control] of blank.controls.entries()) inputs[i] = await readWidget(draft, control, inMarkup ?? []);
     route.inputs = [...earlier, ...inputs];
     const pickers = blank.controls.filter(isPicker);
@@ -70,7 +65,7 @@ async function readWidget(draft: Draft, control: Control, inMarkup: readonly Con
   if (options.length > MAX_OPTIONS)
     throw new PageSkipped('too-many-options', `The list "${input.label}" has over ${MAX_OPTIONS} options.`);
   const coded = widget === 'select' && replies.length > 0 && (await withCodes(draft, control, options, replies));
-  if (coded) return { ...input, options: [{ value: '', label: '' }, ...coded], drawn: true, scripted: false };
+  if (coded) return { ...input, options: [NOTHING, ...coded], drawn: true, scripted: false };
   const twin = inMarkup.find((other) => other.input.name === input.name)?.input;
   const drawn = twin?.options.length !== options.length;
   const scripted = ['combobox', 'choices', 'slider'].includes(widget) || options !== input.options;
@@ -78,7 +73,7 @@ async function readWidget(draft: Draft, control: Control, inMarkup: readonly Con
   const prompts = options !== input.options && !options.some(({ value }) => value === input.initial);
   return {
     ...input,
-    ...(prompts ? { initial: '', options: [{ value: '', label: '' }, ...options] } : { options }),
+    ...(prompts ? { initial: '', options: [NOTHING, ...options] } : { options }),
     ...(drawn && { drawn }),
     ...(scripted && { scripted }),
   };
@@ -112,23 +107,14 @@ const isPicker = ({ input, elements: [box] }: Control): boolean =>
 
 /** Picks days in a box's calendar. What it then holds shows how a date, or a period, is written. */
 async function readPicker({ session }: Draft, { input: { name }, elements: [box] }: Control, inputs: BoundInput[]) {
-  const written =
-    box &&
-    (await session.browser.confined(
-      () => false,
-      () => session.browser.widgets.pick(box, PICKED_DAYS),
-    ));
+  const { browser } = session;
+  const written = box && (await browser.confined(SENDS_NOTHING, () => browser.widgets.pick(box, PICKED_DAYS)));
   const input = inputs.find((each) => each.name === name);
   if (input && written && SHOWS_FORMAT.test(written)) input.placeholder = written;
 }
 
 /** Sets one more input without submitting. Marks the later lists whose options change, and notes a hidden twin. */
-async function tryInput(
-  draft: Draft,
-  inputs: readonly BoundInput[],
-  input: BoundInput,
-  filled: Record<string, string>,
-) {
+async function tryInput(draft: Draft, inputs: BoundInput[], input: BoundInput, filled: Record<string, string>) {
   const { browser } = draft.session;
   const isNative = ({ kind, name }: BoundInput) =>
     kind === 'list' && draft.blank.controls.find((each) => each.input.name === name)?.widget !== 'choices';
@@ -144,10 +130,8 @@ async function tryInput(
     }
     return shown;
   };
-  const value = trialValue(
-    input,
-    input.dependsOn ? ((await listsShown([input])).get(input.name) ?? []) : input.options,
-  );
+  const offered = input.dependsOn ? (await listsShown([input])).get(input.name) : input.options;
+  const value = trialValue(input, offered ?? []);
   if (value === undefined) return;
   const before = await listsShown(laterLists);
   const effects = await browser.fill(settingsOf(draft, Object.assign(filled, { [input.name]: value })));

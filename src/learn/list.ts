@@ -5,32 +5,23 @@ import { leavesOf } from '../extract/json/paths.js';
 import type { Layout } from '../extract/layout.js';
 import { listDecision } from '../extract/learn.js';
 import { findNext } from '../extract/pager/find.js';
-import { learnLayout, looksLikeResults, ResultReader, type View } from '../extract/reader.js';
+import { learnLayout, looksLikeResults, type View } from '../extract/reader.js';
 import { textOf } from '../page/dom.js';
 import { endpointOf } from '../recipe/request.js';
 import { slotsOf, spell } from '../recipe/slots.js';
 import { sentAnything } from '../session/browser.js';
-import type { Delivery } from '../session/transport.js';
-import type { Draft } from './draft.js';
+import { asView, type Draft, recordsIn } from './draft.js';
 import { learnRequest } from './request.js';
 import { nextForm } from './steps.js';
 import { callsIn, type Example, type LearnedList, type Source, sourcesOf, type Trial, type Trials } from './trials.js';
 import { TUNING } from './tuning.js';
 
-const pageIn = ({ document }: Pick<Delivery, 'document'>): View => ({ kind: 'html', page: document.page });
-
-export const recordsIn = ({ blank }: Draft, layout: Layout, view: View, { query }: Trial): readonly FoundRecord[] =>
-  new ResultReader(layout, blank.page).read(view, query, 1).records;
-
 /** Keeps a layout that still reads the site's answers. */
 export async function recallList(draft: Draft, trials: Trials, layout: Layout): Promise<LearnedList | undefined> {
   for await (const trial of trials) {
-    const source = sourcesOf(trial.delivery).find(({ view }) => recordsIn(draft, layout, view, trial).length > 0);
-    if (source) {
-      const example = { ...trial, ...source };
-      if (!trial.delivery.inBrowser) return { example, layout, replayed: trial.delivery };
-      return (await learnRequest(draft, example, () => layout)) ?? { example, layout };
-    }
+    const examples = sourcesOf(trial.delivery).map((source) => ({ ...trial, ...source }));
+    const example = examples.find((each) => recordsIn(draft, layout, each).length > 0);
+    if (example) return (await learnRequest(draft, example, () => layout)) ?? { example, layout };
     trials.throwIfBlocked(trial.delivery);
     if (trials.made.length >= TUNING.knownLayoutTrials || nextForm(draft, trial)) break;
   }
@@ -71,29 +62,30 @@ const selectorOf = ({ options }: Draft): string | undefined => options.written?.
 
 /** What the answer is told apart from: the untouched page, and the answers to other queries. */
 const othersThan = ({ blank, route }: Draft, trial: Trial, made: readonly Trial[]): View[] => [
-  ...(route.form.listing ? [] : [pageIn({ document: blank })]),
+  ...(route.form.listing ? [] : [asView(blank)]),
   ...made
     .filter(({ query, delivery }) => query !== trial.query && !delivery.unasked && sentAnything(delivery))
     .slice(-2)
-    .map(({ delivery }) => pageIn(delivery)),
+    .map(({ delivery }) => asView(delivery.document)),
 ];
+
+/** The layout of a list that nothing vouches for: it has no pager, and the user has not named it. */
+function doubtfulLayout(draft: Draft, example: Example, made: readonly Trial[]): Layout | undefined {
+  if (selectorOf(draft) || findNext(example.delivery.document.page, 1)) return undefined;
+  return learnLayout({ answer: example, others: othersThan(draft, example, made) });
+}
 
 /** Whether the list stands on a page that says that nothing was found, as help or a menu does. */
 function saysNothing(draft: Draft, example: Example, made: readonly Trial[]): boolean {
-  const layout = learnLayout({ answer: example, others: othersThan(draft, example, made) });
-  return (
-    !selectorOf(draft) &&
-    layout !== undefined &&
-    !findNext(example.delivery.document.page, 1) &&
-    deniesList(draft, layout, example)
-  );
+  const layout = doubtfulLayout(draft, example, made);
+  return layout !== undefined && deniesList(draft, layout, example);
 }
 
 /** "Nothing found" says nothing where a style sheet hides it on every page, or where the records hold the query. */
 function deniesList(draft: Draft, layout: Layout, example: Example): boolean {
   if (layout.idle.every((line) => textOf(draft.blank.page.root).includes(line))) return false;
   const words = Object.values(example.query).filter((value) => value.length > 2);
-  const records = recordsIn(draft, layout, example.view, example);
+  const records = recordsIn(draft, layout, example);
   const holdsWord = ({ fields }: FoundRecord): boolean =>
     words.some((word) => leavesOf(fields).join(' ').toLowerCase().includes(word.toLowerCase()));
   return records.length < TUNING.example.records || !records.every(holdsWord);
@@ -101,27 +93,22 @@ function deniesList(draft: Draft, layout: Layout, example: Example): boolean {
 
 /** A list with no pager that the untouched page shows too may be all the records, or only help on how to search. */
 function mayBeFixture(draft: Draft, example: Example, made: readonly Trial[]): boolean {
-  if (example.call || selectorOf(draft) || draft.route.form.listing || findNext(example.delivery.document.page, 1))
-    return false;
-  const layout = learnLayout({ answer: example, others: othersThan(draft, example, made) });
-  const idsIn = (view: View) => layout && recordsIn(draft, layout, view, example).map(({ id }) => id);
-  return (
-    layout !== undefined &&
-    (isDeepStrictEqual(idsIn(example.view), idsIn(pageIn({ document: draft.blank }))) ||
-      deniesList(draft, layout, example))
-  );
+  const layout = example.call || draft.route.form.listing ? undefined : doubtfulLayout(draft, example, made);
+  if (!layout) return false;
+  const idsIn = (view: View) => recordsIn(draft, layout, { ...example, view }).map(({ id }) => id);
+  return isDeepStrictEqual(idsIn(example.view), idsIn(asView(draft.blank))) || deniesList(draft, layout, example);
 }
 
 function bestExample(draft: Draft, trial: Trial, made: readonly Trial[]): { example: Example; records: number } {
   const { page } = trial.delivery.document;
-  const example = { ...trial, view: pageIn(trial.delivery) };
+  const example = { ...trial, view: asView({ page }) };
   const selector = selectorOf(draft);
   if (selector) {
     const isNamed = ({ view }: Source) =>
       listDecision({ answer: { view, query: trial.query }, others: [], drawn: page, selector }).chosen === selector;
     const named = { ...example, ...callsIn(trial.delivery.exchanges).find(isNamed) };
     const layout = learnLayout({ answer: named, others: [], selector, drawn: named.call && page });
-    return { example: named, records: layout ? recordsIn(draft, layout, named.view, trial).length : 0 };
+    return { example: named, records: layout ? recordsIn(draft, layout, named).length : 0 };
   }
   const [inCall] = callsIn(trial.delivery.exchanges)
     .map((source) => ({ example: { ...trial, ...source }, records: looksLikeResults(source.view, [], page) }))
@@ -132,21 +119,13 @@ function bestExample(draft: Draft, trial: Trial, made: readonly Trial[]): { exam
 
 /** A call that names what an earlier reply made up, such as a job's id, is another call for every query. */
 function asksAboutJob({ call, delivery: { exchanges } }: Example): boolean {
-  const earlier = callsIn(
-    exchanges.slice(
-      0,
-      exchanges.findIndex(({ request }) => request === call?.request),
-    ),
-  );
+  const place = exchanges.findIndex(({ request }) => request === call?.request);
+  const earlier = callsIn(exchanges.slice(0, place));
   const given = new Set(earlier.flatMap(({ view }) => (view.kind === 'json' ? leavesOf(view.value) : [])));
-  const sent = call
-    ? [...slotsOf(call.request).values()].filter(
-        ({ path }) => path[0] === 'path' || /id|job|token|task/i.test(path.at(-1) ?? ''),
-      )
-    : [];
-  return sent.some(
-    ({ value }) =>
-      /\d/.test(spell(value)) && given.has(spell(value)) && !exchanges[0]?.request.url.includes(spell(value)),
+  const isMadeUp = (value: string) =>
+    /\d/.test(value) && given.has(value) && !exchanges[0]?.request.url.includes(value);
+  return (call ? slotsOf(call.request) : []).some(
+    ({ path, value }) => (path[0] === 'path' || /id|job|token|task/i.test(path.at(-1) ?? '')) && isMadeUp(spell(value)),
   );
 }
 
@@ -158,15 +137,13 @@ async function study(draft: Draft, example: Example, trials: Trials): Promise<Le
     learnLayout((draft.evidence = { answer: example, repeat, others, drawn, selector: selectorOf(draft) }));
 
   // Over HTTP, one request serves as both the repeat and the proof that replay works.
-  const learned = example.delivery.inBrowser ? await learnRequest(draft, example, learnWith) : undefined;
+  const learned = await learnRequest(draft, example, learnWith);
   if (learned) return learned;
   const again = await trials.send(example.query);
   const endpoint = ({ call }: Source) => call && endpointOf(call.request, example.query);
   const repeat = again && sourcesOf(again).find((source) => endpoint(source) === endpoint(example));
   const layout = learnWith(repeat && looksLikeResults(repeat.view, [], drawn) > 0 ? repeat.view : undefined);
-  const latest =
-    again && repeat && layout && recordsIn(draft, layout, repeat.view, example).length > 0
-      ? { ...example, ...repeat, delivery: again }
-      : example;
-  return layout && { example: latest, layout, replayed: latest.delivery.inBrowser ? undefined : latest.delivery };
+  if (!layout) return undefined;
+  const latest = again && repeat && { ...example, ...repeat, delivery: again };
+  return { example: latest && recordsIn(draft, layout, latest).length > 0 ? latest : example, layout };
 }

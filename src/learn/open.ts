@@ -13,16 +13,16 @@ import { learnAnswer } from './answer.js';
 import { assemble, siteOf } from './assemble.js';
 import { type Choices, checkChoices, decisionsOf } from './choices.js';
 import type { Decisions } from './decisions.js';
-import { type Draft, type LearnOptions, settingsOf } from './draft.js';
+import { asView, type Draft, type LearnOptions, recordsIn, settingsOf } from './draft.js';
 import { noteFilters } from './filters.js';
 import { draftOf, fetchEntrance, listingOn } from './form.js';
-import { learnList, recallList, recordsIn } from './list.js';
+import { learnList, recallList } from './list.js';
 import { recall } from './recall.js';
 import { addStep, nextForm } from './steps.js';
 import { type LearnedList, Trials } from './trials.js';
 
 /** Queries for a form, the likeliest to return records first. */
-export type Openings = (form: SearchForm) => Iterable<Query> | Promise<Iterable<Query>>;
+type Openings = (form: SearchForm) => Iterable<Query> | Promise<Iterable<Query>>;
 
 /** A search form or a listing that has been found and read. */
 export interface OpenedForm {
@@ -124,8 +124,7 @@ async function learnSite(draft: Draft, openings: Openings, broken: boolean): Pro
 /** A form may want a word while its own page lists the same kind of records, page after page. That list is cheaper. */
 function noteListing(draft: Draft, { example, layout }: LearnedList): void {
   const { route, blank } = draft;
-  const isListed = () =>
-    recordsIn(draft, layout, { kind: 'html', page: blank.page }, { ...example, query: {} }).length > 1;
+  const isListed = () => recordsIn(draft, layout, { view: asView(blank), query: {} }).length > 1;
   if (Object.keys(example.query).length === 0 || route.form.steps || !findNext(blank.page, 1) || !isListed()) return;
   route.form.listing = true;
   for (const input of route.inputs) input.required = false;

@@ -14,17 +14,13 @@ export async function learnPageSize(draft: Draft, site: Site, first: Received, n
   const { recipe } = site;
   const { steps, fallback, slowMs } = TUNING.pageSize;
   const { motions = [] } = recipe.request.paging ?? {};
-  const [own, onward] = [first.request, next].map((request) => (request ? [...slotsOf(request).values()] : []));
-  const named = onward?.filter(({ path }) => /size|limit|per|rows|count|length/i.test(path.at(-1) ?? '')) ?? [];
-  const slot = [...(own ?? []), ...named].find(({ path, value }) => {
+  const [own = [], onward = []] = [first.request, next].map((request) => request && slotsOf(request));
+  const named = onward.filter(({ path }) => /size|limit|per|rows|count|length/i.test(path.at(-1) ?? ''));
+  const slot = [...own, ...named].find(({ path, value }) => {
     // The planner chooses among the sizes that a form offers, and a server seldom takes others from it.
     const isOffered = recipe.request.by === 'form' && recipe.inputs.some(({ name }) => name === path.at(-1));
-    return (
-      spell(value) === `${first.records.length}` &&
-      path[0] !== 'path' &&
-      !isOffered &&
-      !motions.some((motion) => motion.kind === 'page' && motion.slot.join() === path.join())
-    );
+    const isPageNumber = motions.some((motion) => motion.kind === 'page' && motion.slot.join() === path.join());
+    return spell(value) === `${first.records.length}` && path[0] !== 'path' && !isOffered && !isPageNumber;
   });
   if (!slot) return first;
   const sizeOf = (size: number) => ({ slot: [...slot.path], value: typeof slot.value === 'number' ? size : `${size}` });
@@ -49,21 +45,12 @@ export async function learnPageSize(draft: Draft, site: Site, first: Received, n
     if (best.records.length < size) break;
   }
   // A server may give fewer than it was asked for, and count its pages by the number that was asked.
-  recipe.request.size = best === first ? undefined : sizeOf(best.records.length);
+  const size = sizeOf(best.records.length);
+  recipe.request.size = best === first ? undefined : size;
   if (best === first) return first;
   if (recipe.pager) recipe.pager.rows = best.records.length;
-  return best.request
-    ? {
-        ...best,
-        delivery: withRequest(
-          best,
-          withSlots(best.request, [{ path: slot.path, value: sizeOf(best.records.length).value }]),
-        ),
-      }
-    : best;
+  if (!best.request) return best;
+  const request = withSlots(best.request, [{ path: slot.path, value: size.value }]);
+  const exchanges = best.delivery.exchanges.map((exchange) => ({ ...exchange, request }));
+  return { ...best, delivery: { ...best.delivery, exchanges } };
 }
-
-const withRequest = ({ delivery }: Received, request: Submission) => ({
-  ...delivery,
-  exchanges: delivery.exchanges.map((exchange) => ({ ...exchange, request })),
-});

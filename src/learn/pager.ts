@@ -15,18 +15,15 @@ import type { Session } from '../session/session.js';
 import type { Site } from '../session/site.js';
 import { type Draft, isPlain, settingsOf } from './draft.js';
 import { learnPaging } from './patterns.js';
-import { headersFor } from './request.js';
+import { headersFor, isSameCall } from './request.js';
 import { TUNING } from './tuning.js';
 
 /** Whether a request can only be the search again: it goes where the search went, and is no GraphQL mutation. */
 export function repeatsSearch({ request: { endpoint } }: Recipe, query: Query, here: string) {
   return (request: Submission): boolean => {
-    const isSame = goesTo(endpoint, request, query) && !/\bmutation\b/.test(String(request.body ?? ''));
-    return (
-      isSame ||
-      (request.method === 'GET' &&
-        (movesOn(here, request.url) || new URL(request.url).pathname === new URL(here).pathname))
-    );
+    if (goesTo(endpoint, request, query) && !/\bmutation\b/.test(String(request.body ?? ''))) return true;
+    if (request.method !== 'GET') return false;
+    return movesOn(here, request.url) || new URL(request.url).pathname === new URL(here).pathname;
   };
 }
 
@@ -43,15 +40,11 @@ export async function learnPager(
   const transport = overHttp ? session.http : session.browser;
   /** The first page as the transport can go on from it, asked for again if a try has left it. */
   const start = async (from: Received): Promise<Received[]> => {
+    if (overHttp && !from.delivery.kept) return [from];
     const shown = overHttp ? undefined : session.browser.showing(from.delivery);
-    const pages = shown
-      ? site.pages.read({ ...from.delivery, document: shown.document }, query, 1)
-      : overHttp && !from.delivery.kept
-        ? [from]
-        : [];
-    return pages[0] && idsOf(pages[0]) === idsOf(from)
-      ? pages
-      : site.pages.read(await transport.send(settingsOf(draft, query)), query, 1);
+    const pages = shown ? site.pages.read({ ...from.delivery, document: shown.document }, query, 1) : [];
+    if (pages[0] && idsOf(pages[0]) === idsOf(from)) return pages;
+    return site.pages.read(await transport.send(settingsOf(draft, query)), query, 1);
   };
   let [live, ...loaded] = await start(first);
   if (!live?.records.length) return [];
@@ -65,20 +58,16 @@ export async function learnPager(
   let found: { pager: Pager; pages: Received[] } | undefined;
   for (const candidate of offered.filter(({ value }) => !overHttp || value.kind !== 'scroll')) {
     const pager = candidate.value;
-    const isSpent = found !== undefined || (tried.length >= TUNING.pagers && pager.kind !== 'scroll');
-    if (!isSpent && tried.length > 0) [live = first, ...loaded] = await start(live);
-    const pages = isSpent
-      ? undefined
-      : loaded.length > 0 && pager.kind === 'scroll'
-        ? loaded
-        : await tryPager(site, session, query, live, pager, Boolean(written));
-    const outcome = !pages
-      ? 'not tried'
-      : pages.length > 0
-        ? 'it brought the next records'
-        : 'it did not bring the next records';
-    tried.push({ ...candidate, why: [...candidate.why, outcome] });
-    if (pages?.length) found = { pager, pages };
+    const note = (outcome: string) => tried.push({ ...candidate, why: [...candidate.why, outcome] });
+    if (found || (tried.length >= TUNING.pagers && pager.kind !== 'scroll')) {
+      note('not tried');
+      continue;
+    }
+    if (tried.length > 0) [live = first, ...loaded] = await start(live);
+    const hasScrolled = loaded.length > 0 && pager.kind === 'scroll';
+    const pages = hasScrolled ? loaded : await tryPager(site, session, query, live, pager, Boolean(written));
+    note(pages.length > 0 ? 'it brought the next records' : 'it did not bring the next records');
+    if (pages.length > 0) found = { pager, pages };
   }
   const rows = first.records.length;
   // A page that happens to be whole says nothing against a pager that has worked.
@@ -87,9 +76,8 @@ export async function learnPager(
   draft.pagers = tried;
   const [second] = found?.pages ?? [];
   if (second && !overHttp && session.overHttp) {
-    const fetched = [first, ...(queryKey(query) === queryKey(recipe.sample) ? [site.sample] : [])].find(
-      (page) => page && !page.delivery.inBrowser,
-    );
+    const firstPages = queryKey(query) === queryKey(recipe.sample) ? [first, site.sample] : [first];
+    const fetched = firstPages.find((page) => page && !page.delivery.inBrowser);
     await learnNextRequest(site, session, query, [live, second], fetched);
   }
   return found?.pages ?? [];
@@ -106,16 +94,14 @@ async function tryPager(
 ): Promise<Received[]> {
   const seen = new Set(first.records.map(({ id }) => id));
   const { inBrowser, document } = first.delivery;
+  const transport = inBrowser ? session.browser : session.http;
   const turn = async (from: Received, number: number): Promise<Received[]> => {
     const move = nextMove(pager, from.delivery.document.page, number);
-    const work = async () =>
-      move
-        ? turnPage(site.pages, inBrowser ? session.browser : session.http, move, { query, number: number + 1, seen })
-        : [];
+    if (!move) return [];
+    const work = () => turnPage(site.pages, transport, move, { query, number: number + 1, seen });
     const isGuess = inBrowser && !vouched && pager.selector !== undefined;
-    return (
-      isGuess ? session.browser.confined(repeatsSearch(site.recipe, query, document.page.url), work) : work()
-    ).catch((error: unknown) => {
+    const allowed = repeatsSearch(site.recipe, query, document.page.url);
+    return (isGuess ? session.browser.confined(allowed, work) : work()).catch((error: unknown) => {
       if (error instanceof Fault && error.fault === 'needs-browser') return [];
       throw error;
     });
@@ -127,9 +113,8 @@ async function tryPager(
   if (pager.kind !== 'link' || !pager.selector || vouched || pagingBetween(first, second)) return pages;
   // A button that turns the order round brings new records too, and then the first ones again.
   const [third] = await turn(second, 2);
-  return third && idsOf(third) === idsOf(first)
-    ? []
-    : [second, ...(third && idsOf(third) !== idsOf(second) ? [third] : [])];
+  if (third && idsOf(third) === idsOf(first)) return [];
+  return third && idsOf(third) !== idsOf(second) ? [second, third] : [second];
 }
 
 /** A page number that goes from 1 to 6 brings new records too. An offset moves by a whole page's records. */
@@ -138,12 +123,8 @@ function skipsPages(first: Received, second: Received): boolean {
   if (!from || !to || pagingBetween(first, second)) return false;
   return changedSlots(from, to).some(({ path, value }) => {
     const was = Number(slotValue(from, path));
-    return (
-      was <= 1 &&
-      Number(value) - was > 2 &&
-      Number(value) - was !== first.records.length &&
-      /page/i.test(path.at(-1) ?? '')
-    );
+    const step = Number(value) - was;
+    return was <= 1 && step > 2 && step !== first.records.length && /page/i.test(path.at(-1) ?? '');
   });
 }
 
@@ -174,17 +155,13 @@ async function learnNextRequest(
   await session.handOver(second.delivery, settingsFor(recipe.inputs, query));
   const isAsSent =
     recipe.request.by === 'call' &&
-    request?.url === second.request?.url &&
-    String(request?.body) === String(second.request?.body) &&
+    isSameCall(request, second.request) &&
     recipe.request.headers &&
     isDeepStrictEqual(recipe.request.headers, second.request && headersFor('call', second.request));
   const replayed = request && !isAsSent && (await session.http.move({ kind: 'request', request }).catch(unlessFault));
   const [again] = replayed ? site.pages.read(replayed, query, 2) : [];
   // A list that grows in place shows the second page after the first.
-  if (
-    paging &&
-    (isAsSent || (again?.records.length && idsOf(second).endsWith(idsOf(again)) && idsOf(again) !== idsOf(first)))
-  )
-    recipe.request.paging = paging;
+  const isSecond = again?.records.length && idsOf(second).endsWith(idsOf(again)) && idsOf(again) !== idsOf(first);
+  if (paging && (isAsSent || isSecond)) recipe.request.paging = paging;
   else if (!hasLink) recipe.request = { ...recipe.request, by: 'browser', patterns: undefined, headers: undefined };
 }

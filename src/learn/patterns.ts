@@ -35,10 +35,8 @@ export function noteExample(recipe: RequestRecipe, settings: Settings, request: 
     differing(query, example.query).every(
       (name) => Object.hasOwn(pattern.slots, name) && query[name] !== '' && example.query[name] !== '',
     );
-  pattern.examples = [
-    ...pattern.examples.filter((example) => !isCovered(example)),
-    { query, request: toStored(request) },
-  ].slice(-TUNING.examplesKept);
+  const kept = pattern.examples.filter((example) => !isCovered(example));
+  pattern.examples = [...kept, { query, request: toStored(request) }].slice(-TUNING.examplesKept);
 }
 
 /** By comparing with an example that sets the same inputs. */
@@ -46,7 +44,7 @@ function slotsBetween(before: Example, query: Query, request: Submission): Patte
   const earlier = fromStored(before.request);
   const names = differing(query, before.query);
   const slots: Pattern['slots'] = {};
-  if (slotsOf(earlier).size !== slotsOf(request).size) return {};
+  if (slotsOf(earlier).length !== slotsOf(request).length) return {};
   for (const slot of changedSlots(earlier, request).filter((each) => !isNoise(each))) {
     const was = slotValue(earlier, slot.path);
     const owners = names.filter(
@@ -104,20 +102,13 @@ function motionOf({ path, value }: Slot, first: Call, offered: readonly Slot[]):
     if (was === undefined && now - 1 === first.count && first.count > 2) return { ...place, kind: 'offset', first: 1 };
     if (was === undefined ? now <= 2 : now - was === 1) return { ...place, kind: 'page', first: now - 1 };
   }
-  const sources = offered.filter(
-    (slot) =>
-      slot.value !== null && slot.value !== '' && typeof slot.value !== 'boolean' && spell(slot.value) === spell(value),
-  );
-  const source =
-    sources.find(
-      (slot) => slot.path.some((step) => SPEAKS_OF_NEXT.test(step)) && !slot.path.includes(`${first.count - 1}`),
-    ) ?? sources.at(-1);
+  const sources = offered
+    .filter((slot) => slot.value !== null && slot.value !== '' && typeof slot.value !== 'boolean')
+    .filter((slot) => spell(slot.value) === spell(value))
+    .map((slot) => slot.path);
+  const last = `${first.count - 1}`;
+  const named = sources.find((steps) => steps.some((step) => SPEAKS_OF_NEXT.test(step)) && !steps.includes(last));
   // Keyset paging sends a value of the last record, wherever the next list ends.
-  return (
-    source && {
-      ...place,
-      kind: 'cursor',
-      source: source.path.map((step) => (step === `${first.count - 1}` ? '-1' : step)),
-    }
-  );
+  const source = (named ?? sources.at(-1))?.map((step) => (step === last ? '-1' : step));
+  return source && { ...place, kind: 'cursor', source };
 }

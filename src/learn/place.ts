@@ -24,7 +24,7 @@ export function findPlace({ inputs, sample }: Recipe, { request, records }: Rece
   const isNear = (text: string, axis: number): boolean =>
     DEGREES.test(text) && Math.abs(Number(text) - (centre[axis] ?? 0)) < TUNING.nearDegrees;
 
-  const slots = [...slotsOf(request).values()];
+  const slots = slotsOf(request);
   const joined = slots.find(
     ({ value }) => spell(value).split(',').length === 2 && spell(value).split(',').every(isNear),
   );

@@ -15,12 +15,11 @@ import type { Entrance } from './form.js';
 const digestOf = (content: string | Buffer): string => hash('sha1', content).slice(0, 12);
 
 const controlsIn = (page: Page | undefined, choice: FormChoice) => (page && chosenForm(page, choice)?.controls) ?? [];
-const formDigest = (page: Page | undefined, choice: FormChoice): string =>
-  digestOf(
-    controlsIn(page, choice)
-      .map(({ input }) => `${input.name} ${input.kind}`)
-      .join('\n'),
-  );
+
+function formDigest(page: Page | undefined, choice: FormChoice): string {
+  const lines = controlsIn(page, choice).map(({ input }) => `${input.name} ${input.kind}`);
+  return digestOf(lines.join('\n'));
+}
 
 /** Notes how a later harvest can tell over HTTP whether the form is still the same. */
 export function noteFormSources({ access, fetched, loading }: Draft, recipe: Recipe, hasTotal: boolean): void {
@@ -81,16 +80,8 @@ export async function recall(
     if (!options.written?.inputs) recipe.inputs = refreshed(recipe.inputs, page, access);
     const found =
       recipe.form.listing && recipe.inputs.every(({ binding }) => binding) ? undefined : chosenForm(page, access);
-    const draft = {
-      access,
-      options,
-      route: recipe,
-      replay,
-      session,
-      blank: { page, found, controls: found?.controls ?? [] },
-      fetched: page,
-      loading: [],
-    };
+    const blank = { page, found, controls: found?.controls ?? [] };
+    const draft = { access, options, route: recipe, replay, session, blank, fetched: page, loading: [] };
     const sample = await session.http.send(settingsOf(draft, recipe.sample));
     const [first] = new ResultPages(structuredClone(recipe), page).read(sample, recipe.sample, 1);
     return first?.records.length ? { draft, recipe, sample } : 'request';

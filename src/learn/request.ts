@@ -1,12 +1,12 @@
 import { unlessFault } from '../session/faults.js';
 import type { Layout } from '../extract/layout.js';
-import { ResultReader, type View } from '../extract/reader.js';
+import type { View } from '../extract/reader.js';
 import type { Submission } from '../forms/model.js';
 import type { RequestRecipe } from '../recipe/recipe.js';
 import { endpointOf } from '../recipe/request.js';
 import { decode } from '../session/codecs.js';
 import { headersWhere } from '../web/request-headers.js';
-import { type Draft, settingsOf } from './draft.js';
+import { asView, type Draft, recordsIn, settingsOf } from './draft.js';
 import type { Example, LearnedList } from './trials.js';
 import { noteExample } from './patterns.js';
 
@@ -16,6 +16,9 @@ const OWN_HEADERS = /^(?:cookie|user-agent|referer|origin|sec-.*|upgrade-insecur
 /** The headers to send again: all of a script's call, and only the language of a page. */
 export const headersFor = (by: RequestRecipe['by'], { headers }: Submission) =>
   headersWhere(headers, (name) => (by === 'call' ? !OWN_HEADERS.test(name) : name === 'accept-language'));
+
+export const isSameCall = (one?: Submission, other?: Submission): boolean =>
+  one?.url === other?.url && String(one?.body) === String(other?.body);
 
 /** The request whose reply brought the example's records. */
 function carrierOf({ call, delivery: { exchanges, document } }: Example) {
@@ -28,29 +31,24 @@ function carrierOf({ call, delivery: { exchanges, document } }: Example) {
 }
 
 /** How the example's query might be sent without the page, the likeliest first. */
-function waysFor({ blank, route }: Draft, example: Example): Exclude<RequestRecipe['by'], 'browser'>[] {
+function waysFor({ blank: { found, page }, route }: Draft, example: Example): RequestRecipe['by'][] {
   const carrier = carrierOf(example);
-  const { url } = example.delivery.document.page;
+  const { exchanges, document, unasked } = example.delivery;
   if (example.call) {
     // A call that the page repeats until the answer is whole gives only a part when it is sent once.
-    const same = example.delivery.exchanges.filter(
-      ({ request }) => request.url === carrier?.request.url && String(request.body) === String(carrier.request.body),
-    );
+    const { request: own } = example.call;
+    const same = exchanges.filter(({ request }) => isSameCall(request, own));
     return new Set(same.map(({ reply }) => reply.body.length)).size > 1 ? [] : ['call'];
   }
-  const { found } = blank;
-  const action =
-    found && URL.parse(found.submit?.attribs.formaction ?? found.element.attribs.action ?? '', blank.page.base);
+  const [first] = exchanges;
+  const { listing } = route.form;
+  const action = found && URL.parse(found.submit?.attribs.formaction ?? found.element.attribs.action ?? '', page.base);
   const isSent =
-    route.form.listing ??
-    (found?.element.name === 'form' && found.controls.some(({ elements }) => elements[0]?.attribs.name));
+    listing ?? (found?.element.name === 'form' && found.controls.some(({ elements }) => elements[0]?.attribs.name));
   const goesElsewhere =
-    !route.form.listing &&
-    example.delivery.exchanges[0]?.kind === 'document' &&
-    new URL(example.delivery.exchanges[0].request.url).pathname !== action?.pathname;
-  const hasAddress = url !== blank.page.url || Object.keys(example.query).length === 0;
-  const isCall =
-    carrier && !example.delivery.unasked && (carrier.kind === 'api' || (carrier.request.method === 'POST' && !isSent));
+    !listing && first?.kind === 'document' && new URL(first.request.url).pathname !== action?.pathname;
+  const hasAddress = document.page.url !== page.url || Object.keys(example.query).length === 0;
+  const isCall = carrier && !unasked && (carrier.kind === 'api' || (carrier.request.method === 'POST' && !isSent));
   return [
     ...(isSent && !goesElsewhere ? ['form' as const] : []),
     ...(isCall ? ['call' as const] : []),
@@ -60,7 +58,7 @@ function waysFor({ blank, route }: Draft, example: Example): Exclude<RequestReci
 
 /**
  * Writes into the route how the site is asked: by the first way that returns over HTTP what the page showed, else in
- * the browser. `layoutWith` gives the layout, having seen the answer a second time.
+ * the browser. `layoutWith` gives the layout, having seen the answer a second time. Undefined unless replay took over.
  */
 export async function learnRequest(
   draft: Draft,
@@ -69,6 +67,7 @@ export async function learnRequest(
 ): Promise<LearnedList | undefined> {
   const { route, session, options } = draft;
   const { query, delivery, call } = example;
+  if (!delivery.inBrowser) return undefined;
   const settings = settingsOf(draft, query);
   const carrier = carrierOf(example)?.request;
   const redirects = delivery.unasked
@@ -88,9 +87,7 @@ export async function learnRequest(
     await session.handOver(delivery, settings, draft.blank);
     const replayed = await session.http.send(settings).catch(unlessFault);
     const reply = replayed?.exchanges[0]?.reply;
-    const view: View | undefined = call
-      ? reply && decode(call.format, reply)
-      : replayed && { kind: 'html', page: replayed.document.page };
+    const view = call ? reply && decode(call.format, reply) : replayed && asView(replayed.document);
     const layout = view && layoutWith(view);
     if (layout && replayed && agree(draft, layout, example, view)) return { example, layout, replayed };
   }
@@ -99,10 +96,8 @@ export async function learnRequest(
 }
 
 /** The same records, give or take a shifting order, with no field left to a script. */
-function agree({ blank }: Draft, layout: Layout, example: Example, view: View): boolean {
-  const [shown = [], fetched = []] = [example.view, view].map(
-    (each) => new ResultReader(layout, blank.page).read(each, example.query, 1).records,
-  );
+function agree(draft: Draft, layout: Layout, example: Example, view: View): boolean {
+  const [shown, fetched] = [recordsIn(draft, layout, example), recordsIn(draft, layout, { ...example, view })];
   const ids = new Set(fetched.map(({ id }) => id));
   const names = new Set(fetched.flatMap(({ fields }) => Object.keys(fields)));
   const same = shown.filter(({ id, fields }) => ids.has(id) && Object.keys(fields).every((name) => names.has(name)));

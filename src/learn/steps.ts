@@ -2,22 +2,21 @@ import { isDeepStrictEqual } from 'node:util';
 import { pickSearchForm } from '../forms/find.js';
 import { findAgain, type PageForm } from '../forms/page-form.js';
 import { controlsBehind } from '../recipe/bindings/index.js';
-import { type Draft, settingsOf } from './draft.js';
+import { type Draft, inputNames, settingsOf } from './draft.js';
 import { readInputs } from './inputs.js';
 import type { Trial } from './trials.js';
 import { TUNING } from './tuning.js';
 
-const namesOf = ({ controls }: Pick<PageForm, 'controls'>): string[] => controls.map(({ input }) => input.name);
+const inputsOf = ({ controls }: Pick<PageForm, 'controls'>) => controls.map(({ input }) => input);
 
 /** The new form that an answer shows in place of the one that was sent, as the next step of a wizard does. */
 export function nextForm({ blank, route }: Draft, { delivery }: Trial): PageForm | undefined {
   const { page } = delivery.document;
-  const isChoice =
-    blank.controls.length > 0 &&
-    blank.controls.every(({ input }) => input.kind === 'list' || input.kind === 'checkbox');
+  const inputs = inputsOf(blank);
+  const isChoice = inputs.length > 0 && inputs.every(({ kind }) => kind === 'list' || kind === 'checkbox');
   const found = isChoice && (route.form.steps?.length ?? 0) < TUNING.steps ? pickSearchForm(page) : undefined;
   // The site's own search box is on every page.
-  const isNew = found && !findAgain(blank.page, namesOf(found)) && !findAgain(page, namesOf(blank));
+  const isNew = found && !findAgain(blank.page, inputNames(inputsOf(found))) && !findAgain(page, inputNames(inputs));
   return isNew ? { page, found, controls: found.controls } : undefined;
 }
 
@@ -30,12 +29,8 @@ export async function addStep(draft: Draft, { query, delivery }: Trial, form: Pa
     required: input.kind === 'list',
     binding: { kind: 'step', step } as const,
   }));
-  route.form.steps = [...(route.form.steps ?? []), chosen.map(({ name }) => name)];
-  route.inputs = [
-    ...route.inputs.filter(({ binding }) => binding?.kind === 'step'),
-    ...chosen,
-    ...form.controls.map(({ input }) => input),
-  ];
+  route.form.steps = [...(route.form.steps ?? []), inputNames(chosen)];
+  route.inputs = [...route.inputs.filter(({ binding }) => binding?.kind === 'step'), ...chosen, ...inputsOf(form)];
   Object.assign(draft, { blank: form, fetched: delivery.inBrowser ? undefined : form.page });
   await session.close();
   draft.blank = await session.transport.form(settingsOf(draft, query));
@@ -46,10 +41,9 @@ export async function addStep(draft: Draft, { query, delivery }: Trial, form: Pa
   const other = list?.options.findLast(({ value }) => value !== '' && value !== query[list.name]);
   const lists = route.inputs.filter(({ kind, binding }) => kind === 'list' && !binding);
   if (!list || !other || lists.length === 0) return;
-  const { controls } = await session.transport.form(settingsOf(draft, { ...query, [list.name]: other.value }));
+  const otherForm = await session.transport.form(settingsOf(draft, { ...query, [list.name]: other.value }));
   for (const input of lists) {
-    const before = form.controls.find((control) => control.input.name === input.name)?.input.options;
-    if (!isDeepStrictEqual(before, controls.find((control) => control.input.name === input.name)?.input.options))
-      input.dependsOn ??= list.name;
+    const optionsOn = (shown: PageForm) => inputsOf(shown).find(({ name }) => name === input.name)?.options;
+    if (!isDeepStrictEqual(optionsOn(form), optionsOn(otherForm))) input.dependsOn ??= list.name;
   }
 }

@@ -5,10 +5,10 @@ import type { Layout } from '../extract/layout.js';
 import type { View } from '../extract/reader.js';
 import { FIRST_OFFERED, type Query, queryKey, type Submission } from '../forms/model.js';
 import type { RequestRecipe } from '../recipe/recipe.js';
-import { decode, Fetched, FORMATS } from '../session/codecs.js';
+import { decode, FORMATS } from '../session/codecs.js';
 import { parentsFirst } from '../session/fill.js';
 import type { Delivery } from '../session/transport.js';
-import { type Draft, isPlain, settingsOf } from './draft.js';
+import { asView, type Draft, needsNoBrowser, settingsOf } from './draft.js';
 import { SHOWS_FORMAT, trialValue } from './inputs.js';
 import { TUNING } from './tuning.js';
 
@@ -31,23 +31,26 @@ export interface Example extends Trial, Source {}
 export interface LearnedList {
   readonly example: Example;
   readonly layout: Layout;
-  /** The same answer over plain HTTP, if it can be had so. */
+  /** The same answer over plain HTTP, if the browser brought the example and replay works. */
   readonly replayed?: Delivery;
 }
 
+/** The data that a script's call brought, if it is in a known format. */
+export function dataIn({ kind, request, reply }: Delivery['exchanges'][number]): Source | undefined {
+  for (const format of kind === 'api' ? FORMATS : []) {
+    const view = decode(format, reply);
+    if (view) return { view, call: { request, format } };
+  }
+  return undefined;
+}
+
 export const callsIn = (exchanges: Delivery['exchanges']): Source[] =>
-  exchanges.flatMap(({ kind, request, reply }) => {
-    for (const format of kind === 'api' && reply.status < 300 ? FORMATS : []) {
-      const view = decode(format, reply);
-      if (view) return { view, call: { request, format } };
-    }
-    return [];
-  });
+  exchanges.filter(({ reply }) => reply.status < 300).flatMap((exchange) => dataIn(exchange) ?? []);
 
 /** Replies first, the latest ahead: their values are exact, and they can be asked for without the page. */
 export const sourcesOf = ({ exchanges, document }: Delivery): Source[] => [
   ...callsIn(exchanges).reverse(),
-  { view: { kind: 'html', page: document.page } },
+  { view: asView(document) },
 ];
 
 /** What follows the last full stop or colon of a placeholder, as in "e.g. Leeds" or "例：東京". */
@@ -101,12 +104,7 @@ export class Trials {
   async send(query: Query): Promise<Delivery | undefined> {
     const { session, route } = this.draft;
     const delivery = await this.tolerating(session.transport.send(settingsOf(this.draft, query)));
-    if (
-      !delivery ||
-      delivery.inBrowser ||
-      (delivery.document instanceof Fetched && delivery.document.isCertain && isPlain(delivery.document.page))
-    )
-      return delivery;
+    if (!delivery || delivery.inBrowser || needsNoBrowser(delivery.document)) return delivery;
     // The form's page was plain, and its results are not.
     route.request = { by: 'browser', local: true };
     return this.send(query);
@@ -117,10 +115,8 @@ export class Trials {
     const { route, session } = this.draft;
     const resolved = Object.fromEntries(Object.entries(query).filter(([, value]) => value !== FIRST_OFFERED));
     for (const input of parentsFirst(route.inputs).filter(({ name }) => query[name] === FIRST_OFFERED)) {
-      const value = trialValue(
-        input,
-        (await session.transport.options(input.name, settingsOf(this.draft, resolved))) ?? [],
-      );
+      const options = await session.transport.options(input.name, settingsOf(this.draft, resolved));
+      const value = trialValue(input, options ?? []);
       if (value === undefined) return undefined;
       resolved[input.name] = value;
     }

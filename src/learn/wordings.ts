@@ -1,7 +1,6 @@
 // Learns a form's ways of saying "found" and "not found", by comparing its answers with those to what cannot exist.
 import { isDeepStrictEqual } from 'node:util';
-import type { Layout } from '../extract/layout.js';
-import type { AnswerRule } from '../extract/layout.js';
+import type { AnswerRule, Layout } from '../extract/layout.js';
 import { isFound, isInPlace, isMissing, marksOf, messageOf, named, telling } from '../extract/single/answer.js';
 import type { AnswerLine } from '../extract/single/lines.js';
 import { saysNothing } from '../extract/status/message.js';
@@ -52,17 +51,17 @@ export function hintIn(rule: AnswerRule, { lines, status }: Said): 'trouble' | '
   return said.some((line) => words.nothing.test(line) || saysNone(line)) ? 'nothing' : undefined;
 }
 
-export function noteMissing(rule: AnswerRule, { lines, status }: Said): void {
+function noteMissing(rule: AnswerRule, { lines, status }: Said): void {
   const wordings = telling(rule, lines).map(({ wording }) => wording);
   if (!rule.missing.some((known) => isDeepStrictEqual(known, wordings))) rule.missing.push(wordings);
   if (status >= 400 && !rule.statuses.includes(status)) rule.statuses.push(status);
 }
 
-/** Asks each of `controls`, and takes what all the answers have in common for "not found". */
-async function learnFrom(rule: AnswerRule, inquire: Inquire, controls: readonly Query[], by: 'text' | 'wording') {
+/** Asks each of `probes`, and takes what all the answers have in common for "not found". */
+async function learnFrom(rule: AnswerRule, inquire: Inquire, probes: readonly Query[], by: 'text' | 'wording') {
   let common: Said | undefined;
-  for (const control of controls) {
-    const said = await inquire(control);
+  for (const probe of probes) {
+    const said = await inquire(probe);
     if (!said || hintIn(rule, said) === 'trouble' || isFound(rule, said.lines)) return;
     if (isMissing(rule, said.lines) && (said.status < 400 || rule.statuses.includes(said.status))) return;
     const { lines, status } = common ?? said;

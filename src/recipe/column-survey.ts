@@ -15,11 +15,6 @@ export interface ColumnStats {
   readonly columns?: readonly ColumnStats[];
 }
 
-export interface Surveyed {
-  readonly columns: readonly Column[];
-  readonly stats: readonly ColumnStats[];
-}
-
 interface Choices {
   /** The keys that start hidden if they are new. */
   readonly hidden?: readonly string[];
@@ -48,7 +43,7 @@ export class ColumnSurvey {
   }
 
   /** The known columns in their order, then the new ones. */
-  result({ hidden = [], dropEmpty = false }: Choices = {}): Surveyed {
+  result({ hidden = [], dropEmpty = false }: Choices = {}): { columns: Column[]; stats: ColumnStats[] } {
     const kept = [...this.#fields].filter(([, { known, isPresent }]) => isPresent || !dropEmpty || isEdited(known));
     const names = new Set(kept.map(([, { known }]) => known?.name));
     const results = kept.map(([key, field]) => {

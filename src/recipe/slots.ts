@@ -110,11 +110,7 @@ function partsOf({ url, body }: Submission): Json {
   return { path: pathname, ...(search && { search: search.slice(1) }), ...(body && { body: body.toString() }) };
 }
 
-export const keyOf = (path: Path): string => JSON.stringify(path);
-
-/** A request's values, by the key of their path. */
-export const slotsOf = (request: Submission): Map<string, Slot> =>
-  new Map(slotsIn(partsOf(request), true).map((slot) => [keyOf(slot.path), slot]));
+export const slotsOf = (request: Submission): Slot[] => slotsIn(partsOf(request), true);
 
 export const slotValue = (request: Submission, path: Path): Json | undefined => valueAt(partsOf(request), path);
 
@@ -131,6 +127,6 @@ export function withSlots(request: Submission, slots: readonly Slot[]): Submissi
 
 /** The slots of `after` that `before` lacks or holds another value in. */
 export function changedSlots(before: Submission, after: Submission): Slot[] {
-  const earlier = slotsOf(before);
-  return [...slotsOf(after)].filter(([key, { value }]) => earlier.get(key)?.value !== value).map(([, slot]) => slot);
+  const earlier = new Map(slotsOf(before).map(({ path, value }) => [JSON.stringify(path), value]));
+  return slotsOf(after).filter(({ path, value }) => earlier.get(JSON.stringify(path)) !== value);
 }

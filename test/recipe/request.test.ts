@@ -97,7 +97,7 @@ test('any request can be taken apart, and keeps its values when they are put bac
   fc.assert(
     fc.property(requests, (request) => {
       const slots = slotsOf(request);
-      expect(slotsOf(withSlots(request, [...slots.values()]))).toEqual(slots);
+      expect(slotsOf(withSlots(request, slots))).toEqual(slots);
     }),
     SEEDED,
   );
