@@ -12,12 +12,9 @@ const unbrotli = promisify(zlib.brotliDecompress);
 export async function decompress(body: Buffer, encoding: string, maxOutputLength: number): Promise<Buffer> {
   const options = { maxOutputLength };
   let result = body;
+  const layers = encoding.toLowerCase().split(/\s*,\s*/);
   // Servers do compress twice by mistake. More layers than that are left as they are.
-  for (const name of encoding
-    .toLowerCase()
-    .split(/\s*,\s*/)
-    .reverse()
-    .slice(0, 2)) {
+  for (const name of layers.slice(-2).reverse()) {
     if (result.length === 0) break;
     if (name === 'gzip' || name === 'x-gzip') result = await gunzip(result, options);
     else if (name === 'br') result = await unbrotli(result, options);

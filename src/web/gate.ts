@@ -122,10 +122,12 @@ export class Gate {
     return (this.opened ??= openTunnel(this.guard, this.stop.signal, this.options.proxy));
   }
 
+  /** The sitemaps that the robots.txt of this address's site lists. */
   async sitemaps(url: string): Promise<string[]> {
     return this.robots.sitemaps(webUrl(url));
   }
 
+  /** When the pace of this address's host next allows a request, on the clock of `Date.now()`. */
   readyAt(url: string): number {
     const waitMs = this.paces.get(new URL(url).host)?.waitMs ?? -Infinity;
     return Math.max(0, Math.ceil(Date.now() + waitMs));

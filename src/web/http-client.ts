@@ -15,10 +15,8 @@ export class HttpClient {
   private readonly reached = new Set<string>();
 
   constructor({ lookup }: AddressGuard) {
-    this.dispatchers.set(
-      '',
-      new Agent({ connect: { lookup, autoSelectFamily: true }, maxHeaderSize: LIMITS.headerBytes }),
-    );
+    const direct = new Agent({ connect: { lookup, autoSelectFamily: true }, maxHeaderSize: LIMITS.headerBytes });
+    this.dispatchers.set('', direct);
   }
 
   async request(attempt: Attempt): Promise<Reply> {

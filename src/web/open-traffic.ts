@@ -9,19 +9,10 @@ export interface TrafficOptions extends GateOptions {
   readonly storageState?: string;
 }
 
-export interface OpenTraffic extends Traffic {
-  readonly userAgent: string;
-  /** The sitemaps that the robots.txt of this address's site lists. */
-  sitemaps(url: string): Promise<string[]>;
-  /** When the pace of this address's host next allows a request, on the clock of `Date.now()`. */
-  readyAt(url: string): number;
-  /** From now on `newJar` gives this one. */
-  shareJar(jar: CookieJar): void;
-  close(): Promise<void>;
-}
+export type OpenTraffic = ReturnType<typeof openTraffic>;
 
 /** The traffic of one run. Runs share nothing, so any number can be open in a process. */
-export function openTraffic(options: TrafficOptions): OpenTraffic {
+export function openTraffic(options: TrafficOptions) {
   const cookies = options.storageState === undefined ? [] : readStorageState(options.storageState).cookies;
   const gate = new Gate(options);
   let shared: CookieJar | undefined;
@@ -49,6 +40,7 @@ export function openTraffic(options: TrafficOptions): OpenTraffic {
     userAgent: gate.userAgent,
     sitemaps: (url: string) => gate.sitemaps(url),
     readyAt: (url: string) => gate.readyAt(url),
+    /** From now on `newJar` gives this one. */
     shareJar: (jar: CookieJar) => void (shared = jar),
     close: () => gate.close(),
   });

@@ -46,7 +46,7 @@ export function proxyHint(setting?: string): string {
 }
 
 /** undici's own reading of a login needs a password, and fails on a bare `%`. */
-export const proxyLogin = ({ username, password }: URL): Record<string, string> =>
+const proxyLogin = ({ username, password }: URL): Record<string, string> =>
   username || password
     ? { 'proxy-authorization': `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}` }
     : {};

@@ -5,20 +5,15 @@ import { escapeOctets } from './request-headers.js';
 interface Parsed {
   isAllowed(url: string, agent: string): boolean | undefined;
   getCrawlDelay(agent: string): number | undefined;
-  getSitemaps(): string[];
 }
 
 // The package's own types declare a default export that it does not have.
 const robotsParser = createRequire(import.meta.url)('robots-parser') as (url: string, text: string) => Parsed;
 
-export interface RobotsRules {
-  allows(url: URL): boolean;
-  readonly crawlDelayMs: number;
-  readonly sitemaps: readonly string[];
-}
+export type RobotsRules = ReturnType<typeof parseRobots>;
 
 /** Reads an origin's robots.txt for the first of `agents` that it names, or else for `*`. */
-export function parseRobots(origin: string, body: Buffer, agents: readonly string[]): RobotsRules {
+export function parseRobots(origin: string, body: Buffer, agents: readonly string[]) {
   const lines = recordsIn(body);
   const valuesOf = (wanted: string): string[] => lines.filter(([key]) => key === wanted).map(([, value]) => value);
   const named = new Set(valuesOf('user-agent').map(productToken));
@@ -26,7 +21,7 @@ export function parseRobots(origin: string, body: Buffer, agents: readonly strin
   // Without a rule, even an empty one, robots-parser would forget the last group.
   const parsed = robotsParser(origin, [...lines.flatMap(normalised), 'allow:'].join('\n'));
   return {
-    allows: ({ pathname, search }) =>
+    allows: ({ pathname, search }: URL) =>
       pathname === '/robots.txt' ||
       parsed.isAllowed(origin + canonical(pathname + search).replace(/[*$]/g, escaped), agent) === true,
     crawlDelayMs: Math.max(0, parsed.getCrawlDelay(agent) ?? 0) * 1000,

@@ -51,13 +51,9 @@ export class Robots {
 
   private async renew(origin: string, stale: Copy | undefined): Promise<Copy> {
     const read = await this.read(origin);
-    const copy =
-      read instanceof RequestFailed
-        ? {
-            rules: stale && !(stale.rules instanceof RequestFailed) ? stale.rules : read,
-            expires: Date.now() + UNREADABLE_MS,
-          }
-        : { rules: read, expires: Date.now() + DAY_MS };
+    const hasFailed = read instanceof RequestFailed;
+    const rules = hasFailed && stale && !(stale.rules instanceof RequestFailed) ? stale.rules : read;
+    const copy = { rules, expires: Date.now() + (hasFailed ? UNREADABLE_MS : DAY_MS) };
     this.copies.set(origin, copy);
     return copy;
   }

@@ -43,11 +43,8 @@ export class BrowserRequest {
     await this.nextPause(attempt, () => this.release(attempt));
     const { responseStatusCode: status, responseHeaders = [] } = this.pause;
     if (status === undefined) return this.afterFailure(attempt, overHttp);
-    const { head, length } = headOf(
-      attempt.url,
-      status,
-      responseHeaders.map(({ name, value }) => [name, asOctets(value)]),
-    );
+    const lines = responseHeaders.map(({ name, value }) => [name, asOctets(value)] as const);
+    const { head, length } = headOf(attempt.url, status, lines);
     const isWanted =
       attempt.onHead(status, head.headers) && !(status >= 300 && status < 400 && 'location' in head.headers);
     if (isWanted && length > attempt.limits.bodyBytes) throw tooLarge(attempt);

@@ -1,4 +1,5 @@
 import type { Submission } from '../../forms/model.js';
+import { parseJson } from '../../recipe/slots.js';
 import type { Reply } from '../traffic.js';
 import type { Pause } from './network.js';
 import type { RequestKind } from './request-log.js';
@@ -39,15 +40,6 @@ export function carriesData({ url, body }: Reply): boolean {
   const { pathname, searchParams } = new URL(url);
   const isAskedFor = [...searchParams.values()].some((value) => value.split('.').includes(name));
   if (!name || (/\.m?js$/.test(pathname) && !isAskedFor)) return false;
-  try {
-    JSON.parse(
-      body
-        .toString('latin1')
-        .replace(/^[^[{]*/, '')
-        .replace(/[\s);]{0,20}$/, ''),
-    );
-    return true;
-  } catch {
-    return false;
-  }
+  const data = body.toString('latin1').replace(/^[^[{]*/, '');
+  return parseJson(data.replace(/[\s);]{0,20}$/, '')) !== undefined;
 }

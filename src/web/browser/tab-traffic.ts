@@ -107,11 +107,8 @@ export class TabTraffic {
       let first = failed;
       for (let before; (before = first.redirectedFrom()); ) first = before;
       const request = { method: first.method(), url: first.url() };
-      this.log.fail({
-        request,
-        kind: failed.isNavigationRequest() ? 'document' : 'api',
-        error: redirectLoop(request.url),
-      });
+      const kind = failed.isNavigationRequest() ? 'document' : 'api';
+      this.log.fail({ request, kind, error: redirectLoop(request.url) });
     }
   }
 }

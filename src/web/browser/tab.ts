@@ -79,20 +79,11 @@ export class Tab {
 
   /** Goes on with a session that plain HTTP has begun. */
   async takeCookies(jar: CookieJar): Promise<void> {
+    const context = this.page.context();
     for (const { key: name, value, domain, hostOnly, path, secure, httpOnly } of await jar.store.getAllCookies()) {
-      const cookie = {
-        name: asText(name),
-        value: asText(value),
-        domain: `${hostOnly ? '' : '.'}${domain ?? ''}`,
-        path: path ?? '/',
-        secure,
-        httpOnly,
-      };
+      const scope = { domain: `${hostOnly ? '' : '.'}${domain ?? ''}`, path: path ?? '/', secure, httpOnly };
       // The browser refuses a cookie that it would not have taken from the site either.
-      await this.page
-        .context()
-        .addCookies([cookie])
-        .catch(() => undefined);
+      await context.addCookies([{ name: asText(name), value: asText(value), ...scope }]).catch(() => undefined);
     }
   }
 

@@ -11,7 +11,7 @@ export interface FrameState {
 }
 
 /** What deeptrawl keeps in each frame. */
-export interface Probe {
+interface Probe {
   /** Grows whenever the page changes its DOM or starts a request. */
   activity: number;
   /** What was on screen before a widget was opened. */
@@ -152,11 +152,10 @@ export function installProbe(): void {
     wrap(Response.prototype, method, (call, reply) => awaited(call(), reply instanceof Response && reply.url));
   }
   const opened = new WeakMap<object, unknown>();
-  wrap(
-    XMLHttpRequest.prototype,
-    'open',
-    (call, request, [, address]) => (opened.set(request as object, address), call()),
-  );
+  wrap(XMLHttpRequest.prototype, 'open', (call, request, [, address]) => {
+    opened.set(request as object, address);
+    return call();
+  });
   wrap(XMLHttpRequest.prototype, 'send', (call, request) => {
     call();
     if (!(request instanceof XMLHttpRequest) || request.readyState === XMLHttpRequest.DONE) return;
@@ -182,12 +181,20 @@ export function installProbe(): void {
     return root;
   });
 
+  function noteIfLong(timer: number, delayMs: number): number {
+    if (delayMs > TIMER_MS.animation && delayMs <= TIMER_MS.long) longTimers.set(timer, delayMs);
+    return timer;
+  }
+  function endTimer(timer: number): void {
+    shortTimers.delete(timer);
+    longTimers.delete(timer);
+    stopTimer(timer);
+  }
   Reflect.set(window, 'setTimeout', (callback: TimerHandler, delayMs = 0, ...args: unknown[]) => {
     if (typeof callback === 'string') return startTimer(callback, delayMs);
     const depth = chain + 1;
     const timer = startTimer(() => {
-      shortTimers.delete(timer);
-      longTimers.delete(timer);
+      endTimer(timer);
       chain = depth;
       try {
         Reflect.apply(callback, window, args);
@@ -196,21 +203,11 @@ export function installProbe(): void {
       }
     }, delayMs);
     if (delayMs <= TIMER_MS.short && depth <= LONGEST_CHAIN) shortTimers.add(timer);
-    else if (delayMs > TIMER_MS.animation && delayMs <= TIMER_MS.long) longTimers.set(timer, delayMs);
+    else noteIfLong(timer, delayMs);
     return timer;
   });
-  wrap(window, 'setInterval', (call, _, [, delay]) => {
-    const [timer, delayMs] = [Number(call()), Number(delay)];
-    if (delayMs > TIMER_MS.animation && delayMs <= TIMER_MS.long) longTimers.set(timer, delayMs);
-    return timer;
-  });
-  for (const method of ['clearTimeout', 'clearInterval']) {
-    Reflect.set(window, method, (timer: number) => {
-      shortTimers.delete(timer);
-      longTimers.delete(timer);
-      stopTimer(timer);
-    });
-  }
+  wrap(window, 'setInterval', (call, _, [, delay]) => noteIfLong(Number(call()), Number(delay)));
+  for (const method of ['clearTimeout', 'clearInterval']) Reflect.set(window, method, endTimer);
 
   // Results that a press would open in another window are shown in this one. An advert leads to another site.
   wrap(window, 'open', (_, __, [address = '']) => {
@@ -219,12 +216,9 @@ export function installProbe(): void {
     if (address && url?.origin === location.origin) location.assign(url);
     return window;
   });
-  wrap(
-    HTMLFormElement.prototype,
-    'submit',
-    (call, form) => ((form as HTMLFormElement).removeAttribute('target'), call()),
-  );
-  addEventListener('submit', ({ target }) => (target as HTMLFormElement).removeAttribute('target'));
+  const keepInFrame = (form: unknown) => (form as HTMLFormElement).removeAttribute('target');
+  wrap(HTMLFormElement.prototype, 'submit', (call, form) => (keepInFrame(form), call()));
+  addEventListener('submit', ({ target }) => keepInFrame(target));
   const navigation: unknown = Reflect.get(window, 'navigation');
   if (navigation instanceof EventTarget) navigation.addEventListener('navigate', () => (began = true));
 }

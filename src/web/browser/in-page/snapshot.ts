@@ -1,11 +1,5 @@
-export interface Snapshot {
-  readonly html: string;
-  readonly url: string;
-  readonly charset: string;
-}
-
 /** The frame as HTML, with shadow roots flattened, live values written back and the things to operate marked. */
-export function takeSnapshot(marks: { handle: string; invisible: string; pointer: string }): Snapshot {
+export function takeSnapshot(marks: { handle: string; invisible: string; pointer: string }) {
   const probe = window.deeptrawl;
   const VOID = new Set('area base br col embed hr img input link meta source track wbr'.split(' '));
   const OPAQUE = new Set(['script', 'style', 'noscript', 'template', 'iframe']);
@@ -76,9 +70,6 @@ export function takeSnapshot(marks: { handle: string; invisible: string; pointer
 
   // The doctype decides how some markup nests when it is parsed again.
   const doctype = document.compatMode === 'CSS1Compat' ? '<!doctype html>' : '';
-  return {
-    html: doctype + write(document.documentElement),
-    url: location.href,
-    charset: document.characterSet.toLowerCase(),
-  };
+  const html = doctype + write(document.documentElement);
+  return { html, url: location.href, charset: document.characterSet.toLowerCase() };
 }
