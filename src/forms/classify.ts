@@ -12,7 +12,7 @@ import { optionsOf } from './options.js';
 import { hasClosedList, hasOnlyOpenLists, type Kind, offersAny, SIGNS } from './signs.js';
 import { vetoOf } from './vetoes.js';
 
-export interface Verdict {
+export interface Classification {
   /** Log odds that the cluster is a search form. */
   readonly score: number;
   /** The signs that it shows. */
@@ -27,7 +27,7 @@ const SCORE = { bias: -2, vetoed: -20 } as const;
 const LONGEST_HEADING = 60;
 const MOST_FIELDS_PROMPTED = 5;
 
-export function classify(cluster: Cluster, page: Page): Verdict {
+export function classify(cluster: Cluster, page: Page): Classification {
   const facts = factsOf(cluster, page);
   const veto = vetoOf(facts);
   if (veto) return { score: SCORE.vetoed, reasons: [veto], vetoed: true, refusal: veto };

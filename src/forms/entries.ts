@@ -7,11 +7,11 @@ import type { Query } from './model.js';
 import { isChecked, valuesSent } from './options.js';
 
 /** The values that elements hold in place of those in the markup. */
-export type Settings = ReadonlyMap<Element, string | undefined>;
+export type FieldValues = ReadonlyMap<Element, string | undefined>;
 
 const SENT_TAGS = new Set(['input', 'select', 'textarea', 'button']);
 
-export function settingsFor(controls: readonly Control[], query: Query): Settings {
+export function fieldValuesFor(controls: readonly Control[], query: Query): FieldValues {
   const set = controls.filter(({ input }) => Object.hasOwn(query, input.name));
   return new Map(set.flatMap(({ input, elements }) => elements.map((element) => [element, query[input.name]])));
 }
@@ -19,7 +19,7 @@ export function settingsFor(controls: readonly Control[], query: Query): Setting
 /** What a browser collects from a form's members when `pressed` sends it. */
 export function entriesOf(
   members: readonly Element[],
-  settings: Settings,
+  fieldValues: FieldValues,
   charset: string,
   pressed?: Element,
 ): Entry[] {
@@ -29,7 +29,7 @@ export function entriesOf(
   return members.flatMap((member): Entry[] => {
     const { name = '', disabled } = member.attribs;
     const type = typeOf(member);
-    const setting = settings.get(member);
+    const setting = fieldValues.get(member);
     if (isNativeButton(member)) return member === pressed ? buttonEntries(member) : [];
     if (!name || !SENT_TAGS.has(member.name) || inDisabledFieldset(member)) return [];
     // A dependent list is enabled by the time that it can be given a value.

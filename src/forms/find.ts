@@ -3,13 +3,13 @@ import { groupBy, share } from '../collections.js';
 import { childElements, contains, parentElement } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import { select } from '../page/selector.js';
-import { classify, isFirstStep, type Verdict } from './classify.js';
+import { classify, isFirstStep, type Classification } from './classify.js';
 import { type Cluster, clustersOfForm, landmarkOf, looseClusters } from './clusters.js';
 import { type Control, controlsOf } from './controls.js';
 import { isHidden, isTickable } from './elements.js';
 import { surveyOf } from './survey.js';
 
-export interface FoundForm extends Verdict {
+export interface FoundForm extends Classification {
   /** The `<form>`, or the container of controls that have none. */
   readonly element: Element;
   /** Its place among the page's `<form>` elements. */
@@ -20,7 +20,7 @@ export interface FoundForm extends Verdict {
   readonly submit?: Element;
 }
 
-interface Candidate extends Cluster, Verdict {
+interface Candidate extends Cluster, Classification {
   readonly index?: number;
 }
 
@@ -105,7 +105,7 @@ function selectedBy(page: Page, selector: string): Candidate[] {
   );
 }
 
-const isSearch = ({ score, refusal }: Verdict): boolean => score > 0 && !refusal;
+const isSearch = ({ score, refusal }: Classification): boolean => score > 0 && !refusal;
 
 /** A form in the page's content that only reads is worth a try, though little else shows it to be a search. */
 const isWorthTrying = (one: Candidate): boolean =>
@@ -135,7 +135,7 @@ function rankOf(page: Page, { score, fields, container, form }: Candidate): numb
 }
 
 function toFoundForm(page: Page, candidate: Candidate): FoundForm {
-  const { form, container, fields, button, ...verdict } = candidate;
+  const { form, container, fields, button, ...rest } = candidate;
   const controls = controlsOf(fields, surveyOf(page));
-  return { ...verdict, element: form ?? container, search: isSearch(candidate), controls, submit: button?.element };
+  return { ...rest, element: form ?? container, search: isSearch(candidate), controls, submit: button?.element };
 }

@@ -3,7 +3,7 @@ import type { Page } from '../page/page.js';
 import { controlsOf } from './controls.js';
 import { captionOf, isAddress, isDisabled, isSubmitter } from './elements.js';
 import { destinationOf, type Entry, encodeBody, formCharset, urlEncoded } from './encoding.js';
-import { entriesOf, type Settings, settingsFor } from './entries.js';
+import { entriesOf, type FieldValues, fieldValuesFor } from './entries.js';
 import { isSettable } from './fields.js';
 import type { FoundForm } from './find.js';
 import type { Query, Submission } from './model.js';
@@ -15,7 +15,7 @@ import { isUnsafeToPress } from './vetoes.js';
 /** The request that a browser sends when `query` is filled in and the form's button is pressed. */
 export function buildSubmission(page: Page, found: FoundForm, query: Query): Submission | undefined {
   if (found.element.name !== 'form' || found.vetoed) return undefined;
-  return send(page, found.element, settingsFor(found.controls, query), found.submit);
+  return send(page, found.element, fieldValuesFor(found.controls, query), found.submit);
 }
 
 /** `address` with these parameters in place of its own of the same names. An empty one is left out. */
@@ -47,7 +47,7 @@ export function submissionFor(page: Page, element: Element, values: Query = {}):
   const members = (form && survey.forms.get(form)) ?? [];
   if (!form || isUnsafeToPress(element, survey)) return undefined;
   const fields = Object.keys(values).length > 0 ? members.filter((member) => isSettable(member, survey)) : [];
-  return send(page, form, settingsFor(controlsOf(fields, survey), values), element);
+  return send(page, form, fieldValuesFor(controlsOf(fields, survey), values), element);
 }
 
 function follow(page: Page, href: string, caption: string): Submission | undefined {
@@ -62,7 +62,7 @@ function webAddress(href: string, page: Page): URL | undefined {
   return url;
 }
 
-function send(page: Page, form: Element, settings: Settings, trigger?: Element): Submission | undefined {
+function send(page: Page, form: Element, fieldValues: FieldValues, trigger?: Element): Submission | undefined {
   const postBack = trigger && postBackOf(trigger);
   // ASP.NET's own buttons send the form natively; those that call __doPostBack do so instead.
   const native = trigger && isSubmitter(trigger) && !trigger.attribs.onclick?.includes('__doPostBack');
@@ -73,7 +73,7 @@ function send(page: Page, form: Element, settings: Settings, trigger?: Element):
   if (!url || method === 'dialog') return undefined;
 
   const charset = formCharset(page.charset, form.attribs['accept-charset']);
-  let entries = entriesOf(surveyOf(page).forms.get(form) ?? [], settings, charset, pressed);
+  let entries = entriesOf(surveyOf(page).forms.get(form) ?? [], fieldValues, charset, pressed);
   if (postBack && !native) {
     entries = withEntry(withEntry(entries, '__EVENTTARGET', postBack.target), '__EVENTARGUMENT', postBack.argument);
   }

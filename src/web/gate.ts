@@ -11,7 +11,7 @@ import { HttpClient } from './http-client.js';
 import { LIMITS, type Limits } from './limits.js';
 import { backoffMs, HostPace, retryAfterMs, sleep } from './pace.js';
 import { isForwarded } from './proxy.js';
-import { followRedirects, webUrl } from './redirects.js';
+import { followRedirects, fetchableUrl } from './redirects.js';
 import { RequestHeaders, withoutCredentials } from './request-headers.js';
 import { Robots } from './robots.js';
 import { statusFailure } from './status-failure.js';
@@ -86,11 +86,11 @@ export class Gate {
     if (!onRequest || how.asset) return this.admit(request, how, onCounted);
     const reply = await this.admit(await onRequest(request), how, onCounted);
     // Links and cookies still belong to the address that was asked for.
-    return Object.assign(reply, { url: webUrl(request.url).href });
+    return Object.assign(reply, { url: fetchableUrl(request.url).href });
   }
 
   private async admit(request: Submission, how: SendOptions, onCounted?: () => void): Promise<Reply> {
-    const url = webUrl(request.url);
+    const url = fetchableUrl(request.url);
     const pace = this.paceOf(url);
     const hop = { ...how, url, request, pace, onCounted };
     this.checkOpen(hop);
@@ -124,7 +124,7 @@ export class Gate {
 
   /** The sitemaps that the robots.txt of this address's site lists. */
   async sitemaps(url: string): Promise<string[]> {
-    return this.robots.sitemaps(webUrl(url));
+    return this.robots.sitemaps(fetchableUrl(url));
   }
 
   /** When the pace of this address's host next allows a request, on the clock of `Date.now()`. */

@@ -13,7 +13,7 @@ const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const LONGEST_REFRESH_S = 5;
 
 /** Parses an address that is about to be requested. */
-export function webUrl(address: string, base?: string): URL {
+export function fetchableUrl(address: string, base?: string): URL {
   const url = URL.parse(address, base);
   if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
   const what = url ? `A ${url.protocol} address` : 'A malformed address';
@@ -29,11 +29,11 @@ export async function followRedirects(
 ): Promise<Reply> {
   let request = first;
   for (let hops = 0; hops <= LIMITS.redirects; hops++) {
-    const cookie = jar.getCookieStringSync(webUrl(request.url).href);
+    const cookie = jar.getCookieStringSync(fetchableUrl(request.url).href);
     const reply = await send(cookie ? { ...request, headers: { ...request.headers, cookie } } : request);
     for (const header of reply.cookies) keepCookie(jar, header, reply.url);
     const { location, seconds } = onwardFrom(reply);
-    const target = location === undefined ? undefined : webUrl(escapeOctets(location), reply.url);
+    const target = location === undefined ? undefined : fetchableUrl(escapeOctets(location), reply.url);
     if (!target || follow?.(target.href) === false) return reply;
     if (seconds) await setTimeout(seconds * 1000);
     request = redirected(request, reply, target);
