@@ -112,15 +112,15 @@ export class Client {
   }
 
   /** What a dependent list offers where the lists above it have these values. */
-  *options(input: string, query: Query): Task<readonly Option[] | NoAnswer> {
-    const key = queryKey(query) + input;
+  *options(input: string, query: Query, repeat?: 'again'): Task<readonly Option[] | NoAnswer> {
+    const key = [queryKey(query), input, repeat].join();
     const offer = this.offers.get(key) ?? { lock: new Lock() };
     this.offers.set(key, offer);
     const cancelled = (): boolean => this.halted !== undefined;
     function* ask(): Task {
       if (offer.answer) return;
       yield {
-        ask: { kind: 'options', query, input },
+        ask: { kind: 'options', query, input, ...(repeat && { repeat }) },
         take: (answer) => {
           if (answer.kind !== 'page') offer.answer = answer.kind === 'options' ? answer.options : answer;
           return false;

@@ -74,10 +74,10 @@ export class Context {
   }
 
   /** What a list offers where `query` holds. */
-  *options(input: Input, query: Query): Task<readonly Option[] | NoAnswer> {
+  *options(input: Input, query: Query, repeat?: 'again'): Task<readonly Option[] | NoAnswer> {
     if (input.dependsOn === undefined) return input.options;
     const above = Object.entries(query).filter(([name]) => this.parentsOf(input).some((each) => each.name === name));
-    return yield* this.client.options(input.name, { ...this.settings.pinned, ...Object.fromEntries(above) });
+    return yield* this.client.options(input.name, { ...this.settings.pinned, ...Object.fromEntries(above) }, repeat);
   }
 
   /** The requests that it takes to read `size` records that one query matches. Half of its last page is lost. */

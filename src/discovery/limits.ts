@@ -1,8 +1,9 @@
+import { sum } from '../collections.js';
 import type { ResultPage } from '../extract/answer.js';
 import type { Results } from './results.js';
 import { TUNING } from './tuning.js';
 
-const { estimateSlack, roundingSlack, smallestCap, sameEnds } = TUNING.limits;
+const { estimateSlack, roundingSlack, smallestCap, sameEnds, unevenShare, secondCap } = TUNING.limits;
 
 /**
  * `short`: it ended before its total, though not at the cap.
@@ -20,8 +21,10 @@ export class Limits {
   private largestUnroundTotal = 0;
   /** What single pages, asked for by their numbers, have shown of the cap: that it is at least this, and at most that. */
   private depth: readonly [reached: number, unreached: number];
-  /** The last records of the answers that ended at that length. The same answer twice is no sign of a cap. */
-  private readonly endsAtLongest = new Set<number | undefined>();
+  /** By their length, hashes of the answers that have ended. The same records twice, in any order, show no cap. */
+  private readonly ends = new Map<number, Set<number>>();
+  /** The lengths of the pages that were followed by another with records. */
+  private readonly turnedPages = new Set<number>();
   private turnsPages = false;
   private roundingSigns = 0;
   private notices: 'unseen' | 'when-cut' | 'always' = 'unseen';
@@ -42,7 +45,7 @@ export class Limits {
     this.turnsPages ||= page.more;
     if (page.cutNotice && this.notices === 'unseen') this.notices = 'when-cut';
     this.cap = page.cap ?? this.cap;
-    if (rows > this.longest) this.endsAtLongest.clear();
+    if (results.pageBefore > 0) this.turnedPages.add(results.pageBefore);
     this.longest = Math.max(this.longest, rows);
     if (this.longest > (this.cap ?? Infinity)) this.cap = undefined;
     if (results.ended && rows > 0) this.noteEnd(results, page.cap);
@@ -84,7 +87,15 @@ export class Limits {
 
   /** Whether a second answer has ended at the same likely limit, so that waiting for a longer one is in vain. */
   get suspected(): boolean {
-    return this.endsAtLongest.size > 1 && this.looksLikeCap(this.longest);
+    return this.endsAt(this.longest) > 1 && this.looksLikeCap(this.longest);
+  }
+
+  /**
+   * Whether cut answers may differ in length, because the site adds promoted records or drops hidden ones after it has
+   * counted. Its pages then differ, or its cap is a number that nobody would choose.
+   */
+  get isUneven(): boolean {
+    return this.turnedPages.size > 1 || (this.cap !== undefined && !this.isUsualCap(this.cap));
   }
 
   /** Whether the pages read so far show that the answer will be cut. */
@@ -105,12 +116,13 @@ export class Limits {
     // A site may name its count and show nothing until the query is narrower.
     if (total > rows * (this.isEstimate(results) ? estimateSlack : 1))
       return rows > 0 && rows < this.longest ? 'short' : 'cut';
-    // A remembered cap may have been lowered since, but totals that go beyond this answer would then show it.
-    const mayBeCap = this.looksLikeCap(rows) && !(this.statedTotal(results) === rows && rows < this.largestTotal);
-    const below =
-      rows < Math.max(this.longest, smallestCap) || (rows < (this.cap ?? this.capBetween?.[0] ?? 0) && !mayBeCap);
-    if (counted || below || this.notices === 'when-cut') return 'whole';
+    if (counted || this.isBelowCap(results) || this.notices === 'when-cut') return 'whole';
     return rows === this.cap ? 'cut' : 'doubtful';
+  }
+
+  /** Where answers are uneven, one that was cut need not have a round length. It most often ends with a full page. */
+  mayBeCutUnevenly({ lastPage }: Results): boolean {
+    return this.isUneven && (this.cap !== undefined || lastPage.length >= Math.min(...this.turnedPages));
   }
 
   /** The answer's total, unless it is an estimate or is known to stop at the cap. A round one may still be either. */
@@ -159,7 +171,7 @@ export class Limits {
     const binary = count >= 32 && Number.isInteger(Math.log2(count));
     const pages = count / this.pageSize;
     const fullPages = this.turnsPages && Number.isInteger(pages) && (pages <= 5 || pages % 5 === 0);
-    const repeated = count === this.longest && this.endsAtLongest.size >= sameEnds;
+    const repeated = count === this.longest && this.endsAt(count) >= sameEnds;
     return round || nextToRound || binary || fullPages || repeated;
   }
 
@@ -181,10 +193,36 @@ export class Limits {
     const { rows, total, approximate, cutNotice } = results;
     if (cutNotice && rows < (named ?? this.longest)) this.notices = 'always';
     if (rows < this.longest || rows > (total ?? Infinity)) this.noteSize(results, rows);
+    const hash = results.keys.keys().reduce((all, key) => all ^ key, 0);
+    if (results.repeats === 0) this.ends.set(rows, (this.ends.get(rows) ?? new Set<number>()).add(hash));
     if (rows < this.longest) return;
-    if (results.repeats === 0) this.endsAtLongest.add(results.lastPage.at(-1));
     const slack = approximate ? estimateSlack : this.looksLikeCap(rows) ? 1 : roundingSlack;
     if ((total ?? 0) > rows * slack || (cutNotice && this.notices === 'when-cut')) this.cap = rows;
+  }
+
+  private isBelowCap(results: Results): boolean {
+    const { rows } = results;
+    if (rows < smallestCap) return true;
+    // A remembered cap may have been lowered since, and there may be a second. Totals beyond this answer would show it.
+    const lacksTotal = this.statedTotal(results) !== rows || rows >= this.largestTotal;
+    if (lacksTotal && this.isSecondCap(rows)) return false;
+    const mayBeCap = lacksTotal && this.looksLikeCap(rows);
+    const margin = this.isUneven ? unevenShare : 1;
+    return rows < this.longest * margin || (rows < (this.cap ?? this.capBetween?.[0] ?? 0) * margin && !mayBeCap);
+  }
+
+  /** Whether answers keep ending at this count and seldom near it, as under a lower cap that only some queries have. */
+  private isSecondCap(count: number): boolean {
+    const times = this.endsAt(count);
+    if (times < sameEnds || count < secondCap.least || count >= this.longest || !this.isUsualCap(count)) return false;
+    const near = [...this.ends.keys()].filter(
+      (rows) => rows !== count && Math.abs(rows - count) <= count * secondCap.near,
+    );
+    return times >= 2 * sum(near, (rows) => this.endsAt(rows));
+  }
+
+  private endsAt(count: number): number {
+    return this.ends.get(count)?.size ?? 0;
   }
 
   private isEstimate({ total = 0, approximate }: Results): boolean {

@@ -1,7 +1,16 @@
 import type { Answer, FoundRecord, NoAnswer, OptionsAnswer } from '../extract/answer.js';
 import type { Query } from '../forms/model.js';
 
-export type Ask = SearchAsk | { readonly kind: 'options'; readonly query: Query; readonly input: string };
+export type Ask = SearchAsk | OptionsAsk;
+
+/** What a dependent list offers once the lists above it have the values of `query`. */
+export interface OptionsAsk {
+  readonly kind: 'options';
+  readonly query: Query;
+  readonly input: string;
+  /** It has been answered before, and the form is to be loaded anew. */
+  readonly repeat?: 'again';
+}
 
 export interface SearchAsk {
   readonly kind: 'search';

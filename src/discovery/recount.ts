@@ -34,8 +34,14 @@ export function* recount(
     slice.splits.length > 0 ||
     results.endedOnEmptyPage ||
     limits.looksLikeCap(size) ||
+    limits.mayBeCutUnevenly(results) ||
     !limits.isPrecise(results.total ?? 1);
-  const check = new Check(slice, results, context, suspect ? context.allowance : TUNING.recount.glance);
+  const check = new Check(
+    slice,
+    results,
+    context,
+    suspect || limits.isUneven ? context.allowance : TUNING.recount.glance,
+  );
   // Parts that add up to the total have counted it once. A rounded one may be reached by chance where a part falls
   // short of its own, or where two splits each leak.
   const hasCounted = ({ parts }: Split): boolean =>

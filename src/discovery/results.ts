@@ -16,6 +16,8 @@ export class Results {
   newRecords = 0;
   firstPage: readonly number[] = [];
   lastPage: readonly number[] = [];
+  /** The length of the page before that one, or 0. */
+  pageBefore = 0;
   /** Its first records, kept while they may be needed. */
   sample: FoundRecord[] = [];
   total: number | undefined;
@@ -47,7 +49,7 @@ export class Results {
     this.preview ||= page.preview === true;
     if (pastEnd) return;
     if (page.number === 1) [this.firstPage, this.counts] = [keys, page.counts];
-    this.lastPage = keys;
+    [this.pageBefore, this.lastPage] = [this.lastPage.length, keys];
     this.rows += keys.length;
     this.repeats += repeats;
     // Some sites count only for the first page, and say 0 on the others.

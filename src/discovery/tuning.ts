@@ -2,7 +2,14 @@
 export const TUNING = {
   /** Records kept from one query and from the whole harvest, those that a field or an order is judged by, and the different texts that are counted in a field. */
   sample: { ofQuery: 1000, ofHarvest: 2000, ofField: 200, ofOrder: 5, textsOfField: 2000 },
-  limits: { estimateSlack: 1.5, roundingSlack: 1.1, smallestCap: 5, sameEnds: 3 },
+  limits: {
+    estimateSlack: 1.5,
+    roundingSlack: 1.1,
+    smallestCap: 5,
+    sameEnds: 3,
+    unevenShare: 0.7,
+    secondCap: { least: 20, near: 0.2 },
+  },
   empties: { risk: 1e-5, weightOfFalse: 3, mostRepeats: 9, inARow: 24, mostPauses: 8, likeliest: 3, expected: 3 },
   failures: { blocks: 3, inARow: 10, ofInput: 3 },
   allowance: { least: 45, share: 0.1 },

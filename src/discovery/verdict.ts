@@ -50,6 +50,8 @@ export function endingOf(slice: Slice, { limits, client }: Context): Ending | No
   if (ending === 'cut' || ending === 'short') return ending;
   if (found < results.keys.size + results.repeats) return 'shifted';
   if (found < slice.atLeast) return results.rows > 0 && results.rows === limits.longest ? 'cut' : 'short';
+  // Other queries have brought what it lacks. It may have a cap of its own, as a blank search often has.
+  if (results.rows < slice.atLeast) return 'cut';
   const endsInDoubt = results.endedOnEmptyPage && !results.total && client.reliability.falseEmpties > 0;
   if (endsInDoubt && slice.recount !== 'passed') return 'doubtful';
   return ending === 'doubtful' && slice.recount === 'passed' ? 'whole' : ending;

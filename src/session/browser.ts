@@ -120,9 +120,13 @@ export class BrowserTransport implements Transport {
   }
 
   async options(name: string, settings: Settings): Promise<readonly Option[] | undefined> {
-    await this.fill(settings);
+    const { exchanges, faults } = await this.fill(settings);
     const control = this.shownForm()?.controls.find(({ input }) => input.name === name);
-    return control && this.current.widgets.optionsOf(control);
+    const options = control && (await this.current.widgets.optionsOf(control));
+    // Some sites answer 404 for a parent that has no children.
+    const failed = [...faults, ...exchanges.filter(({ reply: { status } }) => status >= 400 && status !== 404)];
+    const isUnfilled = (options?.length ?? 0) <= 1 && failed.some(({ request }) => this.isOwn(request.url));
+    return isUnfilled ? undefined : options;
   }
 
   /** Sets the form's controls and sends nothing. Returns what the page sent by itself at the last of them. */

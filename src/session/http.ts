@@ -101,8 +101,11 @@ export class HttpTransport implements Transport {
     const { page, controls } = await this.form(settings);
     const parent = controls.find(({ input }) => input.name === child.dependsOn)?.elements[0];
     if (!parent || !submissionFor(page, parent)) throw needsBrowser();
-    const form = await this.withParentsSet([child], settings);
-    return form.controls.find(({ input }) => input.name === name)?.input.options;
+    const { controls: shown } = await this.withParentsSet([child], settings);
+    const [own, above] = [name, child.dependsOn].map((each) => shown.find(({ input }) => input.name === each)?.input);
+    // A post that fails, or meets an ended session, leads back to the untouched form.
+    const isUnset = above && above.initial !== this.valuesFor(settings)[above.name];
+    return isUnset && (own?.options.length ?? 0) <= 1 ? undefined : own?.options;
   }
 
   close(): Promise<void> {

@@ -89,7 +89,7 @@ export class Session {
   options(input: string, settings: Settings): Promise<OptionsAnswer | NoAnswer> {
     return this.attempt(async () => {
       const options = await this.transport.options(input, settings);
-      if (!options) throw new Fault('session-lost', `The form no longer has the list "${input}".`);
+      if (!options) throw new Fault('session-lost', `The form did not give the options of "${input}".`);
       return { kind: 'options', options } as const;
     });
   }

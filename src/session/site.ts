@@ -138,9 +138,11 @@ export class Site implements SearchContext {
     }
   }
 
-  async options(input: string, query: Query): Promise<OptionsAnswer | NoAnswer> {
+  /** `anew` begins a new session, since a page that is already set would only show the same options again. */
+  async options(input: string, query: Query, anew = false): Promise<OptionsAnswer | NoAnswer> {
     const session = this.pool.take();
     this.left.delete(session);
+    if (anew) await session.close();
     return session.options(input, settingsFor(this.recipe.inputs, query)).finally(() => this.pool.release(session));
   }
 

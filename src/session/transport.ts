@@ -55,7 +55,7 @@ export interface Transport {
   send(settings: Settings): Promise<Delivery>;
   /** Goes on from the latest page. Undefined if there was nowhere to go. */
   move(move: Move): Promise<Delivery | undefined>;
-  /** What a list offers once `settings` are made. Undefined if the form has no such list. */
+  /** What a list offers once `settings` are made. Undefined if the form has no such list, or failed to fill it. */
   options(input: string, settings: Settings): Promise<readonly Option[] | undefined>;
   /** Ends the session. The next call begins a new one. */
   close(): Promise<void>;

@@ -3,7 +3,7 @@ import { createPlanner } from '../../src/discovery/planner.js';
 import { harvest } from './harvest.js';
 import { checkSite, drawPlan } from './random-sites.mjs';
 import { database, LAST_DAY, simulate } from './simulation.mjs';
-import { checkbox, decoy, list, period, range, sorter, tabs, words } from './widgets.mjs';
+import { checkbox, decoy, dependent, list, period, range, sorter, tabs, words } from './widgets.mjs';
 
 /** Sites on which test/bench/verdicts.mjs has found a fault. */
 const HARD = [
@@ -55,6 +55,47 @@ describe('empty answers', () => {
     expect(repeats({ required: true }).map(({ repeat }) => repeat)).toEqual(
       expect.arrayContaining(['again', 'control']),
     );
+  });
+});
+
+test.each([
+  ['comes empty', ({ options }) => options.slice(0, 1)],
+  ['still offers what it did for another parent', (_, before) => before.options],
+])('a dependent list that once %s is asked for again', (_, wrongOptions) => {
+  const site = simulate(records, [list('region', { required: true }), dependent('town', 'region', { required: true })]);
+  const offers = new Array(0);
+  const open = (ask) => (number) => {
+    const answer = site.open(ask)(number);
+    const isWrong = ask.kind === 'options' && offers.push(answer) === 3;
+    return isWrong ? { ...answer, options: wrongOptions(answer, offers[1]) } : answer;
+  };
+  expect(harvest({ ...site, open })).toMatchObject(COMPLETE);
+});
+
+describe('a silent cap that is not one number', () => {
+  const silent = { totals: 'none' };
+  const required = [list('region', { required: true }), list('category'), list('grade')];
+
+  test('is found where a blank search has a lower one than any other', () => {
+    const arrange = (matches, { tags }) => (tags ? matches : matches.slice(0, 20));
+    const site = simulate(records, [list('tags')], { ...silent, pageSize: 25, arrange });
+    expect(harvest(site).missing).toBe(0);
+  });
+
+  test('is suspected where many answers end at one count below the longest', () => {
+    const arrange = (matches, { region }) => (region === 'v1' ? matches : matches.slice(0, 25));
+    const { missing, coverage } = harvest(simulate(records, required, { ...silent, arrange }));
+    expect(missing === 0 || coverage.verdict !== 'complete').toBe(true);
+  });
+
+  test('is found where the site drops some records from its pages after counting them', () => {
+    const site = simulate(database(600), required, { ...silent, cap: 100 });
+    const isShown = ({ id }) => Number(id.slice(2)) % 11 > 0;
+    const open = (ask) => (number) => {
+      const page = site.open(ask)(number);
+      return { ...page, records: page.records?.filter(isShown) };
+    };
+    expect(harvest({ ...site, records: site.records.filter(isShown), open }).missing).toBe(0);
   });
 });
 

@@ -87,6 +87,20 @@ test("a scripted list's options cost one request each, and leave the searches to
   expect([traffic.requests - before, site.mode]).toEqual([3, 'http']);
 });
 
+test.each([
+  ['whose call is denied', script.cascade, () => ({ status: 403 })],
+  ['whose post leads back to the blank form', html.postedCascade, () => ({ status: 302, headers: { location: '/' } })],
+])('a dependent list %s is not taken to be empty', async (_, front, fault) => {
+  let faults = 0;
+  const { site } = await learn((request, response) =>
+    request.params.get('habitat') === 'Forest' && faults-- > 0 ? fault() : front(request, response),
+  );
+  faults = 1;
+  const options = ['', ...expectedNames({ habitat: 'Forest' })].map((value) => ({ value }));
+  expect(await site.options('q', { habitat: 'Forest' }, true)).toMatchObject({ options });
+  expect(faults).toBeLessThan(0);
+});
+
 test('a first word that is also part of the address of the API does not hide later answers', async () => {
   const { opened } = await open(async (request, response) => {
     if (request.path === '/owl/api') return script.loadMore({ ...request, path: '/api' }, response);

@@ -108,6 +108,19 @@ export const updatePanel: Handler = ({ method, params, headers }) => {
     </script>`;
 };
 
+/** Its first list posts the form back, to fill the second. */
+export const postedCascade: Handler = ({ params }) => {
+  const habitat = params.get('habitat') ?? '';
+  const names = habitat ? matching({ habitat }).map(({ name }) => `<option>${name}</option>`) : [];
+  const parent = habitatList(`onchange="__doPostBack('habitat','')"`).replace(`>${habitat}</option>`, ' selected$&');
+  return layout(`<form method="post" id="all"><input type="hidden" name="__VIEWSTATE" value="a">
+    <input type="hidden" name="__EVENTTARGET"><input type="hidden" name="__EVENTARGUMENT">
+    ${parent}<label>Species <select name="q"><option value="">Any</option>${names.join('')}</select></label>
+    <input type="submit" name="go" value="Search"></form>
+    <script>function __doPostBack(target) { all.__EVENTTARGET.value = target; all.submit(); }</script>
+    ${params.has('go') ? cards(matching(filtersIn(params))) : ''}`);
+};
+
 /** It answers every post with the piece alone, which lacks the form that its pager posts. */
 export const panelOnly: Handler = (request, response) =>
   updatePanel(

@@ -125,10 +125,10 @@ export class List extends Dimension {
   }
 
   override *split(slice: Slice, split: Split, harvester: Harvester): Task {
-    const options = yield* this.context.options(this.input, slice.query);
-    if (!('kind' in options)) return yield* super.split(slice, split, harvester);
-    const reason = `the options of ${this.context.labelOf(this.name)}: ${options.reason}`;
-    split.assess = () => unproven(UNBOUNDED, [unanswered(slice.query, { ...options, reason })]);
+    const isAnswered = yield* this.coverOptions(slice, split, harvester);
+    // A dependent list that failed to load offers nothing, or still the options of another parent.
+    if (isAnswered && this.input.dependsOn !== undefined && split.parts.every(({ found }) => found === 0))
+      yield* this.coverOptions(slice, split, harvester, 'again');
   }
 
   /** Options that no harvested record shows. */
@@ -182,6 +182,21 @@ export class List extends Dimension {
       } else this.noteSelects(answer, `one value gives ${answer.total ?? 'other'} records`);
       return;
     }
+  }
+
+  /** Covers the options that the split has no part for yet. Returns whether the site said which there are. */
+  private *coverOptions(slice: Slice, split: Split, harvester: Harvester, repeat?: 'again'): Task<boolean> {
+    const options = yield* this.context.options(this.input, slice.query, repeat);
+    if ('kind' in options) {
+      const reason = `the options of ${this.context.labelOf(this.name)}: ${options.reason}`;
+      split.assess = () => unproven(UNBOUNDED, [unanswered(slice.query, { ...options, reason })]);
+      return false;
+    }
+    this.index(options);
+    const covered = new Set(split.parts.map(({ query }) => query[this.name]));
+    const parts = this.weigh(slice, this.choices(options)).filter(({ values }) => !covered.has(values[this.name]));
+    yield* this.coverParts(slice, split, parts, harvester);
+    return true;
   }
 
   private onlySorts(answer: Results, whole: Results): boolean {

@@ -100,7 +100,7 @@ export class QueryLane implements Lane {
     if (ask.kind === 'search' && ask.pause) await traffic.backOff(ask.pause);
     const before = this.#unfinished.get(queryKey(ask.query));
     const bookmark = before?.pages === page - 1 ? { page, cursor: before.cursor, read: before.records } : { page };
-    if (ask.kind === 'options') yield await site.options(ask.input, ask.query);
+    if (ask.kind === 'options') yield await site.options(ask.input, ask.query, ask.repeat === 'again');
     else if (ask.skips) yield await site.pageOf(ask.query, page);
     else
       yield* site.search(ask.query, bookmark, page === 1 && !ask.repeat ? await this.earlier?.(ask.query) : undefined);
