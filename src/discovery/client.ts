@@ -50,6 +50,8 @@ export class Client {
   /** Why nothing more is sent. Every further query ends with this. */
   halted: NoAnswer | undefined;
   private readonly offers = new Map<string, { lock: Lock; answer?: readonly Option[] | NoAnswer }>();
+  /** The answers that began last. */
+  private recent: readonly Results[] = [];
   private readonly controlLock = new Lock();
   private blocksInARow = 0;
   private emptiesInARow = 0;
@@ -91,6 +93,14 @@ export class Client {
     const results = new Results(query);
     yield* this.send(results, enough, { repeat: 'again' });
     return results;
+  }
+
+  /** Asks again for an answer that may be stale. If another comes, that one is the query's answer from now on. */
+  *renew(results: Results): Task {
+    results.mayBeStale = false;
+    const again = yield* this.reread(results.query, () => true);
+    again.mayBeStale = false;
+    if (again.rows > 0 ? !again.isLike(results) : again.empty) this.results.set(queryKey(results.query), again);
   }
 
   /** One later page, or undefined if it cannot be asked for by itself. Its records are not counted. */
@@ -222,7 +232,11 @@ export class Client {
     this.limits.note(results, answer);
     this.emptiesInARow = results.empty ? this.emptiesInARow + 1 : 0;
     if (answer.number === 1 && keys.length > 0) {
-      const { reliability } = this;
+      const { reliability, recent } = this;
+      results.mayBeStale ??= recent.some(
+        (other) => other.isLike(results) && queryKey(other.query) !== queryKey(results.query),
+      );
+      this.recent = [results, ...recent].slice(0, TUNING.recentAnswers);
       reliability.answers++;
       if (keys.length > (reliability.control?.firstPage.length ?? 0)) reliability.control = results;
     }

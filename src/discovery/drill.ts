@@ -37,6 +37,11 @@ export class Drill implements Harvester {
     };
     const wantsProbe = (read: Results): boolean =>
       mayLeave && isWorthProbing(read, context) && this.chooser.hasList(slice);
+    // Under a total, a part that was answered with another's records shows as a shortfall.
+    const isUncounted = slice.parent !== undefined && limits.statedTotal(slice.parent.results) === undefined;
+    const isDoubted = ({ mayBeStale = false }: Results): boolean => mayBeStale && isUncounted;
+    const begun = yield* client.read(slice.query, (read) => isDoubted(read) || isEnough(read) || wantsProbe(read));
+    if (isDoubted(begun)) yield* client.renew(begun);
     slice.results = yield* client.read(slice.query, (read) => isEnough(read) || wantsProbe(read));
     if (wantsProbe(slice.results) && !isEnough(slice.results)) yield* probeDepth(slice.results, context);
     yield* client.read(slice.query, isEnough);

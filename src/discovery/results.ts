@@ -30,6 +30,8 @@ export class Results {
   /** Its end showed only in a further page that came empty, and not in its total. */
   endedOnEmptyPage = false;
   failure: NoAnswer | undefined;
+  /** It begins as another query's answer just did. A site that misses a query may show the one before. */
+  mayBeStale: boolean | undefined;
   /** How often it came empty again while the site was known to be answering. */
   confirmations = 0;
 

@@ -85,6 +85,7 @@ export const TUNING = {
     surroundings: 4,
     mostEmpties: 300,
   },
+  recentAnswers: 8,
   surveyPages: 12,
   lookupPages: 3,
 };

@@ -72,6 +72,14 @@ test.each([
   expect(harvest({ ...site, open })).toMatchObject(COMPLETE);
 });
 
+test('a query that is answered with the records of the one before is asked again', () => {
+  const site = simulate(records, [list('region', { required: true })]);
+  let missed = 0;
+  const open = (ask) =>
+    site.open(ask.query.region === 'v3' && missed++ === 0 ? { ...ask, query: { region: 'v1' } } : ask);
+  expect(harvest({ ...site, open })).toMatchObject(COMPLETE);
+});
+
 describe('a silent cap that is not one number', () => {
   const silent = { totals: 'none' };
   const required = [list('region', { required: true }), list('category'), list('grade')];
