@@ -54,7 +54,8 @@ async function surveyForm(opened: OpenedForm, options: FormOptions, requests: ()
   const enough = (): boolean => requests() >= SURVEY_REQUESTS || (records.length > 0 && planner.summary().surveyed);
   try {
     for (let ask = planner.next(); ask; ask = enough() ? undefined : planner.next()) {
-      if (ask.kind === 'options') planner.observe(ask, await site.options(ask.input, ask.query));
+      if (ask.kind === 'options')
+        planner.observe(ask, await site.options(ask.input, ask.query, ask.repeat === 'again'));
       else {
         for await (const answer of site.search(ask.query, { page: ask.fromPage })) {
           if (answer.kind === 'page' && records.length === 0) records = answer.records.slice(0, SAMPLE_RECORDS);

@@ -4,7 +4,7 @@ import { findNext } from '../extract/pager/find.js';
 import { looksLikeResults } from '../extract/reader.js';
 import { formLeftAlone } from '../forms/find.js';
 import { inPageFrame } from '../forms/loose.js';
-import { findTermsAcceptance } from '../forms/obstacles.js';
+import { findTermsAcceptance } from '../forms/terms.js';
 import { chosenForm, languageOf, type PageForm } from '../forms/page-form.js';
 import { closest, findElement, isMain } from '../page/dom.js';
 import type { Page } from '../page/page.js';

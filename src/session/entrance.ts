@@ -1,7 +1,8 @@
 import { DeeptrawlError, SiteBlocked } from '../errors.js';
 import { blockReason } from '../extract/block.js';
-import { findConsentChoice, findTermsAcceptance } from '../forms/obstacles.js';
+import { findConsentChoice } from '../forms/consent.js';
 import type { PageForm } from '../forms/page-form.js';
+import { findTermsAcceptance } from '../forms/terms.js';
 import type { Page } from '../page/page.js';
 import type { Effects } from '../web/browser/request-log.js';
 import type { Frame, Tab } from '../web/browser/tab.js';

@@ -25,7 +25,7 @@ export async function setAside(tx: Database, harvestId: number, position: number
   await answers.where('position', '>=', position).set({ issued: 0 }).execute();
 }
 
-export const spareAnswers = (db: Database, harvestId: number) =>
+export const setAsidePlaces = (db: Database, harvestId: number) =>
   answersOf(db, harvestId).select(['ask', 'page', 'position']).where('issued', '=', 0).orderBy('position').execute();
 
 export const answerPlaces = (db: Database, harvestId: number) =>
@@ -33,11 +33,6 @@ export const answerPlaces = (db: Database, harvestId: number) =>
 
 export const answersAt = (db: Database, harvestId: number, positions: readonly number[]) =>
   answersOf(db, harvestId).select(['page', 'answer']).where('position', 'in', positions).orderBy('position').execute();
-
-export async function answerAt(db: Database, harvestId: number, position: number): Promise<string> {
-  const row = answersOf(db, harvestId).select('answer').where('position', '=', position);
-  return (await row.executeTakeFirstOrThrow()).answer;
-}
 
 /** The pages of these asks, each in its order. */
 export const answersTo = (db: Database, harvestId: number, asks: readonly string[]) =>

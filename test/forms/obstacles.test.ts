@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { findConsentChoice, findTermsAcceptance } from '../../src/forms/obstacles.js';
+import { findConsentChoice } from '../../src/forms/consent.js';
+import { findTermsAcceptance } from '../../src/forms/terms.js';
 import { caption, list, pageWith } from './pages.js';
 
 const buttons = (captions: string) =>

@@ -1,6 +1,6 @@
 import type { Ask, Asker } from '../../discovery/plan.js';
 import type { Answer, OptionsAnswer } from '../../extract/answer.js';
-import { type AnswerRow, answerAt, readAnswers, setAside, spareAnswers } from '../../store/answers.js';
+import { type AnswerRow, answersAt, readAnswers, setAside, setAsidePlaces } from '../../store/answers.js';
 import { fromJson } from '../../store/json.js';
 import { queryJson } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
@@ -13,8 +13,9 @@ export interface Step {
   readonly page: number;
 }
 
-const keyOf = (ask: Ask): string => `${ask.kind === 'options' ? ask.input : (ask.repeat ?? '')}${queryJson(ask.query)}`;
-export const isControl = (ask: Ask): boolean => ask.kind === 'search' && ask.repeat === 'control';
+const keyOf = (ask: Ask): string =>
+  `${ask.repeat ?? ''}${ask.kind === 'options' ? ask.input : ''}${queryJson(ask.query)}`;
+export const isControl = (ask: Ask): boolean => ask.repeat === 'control';
 
 function wentWrong(ask: Ask, answer: AnyAnswer): boolean {
   const isQuiet = isControl(ask) && answer.kind === 'page' && answer.records.length === 0;
@@ -43,7 +44,7 @@ export class Journal {
   async replay(onAnswer: (step: Step, answer: AnyAnswer, row: AnswerRow) => void): Promise<void> {
     const misfit = await this.#replayWhileItFits(onAnswer);
     if (misfit !== undefined) await this.store.write((tx) => setAside(tx, this.harvestId, misfit));
-    for (const { ask, page, position } of await spareAnswers(this.store.db, this.harvestId)) {
+    for (const { ask, page, position } of await setAsidePlaces(this.store.db, this.harvestId)) {
       this.#setAside.set(`${page}${ask}`, position);
       this.#position = Math.max(this.#position, position);
     }
@@ -85,9 +86,10 @@ export class Journal {
   async answerSetAside({ ask, page }: Step): Promise<AnyAnswer | undefined> {
     const key = `${page}${keyOf(ask)}`;
     const position = this.#setAside.get(key);
-    if (position === undefined || (ask.kind === 'search' && ask.repeat)) return undefined;
+    if (position === undefined || ask.repeat) return undefined;
     this.#setAside.delete(key);
-    return fromJson(await answerAt(this.store.db, this.harvestId, position));
+    const [row] = await answersAt(this.store.db, this.harvestId, [position]);
+    return row && fromJson<AnyAnswer>(row.answer);
   }
 
   /** Shows the planner an answer. The caller commits `entry` together with the answer's records. */
