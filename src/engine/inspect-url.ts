@@ -6,6 +6,7 @@ import type { FoundRecord } from '../extract/answer.js';
 import { asShown } from '../extract/single-page.js';
 import { NoForm } from '../learn/form.js';
 import type { OpenedForm } from '../learn/open.js';
+import { askSite } from './harvest/ask.js';
 import { flaggedParts, learnSource, openSource } from './harvest/source.js';
 import { inspectPage, type PageFindings } from './inspect-file.js';
 import type { Web } from './web.js';
@@ -54,13 +55,9 @@ async function surveyForm(opened: OpenedForm, options: FormOptions, requests: ()
   const enough = (): boolean => requests() >= SURVEY_REQUESTS || (records.length > 0 && planner.summary().surveyed);
   try {
     for (let ask = planner.next(); ask; ask = enough() ? undefined : planner.next()) {
-      if (ask.kind === 'options')
-        planner.observe(ask, await site.options(ask.input, ask.query, ask.repeat === 'again'));
-      else {
-        for await (const answer of site.search(ask.query, { page: ask.fromPage })) {
-          if (answer.kind === 'page' && records.length === 0) records = answer.records.slice(0, SAMPLE_RECORDS);
-          if (!planner.observe(ask, answer) || enough()) break;
-        }
+      for await (const answer of askSite(site, ask)) {
+        if (answer.kind === 'page' && records.length === 0) records = answer.records.slice(0, SAMPLE_RECORDS);
+        if (!planner.observe(ask, answer) || enough()) break;
       }
     }
   } catch (error) {

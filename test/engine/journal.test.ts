@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Ask, Asker } from '../../src/discovery/plan.js';
-import { type AnyAnswer, Journal, type Step } from '../../src/engine/harvest/journal.js';
+import type { AnyAnswer } from '../../src/engine/harvest/ask.js';
+import { Journal, type Step } from '../../src/engine/harvest/journal.js';
 import { appendAnswer } from '../../src/store/answers.js';
 import type { Store } from '../../src/store/store.js';
 import { DIALECTS, scratchStore } from '../store/databases.js';

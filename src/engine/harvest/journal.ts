@@ -1,11 +1,9 @@
 import type { Ask, Asker } from '../../discovery/plan.js';
-import type { Answer, OptionsAnswer } from '../../extract/answer.js';
 import { type AnswerRow, answersAt, readAnswers, setAside, setAsidePlaces } from '../../store/answers.js';
 import { fromJson } from '../../store/json.js';
 import { queryJson } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
-
-export type AnyAnswer = Answer | OptionsAnswer;
+import type { AnyAnswer } from './ask.js';
 
 /** One page of one ask. */
 export interface Step {

@@ -7,6 +7,7 @@ import type { Page } from '../../page/page.js';
 import type { Fields } from '../../extract/answer.js';
 import { fromJson } from '../../store/json.js';
 import { firstRecords, type RecordRow, recordsToCheck } from '../../store/records.js';
+import { askSite } from './ask.js';
 import { laneOf } from '../stages.js';
 import { mayOpen, fetchOwn, isGone, isHtml, pageIn, textsIn, valuesShown } from './own-pages.js';
 import type { Pass } from './pass.js';
@@ -89,11 +90,9 @@ async function ownPage(pass: Pass, { url }: RecordRow): Promise<Page | 'file' | 
 
 /** Sends searches one by one, outside the journal. Whatever they return is saved like any other answer. */
 export async function answerAll(pass: Pass, asker: Asker): Promise<void> {
-  const { site, traffic } = pass.source;
-  for (let ask = asker.next(); ask?.kind === 'search'; ask = asker.next()) {
-    const { query, pause, fromPage } = ask;
-    if (pause) await traffic.backOff(pause);
-    for await (const answer of site.search(query, { page: fromPage })) {
+  for (let ask = asker.next(); ask; ask = asker.next()) {
+    const { query } = ask;
+    for await (const answer of askSite(pass.source.site, ask)) {
       const records = await pass.recordsOf(answer, query);
       await pass.commit(async (tx) => {
         pass.progress.records += await pass.writer.saveSeen(tx, records, query);

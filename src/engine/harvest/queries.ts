@@ -8,8 +8,9 @@ import { appendAnswer } from '../../store/answers.js';
 import { countRecords } from '../../store/records.js';
 import { saveSliceVisit } from '../../store/slices.js';
 import type { Database } from '../../store/store.js';
+import { type AnyAnswer, askSite } from './ask.js';
 import { type Earlier, earlierAnswers } from './earlier.js';
-import { type AnyAnswer, isControl, Journal, type Step } from './journal.js';
+import { isControl, Journal, type Step } from './journal.js';
 import type { Pass } from './pass.js';
 
 /** How far one query has been read. */
@@ -96,14 +97,10 @@ export class QueryLane implements Lane {
 
   async *#answers({ ask, page }: Step): AsyncGenerator<AnyAnswer> {
     for (let kept; (kept = await this.#journal.answerSetAside({ ask, page })); page++) yield kept;
-    const { site, traffic } = this.pass.source;
-    if (ask.kind === 'search' && ask.pause) await traffic.backOff(ask.pause);
     const before = this.#unfinished.get(queryKey(ask.query));
     const bookmark = before?.pages === page - 1 ? { page, cursor: before.cursor, read: before.records } : { page };
-    if (ask.kind === 'options') yield await site.options(ask.input, ask.query, ask.repeat === 'again');
-    else if (ask.skips) yield await site.pageOf(ask.query, page);
-    else
-      yield* site.search(ask.query, bookmark, page === 1 && !ask.repeat ? await this.earlier?.(ask.query) : undefined);
+    const earlier = ask.kind === 'search' && page === 1 && !ask.repeat ? await this.earlier?.(ask.query) : undefined;
+    yield* askSite(this.pass.source.site, ask, bookmark, earlier);
   }
 
   /** Returns whether the planner wants the next page. */
