@@ -65,6 +65,3 @@ export interface OptionsAnswer {
   readonly kind: 'options';
   readonly options: Input['options'];
 }
-
-/** How a query ended. `left` was not read to its end by choice, and was not seen to be cut. */
-export type Outcome = 'complete' | 'empty' | 'cut' | 'left' | NoAnswer['kind'];

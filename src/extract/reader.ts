@@ -20,9 +20,9 @@ import { TUNING } from './tuning.js';
 import { own, printOf } from './values.js';
 import { baseOf, languageOf, type Listing, type Row, type View } from './view.js';
 
-export { learnLayout, listDecision, looksLikeResults } from './learn.js';
+export { learnLayout, looksLikeResults } from './learn.js';
 export type { PageResult } from './status/message.js';
-export type { Sample, View } from './view.js';
+export type { View } from './view.js';
 
 /** What the next page of an answer needs to know of this one. */
 interface PageMemory {
@@ -74,10 +74,10 @@ export class ResultReader {
       return readAnswer(this.layout.list, (this.newsIn ??= newsReader(this.blank))(view, query), query);
     const listing = this.list(view, query);
     const base = baseOf(view);
-    const around = this.surroundings(view, listing);
+    const { lines, json, foreign, asBlank } = this.surroundings(view, listing);
     const { link } = this.layout;
     // The untouched page's rows, without the link that records have, are help in the records' markup.
-    if (around.asBlank && link && !listing.rows.some((row) => linkOf(row, link, base)))
+    if (asBlank && link && !listing.rows.some((row) => linkOf(row, link, base)))
       return { records: [], count: {}, says: 'refused' };
     const hit = view.kind === 'html' && pageNumber === 1 && singleHit(view.page, this.layout, listing.rows.length > 0);
     if (hit) {
@@ -92,7 +92,7 @@ export class ResultReader {
 
     const key = queryKey(query);
     const earlier = this.pages.get(`${pageNumber - 1} ${key}`);
-    const padding = this.padding?.find(listing.rows, around.lines, query, earlier?.padding);
+    const padding = this.padding?.find(listing.rows, lines, query, earlier?.padding);
     const rows = this.withAdded(listing.rows.slice(0, padding?.from));
     const { records, last } = this.identifier.identify(rows, base, earlier?.last);
     const ids = new Set(records.map(({ id }) => id));
@@ -100,7 +100,7 @@ export class ResultReader {
     const read = (earlier?.read ?? 0) + [...ids].filter((id) => !earlier?.ids.has(id)).length;
     const extent = padding || (pageNumber > 1 && !earlier) ? undefined : { read, earlier: earlier?.numbers };
     const shown = padding ? listing.rows.length : records.length;
-    const { claims, ...status } = this.status.read({ ...around, shown, extent }, query, pageNumber);
+    const { claims, ...status } = this.status.read({ lines, json, foreign, shown, asBlank, extent }, query, pageNumber);
     if (extent ?? padding)
       this.pages.set(`${pageNumber} ${key}`, { ids, read, numbers: numbersOf(claims), last, padding });
     const [oldest = ''] = this.pages.keys();

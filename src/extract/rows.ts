@@ -45,8 +45,10 @@ export function rowReader({ list, link, identity, custom = {} }: Described): (vi
   return (view, query) => {
     const page = markupOf(view, list.within);
     if (!page) return { rows: [] };
-    const { rows, foreign, markup } = reader.read(page, query);
+    const listing = reader.read(page, query);
+    if (names.length === 0) return listing;
+    const { rows, markup } = listing;
     const valueOf = (name: string, item?: Item) => item && readers.get(name)?.(item, page.base);
-    return { rows: rows.map((row, i) => withCustom(row, (name) => valueOf(name, markup.items[i]))), foreign, markup };
+    return { ...listing, rows: rows.map((row, i) => withCustom(row, (name) => valueOf(name, markup.items[i]))) };
   };
 }

@@ -18,6 +18,8 @@ export const TUNING = {
   leastScore: 6.5,
   /** The regions that are judged on evidence as well as looks. */
   finalists: 10,
+  /** How much may be on every other page too: of an item's text, of the chosen region's items, of a further finalist's. */
+  standing: { item: 0.9, region: 0.9, finalist: 0.5 },
   /** Records with optional parts are only loosely alike. The rows of one record may be closely so. */
   alike: { loosely: 0.55, twins: 0.8, closely: 0.9 },
   /** The most sibling elements in one record. */

@@ -12,12 +12,17 @@ const FILE_TYPES = new Set(
   zip`.split(/\s+/),
 );
 
-/** An http or https address without its fragment and credentials; undefined for anything else. */
-export function webUrl(href: string, base?: string): URL | undefined {
+/** An http or https address; undefined for anything else. */
+export function webAddress(href: string, base?: string): URL | undefined {
   const url = URL.parse(href, base);
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return undefined;
-  if (url.href.includes('#')) url.hash = '';
-  if (url.username || url.password) url.username = url.password = '';
+  return url?.protocol === 'http:' || url?.protocol === 'https:' ? url : undefined;
+}
+
+/** The same without its fragment and credentials. */
+export function webUrl(href: string, base?: string): URL | undefined {
+  const url = webAddress(href, base);
+  if (url?.href.includes('#')) url.hash = '';
+  if (url?.username || url?.password) url.username = url.password = '';
   return url;
 }
 

@@ -43,7 +43,7 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): C
   const elsewhere = others.map(runsOn);
   const again = repeat && runsOn(repeat);
   const isStanding = (item: Item): boolean =>
-    elsewhere.length > 0 && elsewhere.every((runs) => shareOn(item, runs) > 0.9);
+    elsewhere.length > 0 && elsewhere.every((runs) => shareOn(item, runs) > TUNING.standing.item);
   const isPassing = (item: Item): boolean => again !== undefined && shareOn(item, again) < 0.5;
   const standing = ({ items }: Region): number => share(items.slice(0, SAMPLED), isStanding);
   const stems = stemsOf(query).filter((stem) => !/^\d+$/.test(stem));
@@ -70,7 +70,7 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): C
   const ranked = rankRegions(page.root);
   const finalists = new Set([
     ...ranked.slice(0, TUNING.finalists),
-    ...ranked.filter((region) => standing(region) < 0.5).slice(0, TUNING.finalists),
+    ...ranked.filter((region) => standing(region) < TUNING.standing.finalist).slice(0, TUNING.finalists),
   ]);
   const candidates = [...finalists].map(judge).sort((a, b) => b.score - a.score);
   const [winner] = candidates;
@@ -85,19 +85,18 @@ export function chooseRegion(page: Page, { query, others, repeat }: Contrast): C
   // Records that hold the query's words are no suggestions, whatever advice stands above them.
   const matches = winner && winner.value.items.length >= TUNING.fewest && winner.features.echoing > TUNING.nearlyAll;
   if (others.length > 0 && !winner?.features.counted && !winner?.features.paged && !matches) {
-    const isNews = winner !== undefined && winner.features.standing < 0.9;
+    const isNews = winner !== undefined && winner.features.standing < TUNING.standing.region;
     const lines = isNews ? winner.near.filter(isJustAbove) : linesAround(page.root, []);
     const { says } = status.read({ lines, shown: 0 }, query, 1);
     if (isNews ? says === 'nothing-found' : says) return choice;
   }
   const region = winner && winner.score >= TUNING.leastScore ? winner.value : undefined;
-  const lone = region && standing(region) < 0.9 ? undefined : loneItem(page, isNew, others);
+  const lone = region && standing(region) < TUNING.standing.region ? undefined : loneItem(page, isNew, others);
   // A record may say "No records" of its past, but then it says much else.
   const isMessage = (item: Item): boolean => {
     const lines = measure(item).runs.map((text) => ({ text, offset: 0, alert: false }));
-    return (
-      lines.length <= TUNING.lone.messageRuns && status.read({ lines, shown: 0 }, query, 1).says === 'nothing-found'
-    );
+    if (lines.length > TUNING.lone.messageRuns) return false;
+    return status.read({ lines, shown: 0 }, query, 1).says === 'nothing-found';
   };
   if (lone && !isMessage(lone)) return { ...choice, chosen: { items: [lone], span: 1 } };
   if (!region) return choice;

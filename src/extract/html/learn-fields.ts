@@ -66,7 +66,7 @@ export function learnFields({ items, span }: Region, query: Query, table: Table 
       const cut = own(list.cuts, path) ?? cutFor(parts, isNamed(parts) && !parts[0]?.place.label);
       if (cut) list.cuts[path] = cut;
     }
-  Object.assign(list, repetitions(places(), items.length));
+  learnRepetitions(list, places(), items.length);
   const labels = new Map<string, string>();
   for (let depth = 0; depth < NESTING; depth++)
     for (const [path, parts] of places()) {
@@ -119,12 +119,10 @@ function sharedLabels(places: Places): string[] {
 const COPY = /(?<!(?:^| )(?:t[dh]|text)):\d+(?= |$)/g;
 
 /** Repeated list items, links, properties and paragraphs are one field. Other repeated elements are as many fields. */
-function repetitions(places: Places, total: number): Pick<HtmlList, 'lists' | 'copies' | 'joined'> {
+function learnRepetitions(list: HtmlList, places: Places, total: number): void {
+  list.joined = {};
   const paths = [...places.keys()];
   const stems = new Set(paths.flatMap((path) => [...path.matchAll(COPY)].map(({ index }) => path.slice(0, index))));
-  const lists: string[] = [];
-  const copies: Record<string, string[]> = {};
-  const joined: Record<string, number> = {};
   for (const stem of stems) {
     const inside = paths.flatMap((path) => {
       const [, copy = '1', rest] =
@@ -143,11 +141,10 @@ function repetitions(places: Places, total: number): Pick<HtmlList, 'lists' | 'c
       median(inside.filter((part) => part.copy === copy).map(({ value }) => value.length)) > TUNING.longText * 2;
     const usual = median([...counts, ...Array<number>(Math.max(0, total - counts.length)).fill(0)]);
     const prose = kinds.findIndex((_, i) => i + 1 >= usual && isProse(i + 1) && isProse(i + 2)) + 1;
-    if (prose > 0 && /(?:^| )p$/.test(stem)) joined[stem] = prose;
-    else if (((isUniform && isEnumeration) || isUneven) && !startsApart(full)) lists.push(stem);
-    else copies[stem] = kinds;
+    if (prose > 0 && /(?:^| )p$/.test(stem)) list.joined[stem] = prose;
+    else if (((isUniform && isEnumeration) || isUneven) && !startsApart(full)) list.lists.push(stem);
+    else list.copies[stem] = kinds;
   }
-  return { lists, copies, joined };
 }
 
 /** Whether the first copy links to another kind of page than the second, as a title before its tags does. */

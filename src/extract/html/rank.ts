@@ -11,26 +11,21 @@ import { findRegions, type Region } from './regions.js';
 import { isLandmark, isNamedAround, isOffered, nameWords } from './surroundings.js';
 import { headingRow, isBold } from './table.js';
 
-export interface Ranked extends Region {
-  readonly features: Features;
-  readonly score: number;
-}
-
-type Features = Record<keyof typeof LOOKS, number>;
+export type Ranked = ReturnType<typeof rankRegions>[number];
 
 const RECORD_WORDS = /^(?:search)?(?:results?|hits?|products?|records?|listings?)$/;
 /** The items that are measured. */
 const SAMPLED = 60;
 
 /** The page's regions, the likeliest to be its records first. */
-export function rankRegions(root: ParentNode): Ranked[] {
+export function rankRegions(root: ParentNode) {
   const regions = findRegions(root).map((region) => {
     const measures = region.items.slice(0, SAMPLED).map(measure);
     return { ...region, measures, content: contentFeatures(region, measures) };
   });
   const nesting = nestingOf(regions);
   const ranked = regions.map((region) => {
-    const features = { ...region.content, ...placeFeatures(region), ...nesting(region) };
+    const features: typeof LOOKS = { ...region.content, ...placeFeatures(region), ...nesting(region) };
     return { ...region, features, score: weigh(features, LOOKS) };
   });
   return ranked.sort((a, b) => b.score - a.score);
@@ -82,9 +77,8 @@ const isFacet = ({ runs, length, controls }: Measure): boolean =>
 
 function swallowsRecord([start, ...rest]: Item): boolean {
   const twins = INLINE.has(start.name) ? [] : rest.filter(isTag).filter(({ name }) => name === start.name);
-  return twins.some(
-    (twin) => linkFormIn(twin) && linkFormIn(twin) === linkFormIn(start) && linkIn(twin) !== linkIn(start),
-  );
+  const form = twins.length > 0 && linkFormIn(start);
+  return twins.some((twin) => form && linkFormIn(twin) === form && linkIn(twin) !== linkIn(start));
 }
 
 const followsWords = ({ name, prev }: Element): boolean =>
@@ -111,7 +105,7 @@ const inlineLabel = (element?: Element): string | undefined =>
   element && INLINE.has(element.name) ? labelIn(element) : undefined;
 
 /** How each region stands to those inside and around it. */
-function nestingOf(regions: readonly Measured[]): (region: Measured) => Pick<Features, 'holdsList' | 'partOfItem'> {
+function nestingOf(regions: readonly Measured[]) {
   const nodes = regions.flatMap((region) => region.items.flat().map((node) => ({ node, region })));
   const owners = groupBy(nodes, ({ node }) => node);
   const holders = new Set<Measured>();
@@ -130,7 +124,7 @@ function nestingOf(regions: readonly Measured[]): (region: Measured) => Pick<Fea
       }
     }
   }
-  return (region) => ({ holdsList: Number(holders.has(region)), partOfItem: Number(parts.has(region)) });
+  return (region: Measured) => ({ holdsList: Number(holders.has(region)), partOfItem: Number(parts.has(region)) });
 }
 
 const usualLength = ({ measures }: Measured): number => sum(measures, ({ length }) => length) / measures.length;

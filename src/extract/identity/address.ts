@@ -1,12 +1,7 @@
-import { canonicalUrl } from '../../page/canonical.js';
+import { canonicalUrl, webAddress } from '../../page/canonical.js';
 import type { LinkRule } from '../layout.js';
 import { printOf } from '../values.js';
 import type { Row } from '../view.js';
-
-export function webAddress(href: string, base: string): URL | undefined {
-  const url = URL.parse(href, base);
-  return url?.protocol === 'http:' || url?.protocol === 'https:' ? url : undefined;
-}
 
 /** The address of `row`'s own page, with every parameter. */
 export function linkOf({ fields, links }: Row, rule: LinkRule, base: string): URL | undefined {

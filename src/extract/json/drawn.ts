@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler';
 import { best, median, share, tally } from '../../collections.js';
 import { actionAt } from '../../forms/links.js';
+import { webAddress } from '../../page/canonical.js';
 import { findElement, findElements } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import { plainNumbers } from '../../text/numbers.js';
@@ -8,7 +9,7 @@ import { runsOf } from '../../text/words.js';
 import type { Json } from '../answer.js';
 import { hrefsIn, textIn } from '../html/markup.js';
 import { columnsOf, headingRow, headingsIn, isHeadingCell, isRow, rowsAbove } from '../html/table.js';
-import { asAddressPart, webAddress } from '../identity/address.js';
+import { asAddressPart } from '../identity/address.js';
 import { distinctness, field, fieldNames, tellingFields } from '../identity/samples.js';
 import type { JsonList, LinkRule } from '../layout.js';
 import { isObject, own, printOf } from '../values.js';
