@@ -46,3 +46,14 @@ export const weigh = <Name extends string>(features: Record<Name, number>, weigh
 
 export const chunksOf = <T>(items: readonly T[], size: number): T[][] =>
   Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+
+/** The traits that `least` of `items` have, or else all of them. */
+export function sharedBy<Item, Trait>(items: readonly Item[], traitsOf: (item: Item) => Trait[], least = items.length) {
+  const traits = items.flatMap((item) => [...new Set(traitsOf(item))]);
+  return frequent(traits, least);
+}
+
+export const commonest = <T>(items: readonly T[]): T | undefined => best(tally(items), ([, count]) => count)?.[0];
+
+/** `Math.max` for more numbers than a call takes. 0 of none. */
+export const greatest = (numbers: readonly number[]): number => numbers.reduce((a, b) => Math.max(a, b), 0);

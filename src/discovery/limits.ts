@@ -214,7 +214,9 @@ export class Limits {
   /** Whether answers keep ending at this count and seldom near it, as under a lower cap that only some queries have. */
   private isSecondCap(count: number): boolean {
     const times = this.endsAt(count);
-    if (times < sameEnds || count < secondCap.least || count >= this.longest || !this.isUsualCap(count)) return false;
+    // Small answers share a length by chance more often.
+    const needed = count < secondCap.small ? 2 * sameEnds : sameEnds;
+    if (times < needed || count >= this.longest || !this.isUsualCap(count)) return false;
     const near = [...this.ends.keys()].filter(
       (rows) => rows !== count && Math.abs(rows - count) <= count * secondCap.near,
     );

@@ -8,7 +8,7 @@ export const TUNING = {
     smallestCap: 5,
     sameEnds: 3,
     unevenShare: 0.7,
-    secondCap: { least: 20, near: 0.2 },
+    secondCap: { small: 20, near: 0.2 },
   },
   empties: { risk: 1e-5, weightOfFalse: 3, mostRepeats: 9, inARow: 24, mostPauses: 8, likeliest: 3, expected: 3 },
   failures: { blocks: 3, inARow: 10, ofInput: 3 },

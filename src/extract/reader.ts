@@ -20,10 +20,6 @@ import { TUNING } from './tuning.js';
 import { own, printOf } from './values.js';
 import { baseOf, languageOf, type Listing, type Row, type View } from './view.js';
 
-export { learnLayout, looksLikeResults } from './learn.js';
-export type { PageResult } from './status/message.js';
-export type { View } from './view.js';
-
 /** What the next page of an answer needs to know of this one. */
 interface PageMemory {
   readonly ids: ReadonlySet<string>;

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
 import { DeeptrawlError, RequestFailed } from '../errors.js';
 import { findNext } from '../extract/pager/find.js';
-import { looksLikeResults } from '../extract/reader.js';
+import { looksLikeResults } from '../extract/learn.js';
 import { formLeftAlone } from '../forms/find.js';
 import { inPageFrame } from '../forms/loose.js';
 import { findTermsAcceptance } from '../forms/terms.js';

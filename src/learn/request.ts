@@ -1,6 +1,6 @@
 import { unlessFault } from '../session/faults.js';
 import type { Layout } from '../extract/layout.js';
-import type { View } from '../extract/reader.js';
+import type { View } from '../extract/view.js';
 import type { Submission } from '../forms/model.js';
 import type { RequestRecipe } from '../recipe/recipe.js';
 import { endpointOf } from '../recipe/request.js';

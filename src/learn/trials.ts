@@ -2,7 +2,7 @@ import { faultOf } from '../session/faults.js';
 import { DeeptrawlError, RequestFailed, SiteBlocked } from '../errors.js';
 import { blockReason } from '../extract/block.js';
 import type { Layout } from '../extract/layout.js';
-import type { View } from '../extract/reader.js';
+import type { View } from '../extract/view.js';
 import { FIRST_OFFERED, type Query, queryKey, type Submission } from '../forms/model.js';
 import type { RequestRecipe } from '../recipe/recipe.js';
 import { decode, FORMATS } from '../session/codecs.js';

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { FoundRecord } from '../extract/answer.js';
 import { nextMove, requestOf } from '../extract/pager/kinds/index.js';
-import { type PageResult, ResultReader, type View } from '../extract/reader.js';
+import type { PageResult } from '../extract/status/message.js';
+import type { View } from '../extract/view.js';
+import { ResultReader } from '../extract/reader.js';
 import type { Query, Submission } from '../forms/model.js';
 import { Boilerplate } from '../page/boilerplate.js';
 import type { Page } from '../page/page.js';

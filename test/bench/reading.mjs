@@ -1,7 +1,8 @@
 // The processor time of reading a result page, as a share of the time to parse it.
 // Usage: node test/bench/reading.mjs
 import { parsePage } from '../../dist/page/page.js';
-import { learnLayout, ResultReader } from '../../dist/extract/reader.js';
+import { learnLayout } from '../../dist/extract/learn.js';
+import { ResultReader } from '../../dist/extract/reader.js';
 import { serveCatalogue } from './catalogue.mjs';
 
 const site = await serveCatalogue(20_000);

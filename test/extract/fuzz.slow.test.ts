@@ -4,7 +4,9 @@ import { MAX_NESTING } from '../../src/page/page.js';
 import { blockReason } from '../../src/extract/block.js';
 import { readDetail } from '../../src/extract/detail.js';
 import { layoutSchema } from '../../src/extract/layout.js';
-import { learnLayout, ResultReader, type View } from '../../src/extract/reader.js';
+import { learnLayout } from '../../src/extract/learn.js';
+import type { View } from '../../src/extract/view.js';
+import { ResultReader } from '../../src/extract/reader.js';
 import { readPage } from '../../src/extract/single-page.js';
 import { blank, cards, firms, html, json } from './site.js';
 

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import type { FoundRecord } from '../../src/extract/answer.js';
 import { sameContent } from '../../src/extract/compare.js';
 import { layoutSchema } from '../../src/extract/layout.js';
-import { learnLayout, ResultReader } from '../../src/extract/reader.js';
+import { learnLayout } from '../../src/extract/learn.js';
+import { ResultReader } from '../../src/extract/reader.js';
 import { parsePage } from '../../src/page/page.js';
 import { blank, cards, each, type Firm, firms, html, json, readerFor, recordsIn } from './site.js';
 

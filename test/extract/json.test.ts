@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Count } from '../../src/extract/answer.js';
-import { learnLayout, looksLikeResults, ResultReader } from '../../src/extract/reader.js';
+import { learnLayout, looksLikeResults } from '../../src/extract/learn.js';
+import { ResultReader } from '../../src/extract/reader.js';
 import { blank, cards, each, type Firm, firms, html, json } from './site.js';
 
 type Wrap = (rows: readonly Firm[]) => unknown;

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { type Layout, layoutSchema } from '../../src/extract/layout.js';
-import { learnLayout, looksLikeResults, ResultReader } from '../../src/extract/reader.js';
+import { learnLayout, looksLikeResults } from '../../src/extract/learn.js';
+import { ResultReader } from '../../src/extract/reader.js';
 import { readPage } from '../../src/extract/single-page.js';
 import { blank, cards, each, type Firm, firms, html, readerFor, recordsIn } from './site.js';
 import { cells, columns, type Draw, entries, link, SKINS, titled } from './skins.js';

@@ -2,7 +2,8 @@ import type { Query } from '../../src/forms/model.js';
 import { parsePage } from '../../src/page/page.js';
 import type { Json } from '../../src/extract/answer.js';
 import type { Layout } from '../../src/extract/layout.js';
-import { learnLayout, ResultReader } from '../../src/extract/reader.js';
+import { learnLayout } from '../../src/extract/learn.js';
+import { ResultReader } from '../../src/extract/reader.js';
 
 export interface Firm {
   readonly code: string;

@@ -1,7 +1,6 @@
-import { median, share } from '../../collections.js';
+import { median, share, sharedBy } from '../../collections.js';
 import { words } from '../../text/lexicon.js';
 import { kindOf } from '../../text/values.js';
-import { sharedBy } from '../counts.js';
 import { type Cut, CUTS } from '../layout.js';
 import { TUNING } from '../tuning.js';
 import { hasWords, isHeading } from './markup.js';

@@ -1,8 +1,7 @@
 import type { Element } from 'domhandler';
-import { share, tally } from '../../collections.js';
+import { commonest, share, tally } from '../../collections.js';
 import { findElement } from '../../page/dom.js';
 import { kindOf } from '../../text/values.js';
-import { commonest } from '../counts.js';
 import { TUNING } from '../tuning.js';
 import { isHeading, linkIn, textIn } from './markup.js';
 

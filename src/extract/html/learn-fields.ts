@@ -1,9 +1,8 @@
 import type { Element } from 'domhandler';
-import { best, groupBy, median, sum } from '../../collections.js';
+import { best, commonest, greatest, groupBy, median, sharedBy, sum } from '../../collections.js';
 import type { Query } from '../../forms/model.js';
 import { tidy } from '../../page/dom.js';
 import { kindOf } from '../../text/values.js';
-import { commonest, greatest, sharedBy } from '../counts.js';
 import type { HtmlList } from '../layout.js';
 import { TUNING } from '../tuning.js';
 import { own } from '../values.js';

@@ -1,9 +1,8 @@
 import { type Element, isTag } from 'domhandler';
-import { frequent, median, share } from '../../collections.js';
+import { frequent, greatest, median, share } from '../../collections.js';
 import type { Query } from '../../forms/model.js';
 import { childElements, findElements } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
-import { greatest } from '../counts.js';
 import type { HtmlList } from '../layout.js';
 import { TUNING } from '../tuning.js';
 import { learnFields } from './learn-fields.js';

@@ -1,10 +1,9 @@
 import type { Element } from 'domhandler';
-import { best, frequent, groupBy, tally } from '../../collections.js';
+import { best, frequent, groupBy, sharedBy, tally } from '../../collections.js';
 import type { Query } from '../../forms/model.js';
 import { closest, findElement, findElements } from '../../page/dom.js';
 import { words } from '../../text/lexicon.js';
 import { kindOf } from '../../text/values.js';
-import { sharedBy } from '../counts.js';
 import type { HtmlList } from '../layout.js';
 import { TUNING } from '../tuning.js';
 import { holdsStem, isPlain, stemsOf, textAfter } from './inline.js';

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
 import { childElements, closest, findElements } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
-import { sharedBy } from '../counts.js';
+import { sharedBy } from '../../collections.js';
 import { TUNING } from '../tuning.js';
 import { ancestorsOf, elementsOf, hrefOf, hrefsIn, isUnseen, type Item } from './markup.js';
 import { measure } from './measure.js';

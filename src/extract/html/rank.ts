@@ -1,7 +1,6 @@
 import { type Element, isTag, isText, type ParentNode } from 'domhandler';
-import { groupBy, median, share, sum, weigh } from '../../collections.js';
+import { groupBy, median, share, sharedBy, sum, weigh } from '../../collections.js';
 import { childElements, findElement, INLINE, parentElement } from '../../page/dom.js';
-import { sharedBy } from '../counts.js';
 import { LOOKS } from '../tuning.js';
 import { cycleOf } from './cycles.js';
 import { labelIn } from './labels.js';

@@ -1,7 +1,6 @@
 import { type Element, isTag, type ParentNode } from 'domhandler';
-import { groupBy, median, share } from '../../collections.js';
+import { greatest, groupBy, median, share } from '../../collections.js';
 import { childElements } from '../../page/dom.js';
-import { greatest } from '../counts.js';
 import { TUNING } from '../tuning.js';
 import { cycleOf } from './cycles.js';
 import { leadingLabel } from './labels.js';

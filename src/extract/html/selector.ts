@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
 import { parentElement } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
-import { sharedBy } from '../counts.js';
+import { sharedBy } from '../../collections.js';
 import { isStyling, lastingClasses, previousElement, stepOf } from './markup.js';
 import { matcherOf } from './matcher.js';
 
