@@ -43,10 +43,10 @@ export function* recount(
     suspect || limits.isUneven ? context.allowance : TUNING.recount.glance,
   );
   // Parts that add up to the total have counted it once. A rounded one may be reached by chance where a part falls
-  // short of its own, or where two splits each leak.
+  // short of its own, or where other answers make up for what the parts lack.
   const hasCounted = ({ parts }: Split): boolean =>
     parts.every((part) => part.found >= (limits.statedTotal(part.results) ?? 0)) &&
-    (slice.splits.length === 1 || sum(parts, (part) => part.found) >= found);
+    sum(parts, (part) => part.found) >= found;
   let strength = Number(limits.endingOf(results) === 'cut' && slice.splits.some(hasCounted));
   let byList = slice.splits.some(({ by }) => context.inputNamed(by)?.kind === 'list');
   const noteCap = (): void => {

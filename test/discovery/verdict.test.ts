@@ -8,7 +8,7 @@ import { checkbox, decoy, dependent, list, period, range, sorter, tabs, words } 
 /** Sites on which test/bench/verdicts.mjs has found a fault. */
 const HARD = [
   1171, 3694, 4873, 20774, 22685, 24458, 29216, 51163, 51345, 51760, 57323, 63705, 75298, 77026, 81181, 81873, 84665,
-  408664, 412747, 412776, 430408, 432931, 436577, 718811, 809752,
+  408664, 412747, 412776, 430408, 432931, 436577, 718811, 809752, 1013109,
 ];
 const SEEDS = [...Array.from({ length: 20 }, (_, i) => i + 1), ...HARD];
 const live = ({ archived }) => !archived;
