@@ -1,10 +1,10 @@
 import Table from 'cli-table3';
 import { chunksOf } from '../collections.js';
-import type { Survey, UrlFindings } from '../engine/inspect-url.js';
+import type { HarvestPreview, UrlFindings } from '../engine/inspect-url.js';
 import { inputTitle } from '../input/pins.js';
 import type { Decisions } from '../learn/decisions.js';
 import { planRows, ROLES } from '../output/summary.js';
-import { counted, figure, printable, type Row, shortened, table, valueText } from '../output/terminal.js';
+import { counted, figure, printable, type SummaryRow, shortened, table, valueText } from '../output/terminal.js';
 import type { Decision } from '../recipe/decision.js';
 
 /** What fits a terminal: records, columns side by side, characters in a cell, and candidates that were passed over. */
@@ -16,7 +16,7 @@ const HEADINGS: Record<keyof Decisions, string> = { form: 'Form', records: 'List
 export function inspectionOf(target: string, { forms, records, next, survey, note, decisions }: UrlFindings): string {
   const searching = forms.filter(({ search }) => search).map(({ index }) => index + 1);
   const which = searching.length > 0 ? `search form: number ${searching.join(', ')}` : 'none is a search form';
-  const pageRows: Row[] = [
+  const pageRows: SummaryRow[] = [
     ['Forms', forms.length > 0 ? `${figure(forms.length)}; ${which}` : 'none'],
     ['Records', figure(records.length)],
     ['Next page', next ?? 'none'],
@@ -56,7 +56,7 @@ function decisionLines(flag: string, { chosen, candidates }: Decision<string>): 
   ];
 }
 
-function surveyRows({ plan, mode, requests }: Survey): Row[] {
+function surveyRows({ plan, mode, requests }: HarvestPreview): SummaryRow[] {
   const inputs = plan.inputs.map(({ name, label, role, values, evidence }) => {
     const title = inputTitle({ name, label });
     return `${title}${values ? `, ${counted(values, 'value')}` : ''}: ${ROLES[role]}${evidence && `; ${evidence}`}`;
@@ -71,5 +71,5 @@ function surveyRows({ plan, mode, requests }: Survey): Row[] {
   ];
 }
 
-const under = (heading: string, lines: readonly string[]): Row[] =>
+const under = (heading: string, lines: readonly string[]): SummaryRow[] =>
   lines.map((line, i) => [i === 0 ? heading : '', line]);

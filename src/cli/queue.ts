@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { RunStopped, UsageError } from '../errors.js';
 import { orderRows } from '../output/fleet-summary.js';
-import { counted, type Row, table } from '../output/terminal.js';
+import { counted, type SummaryRow, table } from '../output/terminal.js';
 import type { QueuedOrder } from '../schedule/queue/fleet.js';
 import type { Order } from '../schedule/queue/order.js';
 import { exitCodeOf } from './exit.js';
@@ -42,9 +42,9 @@ async function waitFor(order: QueuedOrder, out: string, quiet?: boolean): Promis
   const { unmetRows } = await import('../output/run-summary.js');
   const crawl = 'crawl' in report ? report.crawl : undefined;
   const totals = [crawl && counted(crawl.pages.fresh + crawl.pages.expired, 'page'), counted(report.records, 'record')];
-  const rows: Row[] = [
+  const rows: SummaryRow[] = [
     ...orderRows(status),
-    ...(crawl?.failed ?? []).map(({ reason }): Row => ['Failed', reason]),
+    ...(crawl?.failed ?? []).map(({ reason }): SummaryRow => ['Failed', reason]),
     ...unmetRows(report),
     ['Output', `${totals.filter(Boolean).join(' and ')} in ${out}`],
   ];

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { StoreOptions } from '../input/options.js';
-import { present, printableJson, type Row, table } from '../output/terminal.js';
+import { present, printableJson, type SummaryRow, table } from '../output/terminal.js';
 import { resultText } from '../schedule/result.js';
 import type * as Schedules from '../schedule/schedules.js';
 import { EXIT } from './exit.js';
@@ -71,7 +71,7 @@ async function list({ json, ...home }: Flags): Promise<void> {
   else console.log(json ? all.map(printableJson).join('\n') : all.map((one) => table(rowsOf(one))).join('\n\n'));
 }
 
-function rowsOf(status: Schedules.ScheduleStatus): Row[] {
+function rowsOf(status: Schedules.ScheduleStatus): SummaryRow[] {
   const { name, command, cron, timezone, every, webhook, next, running, last, problem } = status;
   return present([
     ['Schedule', name],

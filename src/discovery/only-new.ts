@@ -3,7 +3,7 @@ import type { Query } from '../forms/model.js';
 import type { Chooser } from './choice.js';
 import type { Context } from './context.js';
 import type { Dimension, Harvester } from './dimensions/dimension.js';
-import { Order } from './dimensions/order.js';
+import { SortOrder } from './dimensions/sort-order.js';
 import type { Drill } from './drill.js';
 import type { Entry } from './entry.js';
 import { type Sorting, sortingsOf } from './fields.js';
@@ -47,7 +47,7 @@ export class OnlyNew implements Harvester {
     yield* client.read(sample.query, isTelling);
     if (sortingsOf(sample.sample, form.language).some(isNewestFirst)) this.newest = {};
     for (const order of this.dimensions)
-      if (order instanceof Order) this.newest ??= yield* order.find(sample, isNewestFirst, isTelling);
+      if (order instanceof SortOrder) this.newest ??= yield* order.find(sample, isNewestFirst, isTelling);
     return this.earlier.size > 0 || (this.newest !== undefined && !this.context.known.keywords);
   }
 
@@ -73,7 +73,7 @@ export class OnlyNew implements Harvester {
     }
     const { by, at } = chooser.recall(slice) ?? {};
     const dimension = chooser.candidates(slice).find((each) => each.dimension.name === by)?.dimension;
-    if (dimension && !(dimension instanceof Order)) {
+    if (dimension && !(dimension instanceof SortOrder)) {
       const split = { by: dimension.name, parts: [], exhaustive: false, at };
       slice.splits.push(split);
       yield* dimension.test(yield* this.entry.sample());

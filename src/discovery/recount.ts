@@ -5,7 +5,7 @@ import type { Context } from './context.js';
 import { Box } from './dimensions/box.js';
 import type { Dimension, Part } from './dimensions/dimension.js';
 import { List } from './dimensions/list.js';
-import { Order } from './dimensions/order.js';
+import { SortOrder } from './dimensions/sort-order.js';
 import { KeySet } from './keys.js';
 import type { Results } from './results.js';
 import type { Counted, Slice, Split } from './slice.js';
@@ -106,7 +106,7 @@ class Check {
   *ways(dimensions: readonly Dimension[]): Generator<{ dimension?: Dimension; run: () => Task<Finding> }> {
     const { slice, own, pages } = this;
     const ways = dimensions.flatMap((dimension) => {
-      if (dimension instanceof Order)
+      if (dimension instanceof SortOrder)
         return dimension
           .others(slice)
           .slice(-2)
@@ -127,7 +127,7 @@ class Check {
     const ownAnswer = own.ended ? [] : [{ dimension: undefined, cost: pages, run: () => this.reorder({}) }];
     for (const way of [...ways, ...ownAnswer].sort((a, b) => a.cost - b.cost || 0)) {
       if (way.cost <= this.budget) yield way;
-      else if (this.sampled === 0 && slice.splits.length === 0 && !(way.dimension instanceof Order)) {
+      else if (this.sampled === 0 && slice.splits.length === 0 && !(way.dimension instanceof SortOrder)) {
         this.budget = Math.min(this.budget, TUNING.recount.sample);
         yield way;
       }

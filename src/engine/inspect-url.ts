@@ -16,14 +16,14 @@ const SURVEY_REQUESTS = 50;
 const SAMPLE_RECORDS = 5;
 
 /** What a harvest of a live form would do. */
-export interface Survey {
+export interface HarvestPreview {
   readonly mode: 'http' | 'browser';
   readonly requests: number;
   readonly plan: PlanSummary;
 }
 
 export interface UrlFindings extends PageFindings {
-  readonly survey?: Survey;
+  readonly survey?: HarvestPreview;
   /** Why there is no survey. */
   readonly note?: string;
 }

@@ -16,7 +16,7 @@ import {
 import type { Published } from '../output/publish.js';
 import type { Report } from '../output/report.js';
 import type { SearchHit } from '../output/search/search.js';
-import { type Task, type TaskControls, taskOf } from '../output/task.js';
+import { type TaskContext, type TaskControls, taskOf } from '../output/task.js';
 import { type Change, readChanges } from '../store/changes.js';
 import { lockFolder, openStore, type StoreLocation, withStore } from '../store/open.js';
 import { type HarvestedRecord, shownRecords } from '../store/records.js';
@@ -89,7 +89,7 @@ export async function applyColumns(options: StoreOptions = {}): Promise<Report> 
 async function runTask<T>(
   location: StoreLocation,
   { exact, ...controls }: TaskControls & { readonly exact?: boolean },
-  work: (store: Store, task: Task) => Promise<T>,
+  work: (store: Store, task: TaskContext) => Promise<T>,
 ): Promise<T> {
   controls.signal?.throwIfAborted();
   return withStore(location, async (store) => {

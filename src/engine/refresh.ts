@@ -7,7 +7,7 @@ import { POLICIES, type Policy } from '../refresh/policies.js';
 import { namedAddresses } from '../store/crawl/sites.js';
 import { allSources } from '../store/harvests.js';
 import { withStore } from '../store/open.js';
-import type { Slice } from '../store/slices.js';
+import type { StoredSlice } from '../store/slices.js';
 import { applyRetention } from './crawl/pass.js';
 import { type CrawlReport, writeCrawlOutputs } from './crawl.js';
 import { checkCall, type RunControls } from './events.js';
@@ -85,7 +85,7 @@ async function weighedCandidates({ store: { db }, notice }: Run, { policy, queri
 
 /** The slices that earn a place in the budget beside the pages, the best first. They cannot be chosen one by one. */
 function chooseSlices(candidates: readonly (PageRevisit | SliceRevisit)[], policy: Policy, budget: number) {
-  const slices: Slice[] = [];
+  const slices: StoredSlice[] = [];
   const opened = new Set<number>();
   let [spent, cost] = [0, 0];
   const planner = new RevisitPlanner(candidates.some((one) => 'slice' in one) ? candidates : [], policy);
@@ -103,7 +103,10 @@ function chooseSlices(candidates: readonly (PageRevisit | SliceRevisit)[], polic
 }
 
 /** Drains the whole frontier, if there are slices. */
-async function askSlices(run: Run, slices: readonly Slice[]): Promise<{ stopped: Stopped; reports: SourceReport[] }> {
+async function askSlices(
+  run: Run,
+  slices: readonly StoredSlice[],
+): Promise<{ stopped: Stopped; reports: SourceReport[] }> {
   if (slices.length === 0) return { stopped: 'finished', reports: [] };
   const { Forms } = await import('./harvest/forms.js');
   const forms = await Forms.open(run);

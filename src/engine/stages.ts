@@ -1,5 +1,5 @@
 import { RunStopped } from '../errors.js';
-import type { Lane, Task } from '../frontier/work.js';
+import type { Lane, WorkItem } from '../frontier/work.js';
 
 /** A job written as straight-line code. It yields a lane, and goes on once all of that lane's work is done. */
 export type Job<Result = void> = AsyncGenerator<Lane, Result, void>;
@@ -13,7 +13,7 @@ export class JobLane implements Lane {
 
   constructor(private readonly job: Job) {}
 
-  async next(): Promise<Task | undefined> {
+  async next(): Promise<WorkItem | undefined> {
     if (this.#done) return undefined;
     // Read before asking: a task that ends meanwhile may leave more work in the stage.
     const idle = this.#running === 0;
@@ -22,7 +22,7 @@ export class JobLane implements Lane {
     return idle ? this.#counted(() => this.#advance()) : undefined;
   }
 
-  #counted(run: Task['run']): Task {
+  #counted(run: WorkItem['run']): WorkItem {
     this.#running++;
     return { run: () => run().finally(() => this.#running--) };
   }
@@ -45,7 +45,7 @@ export class JobLane implements Lane {
 }
 
 /** A lane of `tasks`, of which at most `width` run at once. */
-export function laneOf(tasks: AsyncIterator<Task, void>, width: number): Lane {
+export function laneOf(tasks: AsyncIterator<WorkItem, void>, width: number): Lane {
   let running = 0;
   return {
     async next() {

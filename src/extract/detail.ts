@@ -8,7 +8,7 @@ import { FILES, isFileLink } from './files.js';
 import { leadingLabel } from './html/labels.js';
 import { ancestorsOf, elementsOf, hrefOf, isCell, isHeading, stepOf, textIn } from './html/markup.js';
 import { partsOf } from './html/parts.js';
-import { type Part, Place } from './html/place.js';
+import { type ItemPart, Place } from './html/place.js';
 import { isAround } from './html/surroundings.js';
 import { cellsByRow } from './html/table.js';
 import { linkedData } from './json/linked-data.js';
@@ -29,7 +29,7 @@ export function readDetail(page: Page, version?: number): Fields {
   const all = findElements(content, (element) => !closest(element, (outer) => leftOut.has(outer)));
   const headings = all.filter((element) => isHeading(element) && textIn(element));
   const heading = best(headings, ({ name }) => -Number(name[1]));
-  const partsBeside = (tables: readonly SubTable[]): Part[] => {
+  const partsBeside = (tables: readonly SubTable[]): ItemPart[] => {
     const inTables = tables.flatMap(({ element, namedBy }) => [element, namedBy ?? element]);
     return partsOf([content], { root: new Place(), isLabel, stems: [], leftOut: new Set([...leftOut, ...inTables]) })
       .values;
@@ -88,7 +88,7 @@ function teasersIn(content: Element): Element[] {
   return runs.filter((run) => run.length >= 3 && !isInFact(run[0]) && run.every(isTeaser)).flat();
 }
 
-function labelledValue({ place, value, element }: Part): [string, string][] {
+function labelledValue({ place, value, element }: ItemPart): [string, string][] {
   const name = place.label ?? element.attribs.itemprop;
   return name ? [[name, value]] : [];
 }

@@ -165,13 +165,13 @@ export const layoutSchema = z.object({
 export type Layout = z.infer<typeof layoutSchema>;
 export type HtmlList = z.infer<typeof htmlList>;
 export type JsonList = z.infer<typeof jsonList>;
-export type List = HtmlList | JsonList;
+export type RecordList = HtmlList | JsonList;
 export type AnswerRule = z.infer<typeof answerRule>;
 export type Cut = (typeof CUTS)[number];
 export type LinkRule = z.infer<typeof link>;
 
 /** Undefined where the answers are single ones. */
-export const listOf = ({ list }: Layout): List | undefined => (list.kind === 'answer' ? undefined : list);
+export const listOf = ({ list }: Layout): RecordList | undefined => (list.kind === 'answer' ? undefined : list);
 
 /** What a report should name as left out of changes. */
 export const volatileParts = ({ volatile, watch = [] }: Layout): string[] => [

@@ -8,7 +8,7 @@ import { readLinks } from '../page/links.js';
 import type { Page } from '../page/page.js';
 import type { Candidate, Decision } from '../recipe/decision.js';
 import { isFileLink, LINKS } from './files.js';
-import { type Choice, chooseRegion } from './html/choose.js';
+import { type RegionDecision, chooseRegion } from './html/choose.js';
 import { learnList } from './html/learn-list.js';
 import { ListReader } from './html/list.js';
 import { elementsOf, hasWords, isCell, stepOf } from './html/markup.js';
@@ -20,16 +20,16 @@ import { learnIdentity } from './identity/learn-identity.js';
 import { pairRows } from './identity/samples.js';
 import { markupPaths, rankArrays } from './json/choose.js';
 import { drawnLink, learnJsonList, linkTemplate, undrawnFields } from './json/drawn.js';
-import type { HtmlList, Layout, List } from './layout.js';
+import type { HtmlList, Layout, RecordList } from './layout.js';
 import { markupOf, rowReader } from './rows.js';
 import { linesAround } from './status/lines.js';
 import { idleNotices } from './status/status.js';
 import { TUNING } from './tuning.js';
 import { printOf } from './values.js';
-import { baseOf, languageOf, type Listing, type Row, type Sample, urlOf, type View } from './view.js';
+import { baseOf, languageOf, type Listing, type Row, type SampleView, urlOf, type View } from './view.js';
 
 export interface Evidence {
-  answer: Sample;
+  answer: SampleView;
   /** The same query asked again: adverts and volatile parts differ. */
   repeat?: View;
   /** Views that are not this answer: the untouched form page, other queries' answers. */
@@ -98,7 +98,11 @@ export function learnLayout(evidence: Evidence): Layout | undefined {
 }
 
 /** Throws if one of the user's own fields is in none of an answer's records. */
-export function requireFields({ view, query }: Sample, list: List, fields: NonNullable<Evidence['fields']>): void {
+export function requireFields(
+  { view, query }: SampleView,
+  list: RecordList,
+  fields: NonNullable<Evidence['fields']>,
+): void {
   const listing = rowReader({ list: structuredClone(list), custom: fields })(view, query);
   for (const [name, choice] of Object.entries(fields))
     if (listing.rows.every(({ custom }) => custom?.[name] === null))
@@ -111,7 +115,7 @@ const keysOf = (path: readonly string[]): string => path.join('.') || '.';
 /** The lists of an answer, each as the selector that `--records` takes. */
 export function listDecision(evidence: Evidence): Decision<string> {
   const lists = findLists(evidence);
-  const selectorOf = (list: List): string => (list.kind === 'json' ? keysOf(list.path) : list.selector);
+  const selectorOf = (list: RecordList): string => (list.kind === 'json' ? keysOf(list.path) : list.selector);
   const chosen = lists.chosen && selectorOf(lists.chosen);
   const all = lists.candidates.slice(0, TUNING.shownLists).map((one) => ({ ...one, value: selectorOf(one.value()) }));
   // A lone record, or the user's own list, was not ranked.
@@ -125,9 +129,9 @@ export function listDecision(evidence: Evidence): Decision<string> {
 }
 
 interface Lists {
-  readonly chosen?: List;
+  readonly chosen?: RecordList;
   /** Describing a list takes time, so it waits until it is asked for. */
-  readonly candidates: readonly Candidate<() => List>[];
+  readonly candidates: readonly Candidate<() => RecordList>[];
 }
 
 function findLists(evidence: Evidence): Lists {
@@ -168,7 +172,7 @@ function listsInMarkup({ answer: { view, query }, repeat, others, selector }: Ev
 }
 
 /** The region that the user's selector names. Its records take in their siblings if a candidate's do. */
-function selectRegion({ root }: Page, selector: string, { candidates }: Choice): Region | undefined {
+function selectRegion({ root }: Page, selector: string, { candidates }: RegionDecision): Region | undefined {
   const matches = matcherOf(selector).all(root);
   const ranked = candidates.find(
     ({ value: { items } }) =>
@@ -219,7 +223,7 @@ function choicesAt(element: Element): string[][] {
 }
 
 /** What `--field` could name in the first record, with its value: those most like `wanted` first. */
-function fieldChoices({ rows, markup }: Listing, list: List, wanted: string): string[] {
+function fieldChoices({ rows, markup }: Listing, list: RecordList, wanted: string): string[] {
   const [item] = markup?.items ?? [];
   const choices = item
     ? elementsOf(item).flatMap(choicesAt)

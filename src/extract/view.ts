@@ -7,7 +7,7 @@ import type { Item } from './html/markup.js';
 /** What a site sent for a query. */
 export type View = { kind: 'html'; page: Page } | { kind: 'json'; value: Json; url: string };
 
-export interface Sample {
+export interface SampleView {
   view: View;
   query: Query;
 }

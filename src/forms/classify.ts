@@ -9,7 +9,7 @@ import type { Cluster } from './clusters.js';
 import { captionOf } from './elements.js';
 import { type Facts, factsOf, has, narrows } from './facts.js';
 import { optionsOf } from './options.js';
-import { hasClosedList, hasOnlyOpenLists, type Kind, offersAny, SIGNS } from './signs.js';
+import { hasClosedList, hasOnlyOpenLists, type SignKind, offersAny, SIGNS } from './signs.js';
 import { vetoOf } from './vetoes.js';
 
 export interface Classification {
@@ -32,7 +32,7 @@ export function classify(cluster: Cluster, page: Page): Classification {
   const veto = vetoOf(facts);
   if (veto) return { score: SCORE.vetoed, reasons: [veto], vetoed: true, refusal: veto };
   const shown = SIGNS.filter(([, , shows]) => shows(facts));
-  const count = (wanted: Kind): number => shown.filter(([, , , kind]) => kind === wanted).length;
+  const count = (wanted: SignKind): number => shown.filter(([, , , kind]) => kind === wanted).length;
   return {
     score: SCORE.bias + sum(shown, ([, weight]) => weight),
     reasons: shown.map(([name]) => name),
@@ -41,7 +41,7 @@ export function classify(cluster: Cluster, page: Page): Classification {
   };
 }
 
-type Evidence = Record<Kind, number>;
+type Evidence = Record<SignKind, number>;
 
 /** Why a form that no veto rules out still cannot be trusted to only read, if it cannot. */
 function doubtAbout(facts: Facts, evidence: Evidence): string | undefined {

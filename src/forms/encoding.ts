@@ -4,7 +4,7 @@ import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import type { Page } from '../page/page.js';
 
 /** One name and value of a form, as it is sent. `file` marks a file input with no file chosen. */
-export interface Entry {
+export interface FormEntry {
   readonly name: string;
   readonly value: string;
   readonly file?: boolean;
@@ -29,7 +29,7 @@ const withCrLf = (text: string): string => text.replace(/\r\n?|\n/g, '\r\n');
 const escaped = (text: string, charset: string): string =>
   percentEncodeAfterEncoding(charset, withCrLf(text), ESCAPED_IN_FORMS, true);
 
-export const urlEncoded = (entries: readonly Entry[], charset: string): string =>
+export const urlEncoded = (entries: readonly FormEntry[], charset: string): string =>
   entries.map(({ name, value }) => `${escaped(name, charset)}=${escaped(value, charset)}`).join('&');
 
 /** Where a browser goes for a link or a form's action: its query is in the page's charset. */
@@ -55,7 +55,7 @@ export function parametersOf({ search }: URL, charset: string): Map<string, stri
 type Body = { type: string; body: Buffer };
 
 /** The body of a POST, for a form's `enctype`. */
-export function encodeBody(entries: readonly Entry[], enctype: string, charset: string): Body {
+export function encodeBody(entries: readonly FormEntry[], enctype: string, charset: string): Body {
   if (enctype === 'multipart/form-data') return multipart(entries, charset);
   if (enctype === 'text/plain') {
     const lines = entries.map(({ name, value }) => `${name}=${value}\n`);
@@ -64,7 +64,7 @@ export function encodeBody(entries: readonly Entry[], enctype: string, charset: 
   return { type: 'application/x-www-form-urlencoded', body: Buffer.from(urlEncoded(entries, charset)) };
 }
 
-function multipart(entries: readonly Entry[], charset: string): Body {
+function multipart(entries: readonly FormEntry[], charset: string): Body {
   // No value can hold a digest of itself, and the same entries give the same request.
   const boundary = `----${createHash('sha256').update(JSON.stringify(entries)).digest('hex').slice(0, 32)}`;
   const parts = entries.map(({ name, value, file }) => {

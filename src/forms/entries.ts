@@ -2,7 +2,7 @@ import type { Element } from 'domhandler';
 import { closest } from '../page/dom.js';
 import type { Control } from './controls.js';
 import { inDisabledFieldset, isNativeButton, isTickable, typeOf } from './elements.js';
-import type { Entry } from './encoding.js';
+import type { FormEntry } from './encoding.js';
 import type { Query } from './model.js';
 import { isChecked, valuesSent } from './options.js';
 
@@ -22,11 +22,11 @@ export function entriesOf(
   fieldValues: FieldValues,
   charset: string,
   pressed?: Element,
-): Entry[] {
+): FormEntry[] {
   const radios = members.filter((member) => typeOf(member) === 'radio' && isChecked(member));
   const lastChecked = new Map(radios.map((radio) => [radio.attribs.name, radio]));
 
-  return members.flatMap((member): Entry[] => {
+  return members.flatMap((member): FormEntry[] => {
     const { name = '', disabled } = member.attribs;
     const type = typeOf(member);
     const setting = fieldValues.get(member);
@@ -49,14 +49,14 @@ const charsetLabel = (charset: string): string =>
   MIXED_CASE_CHARSETS.find((label) => label.toLowerCase() === charset) ??
   (charset.startsWith('windows') ? charset : charset.toUpperCase());
 
-function directionEntries(field: Element): Entry[] {
+function directionEntries(field: Element): FormEntry[] {
   const name = field.attribs.dirname;
   if (!name || field.name === 'select' || isTickable(field)) return [];
   const direction = closest(field, ({ attribs }) => attribs.dir !== undefined)?.attribs.dir;
   return [{ name, value: direction?.toLowerCase() === 'rtl' ? 'rtl' : 'ltr' }];
 }
 
-function buttonEntries(button: Element): Entry[] {
+function buttonEntries(button: Element): FormEntry[] {
   const { name, value = button.name === 'input' ? 'Submit' : '' } = button.attribs;
   if (typeOf(button) !== 'image') return name ? [{ name, value }] : [];
   return ['x', 'y'].map((axis) => ({ name: name ? `${name}.${axis}` : axis, value: '0' }));

@@ -11,9 +11,9 @@ import { optionsOf, optionValue } from './options.js';
  * The evidence that a sign gives that a form only reads. `declared`: the site's programmers call it a search, which
  * holds in any language. `shape`: searches have it and most other forms do not. `said`: its prompts speak of a search.
  */
-export type Kind = 'declared' | 'shape' | 'said';
+export type SignKind = 'declared' | 'shape' | 'said';
 
-type Sign = readonly [name: string, weight: number, shows: (facts: Facts) => boolean, kind?: Kind];
+type Sign = readonly [name: string, weight: number, shows: (facts: Facts) => boolean, kind?: SignKind];
 
 /** Each has a weight in the log odds that the form is a search. */
 export const SIGNS: readonly Sign[] = [

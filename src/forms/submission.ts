@@ -2,7 +2,7 @@ import type { Element } from 'domhandler';
 import type { Page } from '../page/page.js';
 import { controlsOf } from './controls.js';
 import { captionOf, isAddress, isDisabled, isSubmitter } from './elements.js';
-import { destinationOf, type Entry, encodeBody, formCharset, urlEncoded } from './encoding.js';
+import { destinationOf, type FormEntry, encodeBody, formCharset, urlEncoded } from './encoding.js';
 import { entriesOf, type FieldValues, fieldValuesFor } from './entries.js';
 import { isSettable } from './fields.js';
 import type { FoundForm } from './find.js';
@@ -85,7 +85,7 @@ function send(page: Page, form: Element, fieldValues: FieldValues, trigger?: Ele
   return { method: 'POST', url: url.href, headers: { 'content-type': type }, body };
 }
 
-function withEntry(entries: readonly Entry[], name: string, value: string): Entry[] {
+function withEntry(entries: readonly FormEntry[], name: string, value: string): FormEntry[] {
   const place = entries.findIndex((entry) => entry.name === name);
   return place < 0 ? [...entries, { name, value }] : entries.with(place, { name, value });
 }

@@ -1,6 +1,6 @@
 import type { Link } from '../page/links.js';
 import { runsOf } from '../text/words.js';
-import type { Context } from './gist.js';
+import type { GistContext } from './gist.js';
 import { Recent } from './recent.js';
 
 /** Fewer links that lengthen a query are views of one page, such as one for printing. */
@@ -11,7 +11,7 @@ const REMEMBERED = { paths: 1000, words: 2000 };
 export class Filters {
   private readonly paths = new Recent<string, { filterWords: Set<string>; isFiltered: boolean }>(REMEMBERED.paths);
 
-  learn(url: URL, links: readonly Link[]): Pick<Context, 'filterWords' | 'isFiltered'> {
+  learn(url: URL, links: readonly Link[]): Pick<GistContext, 'filterWords' | 'isFiltered'> {
     const own = termsOf(url);
     const path = url.origin + url.pathname;
     const known = this.paths.get(path) ?? { filterWords: new Set<string>(), isFiltered: false };

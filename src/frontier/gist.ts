@@ -14,7 +14,7 @@ const YEARS = { earliest: 1990, ahead: 2 };
 const CHECKSUM = /\b(?=[\d-]{0,40}[a-f])[\da-f][\da-f-]{11,}\b/g;
 const LINK_COUNT = /[([]\s?\d[\d,.]*\s?[)\]]/g;
 
-export interface Context {
+export interface GistContext {
   readonly url: URL;
   readonly language: string;
   readonly year: number;
@@ -34,7 +34,7 @@ type Sample = readonly [position: number, values: readonly number[]];
 export class Gists {
   private readonly samples = new Recent<string, readonly Sample[]>(5000);
 
-  of(sections: readonly Section[], context: Context): string[] {
+  of(sections: readonly Section[], context: GistContext): string[] {
     const words = addressWords(context.url);
     const numbers = [...words].filter((word) => /^\d+$/.test(word)).map(Number);
     const lines = sections.map(({ text }) =>

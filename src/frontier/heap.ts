@@ -1,4 +1,4 @@
-import { Column } from './column.js';
+import { NumberArray } from './number-array.js';
 
 /** A binary heap of small integers that can move or remove any of them. */
 export class Heap {
@@ -7,7 +7,7 @@ export class Heap {
   /** `places` maps an item to its position. Heaps whose items never overlap can share one. */
   constructor(
     private readonly precedes: (a: number, b: number) => boolean,
-    private readonly places = new Column(),
+    private readonly places = new NumberArray(),
   ) {}
 
   get size(): number {

@@ -1,8 +1,8 @@
 import { siteOf } from '../page/canonical.js';
 import { hashText } from '../page/signature.js';
-import { Column } from './column.js';
+import { NumberArray } from './number-array.js';
 import { Heap } from './heap.js';
-import { type Order, ORDERS, type OrderSettings } from './orders.js';
+import { type CrawlOrder, ORDERS, type OrderSettings } from './orders.js';
 import { type Tier, TIERS } from './states.js';
 
 interface Site {
@@ -16,16 +16,16 @@ interface Site {
  * Each site has a heap of its own, so that a busy one can be passed over in logarithmic time.
  */
 export class LinkQueue {
-  private readonly order: Order;
+  private readonly order: CrawlOrder;
   /** Nodes count from 1, so that 0 stands for an unknown id. */
   private nodes = 0;
-  private readonly nodeOf = new Column();
-  private readonly ids = new Column();
-  private readonly siteNumbers = new Column();
-  private readonly tiers = new Column(Uint8Array);
+  private readonly nodeOf = new NumberArray();
+  private readonly ids = new NumberArray();
+  private readonly siteNumbers = new NumberArray();
+  private readonly tiers = new NumberArray(Uint8Array);
   /** The order's scores as the heaps last saw them: a heap can only follow one change at a time. */
-  private readonly scores = new Column(Float64Array);
-  private readonly places = new Column();
+  private readonly scores = new NumberArray(Float64Array);
+  private readonly places = new NumberArray();
   private readonly siteNamed = new Map<string, Site>();
   private readonly sites: Site[] = [];
   private readonly open = new Heap((a, b) => this.sitePrecedes(a, b));

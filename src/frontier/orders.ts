@@ -1,5 +1,5 @@
 import { looksLikeFile } from '../page/canonical.js';
-import { Column } from './column.js';
+import { NumberArray } from './number-array.js';
 import { DAMPING, LinkGraph } from './graph.js';
 import { URL_WEIGHTS, urlWeight } from './weight.js';
 
@@ -16,7 +16,7 @@ export interface OrderSettings {
 }
 
 /** Ranks the waiting URLs, which it knows as nodes that are numbered as they come. Among equals the oldest goes first. */
-export interface Order {
+export interface CrawlOrder {
   add?(node: number, url: URL, depth: number): void;
   score(node: number): number;
   /** Takes in a fetched page's links. True if other scores changed too. A replay puts off such costly work. */
@@ -26,7 +26,7 @@ export interface Order {
   readonly randomPicks?: number;
 }
 
-export const ORDERS: Record<OrderName, (settings: OrderSettings) => Order> = {
+export const ORDERS: Record<OrderName, (settings: OrderSettings) => CrawlOrder> = {
   bfs: () => ({ score: () => 0 }),
   'big-sites': () => ({ score: () => 0, bySiteSize: true }),
   opic,
@@ -35,8 +35,8 @@ export const ORDERS: Record<OrderName, (settings: OrderSettings) => Order> = {
   blend,
 };
 
-function opic(): Order {
-  const cash = new Column(Float64Array);
+function opic(): CrawlOrder {
+  const cash = new NumberArray(Float64Array);
   return {
     add: (node, _, depth) => cash.set(node, depth === 0 ? 1 : 0),
     score: (node) => cash.get(node),
@@ -56,9 +56,9 @@ const RANK = {
   paidFor: 300,
 };
 
-function pagerank({ rankEvery }: OrderSettings): Required<Pick<Order, 'add' | 'score' | 'fetched'>> {
+function pagerank({ rankEvery }: OrderSettings): Required<Pick<CrawlOrder, 'add' | 'score' | 'fetched'>> {
   const graph = new LinkGraph();
-  const rank = new Column(Float64Array);
+  const rank = new NumberArray(Float64Array);
   let sinceRanked = 0;
   return {
     add(node) {
@@ -79,9 +79,9 @@ function pagerank({ rankEvery }: OrderSettings): Required<Pick<Order, 'add' | 's
   };
 }
 
-function weight({ weights, randomPicks = 1 }: OrderSettings): Order {
+function weight({ weights, randomPicks = 1 }: OrderSettings): CrawlOrder {
   const amounts = { ...URL_WEIGHTS, ...weights };
-  const weightOf = new Column(Float64Array);
+  const weightOf = new NumberArray(Float64Array);
   return {
     add: (node, url, depth) => weightOf.set(node, urlWeight(url, depth, amounts)),
     score: (node) => weightOf.get(node),
@@ -100,10 +100,10 @@ const BLEND = {
   start: 3,
 };
 
-function blend(settings: OrderSettings): Order {
+function blend(settings: OrderSettings): CrawlOrder {
   const ranks = pagerank(settings);
-  const inLinks = new Column();
-  const factors = new Column(Float64Array);
+  const inLinks = new NumberArray();
+  const factors = new NumberArray(Float64Array);
   return {
     add(node, url, depth) {
       ranks.add(node, url, depth);

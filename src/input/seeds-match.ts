@@ -8,7 +8,7 @@ import { words } from '../text/lexicon.js';
 import { runsOf } from '../text/words.js';
 import { inputTitle } from './pins.js';
 import type { SeedTable } from './seeds.js';
-import type { Row } from './seeds-rows.js';
+import type { SeedRow } from './seeds-rows.js';
 
 /** How far down a table its header may be, below titles and notes. */
 const HEADER_DEPTH = 10;
@@ -28,9 +28,9 @@ const BOX_FEATURES: readonly (readonly [weight: number, test: (input: Input) => 
 
 /** A table's rows under its header, and the input that each column is for. */
 export interface MatchedTable {
-  readonly header: Row;
+  readonly header: SeedRow;
   readonly inputs: readonly (Input | undefined)[];
-  readonly rows: readonly Row[];
+  readonly rows: readonly SeedRow[];
 }
 
 /** Columns go by their headings. A plain list goes to the keyword box. */
@@ -78,15 +78,15 @@ export function matchSeeds(table: SeedTable, form: SearchForm): PlanSettings['se
   return Object.fromEntries([...seeds].map(([name, values]) => [name, [...values]]));
 }
 
-const filled = ({ cells }: Row): string[] => cells.filter(Boolean);
-const namedIn = (row: Row, form: SearchForm): number =>
+const filled = ({ cells }: SeedRow): string[] => cells.filter(Boolean);
+const namedIn = (row: SeedRow, form: SearchForm): number =>
   filled(row).filter((cell) => inputsLike(cell, form).inputs.length > 0).length;
 
 /** The first row that names the most inputs. A plain list has none. */
-function findHeader(rows: readonly Row[], form: SearchForm): Row | undefined {
-  const named = (row: Row) => namedIn(row, form);
+function findHeader(rows: readonly SeedRow[], form: SearchForm): SeedRow | undefined {
+  const named = (row: SeedRow) => namedIn(row, form);
   const isHeading = (cell: string) => inputsLike(cell, form).rank < EXACT_RANKS;
-  const hasDigit = (row?: Row) => /\d/.test(row?.cells.join() ?? '');
+  const hasDigit = (row?: SeedRow) => /\d/.test(row?.cells.join() ?? '');
   const top = rows.slice(0, HEADER_DEPTH);
   const wide = rows.filter((row) => filled(row).length > 1).slice(0, HEADER_DEPTH);
   // Words on a single line are a list too, unless half of them are the names of inputs.
@@ -140,7 +140,7 @@ function inputsLike(heading: string, form: SearchForm): { inputs: Input[]; rank:
 }
 
 /** What the form sends for a cell, which for a list is an option's label or its value. */
-export function cellValue(input: Input, cell: string, table: SeedTable, row: Row, options = input.options): string {
+export function cellValue(input: Input, cell: string, table: SeedTable, row: SeedRow, options = input.options): string {
   if (input.kind === 'date') return isoDate(cell, table, row);
   if (input.kind !== 'list' && input.kind !== 'checkbox') return cell;
   for (const isLike of [(text: string) => text === cell, (text: string) => fold(text) === fold(cell)]) {
@@ -153,7 +153,7 @@ export function cellValue(input: Input, cell: string, table: SeedTable, row: Row
 }
 
 /** A date input takes only ISO 8601, however the browser shows it. */
-function isoDate(cell: string, table: SeedTable, row: Row): string {
+function isoDate(cell: string, table: SeedTable, row: SeedRow): string {
   const readings = [false, true].flatMap((monthFirst) => dateIn(cell, monthFirst, '')?.iso.slice(0, 10) ?? []);
   const [iso, other = iso] = readings;
   if (iso && iso === other) return iso;
@@ -164,5 +164,5 @@ function isoDate(cell: string, table: SeedTable, row: Row): string {
 const plain = (text: string): string => runsOf(text).join(' ');
 const fold = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 const inputList = ({ inputs }: SearchForm): string => inputs.map(inputTitle).join(', ');
-const problem = (table: SeedTable, { line }: Row, cause: string): UsageError =>
+const problem = (table: SeedTable, { line }: SeedRow, cause: string): UsageError =>
   new UsageError(`${table.name}, line ${line}: ${cause}`);

@@ -4,7 +4,7 @@ import iconv from 'iconv-lite';
 import { messageOf, UsageError } from '../errors.js';
 
 /** One line of a table that has something in it. */
-export interface Row {
+export interface SeedRow {
   readonly line: number;
   readonly cells: readonly string[];
 }
@@ -12,7 +12,7 @@ export interface Row {
 const SEPARATORS = ['\t', ',', ';', '|'];
 
 /** The rows of a table as people save one: in any common encoding, with any separator and line ends. */
-export function readRows(bytes: Buffer, name: string): Row[] {
+export function readRows(bytes: Buffer, name: string): SeedRow[] {
   const text = decode(bytes).replace(/\r\n?/g, '\n').replaceAll('\0', '');
   if (/[^\P{Cc}\t\n\f\x1a]/u.test(text)) {
     throw new UsageError(`${name} is not a text file. Save the seed table as CSV, xlsx or one word a line.`);
@@ -38,8 +38,8 @@ function separatorOf(text: string): string {
   return lines[0]?.includes(best) || 2 * uses(best) >= lines.length ? best : '\t';
 }
 
-function split(text: string, delimiter: string): Row[] {
-  const rows: Row[] = [];
+function split(text: string, delimiter: string): SeedRow[] {
+  const rows: SeedRow[] = [];
   parse(text, {
     delimiter,
     relax_column_count: true,
@@ -54,7 +54,7 @@ function split(text: string, delimiter: string): Row[] {
 }
 
 /** None for an empty line. `="007"` and `'007` are how people keep a spreadsheet from dropping zeros. */
-function rowOf(line: number, texts: readonly string[]): Row[] {
+function rowOf(line: number, texts: readonly string[]): SeedRow[] {
   const cells = texts.map((text) =>
     text
       .normalize('NFC')
@@ -66,7 +66,7 @@ function rowOf(line: number, texts: readonly string[]): Row[] {
 }
 
 /** The rows of each sheet of a workbook that shows any. */
-export async function readSheets(bytes: Buffer, name: string): Promise<Row[][]> {
+export async function readSheets(bytes: Buffer, name: string): Promise<SeedRow[][]> {
   const book = new (await import('exceljs')).default.Workbook();
   await book.xlsx.load(new Uint8Array(bytes).buffer).catch(() => undefined);
   const sheets = book.worksheets.filter(({ state }) => state === 'visible').map(rowsIn);
@@ -74,8 +74,8 @@ export async function readSheets(bytes: Buffer, name: string): Promise<Row[][]> 
   throw new UsageError(`${name} has no sheet that can be read. Save the table as xlsx or CSV.`);
 }
 
-function rowsIn(sheet: Worksheet): Row[] {
-  const rows: Row[] = [];
+function rowsIn(sheet: Worksheet): SeedRow[] {
+  const rows: SeedRow[] = [];
   sheet.eachRow((row, line) => {
     const texts = Array.from({ length: row.cellCount }, (_, i) => shownIn(row.getCell(i + 1)));
     rows.push(...rowOf(line, texts));

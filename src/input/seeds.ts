@@ -1,14 +1,14 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { messageOf, UsageError } from '../errors.js';
 import { PACKAGE_ROOT } from '../version.js';
-import { type Row, readRows, readSheets } from './seeds-rows.js';
+import { type SeedRow, readRows, readSheets } from './seeds-rows.js';
 
 /** A word list or a table, read but not yet matched to a form. */
 export interface SeedTable {
   readonly name: string;
-  readonly rows: readonly Row[];
+  readonly rows: readonly SeedRow[];
   /** A workbook's further sheets, one of which may hold the table. */
-  readonly laterSheets?: readonly (readonly Row[])[];
+  readonly laterSheets?: readonly (readonly SeedRow[])[];
   /** A shipped table is a plain list, even if its first word is the name of an input. */
   readonly shipped: boolean;
 }
@@ -47,5 +47,5 @@ export async function generalWords(language: string, text: string): Promise<stri
   return (await shippedRows(name)).flatMap(({ cells }) => cells);
 }
 
-const shippedRows = async (name: string): Promise<Row[]> =>
+const shippedRows = async (name: string): Promise<SeedRow[]> =>
   readRows(await readFile(new URL(`${name}.txt`, SHIPPED)), name);

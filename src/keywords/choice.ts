@@ -2,7 +2,7 @@ import type { Fields } from '../extract/answer.js';
 import type { Input, Query } from '../forms/model.js';
 
 /** What is to be mined. */
-export interface Job {
+export interface MiningJob {
   readonly box: Input;
   /** The slices that words must open, as what their queries bind. They do not overlap. */
   readonly scopes: readonly Query[];
@@ -20,10 +20,10 @@ export interface Job {
 }
 
 /** Forecasts are calibrated apart for words that should fit under the cap, words that should not, and splits. */
-export type Kind = 'word' | 'wide' | 'split';
+export type ForecastKind = 'word' | 'wide' | 'split';
 
 /** What to ask: words in a scope. */
-export interface Choice {
+export interface WordChoice {
   readonly words: readonly string[];
   /** What stands between the words if a record needs only one of them. Without it, a record needs all. */
   readonly or?: string;
@@ -33,13 +33,13 @@ export interface Choice {
   /** Why it is asked, unless it was mined. */
   readonly reason?: 'seed' | 'paid' | 'opening' | 'probe';
   /** The unseen records that it was forecast to match, before calibration. */
-  readonly forecast?: { readonly unseen: number; readonly kind: Kind };
+  readonly forecast?: { readonly unseen: number; readonly kind: ForecastKind };
 }
 
 /** A choice that has been asked, and what it has returned. */
-export interface Trial {
+export interface WordTrial {
   readonly number: number;
-  readonly choice: Choice;
+  readonly choice: WordChoice;
   readonly query: Query;
   readonly records: Set<number>;
   pages: number;
@@ -49,10 +49,10 @@ export interface Trial {
 }
 
 /** Whether it narrows a cut answer, by a further word or a list value. */
-export const isSplit = ({ words, or, narrowing }: Choice): boolean =>
+export const isSplit = ({ words, or, narrowing }: WordChoice): boolean =>
   narrowing !== undefined || (words.length > 1 && or === undefined);
 
-export const queryOf = ({ words, or = ' ', scope, narrowing }: Choice, { scopes, box }: Job): Query => ({
+export const queryOf = ({ words, or = ' ', scope, narrowing }: WordChoice, { scopes, box }: MiningJob): Query => ({
   ...scopes[scope],
   ...narrowing,
   [box.name]: words.join(or),

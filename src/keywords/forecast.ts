@@ -1,6 +1,6 @@
 import { weigh } from '../collections.js';
 import { isUnspaced } from '../text/words.js';
-import { type Choice, isSplit } from './choice.js';
+import { type WordChoice, isSplit } from './choice.js';
 import type { Matching } from './matching.js';
 import type { Sample } from './sample.js';
 import { MINING } from './tuning.js';
@@ -37,7 +37,7 @@ export class Forecaster {
   }
 
   /** Undefined if no known record would be found by it. */
-  forecast(choice: Choice, askedIn?: ReadonlySet<number>): Forecast | undefined {
+  forecast(choice: WordChoice, askedIn?: ReadonlySet<number>): Forecast | undefined {
     const { sample, matching } = this;
     const [word = ''] = choice.words;
     const isNumber = /^\d+$/.test(word);

@@ -2,7 +2,7 @@ import type { Unseen } from '../discovery/slice.js';
 import type { Fields, FoundRecord } from '../extract/answer.js';
 import { queryKey } from '../forms/model.js';
 import { runsOf } from '../text/words.js';
-import { type Choice, type Job, queryOf, type Trial } from './choice.js';
+import { type WordChoice, type MiningJob, queryOf, type WordTrial } from './choice.js';
 import type { KeywordKnowledge } from './knowledge.js';
 import { type Holder, Matching } from './matching.js';
 import { paidChoices, paidQueries } from './paid.js';
@@ -20,12 +20,12 @@ export class Miner {
   private readonly ranking: Ranking;
   private readonly size: SizeEstimate;
   /** The user's seeds and the words that paid before, the next one last. They are asked first. */
-  private readonly required: Choice[];
+  private readonly required: WordChoice[];
   /** The same for the words that are asked only while no word has been mined. */
-  private readonly fallback: Choice[];
+  private readonly fallback: WordChoice[];
 
   constructor(
-    private readonly job: Job,
+    private readonly job: MiningJob,
     known?: KeywordKnowledge,
   ) {
     this.sample = new Sample(job);
@@ -34,7 +34,7 @@ export class Miner {
     this.ranking = new Ranking(job, this.sample, this.matching, this.syntax);
     const paid = paidChoices(job, known);
     this.size = new SizeEstimate(this.sample, job.coverage, paid.length > 0 ? known?.missed : undefined);
-    const everywhere = (words: readonly string[], reason: Choice['reason']): Choice[] =>
+    const everywhere = (words: readonly string[], reason: WordChoice['reason']): WordChoice[] =>
       words.flatMap((word) => job.scopes.map((_, scope) => ({ words: [word], scope, reason })));
     this.required = [...everywhere(job.seeds, 'seed'), ...paid].reverse();
     this.fallback = everywhere(job.openingWords, 'opening').reverse();
@@ -47,16 +47,16 @@ export class Miner {
   }
 
   /** What is asked whatever the goal. */
-  nextRequired(): Choice | undefined {
+  nextRequired(): WordChoice | undefined {
     return this.unasked(this.required);
   }
 
-  next(): Choice | undefined {
+  next(): WordChoice | undefined {
     const probe = this.syntax.probe((choice) => this.ranking.isAsked(choice));
     return probe ?? this.ranking.best() ?? this.unasked(this.fallback);
   }
 
-  begin(choice: Choice): Trial {
+  begin(choice: WordChoice): WordTrial {
     const { trials } = this.ranking;
     const trial = {
       number: trials.size,
@@ -72,7 +72,7 @@ export class Miner {
   }
 
   /** Returns how many of the page's records are new. */
-  notePage(trial: Trial, records: readonly FoundRecord[]): number {
+  notePage(trial: WordTrial, records: readonly FoundRecord[]): number {
     const { sample, syntax, ranking } = this;
     const { choice } = trial;
     const word = soleWord(choice);
@@ -103,12 +103,12 @@ export class Miner {
   }
 
   /** How many known records a query should match, and has not returned. */
-  knownAhead(trial: Trial): number {
+  knownAhead(trial: WordTrial): number {
     return this.ahead(trial).length;
   }
 
   /** An answer is also `whole` if it was left because the rest of it is known. */
-  end(trial: Trial, ending: 'whole' | 'cut' | 'refused' | 'failed', unread: boolean): void {
+  end(trial: WordTrial, ending: 'whole' | 'cut' | 'refused' | 'failed', unread: boolean): void {
     const { matching, ranking, sample } = this;
     const { choice, records } = trial;
     const word = soleWord(choice);
@@ -168,21 +168,21 @@ export class Miner {
     return { paid, ...this.matching.knowledge(), ...this.syntax.knowledge(), missed };
   }
 
-  private unasked(choices: Choice[]): Choice | undefined {
-    const isSpent = (choice: Choice): boolean =>
+  private unasked(choices: WordChoice[]): WordChoice | undefined {
+    const isSpent = (choice: WordChoice): boolean =>
       this.ranking.isAsked(choice) || (choice.reason !== 'seed' && this.job.isFull(choice.scope));
     let choice = choices.pop();
     while (choice && isSpent(choice)) choice = choices.pop();
     return choice;
   }
 
-  private ahead(trial: Trial): number[] {
+  private ahead(trial: WordTrial): number[] {
     return this.holders(trial).flatMap(({ record, fields, returned }) =>
       !returned && fields & this.matching.searched ? record : [],
     );
   }
 
-  private holders({ choice, records }: Trial): Holder[] {
+  private holders({ choice, records }: WordTrial): Holder[] {
     const holders: Holder[] = [];
     this.sample.forEachHolder(choice, (record, fields) => {
       if (this.sample.scopes.get(record) === choice.scope)
@@ -198,7 +198,7 @@ export class Miner {
 }
 
 /** The word of a query that asks for just one, and so shows how the site treats it. */
-function soleWord({ words, narrowing, reason }: Choice): string | undefined {
+function soleWord({ words, narrowing, reason }: WordChoice): string | undefined {
   const runs = runsOf(words.join(' '));
   return runs.length === 1 && !narrowing && reason !== 'probe' ? runs[0] : undefined;
 }

@@ -1,21 +1,24 @@
 import { groupBy } from '../collections.js';
 import { type Query, queryKey } from '../forms/model.js';
-import type { Choice, Job, Trial } from './choice.js';
+import type { WordChoice, MiningJob, WordTrial } from './choice.js';
 import { LazyHeap } from './heap.js';
 import type { KeywordKnowledge } from './knowledge.js';
 
 /** Few of a harvest's queries that between them return every record that it found: a greedy weighted set cover. */
-export function paidQueries(trials: readonly Trial[], { box, limits, queryOverhead }: Job): KeywordKnowledge['paid'] {
+export function paidQueries(
+  trials: readonly WordTrial[],
+  { box, limits, queryOverhead }: MiningJob,
+): KeywordKnowledge['paid'] {
   const covers = new Map<number, number>();
-  const count = ({ records }: Trial, change: number): void => {
+  const count = ({ records }: WordTrial, change: number): void => {
     for (const record of records) covers.set(record, (covers.get(record) ?? 0) + change);
   };
-  const costOf = ({ records }: Trial): number => Math.ceil(records.size / limits.pageSize) + queryOverhead;
-  const heap = new LazyHeap<Trial>(
+  const costOf = ({ records }: WordTrial): number => Math.ceil(records.size / limits.pageSize) + queryOverhead;
+  const heap = new LazyHeap<WordTrial>(
     (trial) => [...trial.records].filter((each) => !covers.has(each)).length / costOf(trial),
   );
   for (const trial of trials) heap.offer(trial);
-  const chosen = new Set<Trial>();
+  const chosen = new Set<WordTrial>();
   for (let trial = heap.pop(); trial; trial = heap.pop()) {
     chosen.add(trial);
     count(trial, 1);
@@ -34,13 +37,13 @@ export function paidQueries(trials: readonly Trial[], { box, limits, queryOverhe
 }
 
 /** The queries that paid before, as far as they lie in this job's scopes. */
-export function paidChoices({ scopes }: Job, known: KeywordKnowledge | undefined): Choice[] {
+export function paidChoices({ scopes }: MiningJob, known: KeywordKnowledge | undefined): WordChoice[] {
   return (known?.paid ?? []).flatMap(({ within, words }) =>
     scopes.flatMap((query, scope) => {
       if (Object.entries(query).some(([name, value]) => (within[name] ?? value) !== value)) return [];
       const rest = Object.entries(within).filter(([name]) => !Object.hasOwn(query, name));
       const narrowing = rest.length > 0 ? Object.fromEntries(rest) : undefined;
-      return words.map((text): Choice => {
+      return words.map((text): WordChoice => {
         const or = known?.or !== undefined && text.includes(known.or) ? known.or : undefined;
         return { words: text.split(or ?? ' '), or, scope, narrowing, reason: 'paid' };
       });

@@ -1,6 +1,6 @@
 import { queryKey } from '../forms/model.js';
-import { Column } from '../frontier/column.js';
-import { type Choice, isSplit, type Job, type Kind, queryOf, type Trial } from './choice.js';
+import { NumberArray } from '../frontier/number-array.js';
+import { type WordChoice, isSplit, type MiningJob, type ForecastKind, queryOf, type WordTrial } from './choice.js';
 import { Forecaster } from './forecast.js';
 import { LazyHeap } from './heap.js';
 import type { Matching } from './matching.js';
@@ -12,7 +12,7 @@ const { ranking, joining, splits } = MINING;
 
 /** A choice, with the records that it should match and the new ones that it should bring for each request. */
 interface Offer {
-  readonly choice: Choice;
+  readonly choice: WordChoice;
   readonly matches: number;
   readonly score: number;
 }
@@ -22,13 +22,13 @@ export class Ranking {
   /** The known records that answers returned, and those of them that show the word. Snippets and hidden fields lower it. */
   readonly visible = { showing: 5, known: 5 };
   /** By `queryKey`. */
-  readonly trials = new Map<string, Trial>();
+  readonly trials = new Map<string, WordTrial>();
   private readonly scopesAsked = new Map<number, Set<number>>();
   private readonly forecaster: Forecaster;
   /** A number is a term, to be asked alone. */
-  private readonly heap = new LazyHeap<number | Choice>((item) => this.rate(item)?.score ?? 0);
-  private readonly cut: Choice[] = [];
-  private readonly ratedAt = new Column();
+  private readonly heap = new LazyHeap<number | WordChoice>((item) => this.rate(item)?.score ?? 0);
+  private readonly cut: WordChoice[] = [];
+  private readonly ratedAt = new NumberArray();
   /** New records found and forecast, the latest counting most. */
   private readonly outcomes = {
     word: { found: 1, forecast: 1 },
@@ -36,11 +36,11 @@ export class Ranking {
     split: { found: 1, forecast: 1 },
   };
   /** Their ratios as of the last review, since a heap cannot follow scores that all move at every step. */
-  private levels: Record<Kind, number> = { word: 1, wide: 1, split: 1 };
+  private levels: Record<ForecastKind, number> = { word: 1, wide: 1, split: 1 };
   private reviewed = { queries: 0, records: 0, rules: '' };
 
   constructor(
-    private readonly job: Job,
+    private readonly job: MiningJob,
     private readonly sample: Sample,
     private readonly matching: Matching,
     private readonly syntax: Syntax,
@@ -48,11 +48,11 @@ export class Ranking {
     this.forecaster = new Forecaster(sample, matching);
   }
 
-  isAsked(choice: Choice): boolean {
+  isAsked(choice: WordChoice): boolean {
     return this.trials.has(queryKey(queryOf(choice, this.job)));
   }
 
-  noteAsked({ choice }: Trial): void {
+  noteAsked({ choice }: WordTrial): void {
     for (const word of isSplit(choice) ? [] : choice.words) {
       const term = this.sample.index.termFor(word);
       this.scopesAsked.set(term, (this.scopesAsked.get(term) ?? new Set<number>()).add(choice.scope));
@@ -60,13 +60,13 @@ export class Ranking {
   }
 
   /** Makes the words of a query that the site would not take available again. */
-  forget(trial: Trial): void {
+  forget(trial: WordTrial): void {
     this.trials.delete(queryKey(trial.query));
     this.reviewed.rules = '';
   }
 
   /** Holds a forecast against its answer. `shown` is the share of the known records that came before the answer ended. */
-  noteOutcome({ choice, newRecords }: Trial, shown: number, cut: boolean): void {
+  noteOutcome({ choice, newRecords }: WordTrial, shown: number, cut: boolean): void {
     if (cut && choice.or === undefined) {
       this.cut.push(choice);
       this.queueSplits(choice);
@@ -80,10 +80,10 @@ export class Ranking {
   }
 
   /** The best choice. Where the box takes alternatives, its word goes together with the next best. */
-  best(): Choice | undefined {
+  best(): WordChoice | undefined {
     const { job, syntax, matching, heap } = this;
     this.update();
-    const taken: (number | Choice)[] = [];
+    const taken: (number | WordChoice)[] = [];
     const take = (scope?: number): Offer | undefined => {
       const item = heap.pop();
       if (item === undefined) return undefined;
@@ -92,7 +92,7 @@ export class Ranking {
     };
     const first = take();
     const { or } = syntax;
-    const joins = ({ words, forecast }: Choice) =>
+    const joins = ({ words, forecast }: WordChoice) =>
       forecast?.kind === 'word' && words.every((each) => matching.isSafe(each));
     let choice = first?.choice;
     let room =
@@ -121,7 +121,7 @@ export class Ranking {
     const rules = [job.limits.cap, syntax.match, syntax.and, syntax.or, matching.searched].join();
     if (this.trials.size > this.reviewed.queries * ranking.review || rules !== this.reviewed.rules) {
       this.reviewed = { queries: this.trials.size, records: sample.size, rules };
-      const levelOf = (kind: Kind): number => this.outcomes[kind].found / this.outcomes[kind].forecast;
+      const levelOf = (kind: ForecastKind): number => this.outcomes[kind].found / this.outcomes[kind].forecast;
       this.levels = { word: levelOf('word'), wide: levelOf('wide'), split: levelOf('split') };
       this.forecaster.review();
       for (const stale of [this.heap, this.scopesAsked]) stale.clear();
@@ -137,12 +137,12 @@ export class Ranking {
   }
 
   /** A cut answer again, under each list value of its records, or with a word that is too common to ask alone. */
-  private queueSplits(choice: Choice): void {
+  private queueSplits(choice: WordChoice): void {
     const { sample, matching, job } = this;
     const { index } = sample;
     const { words, scope, narrowing } = choice;
     const partners = new Map<number, number>();
-    const narrowings = new Map<string, Choice>();
+    const narrowings = new Map<string, WordChoice>();
     sample.forEachHolder(choice, (record) => {
       if (sample.scopes.get(record) !== scope) return;
       for (const [name, value] of Object.entries(sample.listValues[record] ?? {})) {
@@ -165,7 +165,7 @@ export class Ranking {
     for (const split of narrowings.values()) this.heap.offer(split);
   }
 
-  private rate(item: number | Choice, only?: number): Offer | undefined {
+  private rate(item: number | WordChoice, only?: number): Offer | undefined {
     return typeof item === 'number' ? this.rateTerm(item, only) : this.rateSplit(item);
   }
 
@@ -188,7 +188,7 @@ export class Ranking {
     return best;
   }
 
-  private rateSplit(choice: Choice): Offer | undefined {
+  private rateSplit(choice: WordChoice): Offer | undefined {
     const { words, scope } = choice;
     // A split lies within the answer to each of its words.
     const isCovered = words.some(
@@ -200,7 +200,7 @@ export class Ranking {
     return forecast && this.offer(choice, (forecast.unseen * holders) / forecast.holders, holders);
   }
 
-  private offer(choice: Choice, unseen: number, holders: number): Offer {
+  private offer(choice: WordChoice, unseen: number, holders: number): Offer {
     const { job, syntax, levels, visible } = this;
     const { pageSize, cap = Infinity } = job.limits;
     const known = (holders * visible.known) / visible.showing;

@@ -1,7 +1,7 @@
 import type { FoundRecord } from '../extract/answer.js';
 import type { Query } from '../forms/model.js';
-import { Column } from '../frontier/column.js';
-import type { Choice, Job } from './choice.js';
+import { NumberArray } from '../frontier/number-array.js';
+import type { WordChoice, MiningJob } from './choice.js';
 import { TermIndex } from './term-index.js';
 import { passagesOf } from './terms.js';
 import { MINING } from './tuning.js';
@@ -14,19 +14,19 @@ export class Sample {
   index = new TermIndex();
   /** Records whose scope is known. */
   placed = 0;
-  readonly scopes = new Column();
+  readonly scopes = new NumberArray();
   /** The query that first brought each record. */
-  readonly finders = new Column();
-  readonly timesShown = new Column();
+  readonly finders = new NumberArray();
+  readonly timesShown = new NumberArray();
   /** How many records have been shown at least once, twice and so on. */
-  readonly shownAtLeast = new Column();
+  readonly shownAtLeast = new NumberArray();
   /** Records that an uncut answer has shown, which would have shown any record like them. */
   readonly inWholeAnswers = new Set<number>();
   readonly listValues: Query[] = [];
-  private readonly shownOnceByScope = new Column();
+  private readonly shownOnceByScope = new NumberArray();
   private readonly numbers = new Map<string, number>();
 
-  constructor(private readonly job: Job) {}
+  constructor(private readonly job: MiningJob) {}
 
   get size(): number {
     return this.numbers.size;
@@ -63,7 +63,7 @@ export class Sample {
   }
 
   /** Visits the records, of any scope, that hold what a choice asks for, with the fields that hold a word of it. */
-  forEachHolder({ words, or, narrowing }: Choice, visit: (record: number, fields: number) => void): void {
+  forEachHolder({ words, or, narrowing }: WordChoice, visit: (record: number, fields: number) => void): void {
     const { index } = this;
     const terms = words.map((word) => index.termFor(word)).sort((a, b) => index.frequency(a) - index.frequency(b));
     const [rarest = -1, ...others] = terms;

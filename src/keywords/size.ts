@@ -1,6 +1,6 @@
 import type { Unseen } from '../discovery/slice.js';
-import { Column } from '../frontier/column.js';
-import type { Choice } from './choice.js';
+import { NumberArray } from '../frontier/number-array.js';
+import type { WordChoice } from './choice.js';
 import type { Sample } from './sample.js';
 import { MINING } from './tuning.js';
 
@@ -11,8 +11,8 @@ export class SizeEstimate {
   private pages = 0;
   private paidPages = 0;
   /** Running sums, by page. */
-  private readonly finds = new Column();
-  private readonly rows = new Column();
+  private readonly finds = new NumberArray();
+  private readonly rows = new NumberArray();
 
   /** `missedBefore` is the share of records that the harvest which chose the paid words did not find. */
   constructor(
@@ -22,7 +22,7 @@ export class SizeEstimate {
   ) {}
 
   /** Seeds and paid words were not chosen by what they promise, so their yield says nothing about what is left. */
-  notePage({ reason }: Choice, rows: number, finds: number): void {
+  notePage({ reason }: WordChoice, rows: number, finds: number): void {
     if (reason === 'paid') this.paidPages++;
     if (reason === 'paid' || reason === 'seed') return;
     this.finds.set(this.pages + 1, this.finds.get(this.pages) + finds);
@@ -85,7 +85,7 @@ export class SizeEstimate {
   }
 
   /** What the latter half of the pages brought. */
-  private late(sums: Column): number {
+  private late(sums: NumberArray): number {
     return sums.get(this.pages) - sums.get(this.pages >> 1);
   }
 }

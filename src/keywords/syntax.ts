@@ -2,7 +2,7 @@ import { isUnspaced } from '../text/words.js';
 import type { FoundRecord } from '../extract/answer.js';
 import type { KeywordKnowledge } from './knowledge.js';
 import type { Matching } from './matching.js';
-import type { Choice } from './choice.js';
+import type { WordChoice } from './choice.js';
 import { NO_SCOPE, type Sample } from './sample.js';
 import { isCommonWord, type Match, passagesOf, stemOf } from './terms.js';
 import { MINING } from './tuning.js';
@@ -22,7 +22,7 @@ export class Syntax {
   /** How many words one query may join with `or`. */
   mostWords = MINING.joining.words;
   private readonly untested: Test[];
-  private running: { test: Test; choice: Choice } | undefined;
+  private running: { test: Test; choice: WordChoice } | undefined;
   /** How many records it takes before a probe is looked for. */
   private probeFrom = probeAfter;
   private readonly stemmedWords = new Set<string>();
@@ -39,7 +39,7 @@ export class Syntax {
   }
 
   /** The next probe, once the records offer words for it. */
-  probe(isAsked: (choice: Choice) => boolean): Choice | undefined {
+  probe(isAsked: (choice: WordChoice) => boolean): WordChoice | undefined {
     if (this.running || this.sample.size < this.probeFrom) return undefined;
     for (const [place, test] of this.untested.entries()) {
       const choice = this.probeFor(test);
@@ -93,7 +93,7 @@ export class Syntax {
     return { match: this.match, and: tested ? this.and : undefined, or: this.or };
   }
 
-  private probeFor(test: Test): Choice | undefined {
+  private probeFor(test: Test): WordChoice | undefined {
     const { sample } = this;
     for (let record = sample.size - 1; record >= Math.max(0, sample.size - probeSources); record--) {
       const scope = sample.scopes.get(record);

@@ -1,4 +1,4 @@
-import { Column } from '../frontier/column.js';
+import { NumberArray } from '../frontier/number-array.js';
 import { type Match, type Passage, partsIn, stemOf } from './terms.js';
 
 /** A set of fields is the bits of one integer. Any further fields share the last bit. */
@@ -13,12 +13,17 @@ export class TermIndex {
   readonly words: string[] = [];
   private readonly terms = new Map<string, number>();
   private readonly stems = new Map<string, number>();
-  private readonly frequencies = new Column();
+  private readonly frequencies = new NumberArray();
   /** A term's postings are a list linked from here, newest first. Posting 0 ends a list. */
-  private readonly newest = new Column();
+  private readonly newest = new NumberArray();
   /** A record's postings lie together, and this is its last. */
-  private readonly ends = new Column();
-  private readonly postings = { term: new Column(), record: new Column(), fields: new Column(), next: new Column() };
+  private readonly ends = new NumberArray();
+  private readonly postings = {
+    term: new NumberArray(),
+    record: new NumberArray(),
+    fields: new NumberArray(),
+    next: new NumberArray(),
+  };
   private postingCount = 0;
   private records = 0;
 

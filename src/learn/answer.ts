@@ -17,7 +17,7 @@ import type { Site } from '../session/site.js';
 import { asView, type Draft } from './draft.js';
 import { learnRequest } from './request.js';
 import { nextForm } from './steps.js';
-import { dataIn, type Example, type LearnedList, type Source, type Trial, Trials } from './trials.js';
+import { dataIn, type Example, type LearnedList, type TrialView, type Trial, Trials } from './trials.js';
 import { TUNING } from './tuning.js';
 import {
   type AnswerLayout,
@@ -39,7 +39,7 @@ const versionsAmong = (answers: readonly Said[]): number =>
   new Set(answers.map(({ lines }) => lines.map(({ text }) => text).join())).size;
 
 /** The one call that carries the question, if there is one. Otherwise the page. */
-function sourceOf({ query, delivery: { exchanges, document } }: Trial): Source & Pick<Said, 'status'> {
+function sourceOf({ query, delivery: { exchanges, document } }: Trial): TrialView & Pick<Said, 'status'> {
   const values = Object.values(query).filter(Boolean);
   const carriers = exchanges.filter(({ request }) =>
     slotsOf(request).some(({ value }) => values.some((each) => spell(value).includes(each))),

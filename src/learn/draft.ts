@@ -2,7 +2,7 @@ import type { Element } from 'domhandler';
 import type { Layout } from '../extract/layout.js';
 import type { Evidence } from '../extract/learn.js';
 import { ResultReader } from '../extract/reader.js';
-import type { Sample, View } from '../extract/view.js';
+import type { SampleView, View } from '../extract/view.js';
 import type { Input, Query, SearchForm } from '../forms/model.js';
 import type { PageForm } from '../forms/page-form.js';
 import { findElement } from '../page/dom.js';
@@ -56,7 +56,7 @@ export const inputNames = (inputs: readonly Input[]): string[] => inputs.map(({ 
 
 export const asView = ({ page }: { page: Page }): View => ({ kind: 'html', page });
 
-export const recordsIn = ({ blank }: Draft, layout: Layout, { view, query }: Sample) =>
+export const recordsIn = ({ blank }: Draft, layout: Layout, { view, query }: SampleView) =>
   new ResultReader(layout, blank.page).read(view, query, 1).records;
 
 const actsByItself = ({ name, attribs }: Element): boolean =>

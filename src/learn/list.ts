@@ -13,7 +13,15 @@ import { sentAnything } from '../session/browser.js';
 import { asView, type Draft, recordsIn } from './draft.js';
 import { learnRequest } from './request.js';
 import { nextForm } from './steps.js';
-import { callsIn, type Example, type LearnedList, type Source, sourcesOf, type Trial, type Trials } from './trials.js';
+import {
+  callsIn,
+  type Example,
+  type LearnedList,
+  type TrialView,
+  sourcesOf,
+  type Trial,
+  type Trials,
+} from './trials.js';
 import { TUNING } from './tuning.js';
 
 /** Keeps a layout that still reads the site's answers. */
@@ -104,7 +112,7 @@ function bestExample(draft: Draft, trial: Trial, made: readonly Trial[]): { exam
   const example = { ...trial, view: asView({ page }) };
   const selector = selectorOf(draft);
   if (selector) {
-    const isNamed = ({ view }: Source) =>
+    const isNamed = ({ view }: TrialView) =>
       listDecision({ answer: { view, query: trial.query }, others: [], drawn: page, selector }).chosen === selector;
     const named = { ...example, ...callsIn(trial.delivery.exchanges).find(isNamed) };
     const layout = learnLayout({ answer: named, others: [], selector, drawn: named.call && page });
@@ -140,7 +148,7 @@ async function study(draft: Draft, example: Example, trials: Trials): Promise<Le
   const learned = await learnRequest(draft, example, learnWith);
   if (learned) return learned;
   const again = await trials.send(example.query);
-  const endpoint = ({ call }: Source) => call && endpointOf(call.request, example.query);
+  const endpoint = ({ call }: TrialView) => call && endpointOf(call.request, example.query);
   const repeat = again && sourcesOf(again).find((source) => endpoint(source) === endpoint(example));
   const layout = learnWith(repeat && looksLikeResults(repeat.view, [], drawn) > 0 ? repeat.view : undefined);
   if (!layout) return undefined;

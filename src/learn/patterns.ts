@@ -2,7 +2,7 @@
 import type { Query, Submission } from '../forms/model.js';
 import { resolveUrl } from '../page/page.js';
 import { patternKey, type Settings } from '../recipe/bindings/index.js';
-import type { Motion, Paging, Pattern, RequestRecipe } from '../recipe/recipe.js';
+import type { Motion, PagingRule, Pattern, RequestRecipe } from '../recipe/recipe.js';
 import { type Call, differing, fromStored, patternFor, substitute, toStored } from '../recipe/request.js';
 import { changedSlots, type Slot, slotsIn, slotsOf, slotValue, spell } from '../recipe/slots.js';
 import { TUNING } from './tuning.js';
@@ -77,7 +77,7 @@ function slotsAdded(patterns: readonly Pattern[], query: Query, request: Submiss
 }
 
 /** Works out, from a first page and the request for the second, how to ask for any next page. */
-export function learnPaging(first: Call, second: Submission): Paging | undefined {
+export function learnPaging(first: Call, second: Submission): PagingRule | undefined {
   const offered = first.reply === undefined ? [] : slotsIn(first.reply);
   const isFlag = ({ path, value }: Slot) =>
     value === true && path.length <= 5 && /^has_?(?:next|more)|^more$/i.test(path.at(-1) ?? '');

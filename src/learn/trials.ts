@@ -13,7 +13,7 @@ import { SHOWS_FORMAT, trialValue } from './inputs.js';
 import { TUNING } from './tuning.js';
 
 /** One place where an answer's records may be: the page, or the reply to one of its calls. */
-export interface Source {
+export interface TrialView {
   readonly view: View;
   readonly call?: { readonly request: Submission; readonly format: NonNullable<RequestRecipe['format']> };
 }
@@ -25,7 +25,7 @@ export interface Trial {
 }
 
 /** An answer with records, and where in it they are. */
-export interface Example extends Trial, Source {}
+export interface Example extends Trial, TrialView {}
 
 /** How to read the site's answers, with the answer that showed it. */
 export interface LearnedList {
@@ -36,7 +36,7 @@ export interface LearnedList {
 }
 
 /** The data that a script's call brought, if it is in a known format. */
-export function dataIn({ kind, request, reply }: Delivery['exchanges'][number]): Source | undefined {
+export function dataIn({ kind, request, reply }: Delivery['exchanges'][number]): TrialView | undefined {
   for (const format of kind === 'api' ? FORMATS : []) {
     const view = decode(format, reply);
     if (view) return { view, call: { request, format } };
@@ -44,11 +44,11 @@ export function dataIn({ kind, request, reply }: Delivery['exchanges'][number]):
   return undefined;
 }
 
-export const callsIn = (exchanges: Delivery['exchanges']): Source[] =>
+export const callsIn = (exchanges: Delivery['exchanges']): TrialView[] =>
   exchanges.filter(({ reply }) => reply.status < 300).flatMap((exchange) => dataIn(exchange) ?? []);
 
 /** Replies first, the latest ahead: their values are exact, and they can be asked for without the page. */
-export const sourcesOf = ({ exchanges, document }: Delivery): Source[] => [
+export const sourcesOf = ({ exchanges, document }: Delivery): TrialView[] => [
   ...callsIn(exchanges).reverse(),
   { view: asView(document) },
 ];

@@ -15,7 +15,7 @@ export function inside(root: string, path: string): string {
 }
 
 /** A tool's work on a site, as `status` shows it. */
-export interface Job {
+export interface ToolJob {
   readonly tool: string;
   readonly dataset?: string;
   state: 'running' | 'ended' | 'failed';
@@ -26,17 +26,17 @@ export interface Job {
 
 /** Runs one job at a time, since two runs would each keep the pace and together exceed it. */
 export class Jobs {
-  latest?: Job;
+  latest?: ToolJob;
   private stopper = new AbortController();
   private ended: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly delayMs: number) {}
 
-  start(about: Pick<Job, 'tool' | 'dataset'>, work: (controls: RunControls) => Promise<unknown>): void {
+  start(about: Pick<ToolJob, 'tool' | 'dataset'>, work: (controls: RunControls) => Promise<unknown>): void {
     if (this.latest?.state === 'running')
       throw new UsageError(`A ${this.latest.tool} is still running. Wait for it with status, or end it with stop.`);
     const pause = sleep(this.latest ? this.delayMs : 0);
-    const job: Job = (this.latest = { ...about, state: 'running' });
+    const job: ToolJob = (this.latest = { ...about, state: 'running' });
     const { signal } = (this.stopper = new AbortController());
     this.ended = pause
       .then(() => work({ signal, onProgress: (event) => (job.progress = event) }))
@@ -47,12 +47,12 @@ export class Jobs {
   }
 
   /** The latest job, once it has ended or the time is up. */
-  async after(seconds: number): Promise<Job | undefined> {
+  async after(seconds: number): Promise<ToolJob | undefined> {
     await Promise.race([this.ended, sleep(seconds * 1000, undefined, { ref: false })]);
     return this.latest;
   }
 
-  async stop(): Promise<Job | undefined> {
+  async stop(): Promise<ToolJob | undefined> {
     this.stopper.abort();
     await this.ended;
     return this.latest;

@@ -1,6 +1,6 @@
 import type { UrlReason } from '../frontier/states.js';
 import { type CrawlAccount, pageCount } from './crawl-report.js';
-import { counted, figure, present, type Row, some } from './terminal.js';
+import { counted, figure, present, type SummaryRow, some } from './terminal.js';
 
 export const REASONS: Record<UrlReason, string> = {
   page: 'with something new',
@@ -39,10 +39,10 @@ const byReason = (counts: Partial<Record<UrlReason, number>>): string =>
     .map(([reason, count]) => `${figure(count)} ${REASONS[reason as UrlReason]}`)
     .join(', ');
 
-export const failureRows = ({ failures, failed }: Pick<CrawlAccount, 'failures' | 'failed'>): Row[] =>
+export const failureRows = ({ failures, failed }: Pick<CrawlAccount, 'failures' | 'failed'>): SummaryRow[] =>
   present([['Failed', failures > 0 && `${figure(failures)}: ${some(failed.map(({ reason }) => reason))}`]]);
 
-export function accountRows(account: CrawlAccount): Row[] {
+export function accountRows(account: CrawlAccount): SummaryRow[] {
   const { pages, visited, waiting, notQueued, traps } = account;
   const trapTexts = traps.map(({ pattern, addresses, trap }) => `${pattern} (${figure(addresses)} ${REASONS[trap]})`);
   return present([

@@ -1,7 +1,7 @@
 import { sum } from '../collections.js';
 import type { FleetStatus, OrderStatus, WorkerStatus } from '../store/fleet/status.js';
 import type { SourceReport } from './report.js';
-import { counted, figure, type Row } from './terminal.js';
+import { counted, figure, type SummaryRow } from './terminal.js';
 
 const ENDINGS = {
   limit: 'stopped at its limit',
@@ -18,20 +18,20 @@ export function sitesText({ sites, requests }: OrderStatus): string {
   return `${counted(total, 'site')}${parts && ` (${parts})`}, ${counted(requests, 'request')}`;
 }
 
-export function orderRows(order: OrderStatus): Row[] {
+export function orderRows(order: OrderStatus): SummaryRow[] {
   const { id, command, stopped, errors } = order;
   return [
     [`Order ${id}`, `${command}, ${stopped ? ENDINGS[stopped] : 'under way'}: ${sitesText(order)}`],
-    ...errors.map(({ site, error }): Row => ['', site ? `${site}: ${error}` : error]),
+    ...errors.map(({ site, error }): SummaryRow => ['', site ? `${site}: ${error}` : error]),
   ];
 }
 
-function workerRow({ name, alive, sites }: WorkerStatus): Row {
+function workerRow({ name, alive, sites }: WorkerStatus): SummaryRow {
   const held = sites.map(({ site, requests }) => `${site} (${counted(requests, 'request')})`).join(', ');
   return ['', `${name}${alive ? '' : ' (silent)'}: ${held || 'idle'}`];
 }
 
-export function fleetRows({ workers, orders }: FleetStatus): Row[] {
+export function fleetRows({ workers, orders }: FleetStatus): SummaryRow[] {
   const alive = workers.filter((worker) => worker.alive).length;
   return [
     ['Workers', `${alive > 0 ? figure(alive) : 'none'} running`],

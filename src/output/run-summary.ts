@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type AnyReport, pageCount, type RefreshAccount } from './crawl-report.js';
 import { accountRows, failureRows } from './crawl-summary.js';
 import { sourceRows, troubleRows } from './summary.js';
-import { changesText, figure, present, printable, type Row, table } from './terminal.js';
+import { changesText, figure, present, printable, type SummaryRow, table } from './terminal.js';
 
 /** The folder's report with only the sources that the command worked on. */
 export function ownPart(report: AnyReport, urls: readonly string[] = []): AnyReport {
@@ -26,7 +26,7 @@ export function summaryOf(report: AnyReport, out: string, command?: string): str
   const { sources, crawl, refresh, pageChanges } = report;
   if (refresh) return table([...refreshRows(report, refresh), ...closingRows(report, out, [''])]);
   const [only] = sources;
-  const forms = sources.map((source): Row[] => [['Source', source.source], ...sourceRows(source)]);
+  const forms = sources.map((source): SummaryRow[] => [['Source', source.source], ...sourceRows(source)]);
   if (!crawl) {
     const closing = closingRows(report, out, [...(command === 'lookup' ? ['lookups.csv'] : []), 'records.jsonl']);
     if (only && sources.length === 1) return table([...sourceRows(only), ...closing]);
@@ -42,9 +42,9 @@ export function summaryOf(report: AnyReport, out: string, command?: string): str
   return [...forms, closing].map(table).join('\n\n');
 }
 
-export const unmetRows = ({ unmet = [] }: AnyReport): Row[] => unmet.map((sentence) => ['Unmet', sentence]);
+export const unmetRows = ({ unmet = [] }: AnyReport): SummaryRow[] => unmet.map((sentence) => ['Unmet', sentence]);
 
-function closingRows(report: AnyReport, out: string, files: readonly string[]): Row[] {
+function closingRows(report: AnyReport, out: string, files: readonly string[]): SummaryRow[] {
   const cause = report.stopped === 'limit' ? 'at the limit' : report.stopped === 'interrupted' && 'on request';
   return present([
     ['Stopped', cause && `${cause}. Run the same command to go on.`],
@@ -54,8 +54,8 @@ function closingRows(report: AnyReport, out: string, files: readonly string[]): 
   ]);
 }
 
-function refreshRows({ crawl, pageChanges, requests }: AnyReport, refresh: RefreshAccount): Row[] {
-  const forms = refresh.sources.map(({ source, changes, error, failures }): Row => {
+function refreshRows({ crawl, pageChanges, requests }: AnyReport, refresh: RefreshAccount): SummaryRow[] {
+  const forms = refresh.sources.map(({ source, changes, error, failures }): SummaryRow => {
     const outcome = error ?? (changes ? changesText(changes) : 'not reached');
     return ['Records', `${source}: ${outcome}${failures > 0 && !error ? `; ${figure(failures)} failed` : ''}`];
   });

@@ -1,7 +1,7 @@
 import type { Coverage, Gap, PlanSummary, Role } from '../discovery/plan.js';
 import { flatColumns, percent, typeText } from './column-report.js';
 import { type HarvestAccount, type Lookups, recordsMet, type SourceReport } from './report.js';
-import { changesText, counted, figure, joined, present, type Row, some } from './terminal.js';
+import { changesText, counted, figure, joined, present, type SummaryRow, some } from './terminal.js';
 
 const IDLE_ROLES: readonly Role[] = ['sorts', 'page-size', 'nothing'];
 
@@ -17,7 +17,7 @@ export const ROLES: Readonly<Record<Role, string>> = {
   untested: 'not tested',
 };
 
-export function sourceRows(source: SourceReport): Row[] {
+export function sourceRows(source: SourceReport): SummaryRow[] {
   const { harvest, changes, coverage, lookups } = source;
   if (!harvest) return source.error ? troubleRows(source) : [['Records', 'not reached in this run']];
   const { plan, requests, unconfirmed, skipped, linksLeftAlone = 0 } = harvest;
@@ -52,11 +52,11 @@ const lookupsText = ({ asked, found, notFound, failed }: Lookups): string =>
 
 type Columns = Pick<SourceReport, 'source' | 'columns' | 'warnings'>;
 
-const warningRows = ({ warnings = [] }: Columns): Row[] => warnings.map((warning) => ['Warning', warning]);
+const warningRows = ({ warnings = [] }: Columns): SummaryRow[] => warnings.map((warning) => ['Warning', warning]);
 
-export function columnRows(source: Columns): Row[] {
+export function columnRows(source: Columns): SummaryRow[] {
   const each = flatColumns(source.columns).map((one) => `${one.name}: ${typeText(one)}, ${percent(one.filled)} filled`);
-  return [['Source', source.source], ...each.map((text): Row => ['Column', text]), ...warningRows(source)];
+  return [['Source', source.source], ...each.map((text): SummaryRow => ['Column', text]), ...warningRows(source)];
 }
 
 /** Undefined where it is not known, or the page holds its records and turns its pages without a request. */
@@ -65,7 +65,7 @@ export function fewestRequests({ plan, requests }: HarvestAccount, records: numb
   return pages > 0 && pages <= requests ? pages : undefined;
 }
 
-export function planRows(plan: PlanSummary): Row[] {
+export function planRows(plan: PlanSummary): SummaryRow[] {
   const { inputs, pageSize, cap, templates, keywords } = plan;
   const used = inputs.filter(({ role }) => !IDLE_ROLES.includes(role));
   const idle = inputs.filter(({ role }) => role === 'nothing').map(({ name }) => labelOf(plan, name));
@@ -91,7 +91,7 @@ export function verdictText({ verdict, basis, estimate, low, high }: Coverage, r
   return `estimated: ${share} of about ${figure(estimate)} (${figure(low)} to ${figure(high)})`;
 }
 
-export function troubleRows({ error, failures, harvest }: SourceReport): Row[] {
+export function troubleRows({ error, failures, harvest }: SourceReport): SummaryRow[] {
   if (!harvest) return present([['Failed', error]]);
   const { plan, failed } = harvest;
   const queries = plan.gaps.filter(({ outcome }) => outcome === 'failed' || outcome === 'blocked');

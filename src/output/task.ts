@@ -13,14 +13,14 @@ export interface TaskControls {
   readonly onProgress?: (event: TaskEvent) => void;
 }
 
-export interface Task {
+export interface TaskContext {
   readonly signal?: AbortSignal;
   readonly notice: (message: string) => void;
   /** Counts a batch as done, and rejects if the task was cancelled. */
   readonly advance: (count: number) => Promise<void>;
 }
 
-export function taskOf({ signal, onProgress }: TaskControls = {}): Task {
+export function taskOf({ signal, onProgress }: TaskControls = {}): TaskContext {
   let done = 0;
   return {
     signal,

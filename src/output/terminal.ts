@@ -17,17 +17,17 @@ export const counted = (count: number, one: string, many = `${one}s`): string =>
 
 export const capitalised = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
 
-export type Row = readonly [heading: string, text: string];
+export type SummaryRow = readonly [heading: string, text: string];
 
 /** Rows under their headings, as in a run's closing summary. */
-export const table = (rows: readonly Row[]): string =>
+export const table = (rows: readonly SummaryRow[]): string =>
   rows.map(([heading, text]) => `${heading.padEnd(10)} ${printable(text)}`).join('\n');
 
 type Text = string | false | 0 | null | undefined;
 
 /** The rows that have something to say. */
-export const present = (rows: readonly (readonly [string, Text])[]): Row[] =>
-  rows.flatMap(([heading, text]): Row[] => (text ? [[heading, text]] : []));
+export const present = (rows: readonly (readonly [string, Text])[]): SummaryRow[] =>
+  rows.flatMap(([heading, text]): SummaryRow[] => (text ? [[heading, text]] : []));
 
 export const joined = (parts: readonly Text[], separator: string): string => parts.filter(Boolean).join(separator);
 

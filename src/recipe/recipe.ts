@@ -132,6 +132,6 @@ export type Binding = z.infer<typeof binding>;
 export type RequestRecipe = z.infer<typeof requestRecipe>;
 export type StoredRequest = z.infer<typeof request>;
 export type Pattern = z.infer<typeof pattern>;
-export type Paging = z.infer<typeof paging>;
+export type PagingRule = z.infer<typeof paging>;
 export type Motion = z.infer<typeof motion>;
 export type Pager = z.infer<typeof pager>;

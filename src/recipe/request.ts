@@ -1,7 +1,7 @@
 import type { Json } from '../extract/answer.js';
 import type { Query, Submission } from '../forms/model.js';
 import { resolveUrl } from '../page/page.js';
-import type { Paging, Pattern, RequestRecipe, StoredRequest } from './recipe.js';
+import type { PagingRule, Pattern, RequestRecipe, StoredRequest } from './recipe.js';
 import { type Slot, slotValue, spell, valueAt, withSlots } from './slots.js';
 
 export const toStored = ({ method, url, body }: Submission): StoredRequest => ({
@@ -77,11 +77,11 @@ export interface Call {
 }
 
 /** Whether the reply itself tells that a next page exists, or only asking can. */
-export const announcesNext = ({ link, flag, motions }: Paging): boolean =>
+export const announcesNext = ({ link, flag, motions }: PagingRule): boolean =>
   Boolean(link ?? flag) || motions.some((motion) => motion.kind === 'cursor' && !motion.source.includes('-1'));
 
 /** The request for the page after `call`, or undefined where its reply shows that there is none. */
-export function nextRequest(paging: Paging, { request, reply, count }: Call): Submission | undefined {
+export function nextRequest(paging: PagingRule, { request, reply, count }: Call): Submission | undefined {
   if (count === 0 || (paging.flag && valueAt(reply, paging.flag) === false)) return undefined;
   if (paging.link) {
     const link = valueAt(reply, paging.link);

@@ -1,6 +1,6 @@
 import { groupBy, sum } from '../collections.js';
 import { Heap } from '../frontier/heap.js';
-import { type Candidate, chanceOfChange, type Policy } from './policies.js';
+import { type Revisitable, chanceOfChange, type Policy } from './policies.js';
 import { changeRate, type History } from './rate.js';
 
 /** How the visits of this refresh, the samples, correct what a cluster's past suggests. */
@@ -22,7 +22,7 @@ interface Cluster<Item> {
 }
 
 /** Chooses what to revisit next. Each visit is also a sample of its cluster, and so bears on the choices after it. */
-export class RevisitPlanner<Item extends Candidate> {
+export class RevisitPlanner<Item extends Revisitable> {
   private readonly clusters: Cluster<Item>[] = [];
   private readonly clusterNamed = new Map<string, Cluster<Item>>();
   private readonly open = new Heap((a, b) => (this.clusters[a]?.worth ?? 0) > (this.clusters[b]?.worth ?? 0));
@@ -79,7 +79,7 @@ export class RevisitPlanner<Item extends Candidate> {
   }
 }
 
-function pooledRate(members: readonly Candidate[]): number {
+function pooledRate(members: readonly Revisitable[]): number {
   const total = (name: keyof History): number => sum(members, (member) => member[name]);
   return changeRate({ revisits: total('revisits'), changes: total('changes'), watchedMs: total('watchedMs') });
 }

@@ -4,7 +4,7 @@ export const POLICY_NAMES = ['blend', 'history', 'impact', 'cluster'] as const;
 export type PolicyName = (typeof POLICY_NAMES)[number];
 
 /** A page or a form's slice that could be visited again. */
-export interface Candidate extends History {
+export interface Revisitable extends History {
   /** Since its last visit. */
   readonly ageMs: number;
   /** From its last change, or else its first visit, to its last visit. */
@@ -18,7 +18,7 @@ export interface Candidate extends History {
 }
 
 /** What a visit is worth. `clusterRate` is the change rate of the candidates that are like this one. */
-export type Policy = (candidate: Candidate, clusterRate: number) => number;
+export type Policy = (candidate: Revisitable, clusterRate: number) => number;
 
 const WEIGHT = {
   /** Added to importance and to impact, so that nothing is left for ever. */
@@ -42,7 +42,7 @@ function freshnessGain(rate: number, ageMs: number): number {
 export const chanceOfChange = (rate: number, ageMs: number): number => -Math.expm1(-rate * ageMs);
 
 /** A page's own rate, drawn towards its cluster's for as long as it has seen few changes. */
-function blendedRate(candidate: Candidate, clusterRate: number): number {
+function blendedRate(candidate: Revisitable, clusterRate: number): number {
   const { changes, watchedMs, quietMs } = candidate;
   const priorMs = WEIGHT.clusterChanges / clusterRate;
   // A visit shows one change where there may have been several.
@@ -52,7 +52,7 @@ function blendedRate(candidate: Candidate, clusterRate: number): number {
   return lasting ** (1 - WEIGHT.recency) * recent ** WEIGHT.recency;
 }
 
-const importanceOf = ({ importance }: Candidate): number => WEIGHT.leastImportance + importance;
+const importanceOf = ({ importance }: Revisitable): number => WEIGHT.leastImportance + importance;
 
 export const POLICIES: Record<PolicyName, Policy> = {
   history: (page) => importanceOf(page) * freshnessGain(changeRate(page), page.ageMs),

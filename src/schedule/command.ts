@@ -10,7 +10,7 @@ import type { Definition } from './definitions.js';
 import { checkQueueable, type Order } from './queue/order.js';
 
 /** A schedule's command, read and checked. */
-export interface Job {
+export interface ScheduledJob {
   readonly command: string;
   readonly options: CommandOptions;
   readonly queue: boolean;
@@ -19,7 +19,7 @@ export interface Job {
 }
 
 /** Only the commands that workers can carry out have `--queue`. */
-export const orderOf = ({ command, options }: Job): Order => ({ command, options }) as Order;
+export const orderOf = ({ command, options }: ScheduledJob): Order => ({ command, options }) as Order;
 
 export function runCommandNamed(name?: string): RunCommand {
   const found = RUN_COMMANDS.find((command) => command.name === name);
@@ -29,7 +29,7 @@ export function runCommandNamed(name?: string): RunCommand {
 }
 
 /** Reads a schedule's command as the command line would. Without an --out or a --store, it takes those of `home`. */
-export async function jobOf(schedule: Definition, home: StoreLocation): Promise<Job> {
+export async function jobOf(schedule: Definition, home: StoreLocation): Promise<ScheduledJob> {
   const { command: words, directory = '.', fullEvery } = schedule;
   const definition = runCommandNamed(words[0]);
   const command = parse(definition, words.slice(1));
@@ -44,7 +44,7 @@ export async function jobOf(schedule: Definition, home: StoreLocation): Promise<
 }
 
 /** One turn of a schedule that has `fullEvery`. A look for new records is never complete, so only a full one must be. */
-export function alternated(job: Job, isFull: boolean): Job {
+export function alternated(job: ScheduledJob, isFull: boolean): ScheduledJob {
   const changed = isFull ? { onlyNew: false } : { onlyNew: true, require: undefined };
   return { ...job, options: { ...job.options, ...changed } };
 }

@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { V8_FLAGS } from '../cli/v8-flags.js';
 import { PACKAGE_ROOT } from '../version.js';
-import type { Job } from './command.js';
+import type { ScheduledJob } from './command.js';
 import { failure, type JobResult } from './result.js';
 
 /** `since`: from when on changes count. */
 export interface JobRequest {
-  readonly job: Job;
+  readonly job: ScheduledJob;
   readonly since: string;
 }
 

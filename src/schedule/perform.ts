@@ -11,7 +11,7 @@ import type { Change } from '../store/changes.js';
 import { withStore } from '../store/open.js';
 import { pageChangesBySite } from '../store/schedules.js';
 import type { Database } from '../store/store.js';
-import { type Job, orderOf, runCommandNamed } from './command.js';
+import { type ScheduledJob, orderOf, runCommandNamed } from './command.js';
 import type { JobRequest } from './job.js';
 import { placeOrder } from './queue/fleet.js';
 import type { Order } from './queue/order.js';
@@ -64,7 +64,7 @@ interface Scope {
   readonly hasPage: (site: string) => boolean;
 }
 
-async function scopeOf(db: Database, { command, options }: Job): Promise<Scope> {
+async function scopeOf(db: Database, { command, options }: ScheduledJob): Promise<Scope> {
   if (!options.urls) return { hasForm: () => true, hasPage: () => true };
   const urls = new Set(options.urls);
   if (command !== 'crawl') return { hasForm: (url) => urls.has(url), hasPage: () => false };
@@ -73,7 +73,7 @@ async function scopeOf(db: Database, { command, options }: Job): Promise<Scope> 
 }
 
 /** By time, not by harvest: one that takes several runs must not report a change twice. */
-async function recordChanges({ options: { out, store } }: Job, since: string, sources: ReadonlySet<string>) {
+async function recordChanges({ options: { out, store } }: ScheduledJob, since: string, sources: ReadonlySet<string>) {
   const changes = { ...NO_CHANGES };
   const sample: Change[] = [];
   for await (const change of changesSince({ out, store, since: new Date(since) })) {

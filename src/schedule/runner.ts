@@ -5,10 +5,10 @@ import { messageOf } from '../errors.js';
 import { siteOf } from '../page/canonical.js';
 import { fromJson } from '../store/json.js';
 import { isFolderLocked, type StoreLocation } from '../store/open.js';
-import { endRun, type History, historyOf, startRun } from '../store/schedules.js';
+import { endRun, type RunHistory, historyOf, startRun } from '../store/schedules.js';
 import type { Store } from '../store/store.js';
 import { sendAlerts } from './alerts.js';
-import { alternated, type Job, jobOf, withEnvHeaders } from './command.js';
+import { alternated, type ScheduledJob, jobOf, withEnvHeaders } from './command.js';
 import type { Schedule, ScheduleFile } from './definitions.js';
 import { forkJob } from './job.js';
 import type { Log } from './log.js';
@@ -29,7 +29,7 @@ export interface RunnerSettings {
   readonly signal?: AbortSignal;
 }
 
-export const dueAt = ({ calendar }: Schedule, { last }: History): Date | undefined =>
+export const dueAt = ({ calendar }: Schedule, { last }: RunHistory): Date | undefined =>
   calendar(last && new Date(last.started_at));
 
 /** Undefined if it was interrupted. */
@@ -122,7 +122,7 @@ export class Runner {
   }
 
   /** Waits until no other job has the same folder or site. Undefined if the run is no longer wanted by then. */
-  async #waitForTurn({ name }: Schedule, job: Job): Promise<(() => void) | undefined> {
+  async #waitForTurn({ name }: Schedule, job: ScheduledJob): Promise<(() => void) | undefined> {
     const folder = resolve(job.directory, job.options.out);
     const sites = (job.options.urls ?? []).map((url) => siteOf(new URL(url)));
     const needs = [folder, ...sites];

@@ -3,8 +3,8 @@ import { messageOf, UsageError } from '../errors.js';
 import { checkOptions, type StoreOptions, storeOptions } from '../input/options.js';
 import { fromJson } from '../store/json.js';
 import { openStore } from '../store/open.js';
-import { type History, historyOf, type ScheduleRun } from '../store/schedules.js';
-import { type Job, jobOf } from './command.js';
+import { type RunHistory, historyOf, type ScheduleRun } from '../store/schedules.js';
+import { type ScheduledJob, jobOf } from './command.js';
 import { checkDefinition, type Definition, type Schedule, ScheduleFile } from './definitions.js';
 import { logTo, type ServiceControls } from './log.js';
 import type { RunResult } from './result.js';
@@ -87,7 +87,7 @@ export async function runSchedules({ once, signal, onProgress, ...given }: RunSc
   return !runner.hadErrors;
 }
 
-function statusOf(schedule: Schedule, history: History): ScheduleStatus {
+function statusOf(schedule: Schedule, history: RunHistory): ScheduleStatus {
   const { name, cron, timezone, every, webhook } = schedule;
   const { last } = history;
   return {
@@ -98,7 +98,7 @@ function statusOf(schedule: Schedule, history: History): ScheduleStatus {
   };
 }
 
-function describe({ command, options: { urls = [], out }, queue }: Job): { command: string } {
+function describe({ command, options: { urls = [], out }, queue }: ScheduledJob): { command: string } {
   const more = urls.length > 1 && `and ${urls.length - 1} more`;
   return { command: [command, urls[0], more, queue && '--queue', `--out ${out}`].filter(Boolean).join(' ') };
 }

@@ -8,7 +8,7 @@ export interface IndexEntry {
   readonly text: readonly string[];
 }
 
-export interface Match {
+export interface TextHit {
   readonly number: number;
   readonly score: number;
 }
@@ -83,9 +83,9 @@ export function updateIndex(store: Store, entries: readonly IndexEntry[], remove
 }
 
 /** The best documents that have all of `terms`, by relevance and importance. */
-export async function bestMatches({ db, dialect }: Store, terms: readonly string[], most: number): Promise<Match[]> {
+export async function bestMatches({ db, dialect }: Store, terms: readonly string[], most: number): Promise<TextHit[]> {
   const importance = sql`coalesce(pages.importance, ${sql.lit(RANKING.recordImportance)})`;
-  const { rows } = await sql<Match>`
+  const { rows } = await sql<TextHit>`
     select number, relevance * (1 + ${sql.lit(RANKING.importance)} * ${importance}) as score
     from (${ENGINES[dialect].match(terms)}) as matches
     left join pages on number % 2 = 1 and pages.id = number / 2

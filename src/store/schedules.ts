@@ -18,13 +18,13 @@ export const scheduleTables = (serial: string): string[] => [
 const runsOf = (db: Database, { name, added = '' }: { name: string; added?: string }) =>
   db.selectFrom('schedule_runs').selectAll().where('name', '=', name).where('started_at', '>=', added);
 
-export interface History {
+export interface RunHistory {
   readonly last?: EndedRun;
   /** The first run after `last`. It is under way, or was interrupted. */
   readonly open?: ScheduleRun;
 }
 
-export async function historyOf(db: Database, schedule: { name: string; added?: string }): Promise<History> {
+export async function historyOf(db: Database, schedule: { name: string; added?: string }): Promise<RunHistory> {
   const runs = runsOf(db, schedule).limit(1);
   const ended = runs.where('result', 'is not', null).$narrowType<{ result: string }>();
   const last = await ended.orderBy('id', 'desc').executeTakeFirst();

@@ -6,9 +6,9 @@ import { queryJson } from './records.js';
 import type { Database } from './store.js';
 
 /** A query that was read to its end, with its history. */
-export type Slice = Awaited<ReturnType<typeof listSlices>>[number];
+export type StoredSlice = Awaited<ReturnType<typeof listSlices>>[number];
 
-export interface SliceVisit extends Pick<Slice, 'sourceId' | 'query' | 'pages' | 'records'> {
+export interface SliceVisit extends Pick<StoredSlice, 'sourceId' | 'query' | 'pages' | 'records'> {
   readonly digest: number;
   /** Whether any of its records was added or changed. */
   readonly changed: boolean;

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Crawlee from '@crawlee/basic';
-import type { Lane, Task } from '../frontier/work.js';
+import type { Lane, WorkItem } from '../frontier/work.js';
 
 // An import would first scan each of its CommonJS files for exports, which adds half to the time it takes to load.
 const crawlee = createRequire(import.meta.url)('@crawlee/basic') as typeof Crawlee;
@@ -26,7 +26,7 @@ function isolatedConfiguration(): Crawlee.Configuration {
 export async function runTasks(lane: Lane, concurrency: number): Promise<void> {
   const errors: unknown[] = [];
   const hasFailed = (): boolean => errors.length > 0;
-  let ready: Task | undefined;
+  let ready: WorkItem | undefined;
   let ended = 0;
   let dryAt = -1;
 

@@ -8,7 +8,7 @@ import { BrowserMissing } from './browser/find.js';
 import { FAILURES, networkFailure, TryFailed } from './failures.js';
 import { responseOf, type TrafficHooks } from './hooks.js';
 import { HttpClient } from './http-client.js';
-import { LIMITS, type Limits } from './limits.js';
+import { LIMITS, type WebLimits } from './limits.js';
 import { backoffMs, HostPace, retryAfterMs, sleep } from './pace.js';
 import { isForwarded } from './proxy.js';
 import { followRedirects, fetchableUrl } from './redirects.js';
@@ -38,7 +38,7 @@ export interface GateOptions extends GuardOptions {
   /** What it returns is sent in place of a counted request. */
   readonly onRequest?: (request: Submission) => Promise<Submission>;
   readonly onResponse?: TrafficHooks['onResponse'];
-  readonly limits?: Partial<Pick<Limits, 'bodyBytes' | 'silenceMs' | 'replyMs'>>;
+  readonly limits?: Partial<Pick<WebLimits, 'bodyBytes' | 'silenceMs' | 'replyMs'>>;
 }
 
 interface Hop extends SendOptions {
@@ -64,7 +64,7 @@ export class Gate {
   private readonly headers: RequestHeaders;
   private readonly client: HttpClient;
   private readonly robots: Robots;
-  private readonly limits: Limits;
+  private readonly limits: WebLimits;
   private opened?: Promise<Tunnel>;
 
   constructor(private readonly options: GateOptions) {

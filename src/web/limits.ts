@@ -16,4 +16,4 @@ export const LIMITS = {
   robotsBytes: 512 * 1024,
 };
 
-export type Limits = Readonly<typeof LIMITS>;
+export type WebLimits = Readonly<typeof LIMITS>;

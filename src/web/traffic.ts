@@ -1,6 +1,6 @@
 import type { CookieJar } from 'tough-cookie';
 import type { Submission } from '../forms/model.js';
-import type { Limits } from './limits.js';
+import type { WebLimits } from './limits.js';
 
 export interface Reply {
   /** The address that answered: the last one, after redirects. */
@@ -23,7 +23,7 @@ export interface Attempt {
   readonly url: URL;
   /** With the headers that go on the wire. */
   readonly request: Submission;
-  readonly limits: Limits;
+  readonly limits: WebLimits;
   readonly signal: AbortSignal;
   /** The value of `--proxy`. */
   readonly proxy?: string;

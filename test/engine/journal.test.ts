@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Ask, Asker } from '../../src/discovery/plan.js';
 import type { AnyAnswer } from '../../src/engine/harvest/ask.js';
-import { Journal, type Step } from '../../src/engine/harvest/journal.js';
+import { Journal, type AskedPage } from '../../src/engine/harvest/journal.js';
 import { appendAnswer } from '../../src/store/answers.js';
 import type { Store } from '../../src/store/store.js';
 import { DIALECTS, scratchStore } from '../store/databases.js';
@@ -33,7 +33,7 @@ async function runOnce(store: Store, id: number, moves: readonly { pick: number;
   const journal = new Journal(store, id, asker);
   await journal.replay(() => undefined);
   const replayed = [...seen];
-  const open: Step[] = [];
+  const open: AskedPage[] = [];
   const served: string[] = [];
   for (const { pick, fails } of moves) {
     for (let step; open.length < 3 && (step = journal.next()); ) open.push(step);

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ImpactJudge } from '../../src/refresh/impact.js';
 import { RevisitPlanner } from '../../src/refresh/planner.js';
-import { type Candidate, POLICIES, POLICY_NAMES } from '../../src/refresh/policies.js';
+import { type Revisitable, POLICIES, POLICY_NAMES } from '../../src/refresh/policies.js';
 import { changeRate, DAY_MS } from '../../src/refresh/rate.js';
 
-const page = (given: Partial<Candidate>): Candidate => ({
+const page = (given: Partial<Revisitable>): Revisitable => ({
   ...{
     revisits: 10,
     changes: 2,
@@ -53,7 +53,7 @@ test('under every policy a visit is worth something, and more with age, and each
     );
   const property = fc.property(fc.constantFrom(...POLICY_NAMES), fc.array(candidate), (name, candidates) => {
     const planner = new RevisitPlanner(candidates, POLICIES[name]);
-    const taken = new Set<Candidate>();
+    const taken = new Set<Revisitable>();
     for (let next = planner.next(); next; next = planner.next()) {
       const worth = POLICIES[name](next, RATE);
       expect(worth).toBeGreaterThan(0);

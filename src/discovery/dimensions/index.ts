@@ -5,8 +5,8 @@ import { TUNING } from '../tuning.js';
 import type { Dimension } from './dimension.js';
 import { Keyword } from './keyword.js';
 import { List } from './list.js';
-import { Order } from './order.js';
-import { Place } from './place.js';
+import { SortOrder } from './sort-order.js';
+import { PlaceSearch } from './place.js';
 import { Prefix } from './prefix.js';
 import { Range } from './range.js';
 
@@ -16,8 +16,8 @@ const isTyped = ({ kind }: Input): boolean => kind === 'text' || kind === 'numbe
 /** The dimensions that an input may be. Of several, its answers show which it is. Earlier kinds are tried first. */
 const KINDS: readonly ((input: Input, context: Context) => Dimension | false)[] = [
   (input, context) => input.kind === 'list' && new List(input, context),
-  (input, context) => input.kind === 'list' && new Order(input, context),
-  (input, context) => input.kind === 'place' && new Place(input, context),
+  (input, context) => input.kind === 'list' && new SortOrder(input, context),
+  (input, context) => input.kind === 'place' && new PlaceSearch(input, context),
   (input, context) => isTyped(input) && isExact(input) && new Range([input, input], context),
   (input, context) => !isExact(input) && new Prefix(input, context),
   (input, context) => !isExact(input) && new Keyword(input, context),

@@ -1,7 +1,7 @@
 import { sum } from '../../collections.js';
 import type { Fields, FoundRecord } from '../../extract/answer.js';
 import type { Query } from '../../forms/model.js';
-import type { Choice } from '../../keywords/choice.js';
+import type { WordChoice } from '../../keywords/choice.js';
 import type { KeywordKnowledge } from '../../keywords/knowledge.js';
 import { Miner } from '../../keywords/miner.js';
 import { openingWords } from '../../keywords/opening.js';
@@ -140,7 +140,7 @@ export class Keyword extends Box {
     return new Miner(job, context.known.keywords);
   }
 
-  private *mine(miner: Miner, choice: Choice): Task {
+  private *mine(miner: Miner, choice: WordChoice): Task {
     const { client, limits } = this.context;
     const trial = miner.begin(choice);
     const earlier = client.resultsOf(trial.query);

@@ -14,7 +14,7 @@ const { smallestCell, checkedRecords, surroundings, mostEmpties, trustedRadius, 
  * A locator that gives the records nearest to a point. Each answer clears a circle, out to its farthest record, and
  * the point is moved until the circles cover the globe. One that also has a radius is searched around its records.
  */
-export class Place extends Dimension {
+export class PlaceSearch extends Dimension {
   override readonly indispensable = true;
 
   override guesses(): Query[] {

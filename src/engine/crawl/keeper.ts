@@ -21,7 +21,7 @@ import type { Database, Store } from '../../store/store.js';
 import type { Validators } from './fetcher.js';
 
 /** What a page is worth. */
-export interface Assessment {
+export interface PageAssessment {
   readonly reason: 'page' | 'barren' | 'copy';
   readonly yield: Yield;
   /** The page that a copy repeats. */
@@ -44,7 +44,7 @@ export class PageKeeper {
     view: PageView,
     validators: Validators,
     lessons: SiteLessons,
-  ): Promise<Assessment> {
+  ): Promise<PageAssessment> {
     if (view.noindex) return this.assess(row, view, lessons);
     const url = new URL(row.url);
     const { content, prints } = view;
@@ -74,7 +74,7 @@ export class PageKeeper {
   }
 
   /** Compares a page with the recent ones. */
-  private assess(row: UrlRow, { content, prints, links }: PageView, { volatility }: SiteLessons): Assessment {
+  private assess(row: UrlRow, { content, prints, links }: PageView, { volatility }: SiteLessons): PageAssessment {
     const url = new URL(row.url);
     const stable = volatility.stablePart(url, content, prints);
     const novelty = this.recent.observe({ id: row.id, url, links, content: stable });
@@ -126,7 +126,7 @@ export class PageKeeper {
 }
 
 /** The page of which `page` is only another view, such as one for printing: it has all that this one says. */
-async function viewedPage(tx: Database, page: PageContent, like: Likeness): Promise<Assessment['original']> {
+async function viewedPage(tx: Database, page: PageContent, like: Likeness): Promise<PageAssessment['original']> {
   const other = await pageById(tx, like.id);
   if (!other || !(page.title.includes(other.title) || other.title.includes(page.title))) return undefined;
   const sections = new Set(other.text.split('\n'));

@@ -1,6 +1,6 @@
 import { PageSkipped, RequestFailed } from '../../errors.js';
 import { isTier } from '../../frontier/states.js';
-import type { Lane, Task } from '../../frontier/work.js';
+import type { Lane, WorkItem } from '../../frontier/work.js';
 import type { CrawlSettings } from '../../input/crawl-options.js';
 import { siteOf, webUrl } from '../../page/canonical.js';
 import type { Page } from '../../page/page.js';
@@ -48,7 +48,7 @@ export class LinkLane implements Lane {
     this.slots = new SiteSlots(run, this.visitor, (site, paused) => share.queue.pause(site, paused));
   }
 
-  async next(): Promise<Task | undefined> {
+  async next(): Promise<WorkItem | undefined> {
     while (this.hasRoom) {
       this.run.signal.throwIfAborted();
       const id = this.share.queue.take();
@@ -78,7 +78,7 @@ export class LinkLane implements Lane {
     return this.pages + this.running.size < (this.settings.maxPages ?? Infinity);
   }
 
-  private taskFor(row: UrlRow): Task {
+  private taskFor(row: UrlRow): WorkItem {
     this.running.add(row.id);
     const visit = this.slots.occupy(row.site, () => this.visitor.visit(row));
     return { run: async () => this.finish(row, await visit()) };

@@ -6,7 +6,7 @@ import type { PageView } from '../../page/view.js';
 import { parentOf, type UrlChange, type UrlRow } from '../../store/crawl/urls.js';
 import type { Database } from '../../store/store.js';
 import type { Finding, Visit } from './fetcher.js';
-import type { PageKeeper, Assessment } from './keeper.js';
+import type { PageKeeper, PageAssessment } from './keeper.js';
 import type { Offer, StoredFrontier } from './stored-frontier.js';
 
 /** Sitemap indexes are not meant to nest at all. */
@@ -15,7 +15,7 @@ const SITEMAP_NESTING = 4;
 export interface Recorded {
   /** The address that answered, as it stands now. */
   readonly row: UrlRow;
-  readonly assessment?: Assessment;
+  readonly assessment?: PageAssessment;
   /** Why it gave nothing. */
   readonly note?: string;
   /** The ids that it links to. */

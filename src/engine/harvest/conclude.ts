@@ -10,7 +10,7 @@ import { pruneSlices } from '../../store/slices.js';
 import type { Database } from '../../store/store.js';
 import type { Pass } from './pass.js';
 
-export interface Ending {
+export interface PassResult {
   readonly plan: PlanSummary;
   /** The failed queries that count against the harvest. */
   readonly failures: readonly NoAnswer[];
@@ -30,7 +30,7 @@ export function costlyFailures({ coverage, gaps }: PlanSummary, failed: Iterable
 }
 
 /** Saves a harvest's report, and closes the harvest unless the next run has something to go on with. */
-export async function concludeHarvest(pass: Pass, ending: Ending): Promise<SourceReport> {
+export async function concludeHarvest(pass: Pass, ending: PassResult): Promise<SourceReport> {
   const { row, halted, stopped, progress, source } = pass;
   const { plan } = ending;
   const report = await reportOf(pass, ending);
@@ -76,7 +76,7 @@ export async function passReport(pass: Pass, failures: readonly NoAnswer[]): Pro
   };
 }
 
-async function reportOf(pass: Pass, { plan, failures, ...ending }: Ending): Promise<SourceReport> {
+async function reportOf(pass: Pass, { plan, failures, ...ending }: PassResult): Promise<SourceReport> {
   const { row, source, progress } = pass;
   const report = await passReport(pass, failures);
   return {

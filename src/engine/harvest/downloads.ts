@@ -37,7 +37,7 @@ function stemFor(url: URL, name = unescape(url.pathname)): string {
 }
 
 /** A link of a record, and the evidence that it may be asked what it serves. */
-export interface Candidate {
+export interface FileLink {
   readonly href: string;
   /** `file`: it says that it serves one. `reads`: it is known only to change nothing. `none`: its extension must tell. */
   readonly evidence: 'file' | 'reads' | 'none';
@@ -56,7 +56,7 @@ export class Downloads {
   constructor(private readonly pass: Pass) {}
 
   /** The files that are saved, and whether those are all. */
-  async saveAll(candidates: readonly Candidate[]): Promise<{ saved: { file: string; url: string }[]; done: boolean }> {
+  async saveAll(candidates: readonly FileLink[]): Promise<{ saved: { file: string; url: string }[]; done: boolean }> {
     const saved = new Map<string, string>();
     let done = true;
     for (const { href, evidence } of candidates) {
@@ -73,7 +73,7 @@ export class Downloads {
     return { saved: [...saved].map(([url, file]) => ({ file, url })), done };
   }
 
-  #isWorthAsking(url: URL, evidence: Candidate['evidence']): boolean {
+  #isWorthAsking(url: URL, evidence: FileLink['evidence']): boolean {
     if (isUnsafeLink(url.href, '')) return false;
     if (fileNameFor(url, this.pass.source.options.download)) return true;
     if (evidence === 'none' || looksLikeFile(url)) return false;

@@ -1,6 +1,6 @@
 import { RunStopped, SiteBlocked } from '../../errors.js';
 import type { Query } from '../../forms/model.js';
-import type { Lane, Task } from '../../frontier/work.js';
+import type { Lane, WorkItem } from '../../frontier/work.js';
 import { loadSeedTable } from '../../input/seeds.js';
 import type { FormOptions } from '../../input/options.js';
 import { type SourceReport, UNKNOWN } from '../../output/report.js';
@@ -77,7 +77,7 @@ export class Forms implements Lane {
   }
 
   /** Has no tasks of its own: it puts each form on the frontier as a lane when there is room. */
-  next(): Promise<Task | undefined> {
+  next(): Promise<WorkItem | undefined> {
     // A form that has met the limit is followed by no other, which would start a browser tab for nothing.
     if (this.#stop && this.#waiting.length > 0) return Promise.reject(this.#stop);
     while (this.#open.size < OPEN_FORMS) {

@@ -7,7 +7,7 @@ import { type SourceRow, startHarvest } from '../../store/harvests.js';
 import type { Run } from '../run.js';
 import type { Job } from '../stages.js';
 import { beginHarvest, startOf, storedName } from './begin.js';
-import { concludeHarvest, costlyFailures, type Ending, finishPass, passReport } from './conclude.js';
+import { concludeHarvest, costlyFailures, type PassResult, finishPass, passReport } from './conclude.js';
 import { withConditionalRequests } from './conditional.js';
 import { storedRecords } from './earlier.js';
 import { announce, lookupStages } from './lookups.js';
@@ -35,7 +35,7 @@ export async function* harvestJob(run: Run, templates: Templates, order: FormOrd
 
     const pass = new Pass(run, source, row);
     let { plan } = start;
-    let ending: Ending;
+    let ending: PassResult;
     if (questions) ending = yield* lookupStages(pass, questions);
     else {
       const planner = createPlanner(setup.form, setup.settings, setup.plan, await storedRecords(pass));
@@ -50,7 +50,7 @@ export async function* harvestJob(run: Run, templates: Templates, order: FormOrd
   }
 }
 
-async function* plannedStages(pass: Pass, planner: Planner): Job<Ending> {
+async function* plannedStages(pass: Pass, planner: Planner): Job<PassResult> {
   const failures = () => costlyFailures(planner.summary(), pass.failedQueries.values());
   let contradicted = false;
   yield* pass.untilStopped(async function* () {

@@ -6,7 +6,7 @@ import type { Store } from '../../store/store.js';
 import type { AnyAnswer } from './ask.js';
 
 /** One page of one ask. */
-export interface Step {
+export interface AskedPage {
   readonly ask: Ask;
   readonly page: number;
 }
@@ -28,7 +28,7 @@ export class Journal {
   #issued = 0;
   #position = 0;
   /** Asks that an earlier run left open. */
-  readonly #reopened: Step[] = [];
+  readonly #reopened: AskedPage[] = [];
   /** Where the answers are that no longer fit the planner's order. They are served if it asks for them after all. */
   readonly #setAside = new Map<string, number>();
 
@@ -39,7 +39,7 @@ export class Journal {
   ) {}
 
   /** Brings the planner to where earlier runs left it. */
-  async replay(onAnswer: (step: Step, answer: AnyAnswer, row: AnswerRow) => void): Promise<void> {
+  async replay(onAnswer: (step: AskedPage, answer: AnyAnswer, row: AnswerRow) => void): Promise<void> {
     const misfit = await this.#replayWhileItFits(onAnswer);
     if (misfit !== undefined) await this.store.write((tx) => setAside(tx, this.harvestId, misfit));
     for (const { ask, page, position } of await setAsidePlaces(this.store.db, this.harvestId)) {
@@ -69,11 +69,11 @@ export class Journal {
     return undefined;
   }
 
-  next(): Step | undefined {
+  next(): AskedPage | undefined {
     return this.#reopened.shift() ?? this.#issue();
   }
 
-  #issue(): Step | undefined {
+  #issue(): AskedPage | undefined {
     const ask = this.planner.next();
     if (!ask) return undefined;
     this.#issued++;
@@ -81,7 +81,7 @@ export class Journal {
   }
 
   /** An answer that an earlier run got, if there is one. A repeat is for the site to answer. */
-  async answerSetAside({ ask, page }: Step): Promise<AnyAnswer | undefined> {
+  async answerSetAside({ ask, page }: AskedPage): Promise<AnyAnswer | undefined> {
     const key = `${page}${keyOf(ask)}`;
     const position = this.#setAside.get(key);
     if (position === undefined || ask.repeat) return undefined;
@@ -91,7 +91,10 @@ export class Journal {
   }
 
   /** Shows the planner an answer. The caller commits `entry` together with the answer's records. */
-  observe({ ask, page }: Step, answer: AnyAnswer): { goOn: boolean; entry?: Omit<AnswerRow, 'requests' | 'records'> } {
+  observe(
+    { ask, page }: AskedPage,
+    answer: AnyAnswer,
+  ): { goOn: boolean; entry?: Omit<AnswerRow, 'requests' | 'records'> } {
     const goOn = this.planner.observe(ask, answer);
     if (wentWrong(ask, answer)) return { goOn };
     const place = { harvest_id: this.harvestId, position: ++this.#position, issued: this.#issued };

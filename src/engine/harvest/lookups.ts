@@ -11,7 +11,7 @@ import { fromJson } from '../../store/json.js';
 import { queryJson, type RecordRow, readRecords } from '../../store/records.js';
 import type { Run } from '../run.js';
 import type { Job } from '../stages.js';
-import type { Ending } from './conclude.js';
+import type { PassResult } from './conclude.js';
 import { outcomesOf, resultsFor, writeLookupTable } from './lookup-results.js';
 import type { Pass } from './pass.js';
 import { QueryLane } from './queries.js';
@@ -53,7 +53,7 @@ class Questioner implements Asker {
   };
 }
 
-export async function* lookupStages(pass: Pass, questions: Questions): Job<Ending> {
+export async function* lookupStages(pass: Pass, questions: Questions): Job<PassResult> {
   const asker = new Questioner(itemsOf(questions));
   const queries = await QueryLane.open(pass, asker);
   asker.misses = [];
@@ -100,7 +100,7 @@ async function* goneRecords(pass: Pass): AsyncGenerator<RecordRow[]> {
   }
 }
 
-async function endingOf(pass: Pass, questions: Questions): Promise<Ending> {
+async function endingOf(pass: Pass, questions: Questions): Promise<PassResult> {
   const { options, site } = pass.source;
   const refused: string[] = [];
   const lookups = { asked: 0, found: 0, notFound: 0, failed: 0 };

@@ -1,7 +1,7 @@
 import type { Asker, Lookup, Planner } from '../../discovery/plan.js';
 import { PageSkipped, RequestFailed, SiteBlocked } from '../../errors.js';
 import type { Query } from '../../forms/model.js';
-import type { Lane, Task } from '../../frontier/work.js';
+import type { Lane, WorkItem } from '../../frontier/work.js';
 import { textOf } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
 import type { Fields } from '../../extract/answer.js';
@@ -50,7 +50,7 @@ export function missingChecks(pass: Pass, means: Means): Lane {
     progress.announce('looking for missing records');
   }
 
-  async function* tasks(): AsyncGenerator<Task, void> {
+  async function* tasks(): AsyncGenerator<WorkItem, void> {
     const allowed = Math.max(FRUITLESS_CHECKS.least, progress.requests * FRUITLESS_CHECKS.share);
     for (const slice of means.within ?? [undefined]) {
       for await (const records of recordsToCheck(db, row, slice)) {

@@ -1,7 +1,7 @@
 import { performance } from 'node:perf_hooks';
 import type { Ask, Asker, Planner } from '../../discovery/plan.js';
 import { type Query, queryKey } from '../../forms/model.js';
-import type { Lane, Task } from '../../frontier/work.js';
+import type { Lane, WorkItem } from '../../frontier/work.js';
 import { hashText } from '../../page/signature.js';
 import type { ResultPage } from '../../extract/answer.js';
 import { appendAnswer } from '../../store/answers.js';
@@ -10,7 +10,7 @@ import { saveSliceVisit } from '../../store/slices.js';
 import type { Database } from '../../store/store.js';
 import { type AnyAnswer, askSite } from './ask.js';
 import { type Earlier, earlierAnswers } from './earlier.js';
-import { isControl, Journal, type Step } from './journal.js';
+import { isControl, Journal, type AskedPage } from './journal.js';
 import type { Pass } from './pass.js';
 
 /** How far one query has been read. */
@@ -65,14 +65,14 @@ export class QueryLane implements Lane {
     return lane;
   }
 
-  next(): Promise<Task | undefined> {
+  next(): Promise<WorkItem | undefined> {
     const { halted, source } = this.pass;
     const step = !halted && this.#running < source.site.capacity ? this.#journal.next() : undefined;
     if (step) this.#running++;
     return Promise.resolve(step && { run: () => this.#read(step).finally(() => this.#running--) });
   }
 
-  async #read({ ask, page }: Step): Promise<void> {
+  async #read({ ask, page }: AskedPage): Promise<void> {
     try {
       for await (const answer of this.#answers({ ask, page })) {
         if (!(await this.#take({ ask, page: page++ }, answer))) return;
@@ -95,7 +95,7 @@ export class QueryLane implements Lane {
     });
   }
 
-  async *#answers({ ask, page }: Step): AsyncGenerator<AnyAnswer> {
+  async *#answers({ ask, page }: AskedPage): AsyncGenerator<AnyAnswer> {
     for (let kept; (kept = await this.#journal.answerSetAside({ ask, page })); page++) yield kept;
     const before = this.#unfinished.get(queryKey(ask.query));
     const bookmark = before?.pages === page - 1 ? { page, cursor: before.cursor, read: before.records } : { page };
@@ -104,7 +104,7 @@ export class QueryLane implements Lane {
   }
 
   /** Returns whether the planner wants the next page. */
-  async #take(step: Step, answer: AnyAnswer): Promise<boolean> {
+  async #take(step: AskedPage, answer: AnyAnswer): Promise<boolean> {
     const { pass } = this;
     const { progress, writer, row } = pass;
     const { query } = step.ask;

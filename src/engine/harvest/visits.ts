@@ -3,7 +3,7 @@ import { FILES, isFileAddress, isFileLink, LINKS } from '../../extract/files.js'
 import { listOf } from '../../extract/layout.js';
 import { handlerOf, plainlyActs, readingLinks, rowActions } from '../../forms/links.js';
 import { isUnsafeLink } from '../../forms/safety.js';
-import type { Lane, Task } from '../../frontier/work.js';
+import type { Lane, WorkItem } from '../../frontier/work.js';
 import { looksLikeFile } from '../../page/canonical.js';
 import { type Link, readLinks } from '../../page/links.js';
 import type { Page } from '../../page/page.js';
@@ -12,7 +12,7 @@ import { fromJson } from '../../store/json.js';
 import { type RecordRow, readRecords } from '../../store/records.js';
 import { laneOf } from '../stages.js';
 import { type Detail, Details } from './details.js';
-import { type Candidate, Downloads } from './downloads.js';
+import { type FileLink, Downloads } from './downloads.js';
 import { mayOpen, textsIn } from './own-pages.js';
 import type { Pass } from './pass.js';
 
@@ -57,11 +57,11 @@ export function visitRecords(pass: Pass): Lane {
     return { read, siteWide: new Set(frequent(links, Math.max(2, pages.length))) };
   }
 
-  function linksOn(page: Page, siteWide: Sample['siteWide']): Candidate[] {
+  function linksOn(page: Page, siteWide: Sample['siteWide']): FileLink[] {
     const { links } = readLinks(page);
     const actions = rowActions(page, options.trustLinks ? [] : links);
     const reading = new Set(readingLinks(links).map(({ element }) => element));
-    const evidenceOf = ({ url, element }: Link): Candidate['evidence'] => {
+    const evidenceOf = ({ url, element }: Link): FileLink['evidence'] => {
       if (!element || siteWide.has(url.href) || url.href === page.url) return 'none';
       if (isFileLink(element, url.href)) return 'file';
       return reading.has(element) || (options.trustLinks && !plainlyActs(element)) ? 'reads' : 'none';
@@ -73,10 +73,10 @@ export function visitRecords(pass: Pass): Lane {
     });
   }
 
-  function linksIn(record: RecordRow, hasPage: boolean): Candidate[] {
+  function linksIn(record: RecordRow, hasPage: boolean): FileLink[] {
     const own = addressOf(record);
     const listed = Object.entries(fromJson<Fields>(record.fields)).flatMap(([name, value]) =>
-      textsIn(value).flatMap((href): Candidate | [] => {
+      textsIn(value).flatMap((href): FileLink | [] => {
         const isFile = (name === FILES && namesFiles) || isFileAddress(href);
         if (href === record.url && own === null && !isFile) return [];
         return { href, evidence: isFile ? 'file' : name === LINKS ? 'reads' : 'none' };
@@ -98,7 +98,7 @@ export function visitRecords(pass: Pass): Lane {
     const { saved, done } = await downloads.saveAll(links);
     const own = namesFiles ? saved.filter(({ url }) => !siteWide.has(url)) : [];
     // Without a word of it, a record whose file hides behind an unknown caption would seem to have none.
-    const isInDoubt = ({ href, evidence }: Candidate): boolean =>
+    const isInDoubt = ({ href, evidence }: FileLink): boolean =>
       evidence === 'none' &&
       !siteWide.has(href) &&
       href !== record.url &&
@@ -117,7 +117,7 @@ export function visitRecords(pass: Pass): Lane {
     pass.progress.announce(options.details ? "records' own pages" : 'files');
   }
 
-  async function* tasks(): AsyncGenerator<Task, void> {
+  async function* tasks(): AsyncGenerator<WorkItem, void> {
     if (!options.details && options.download.length === 0) return;
     let sample: Promise<Sample> | undefined;
     for await (const records of readRecords(pass.db, row, 'unvisited')) {

@@ -1,13 +1,13 @@
-import type { Candidate } from '../../refresh/policies.js';
+import type { Revisitable } from '../../refresh/policies.js';
 import { type PageHistory, readPageHistories } from '../../store/crawl/revisits.js';
 import { queryJson } from '../../store/records.js';
-import { listSlices, type Slice } from '../../store/slices.js';
+import { listSlices, type StoredSlice } from '../../store/slices.js';
 import type { Database } from '../../store/store.js';
 
 /** Each page of a slice's results counts like a well-linked page of a crawl. */
 const SLICE_IMPORTANCE = 0.3;
 
-interface Revisit extends Candidate {
+interface Revisit extends Revisitable {
   /** Names it for the judging of impact. */
   readonly owner: string;
   impact?: number;
@@ -19,7 +19,7 @@ export interface PageRevisit extends Revisit {
 }
 
 export interface SliceRevisit extends Revisit {
-  readonly slice: Slice;
+  readonly slice: StoredSlice;
 }
 
 export const pageOwner = (id: number): string => `page ${id}`;
@@ -52,7 +52,7 @@ function ofPage(page: PageHistory, now: number): PageRevisit {
   };
 }
 
-function ofSlice(slice: Slice, now: number): SliceRevisit {
+function ofSlice(slice: StoredSlice, now: number): SliceRevisit {
   const { sourceId, query, visits, changes } = slice;
   const lastVisit = Date.parse(slice.lastVisit);
   const watchedMs = lastVisit - Date.parse(slice.firstVisit);

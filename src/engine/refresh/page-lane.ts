@@ -1,5 +1,5 @@
 import { Scope } from '../../frontier/scope.js';
-import type { Lane, Task } from '../../frontier/work.js';
+import type { Lane, WorkItem } from '../../frontier/work.js';
 import type { Failure } from '../../output/report.js';
 import { RevisitPlanner } from '../../refresh/planner.js';
 import type { Policy } from '../../refresh/policies.js';
@@ -39,7 +39,7 @@ export class PageLane implements Lane {
     });
   }
 
-  async next(): Promise<Task | undefined> {
+  async next(): Promise<WorkItem | undefined> {
     const page = this.allowance > 0 ? this.planner.next() : undefined;
     if (!page) return undefined;
     const row = await urlById(this.run.store.db, page.id);

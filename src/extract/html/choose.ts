@@ -32,13 +32,13 @@ const SAMPLED = 20;
 type Runs = ReadonlySet<string>;
 const runsOn = ({ root }: Page): Runs => new Set(measure(root.children).runs);
 
-export interface Choice extends Decision<Region> {
+export interface RegionDecision extends Decision<Region> {
   /** Whether further items, in the chosen ones' markup but another list, belong to the answer too. */
   readonly admits: (further: readonly Item[]) => boolean;
 }
 
 /** The region of `page` that answers its query. */
-export function chooseRegion(page: Page, { query, others, repeat }: Contrast): Choice {
+export function chooseRegion(page: Page, { query, others, repeat }: Contrast): RegionDecision {
   const status = new StatusReader(others[0] ? linesAround(others[0].root, []).map(({ text }) => text) : [], []);
   const elsewhere = others.map(runsOn);
   const again = repeat && runsOn(repeat);

@@ -4,7 +4,7 @@ import { kindOf } from '../../text/values.js';
 import { type Cut, CUTS } from '../layout.js';
 import { TUNING } from '../tuning.js';
 import { hasWords, isHeading } from './markup.js';
-import { copyFor, type Part } from './place.js';
+import { copyFor, type ItemPart } from './place.js';
 
 /** The step that leads from a place to the values that are cut from it. */
 export const PIECE = 'piece';
@@ -12,7 +12,7 @@ const ORDINAL = /^(\d{1,6})[.)] (\S.*)$/;
 const BRACKETED = /^(?:\((.+)\)|\[(.+)\]|“(.+)”|„(.+)“|«(.+)»|"(.+)"|（(.+)）|【(.+)】|「(.+)」)$/;
 
 /** Each gives the values within a part, or nothing where it does not apply. */
-const CUTTERS: Record<Cut, (part: Part) => readonly string[]> = {
+const CUTTERS: Record<Cut, (part: ItemPart) => readonly string[]> = {
   ordinal: ({ value }) => ORDINAL.exec(value)?.slice(2) ?? [],
   brackets: ({ value }) => BRACKETED.exec(value)?.slice(1).filter(Boolean) ?? [],
   lines: ({ lines = [] }) => lines,
@@ -24,7 +24,7 @@ const several = (pieces: string[]): string[] => (pieces.length > 1 ? pieces.filt
 const divides = (cut: Cut): boolean => cut !== 'ordinal' && cut !== 'brackets';
 
 /** The values in `parts`: taken apart as their places call for, and without captions. */
-export const dataIn = (parts: readonly Part[]): readonly Part[] =>
+export const dataIn = (parts: readonly ItemPart[]): readonly ItemPart[] =>
   parts.some(({ place: { known } }) => known.cut ?? known.patterns ?? known.caption)
     ? parts
         .flatMap(cutUp)
@@ -32,10 +32,10 @@ export const dataIn = (parts: readonly Part[]): readonly Part[] =>
         .filter(({ place, value }) => value !== place.known.caption)
     : parts;
 
-function matchPatterns(part: Part): Part[] {
+function matchPatterns(part: ItemPart): ItemPart[] {
   const { place, element } = part;
   let { value } = part;
-  const [before, after]: [Part[], Part[]] = [[], []];
+  const [before, after]: [ItemPart[], ItemPart[]] = [[], []];
   for (const [i, pattern] of (place.known.patterns ?? []).entries()) {
     const { part: taken, value: rest = value } = pattern.exec(value)?.groups ?? {};
     if (taken) {
@@ -47,7 +47,7 @@ function matchPatterns(part: Part): Part[] {
   return [...before, { ...part, value }, ...after];
 }
 
-function cutUp(part: Part): Part[] {
+function cutUp(part: ItemPart): ItemPart[] {
   const { place, element } = part;
   const { cut } = place.known;
   if (!cut) return [part];
@@ -63,7 +63,7 @@ function cutUp(part: Part): Part[] {
 }
 
 /** The cut that the values at one place call for. `isHeaded`: the site has given them one name. */
-export function cutFor(parts: readonly Part[], isHeaded: boolean): Cut | undefined {
+export function cutFor(parts: readonly ItemPart[], isHeaded: boolean): Cut | undefined {
   const [first] = parts;
   if (!first || parts.length < TUNING.fewest || first.place.inList || first.element.name === 'img') return undefined;
   const isName = first.element.name === 'a' || isHeading(first.element) || first.place.label !== undefined;

@@ -12,12 +12,12 @@ import { bareLabels, isCaption, standingSettings, varyingClasses } from './learn
 import { elementsOf, followersIn, isFolded, type Item, linkFormIn, stepOf, textOfAll } from './markup.js';
 import { firstFree, headingOf, namesFor, type Naming, titleLikeness } from './naming.js';
 import { partsOf } from './parts.js';
-import type { Part } from './place.js';
+import type { ItemPart } from './place.js';
 import type { Region } from './regions.js';
 import { type Rules, rulesOf } from './rules.js';
 
 /** A part, and the first element of its record. */
-type Owned = Part & { readonly start: Element };
+type Owned = ItemPart & { readonly start: Element };
 type Table = Pick<Naming, 'headings' | 'isGrid'>;
 type Places = ReadonlyMap<string, readonly Owned[]>;
 
@@ -104,8 +104,8 @@ function lonelyLabels(items: readonly Item[], rules: Rules): string[] {
 /** A colon can be part of a value, so words before one are a label only where every value in that place has some. */
 function sharedLabels(places: Places): string[] {
   const labelsIn = (texts: readonly string[]): string[] => texts.flatMap((text) => leadingLabel(text)?.[0] ?? []);
-  const leading = ({ value, lines = [value] }: Part): string[] => labelsIn(lines);
-  const inner = ({ value }: Part): string[] => labelsIn(value.split(NEXT_LABEL).slice(1));
+  const leading = ({ value, lines = [value] }: ItemPart): string[] => labelsIn(lines);
+  const inner = ({ value }: ItemPart): string[] => labelsIn(value.split(NEXT_LABEL).slice(1));
   return [...places.values()]
     .filter((parts) => parts.every((part) => leading(part).length > 0))
     .flatMap((parts) => [
@@ -147,10 +147,10 @@ function learnRepetitions(list: HtmlList, places: Places, total: number): void {
 }
 
 /** Whether the first copy links to another kind of page than the second, as a title before its tags does. */
-const startsApart = ([first, second]: readonly Part[]): boolean =>
+const startsApart = ([first, second]: readonly ItemPart[]): boolean =>
   first !== undefined && second !== undefined && linkFormIn(first.element) !== linkFormIn(second.element);
 
-const usualKind = (parts: readonly Part[]): string =>
+const usualKind = (parts: readonly ItemPart[]): string =>
   commonest(parts.map(({ value }) => kindOf(value) ?? 'text')) ?? 'text';
 
 /** `labels`: place → the words that stood before each of its values. */

@@ -9,7 +9,7 @@ import { TUNING } from '../tuning.js';
 import { holdsStem, isPlain, stemsOf, textAfter } from './inline.js';
 import { hrefOf, isCell, isHeading, type Item, nextElement, seenText, stepOf, textIn } from './markup.js';
 import { partsOf } from './parts.js';
-import type { Part } from './place.js';
+import type { ItemPart } from './place.js';
 import type { Rules } from './rules.js';
 
 /**
@@ -64,12 +64,12 @@ const ICON = /icon|material-symbols|sr-only|visually-?hidden|screen-?reader/i;
 const repeatsQuery = (text: string, query: Query): boolean => holdsStem(text, stemsOf(query));
 
 /** Whether the values at one place are a button or an icon, which shows the same in every record that has it. */
-export function isCaption(parts: readonly Part[], records: number, query: Query, isNamed: boolean): boolean {
+export function isCaption(parts: readonly ItemPart[], records: number, query: Query, isNamed: boolean): boolean {
   const [first] = parts;
   if (!first || parts.length < Math.max(TUNING.fewest, records / 4) || parts.some(({ value }) => value !== first.value))
     return false;
   const { element, value } = first;
-  const linkAround = (part: Part) =>
+  const linkAround = (part: ItemPart) =>
     closest(part.element, ({ name, attribs }) => name === 'a' || attribs.role === 'button');
   if (element.name === 'img' || ICON.test(element.attribs.class ?? '')) return true;
   const link = linkAround(first);
@@ -91,8 +91,8 @@ export function isCaption(parts: readonly Part[], records: number, query: Query,
 }
 
 /** Labels without a colon: like elements that say the same in nearly every record, each before a value that does not. */
-export function bareLabels(records: readonly (readonly Part[])[], query: Query): string[] {
-  const valuesOf = (parts: readonly Part[]): string[] => parts.map(({ value }) => value);
+export function bareLabels(records: readonly (readonly ItemPart[])[], query: Query): string[] {
+  const valuesOf = (parts: readonly ItemPart[]): string[] => parts.map(({ value }) => value);
   const always = new Set(sharedBy(records, valuesOf, Math.max(TUNING.fewest, records.length * TUNING.nearlyAll)));
   const sample = best(records, (parts) => parts.filter(({ value }) => always.has(value)).length) ?? [];
   const labels = sample.flatMap(({ element, value, place }, i) => {

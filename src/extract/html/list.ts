@@ -18,7 +18,7 @@ import { isUnseen, type Item, itemFrom, stepOf, textIn } from './markup.js';
 import { type Matcher, matcherOf } from './matcher.js';
 import { firstFree, namesFor, titleLikeness } from './naming.js';
 import { type Parts, partsOf } from './parts.js';
-import { type Part, Place } from './place.js';
+import { type ItemPart, Place } from './place.js';
 import { type Rules, rulesOf } from './rules.js';
 import { isSetApart } from './surroundings.js';
 import { columnsOf, headingsIn, markedHeadings } from './table.js';
@@ -237,7 +237,7 @@ export class ListReader {
   }
 
   /** A record that lacks the title's place is of another kind, and takes the usual names for what it has. */
-  private newField(part: Part, row: readonly Part[], { start, headings }: Match): string {
+  private newField(part: ItemPart, row: readonly ItemPart[], { start, headings }: Match): string {
     const { fields, title, version } = this.list;
     if (Object.keys(fields).length >= MOST_FIELDS) return OVERFLOW;
     const titlePlace = Object.keys(fields).find((path) => fields[path] === title);

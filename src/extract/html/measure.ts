@@ -3,7 +3,7 @@ import { tidy } from '../../page/dom.js';
 import { hasWords, hrefOf, isCell, isHeading, isUnseen, stepOf } from './markup.js';
 import { filledRow } from './table.js';
 
-export type Measure = ReturnType<typeof measure>;
+export type ItemMeasure = ReturnType<typeof measure>;
 
 /** What an item holds. */
 export function measure(item: readonly ChildNode[]) {
@@ -48,14 +48,14 @@ export function measure(item: readonly ChildNode[]) {
 }
 
 /** The kinds of element inside an element. */
-export type Shape = ReadonlySet<string>;
+export type MarkupShape = ReadonlySet<string>;
 
 const DEEPEST = 7;
 const LARGEST = 80;
 /** Emphasis comes and goes with the query. */
 const PASSING = new Set(['mark', 'em', 'br', 'wbr']);
 
-export function shapeOf(root: Element): Shape {
+export function shapeOf(root: Element): MarkupShape {
   const shape = new Set([stepOf(root), `<${root.name}`]);
   const visit = (parent: Element, depth: number): void => {
     let cells = 0;
@@ -71,7 +71,7 @@ export function shapeOf(root: Element): Shape {
 }
 
 /** Dice's coefficient: 1 for equal shapes, 0 for shapes with nothing in common. */
-export function likeness(a: Shape, b: Shape): number {
+export function likeness(a: MarkupShape, b: MarkupShape): number {
   let common = 0;
   for (const kind of a) if (b.has(kind)) common++;
   return (2 * common) / (a.size + b.size);

@@ -6,7 +6,7 @@ import { TUNING } from '../tuning.js';
 import { freeName } from '../values.js';
 import { isReference, PIECE } from './cuts.js';
 import { ancestorsOf, hasWords, isHeading, isStyling, lastingClasses, linkIn, mainClass, textIn } from './markup.js';
-import type { Part } from './place.js';
+import type { ItemPart } from './place.js';
 import { columnsOf } from './table.js';
 
 const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
@@ -83,7 +83,7 @@ function classWords(element: Element): string | undefined {
 }
 
 /** `element` and the wrappers around it that hold nothing else, or nothing but the list that it is in. */
-function holdersOf({ element, place }: Part, start: Element): Element[] {
+function holdersOf({ element, place }: ItemPart, start: Element): Element[] {
   // A class says nothing of one piece of a text, or where it comes from the data.
   if (place.path.includes(PIECE) || place.path.includes('*')) return [];
   const around = ancestorsOf(element, 3);
@@ -93,7 +93,7 @@ function holdersOf({ element, place }: Part, start: Element): Element[] {
 }
 
 /** The word that a link's address has for its kind: "author" in /author/12 and in ?author=12. */
-function linkWord({ element }: Part): string | undefined {
+function linkWord({ element }: ItemPart): string | undefined {
   const href = closest(element, ({ name }) => name === 'a')?.attribs.href ?? linkIn(element) ?? '';
   return href
     .toLowerCase()
@@ -114,7 +114,7 @@ function filterFor(values: readonly string[], start: Element): string | undefine
   return (label ? textIn(label).replace(/[\s:*]+$/, '') : /^[a-z]{3,}$/i.exec(name ?? '')?.[0]) || undefined;
 }
 
-const tooltipOf = (part: Part, start: Element): string | undefined =>
+const tooltipOf = (part: ItemPart, start: Element): string | undefined =>
   holdersOf(part, start)
     .map(({ attribs }) => attribs.title ?? attribs['aria-label'] ?? '')
     .find((text) => text !== part.value && /^\p{L}\D{2,24}$/u.test(text));
@@ -128,7 +128,7 @@ function textName(values: readonly string[], isLong: boolean): string | undefine
 }
 
 /** The names that a person might give to the field whose values are `parts`, the best first. */
-export function namesFor(parts: readonly [Part, ...Part[]], naming: Naming): string[] {
+export function namesFor(parts: readonly [ItemPart, ...ItemPart[]], naming: Naming): string[] {
   const [first] = parts;
   const { place, element } = first;
   if (place.label) return [place.label];
@@ -137,7 +137,7 @@ export function namesFor(parts: readonly [Part, ...Part[]], naming: Naming): str
   const values = parts.map(({ value }) => value);
   const mostly = (test: (value: string) => boolean): boolean => share(values, test) > TUNING.most;
   /** What most of the parts agree on. */
-  const usual = (find: (part: Part) => string | undefined): string | undefined =>
+  const usual = (find: (part: ItemPart) => string | undefined): string | undefined =>
     frequent(parts.map(find), Math.max(2, parts.length * TUNING.most))[0];
   const isLong = median(values.map(({ length }) => length)) > TUNING.longText && !place.inList;
   const isNumber = mostly((value) => kindOf(value) === 'number');
@@ -176,7 +176,7 @@ export const firstFree = (names: readonly string[], isTaken: (name: string) => b
   freeName(names.find((name) => !isTaken(name)) ?? names[0] ?? '', isTaken);
 
 /** How much a part looks like its record's title: in a heading, called so, a link, or in bold. */
-export function titleLikeness({ element, place, value }: Part, start: Element): number {
+export function titleLikeness({ element, place, value }: ItemPart, start: Element): number {
   if (element.name === 'img' || place.inList || kindOf(value) || !hasWords(value)) return 0;
   const within = (test: (ancestor: Element) => boolean): boolean => {
     const found = closest(element, (ancestor) => test(ancestor) || ancestor === start);

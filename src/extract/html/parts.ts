@@ -26,12 +26,12 @@ import {
   stepOf,
   textIn,
 } from './markup.js';
-import { type Part, type Place, Placer } from './place.js';
+import { type ItemPart, type Place, Placer } from './place.js';
 import type { Rules } from './rules.js';
 import { filledRow } from './table.js';
 
 export interface Parts {
-  readonly values: Part[];
+  readonly values: ItemPart[];
   /** Place → the first link there. */
   readonly links: Map<string, string>;
   /** Every link, with its address as written. */

@@ -7,7 +7,7 @@ import { isPlain } from './inline.js';
 import { hasWords, isCell, nextElement, seenText, stepOf, textIn } from './markup.js';
 
 /** One value of a record. */
-export interface Part {
+export interface ItemPart {
   readonly place: Place;
   readonly value: string;
   /** Its lines, if it has several. */
@@ -123,11 +123,11 @@ export class Placer {
   }
 
   /** Keeps the places of later children apart from those of `element`'s values, which begin at `from`. */
-  noteRead(element: Element, all: readonly Part[], from: number): void {
+  noteRead(element: Element, all: readonly ItemPart[], from: number): void {
     if (all.length - from < 2 && !all[from]?.place.label) return;
     const values = all.slice(from);
     // An element that stood for its parent has used some of the parent's pieces.
-    const isNextPiece = ({ place }: Part): boolean => place === this.place.child('text').copy(this.pieces);
+    const isNextPiece = ({ place }: ItemPart): boolean => place === this.place.child('text').copy(this.pieces);
     while (this.pieces > 0 && values.length > 1 && values.some(isNextPiece)) this.pieces++;
     // One that held only labelled values gives its place back, so that a new label moves no other value.
     const first =

@@ -5,7 +5,7 @@ import { LOOKS } from '../tuning.js';
 import { cycleOf } from './cycles.js';
 import { labelIn } from './labels.js';
 import { ancestorsOf, hasWords, isMarkedHighlight, type Item, linkFormIn, linkIn, previousElement } from './markup.js';
-import { likeness, measure, type Measure, shapeOf } from './measure.js';
+import { likeness, measure, type ItemMeasure, shapeOf } from './measure.js';
 import { findRegions, type Region } from './regions.js';
 import { isLandmark, isNamedAround, isOffered, nameWords } from './surroundings.js';
 import { headingRow, isBold } from './table.js';
@@ -31,14 +31,14 @@ export function rankRegions(root: ParentNode) {
 }
 
 interface Measured extends Region {
-  readonly measures: readonly Measure[];
+  readonly measures: readonly ItemMeasure[];
   readonly content: ReturnType<typeof contentFeatures>;
 }
 
-function contentFeatures({ items }: Region, measures: readonly Measure[]) {
+function contentFeatures({ items }: Region, measures: readonly ItemMeasure[]) {
   const commonRuns = new Set(sharedBy(measures, ({ runs }) => runs, Math.max(2, measures.length * 0.6)));
   const sharedLinks = new Set(sharedBy(measures, ({ links }) => links.map(({ href }) => href), 2));
-  const ownLength = ({ runs }: Measure): number => sum(runs, (run) => (commonRuns.has(run) ? 0 : run.length));
+  const ownLength = ({ runs }: ItemMeasure): number => sum(runs, (run) => (commonRuns.has(run) ? 0 : run.length));
   const sample = items.slice(0, SAMPLED);
   const distinct = new Set(measures.map(({ runs }) => runs.join())).size / measures.length;
   const [first, second] = items.map(([start]) => start);
@@ -68,10 +68,10 @@ function contentFeatures({ items }: Region, measures: readonly Measure[]) {
   };
 }
 
-const isOnlyLinks = ({ length, linked, links, runs }: Measure): boolean =>
+const isOnlyLinks = ({ length, linked, links, runs }: ItemMeasure): boolean =>
   linked > length * 0.9 && links.length * 2 > runs.length;
 
-const isFacet = ({ runs, length, controls }: Measure): boolean =>
+const isFacet = ({ runs, length, controls }: ItemMeasure): boolean =>
   runs.length <= 2 && length < 50 && (controls > 0 || /(?:^|\()\d[\d,. ]*\)?$/.test(runs.at(-1) ?? ''));
 
 function swallowsRecord([start, ...rest]: Item): boolean {

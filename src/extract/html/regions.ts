@@ -19,7 +19,7 @@ import {
   stepOf,
   textOfAll,
 } from './markup.js';
-import { likeness, type Shape, shapeOf } from './measure.js';
+import { likeness, type MarkupShape, shapeOf } from './measure.js';
 import { headingRow } from './table.js';
 
 /** Items that look alike and may be a page's records. */
@@ -116,7 +116,11 @@ function linkedAlike(elements: readonly Element[]): Element[][] {
   return [...groupBy(siblings, linkFormIn).values()].filter((run) => new Set(run.map(linkIn)).size === run.length);
 }
 
-function clustersOf(elements: readonly Element[], shapes: ReadonlyMap<Element, Shape>, least: number): Element[][] {
+function clustersOf(
+  elements: readonly Element[],
+  shapes: ReadonlyMap<Element, MarkupShape>,
+  least: number,
+): Element[][] {
   const clusters: Element[][] = [];
   const alike = (a?: Element, b?: Element): boolean => {
     const [first, second] = [a && shapes.get(a), b && shapes.get(b)];

@@ -2,7 +2,7 @@ import { best, share } from '../../collections.js';
 import { movesWithClock, withoutAges } from '../../text/dates.js';
 import { pattern, words } from '../../text/lexicon.js';
 import { kindOf } from '../../text/values.js';
-import type { Layout, LinkRule, List } from '../layout.js';
+import type { Layout, LinkRule, RecordList } from '../layout.js';
 import { TUNING } from '../tuning.js';
 import { learnLink } from './learn-link.js';
 import {
@@ -25,7 +25,7 @@ const EXCERPT = /^(?:\.{3}|…)|\S ?(?:\.{3}|…) ?\S.*(?:\.{3}|…)$/;
 type Identity = Pick<Layout, 'link' | 'identity' | 'volatile'>;
 
 /** What makes a record the same one, and what about it changes from view to view. */
-export function learnIdentity(samples: Samples, list: List, drawn?: LinkRule): Identity {
+export function learnIdentity(samples: Samples, list: RecordList, drawn?: LinkRule): Identity {
   const { rows, language } = samples;
   const names = fieldNames(rows);
   const sourceOf = (name: string): string | undefined =>

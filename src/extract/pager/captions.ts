@@ -2,12 +2,12 @@ import { pattern, type Wording, words } from '../../text/lexicon.js';
 import { westernDigits } from '../../text/numbers.js';
 
 /** What a caption says about where it leads. `far` is a double arrow, which means "next" or "last" by site. */
-export type Step = 'next' | 'arrow' | 'far' | 'more' | 'older' | 'gap' | 'back' | 'last' | 'number';
+export type PagerStep = 'next' | 'arrow' | 'far' | 'more' | 'older' | 'gap' | 'back' | 'last' | 'number';
 
 const FILLER = pattern`${words.pagerFiller}|\d+`;
 const phrase = (core: Wording): Wording => pattern`^(?:${FILLER} )*${core}(?: ${FILLER})*$`;
 
-const WORDED: readonly (readonly [Step, Wording])[] = [
+const WORDED: readonly (readonly [PagerStep, Wording])[] = [
   // "Next 5 pages" jumps, as "…" does.
   ['gap', pattern`^${words.next} ?\d+ ?${words.page}\p{L}?$`],
   ['next', phrase(words.next)],
@@ -17,7 +17,7 @@ const WORDED: readonly (readonly [Step, Wording])[] = [
   ['older', phrase(words.older)],
 ];
 
-const SIGNS: readonly (readonly [Step, RegExp])[] = [
+const SIGNS: readonly (readonly [PagerStep, RegExp])[] = [
   ['arrow', /^(?:-*>|[›→▶►▸❯〉⟩＞➔➜⇒]|(?:chevron|keyboard_arrow)_right|navigate_next|arrow_forward)$/],
   ['far', /^(?:>>+|[»≫》⟫]|([›→▶►▸❯])\1)$/],
   ['gap', /^(?:\.{2,}|…|•••)$/],
@@ -37,13 +37,13 @@ export function numbersIn(caption: string): { from: number; to: number } | undef
 }
 
 /** A site's menus are the same on every result page, so most captions have been read before. */
-const known = new Map<string, Step | undefined>();
+const known = new Map<string, PagerStep | undefined>();
 const MOST_KNOWN = 4000;
 
 /** Some pagers say in brackets what the page begins with: "Next page (Marlowe)". */
 const ASIDE = /(?<=\p{L}) ?[(（].{1,200}[)）]$/u;
 
-export function captionStep(whole: string): Step | undefined {
+export function captionStep(whole: string): PagerStep | undefined {
   const caption = whole.replace(ASIDE, '');
   if (caption === '' || caption.length > LONGEST_CAPTION) return undefined;
   if (!known.has(caption)) {
@@ -53,7 +53,7 @@ export function captionStep(whole: string): Step | undefined {
   return known.get(caption);
 }
 
-function readStep(caption: string): Step | undefined {
+function readStep(caption: string): PagerStep | undefined {
   if (numbersIn(caption)) return 'number';
   const text = caption.replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ').trim();
   const signs = caption.replace(/[\s[\]()]/g, '');

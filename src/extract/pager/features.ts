@@ -3,11 +3,11 @@ import { identifiersOf, isHidden, isTickable, proseOf, siblingOf } from '../../f
 import { childElements, closest, findElement, findElements, parentElement } from '../../page/dom.js';
 import { ancestorsOf } from '../html/markup.js';
 import { leavesList, movesOn, pageNamedIn } from './address.js';
-import type { Step } from './captions.js';
+import type { PagerStep } from './captions.js';
 import { type Token, withWrappers } from './tokens.js';
 
 /** Something to press that may lead to the next page. */
-export interface Control extends Token {
+export interface PagerControl extends Token {
   /** It follows the current page in a row of numbers. */
   readonly numbered: boolean;
   /** Its address names the page after this one. */
@@ -24,7 +24,7 @@ export interface Control extends Token {
   readonly declared: boolean;
 }
 
-interface Facts extends Control {
+interface Facts extends PagerControl {
   /** Its own names, its wrappers' and its icon's. */
   readonly names: string;
   /** The names of the elements around it, and its tooltip. */
@@ -72,7 +72,7 @@ const FEATURES: readonly Feature<Facts>[] = [
   ['hidden', -1, ({ element }) => isHidden(element)],
 ];
 
-export function scoreOf(control: Control): number {
+export function scoreOf(control: PagerControl): number {
   const facts = { ...control, names: namesOf(control.element), context: contextOf(control.element) };
   return FEATURES.reduce((sum, [, weight, shows]) => sum + (shows(facts) ? weight : 0), 0);
 }
@@ -82,9 +82,9 @@ export const hasNextRelation = ({ attribs }: Element): boolean => /\bnext\b/i.te
 export const namesOf = (element: Element): string =>
   [...withWrappers(element), ...childElements(element)].map(identifiersOf).join(' ');
 
-const isSign = (step?: Step): boolean => step === 'arrow' || step === 'far' || step === undefined;
+const isSign = (step?: PagerStep): boolean => step === 'arrow' || step === 'far' || step === undefined;
 
-const agreesWithNumbers = ({ target, numberedTargets }: Control): boolean | undefined =>
+const agreesWithNumbers = ({ target, numberedTargets }: PagerControl): boolean | undefined =>
   target === undefined || numberedTargets.size === 0 ? undefined : numberedTargets.has(target);
 
 const contextOf = (element: Element): string =>
@@ -94,7 +94,7 @@ const contextOf = (element: Element): string =>
     .toLowerCase();
 
 /** "Show more" also unfolds lists of filters and sidebars, and leads to other parts of a site. */
-function expandsSomethingElse({ element, here, target }: Control): boolean {
+function expandsSomethingElse({ element, here, target }: PagerControl): boolean {
   const outermost = withWrappers(element).at(-1) ?? element;
   const before = siblingOf(outermost, 'prev');
   // What it unfolds stands just before it: a whole list, or the last of several items.
@@ -112,7 +112,7 @@ const RECORD_TEXT = 60;
 const FEWEST_COLUMNS = 4;
 
 /** A record's own link is a heading, or stands amid text where the next record has a link too. */
-function inRecord({ element, accompanied, here, target }: Control): boolean {
+function inRecord({ element, accompanied, here, target }: PagerControl): boolean {
   if (accompanied || pageNamedIn(target) !== undefined) return false;
   const levels = ancestorsOf(element, LEVELS_AROUND);
   if (levels.some(({ name }) => /^(h[1-6]|dt)$/.test(name))) return true;

@@ -2,7 +2,7 @@ import { type Element, isTag, isText } from 'domhandler';
 import { captionOf, isClickable } from '../../forms/elements.js';
 import { childElements, parentElement, UNSEEN } from '../../page/dom.js';
 import type { Page } from '../../page/page.js';
-import { type Step, captionStep } from './captions.js';
+import { type PagerStep, captionStep } from './captions.js';
 
 /** One thing that a reader meets on a page: something to press, or a run of text. */
 export interface Token {
@@ -11,7 +11,7 @@ export interface Token {
   readonly pressable: boolean;
   readonly text: string;
   /** Where something to press says that it leads. */
-  readonly step: Step | undefined;
+  readonly step: PagerStep | undefined;
 }
 
 const SEPARATORS = /^[\s|,·•/[\]()–-]*$/;

@@ -6,7 +6,7 @@ import type { Line } from './lines.js';
 import { type Message, messageIn, offersSuggestions, saysNothing, saysTrouble, type WordedLine } from './message.js';
 import { type Extent, type PlacedClaim, Totals } from './totals.js';
 
-export interface Status extends Message {
+export interface PageStatus extends Message {
   readonly count: Count;
   /** Every number that may be the total. */
   readonly claims: readonly PlacedClaim[];
@@ -47,12 +47,12 @@ export class StatusReader {
   }
 
   /** With records on the page, `says` is set only if they are suggestions. */
-  read(around: Surroundings, query: Query, pageNumber: number): Status {
+  read(around: Surroundings, query: Query, pageNumber: number): PageStatus {
     const { count, claims } = this.count(around, query);
     return { claims, ...this.judge(around, count, query, pageNumber) };
   }
 
-  private judge(around: Surroundings, count: Count, query: Query, pageNumber: number): Omit<Status, 'claims'> {
+  private judge(around: Surroundings, count: Count, query: Query, pageNumber: number): Omit<PageStatus, 'claims'> {
     const { lines, json, shown } = around;
     if (shown > 0) {
       // A style sheet may hide such words on every page, so a total or a later page overrules them.
@@ -84,7 +84,7 @@ export class StatusReader {
     return claims;
   }
 
-  private count({ lines, json, shown, asBlank, extent }: Surroundings, query: Query): Status {
+  private count({ lines, json, shown, asBlank, extent }: Surroundings, query: Query): PageStatus {
     const claims: PlacedClaim[] = json?.totals.map((claim) => ({ ...claim, near: true, standing: false })) ?? [];
     let [cap, grandTotal] = [json?.cap, json?.grandTotal];
     let announced = json?.tooMany ?? false;

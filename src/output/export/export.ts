@@ -10,13 +10,13 @@ import { shownRecords } from '../../store/records.js';
 import type { Store } from '../../store/store.js';
 import { linesOf, replaceFile } from '../files.js';
 import { sourceReports } from '../report.js';
-import type { Task } from '../task.js';
+import type { TaskContext } from '../task.js';
 import { printableJson } from '../terminal.js';
 import { csvOf } from './csv.js';
 import { type Pieces, splitTables, type Table } from './table.js';
 import { aboutTable, type Cells, pageTable, recordTable } from './tables.js';
 
-export async function writeExport(store: Store, settings: ExportSettings, to: string | Writable, task: Task) {
+export async function writeExport(store: Store, settings: ExportSettings, to: string | Writable, task: TaskContext) {
   const pieces = await exportOf(store, settings, task);
   if (typeof to !== 'string') return pipeline(pieces, to, { end: false });
   // A link, a pipe or a device is written through, not replaced.
@@ -28,7 +28,11 @@ export async function writeExport(store: Store, settings: ExportSettings, to: st
 }
 
 /** Each format's library is loaded only when it is asked for. */
-async function exportOf({ db, name }: Store, { format, pages, bare, to }: ExportSettings, task: Task): Promise<Pieces> {
+async function exportOf(
+  { db, name }: Store,
+  { format, pages, bare, to }: ExportSettings,
+  task: TaskContext,
+): Promise<Pieces> {
   async function* withProgress<Batch extends readonly unknown[]>(batches: AsyncIterable<Batch> | Iterable<Batch>) {
     for await (const batch of batches) {
       yield batch;

@@ -3,17 +3,17 @@ import type { PageSample } from '../../store/samples.js';
 import type { CrawlAccount, PageChanges } from '../crawl-report.js';
 import { REASONS } from '../crawl-summary.js';
 import { counted, figure, shortened } from '../terminal.js';
-import { type Content, html, link } from './markup.js';
+import { type Renderable, html, link } from './markup.js';
 import { advice, bars, changeTiles, grid, section } from './parts.js';
 import { searchable } from './records.js';
 import { failureList } from './troubles.js';
 
-function reasonsSection(heading: string, note: string, counts: Partial<Record<UrlReason, number>>): Content {
+function reasonsSection(heading: string, note: string, counts: Partial<Record<UrlReason, number>>): Renderable {
   const items = Object.entries(counts).map(([reason, value]) => ({ name: REASONS[reason as UrlReason], value }));
   return items.length > 0 && section(heading, note, bars(items));
 }
 
-export function crawlSections({ visited, notQueued, traps }: CrawlAccount): Content {
+export function crawlSections({ visited, notQueued, traps }: CrawlAccount): Renderable {
   const trapRows = traps.map(({ pattern, example, trap, addresses }) => [
     link(example, shortened(pattern)),
     REASONS[trap],
@@ -27,7 +27,7 @@ export function crawlSections({ visited, notQueued, traps }: CrawlAccount): Cont
   ];
 }
 
-export const failedPagesSection = ({ failures, failed }: Pick<CrawlAccount, 'failures' | 'failed'>): Content =>
+export const failedPagesSection = ({ failures, failed }: Pick<CrawlAccount, 'failures' | 'failed'>): Renderable =>
   failures > 0 &&
   section(
     'Pages that failed',
@@ -35,11 +35,11 @@ export const failedPagesSection = ({ failures, failed }: Pick<CrawlAccount, 'fai
     failureList(failed, 'Run the same command again to try them once more. If the site is overloaded, raise --delay.'),
   );
 
-export const pageChangesSection = ({ added, changed, unchanged, removed }: PageChanges): Content =>
+export const pageChangesSection = ({ added, changed, unchanged, removed }: PageChanges): Renderable =>
   changed + unchanged + removed > 0 &&
   section('Changes to pages', false, changeTiles({ added, changed, removed, unchanged }));
 
-export function pagesSection(sample: readonly PageSample[], all: number): Content {
+export function pagesSection(sample: readonly PageSample[], all: number): Renderable {
   const rows = sample.map(({ url, title, beginning }) => [link(url, shortened(title || url)), beginning]);
   const note =
     all > rows.length &&

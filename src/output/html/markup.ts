@@ -7,9 +7,9 @@ class Markup {
 export type { Markup };
 
 /** `false`, null and undefined leave nothing. */
-export type Content = Markup | string | number | false | null | undefined | readonly Content[];
+export type Renderable = Markup | string | number | false | null | undefined | readonly Renderable[];
 
-function render(content: Content): string {
+function render(content: Renderable): string {
   if (content instanceof Markup) return content.source;
   if (content === false || content === null || content === undefined) return '';
   if (typeof content === 'object') return content.map(render).join('');
@@ -17,7 +17,7 @@ function render(content: Content): string {
 }
 
 /** A template whose values are escaped, unless they are markup themselves. Attributes must be quoted. */
-export const html = (parts: TemplateStringsArray, ...values: Content[]): Markup =>
+export const html = (parts: TemplateStringsArray, ...values: Renderable[]): Markup =>
   new Markup(parts.map((part, index) => part + render(values[index])).join(''));
 
 /** For the report's own style sheet and script. */
@@ -26,5 +26,5 @@ export const trusted = (source: string): Markup => new Markup(source);
 export const isWebAddress = (url: string | null): boolean => /^https?:\/\//i.test(url ?? '');
 
 /** Only a web address becomes a link. */
-export const link = (url: string | null, text: Content = url): Markup =>
+export const link = (url: string | null, text: Renderable = url): Markup =>
   isWebAddress(url) ? html`<a href="${url}" rel="noreferrer">${text}</a>` : html`${text}`;

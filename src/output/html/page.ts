@@ -9,7 +9,7 @@ import { fewestRequests } from '../summary.js';
 import { crawlSections, failedPagesSection, pageChangesSection, pagesSection } from './crawl.js';
 import { curveSection } from './curve.js';
 import { makeSamplesSearchable } from './in-page.js';
-import { type Content, html, link, type Markup, trusted } from './markup.js';
+import { type Renderable, html, link, type Markup, trusted } from './markup.js';
 import { grid, rest, section, tiles } from './parts.js';
 import { evidenceSection, inputsSection, keywordsSection, templatesSection } from './plan.js';
 import { changesSection, columnsSection, recordsSection } from './records.js';
@@ -73,7 +73,7 @@ function headlineFigures(report: AnyReport, only?: SourceReport): Markup {
   ]);
 }
 
-async function folderSections(context: Context): Promise<Content> {
+async function folderSections(context: Context): Promise<Renderable> {
   const { crawl, refresh, pageChanges } = context.report;
   return [
     pageChanges && pageChangesSection(pageChanges),
@@ -87,7 +87,7 @@ async function folderSections(context: Context): Promise<Content> {
 }
 
 /** The forms that fared worst come first. */
-async function formsSections(context: Context): Promise<Content> {
+async function formsSections(context: Context): Promise<Renderable> {
   const forms = context.report.sources
     .map((source) => ({ source, verdict: formsVerdict([source], source) }))
     .sort((a, b) => TONES.indexOf(a.verdict.tone) - TONES.indexOf(b.verdict.tone));
@@ -95,7 +95,7 @@ async function formsSections(context: Context): Promise<Content> {
     .slice(0, SHOWN.formsListed)
     .map(({ source, verdict }) => [tag(verdict), link(source.url, source.source), source.records, source.requests]);
   const list = [grid(['Verdict', 'Form', 'Records', 'Requests'], rows), rest(rows.length, forms.length, 'report.json')];
-  const parts: Content[] = [forms.length > 1 && section('Forms', false, list)];
+  const parts: Renderable[] = [forms.length > 1 && section('Forms', false, list)];
   const detailed = forms.slice(0, SHOWN.formsInDetail);
   for (const { source, verdict } of detailed) {
     const sections = await sourceSections(context, source, Math.ceil(SHOWN.records / detailed.length));
@@ -105,7 +105,11 @@ async function formsSections(context: Context): Promise<Content> {
   return parts;
 }
 
-async function sourceSections({ db, views, report }: Context, source: SourceReport, records: number): Promise<Content> {
+async function sourceSections(
+  { db, views, report }: Context,
+  source: SourceReport,
+  records: number,
+): Promise<Renderable> {
   const { harvest } = source;
   const refreshed = report.refresh?.sources.find((other) => other.source === source.source);
   const changes = harvest && (await changeSample(db, views, source.source, SHOWN.changesOfAKind));

@@ -1,14 +1,14 @@
 import { capitalised, figure } from '../terminal.js';
-import { type Content, html, type Markup } from './markup.js';
+import { type Renderable, html, type Markup } from './markup.js';
 
-export const section = (heading: string, note: Content, ...content: Content[]): Markup =>
+export const section = (heading: string, note: Renderable, ...content: Renderable[]): Markup =>
   html`<section><h2>${heading}</h2>${note && html`<p class="note">${note}</p>`}${content}</section>`;
 
 /** A column of numbers is set flush right. A wide table scrolls by itself. */
-export function grid(headings: readonly string[], rows: readonly (readonly Content[])[]): Markup {
+export function grid(headings: readonly string[], rows: readonly (readonly Renderable[])[]): Markup {
   const kindOf = (column: number): string => (rows.some((row) => typeof row[column] === 'number') ? 'number' : 'text');
   const kinds = headings.map((_, column) => kindOf(column));
-  const cell = (value: Content, column: number): Markup =>
+  const cell = (value: Renderable, column: number): Markup =>
     html`<td class="${kinds[column]}"><bdi>${typeof value === 'number' ? figure(value) : value}</bdi></td>`;
   return html`<div class="scroll" tabindex="0"><table>
 <thead><tr>${headings.map((heading, column) => html`<th class="${kinds[column]}">${heading}</th>`)}</tr></thead>
@@ -45,7 +45,7 @@ export function bars(items: readonly Bar[]): Markup {
 }
 
 /** Says so where a list shows only its beginning. */
-export const rest = (shown: number, all: number, file: string): Content =>
+export const rest = (shown: number, all: number, file: string): Renderable =>
   all > shown && html`<p class="note">${figure(all - shown)} more in <code>${file}</code>.</p>`;
 
 /** What to do about something. Options in `text` are set as code. */

@@ -1,20 +1,20 @@
 import type { PlanSummary, TemplateFinding } from '../../discovery/plan.js';
 import { labelOf, ROLES } from '../summary.js';
 import { capitalised, counted, figure, joined } from '../terminal.js';
-import { type Content, html, type Markup } from './markup.js';
+import { type Renderable, html, type Markup } from './markup.js';
 import { bar, bars, grid, rest, section } from './parts.js';
 
 const KEYWORDS_SHOWN = 15;
 
-export function evidenceSection({ evidence = [] }: PlanSummary): Content {
+export function evidenceSection({ evidence = [] }: PlanSummary): Renderable {
   const sentences = evidence.map((phrase) => html`<p>${capitalised(phrase)}.</p>`);
   return sentences.length > 0 && section('What the verdict rests on', false, sentences);
 }
 
-export function templatesSection(plan: PlanSummary): Content {
+export function templatesSection(plan: PlanSummary): Renderable {
   const { templates } = plan;
   const most = Math.max(...templates.map(({ newRecords }) => newRecords));
-  const branch = (parent?: TemplateFinding): Content => {
+  const branch = (parent?: TemplateFinding): Renderable => {
     const children = templates.filter((template) => parentOf(template, templates) === parent);
     return children.length > 0 && html`<ul>${children.map((child) => node(child, parent))}</ul>`;
   };
@@ -38,7 +38,7 @@ const parentOf = ({ inputs }: TemplateFinding, templates: readonly TemplateFindi
     .filter((other) => other.inputs.length < inputs.length && other.inputs.every((name, at) => name === inputs[at]))
     .sort((a, b) => b.inputs.length - a.inputs.length)[0];
 
-export function keywordsSection({ keywords }: PlanSummary): Content {
+export function keywordsSection({ keywords }: PlanSummary): Renderable {
   const shown = keywords
     .slice(0, KEYWORDS_SHOWN)
     .map(({ word, pages, newRecords }) => ({ name: word, value: newRecords, note: counted(pages, 'page') }));
@@ -47,7 +47,7 @@ export function keywordsSection({ keywords }: PlanSummary): Content {
   return section('Keywords that paid', note, bars(shown), rest(shown.length, keywords.length, 'report.json'));
 }
 
-export function inputsSection({ inputs, pageSize, cap }: PlanSummary): Content {
+export function inputsSection({ inputs, pageSize, cap }: PlanSummary): Renderable {
   const limits = [pageSize && `${counted(pageSize, 'record')} a page`, cap && `at most ${figure(cap)} a query`];
   const shows = joined(limits, ', and ');
   const rows = inputs.map(({ name, label, role, evidence, values }) => [

@@ -6,7 +6,7 @@ import { flatColumns, percent, typeText } from '../column-report.js';
 import { flatText } from '../document-text.js';
 import type { SourceReport } from '../report.js';
 import { counted, fieldsText, figure, shortened } from '../terminal.js';
-import { type Content, html, link, type Markup } from './markup.js';
+import { type Renderable, html, link, type Markup } from './markup.js';
 import { changeTiles, grid, rest, section } from './parts.js';
 
 const MOST_COLUMNS = 12;
@@ -26,7 +26,7 @@ function valuesAt(fields: Fields, [name = '', ...below]: readonly string[]): Jso
   return below.length > 0 ? value.flatMap((row) => valuesAt(row, below)) : [counted(value.length, 'row')];
 }
 
-export function columnsSection({ columns }: SourceReport, sample: readonly RecordSample[]): Content {
+export function columnsSection({ columns }: SourceReport, sample: readonly RecordSample[]): Renderable {
   const all = flatColumns(columns);
   const rows = all.slice(0, LISTED_COLUMNS).map((column) => {
     const texts = sample.flatMap(({ fields }) => valuesAt(fields, column.path)).map((value) => flatText(value));
@@ -38,7 +38,7 @@ export function columnsSection({ columns }: SourceReport, sample: readonly Recor
   return rows.length > 0 && section('Columns', note, table, rest(rows.length, all.length, 'report.json'));
 }
 
-export function recordsSection(source: SourceReport, sample: readonly RecordSample[]): Content {
+export function recordsSection(source: SourceReport, sample: readonly RecordSample[]): Renderable {
   const all = source.records;
   const names = source.columns?.map(({ name }) => name) ?? Object.keys(sample[0]?.fields ?? {});
   const columns = names.slice(0, MOST_COLUMNS);

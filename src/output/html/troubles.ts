@@ -2,7 +2,7 @@ import type { Gap, PlanSummary } from '../../discovery/plan.js';
 import type { Failure, SourceReport } from '../report.js';
 import { queryText } from '../summary.js';
 import { counted, shortened } from '../terminal.js';
-import { type Content, html, link } from './markup.js';
+import { type Renderable, html, link } from './markup.js';
 import { advice, grid, rest, section } from './parts.js';
 
 const GAPS_SHOWN = 20;
@@ -29,7 +29,7 @@ const OUTCOMES: Record<Gap['outcome'], { readonly heading: string; readonly reme
   },
 };
 
-function gapLists(plan: PlanSummary): Content[] {
+function gapLists(plan: PlanSummary): Renderable[] {
   return Object.entries(OUTCOMES).map(([outcome, { heading, remedy }]) => {
     const gaps = plan.gaps.filter((gap) => gap.outcome === outcome);
     const rows = gaps
@@ -47,12 +47,12 @@ function gapLists(plan: PlanSummary): Content[] {
   });
 }
 
-export function failureList(failed: readonly Failure[], remedy = TRY_AGAIN): Content {
+export function failureList(failed: readonly Failure[], remedy = TRY_AGAIN): Renderable {
   const rows = failed.map(({ url, reason }) => [link(url), shortened(reason)]);
   return rows.length > 0 && [advice(remedy), grid(['Address', 'Why'], rows)];
 }
 
-export function troublesSection({ error, harvest, warnings = [] }: SourceReport): Content {
+export function troublesSection({ error, harvest, warnings = [] }: SourceReport): Renderable {
   const { failed = [], skipped = 0, unconfirmed = 0 } = harvest ?? {};
   const parts = [
     ...[error, ...warnings].map((text) => text && html`<p class="advice">${text}</p>`),

@@ -5,7 +5,7 @@ import { follow } from '../../store/followers.js';
 import { bestMatches, type IndexEntry, logSearch, updateIndex } from '../../store/full-text.js';
 import type { Store } from '../../store/store.js';
 import { textOf } from '../document-text.js';
-import type { Task } from '../task.js';
+import type { TaskContext } from '../task.js';
 import { snippetOf } from './snippet.js';
 import { queryTerms, termsOf } from './terms.js';
 
@@ -29,7 +29,7 @@ export interface SearchHit {
 }
 
 /** Indexes what changed since the last search, so that harvests and crawls pay nothing for the index. */
-export const indexChanges = (store: Store, task: Task): Promise<void> =>
+export const indexChanges = (store: Store, task: TaskContext): Promise<void> =>
   follow(store, FOLLOWER, async (documents) => {
     const removed = documents.filter((document) => document.removed).map(({ number }) => number);
     await updateIndex(store, documents.filter((document) => !document.removed).map(entryOf), removed);

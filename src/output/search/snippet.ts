@@ -1,4 +1,4 @@
-import { type Token, tokensOf } from './terms.js';
+import { type PlacedTerm, tokensOf } from './terms.js';
 
 const WIDTH = 160;
 /** Characters shown before the first match. */
@@ -17,7 +17,7 @@ export function snippetOf(whole: string, terms: readonly string[]): string {
   return `${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`;
 }
 
-function densestStart(hits: readonly Token[]): number {
+function densestStart(hits: readonly PlacedTerm[]): number {
   let best = { start: 0, terms: 0 };
   for (const [index, { start }] of hits.entries()) {
     const near = hits.slice(index, index + WIDTH).filter(({ end }) => end <= start + WIDTH - LEAD);

@@ -11,7 +11,7 @@ const LATIN_ACCENTS = /(?<=\p{sc=Latin})\p{M}+/gu;
 const HANGUL = /\p{sc=Hangul}/u;
 
 /** A term with the place in the text that it stands for. */
-export interface Token {
+export interface PlacedTerm {
   readonly term: string;
   readonly start: number;
   readonly end: number;
@@ -38,8 +38,8 @@ function termOf(word: string): string {
  * The terms of a text in order. Scripts without spaces give each character and each pair of neighbours: a dictionary
  * would split the same word differently from sentence to sentence, and a search would miss it.
  */
-export function tokensOf(text: string): Token[] {
-  const tokens: Token[] = [];
+export function tokensOf(text: string): PlacedTerm[] {
+  const tokens: PlacedTerm[] = [];
   const add = (start: number, end: number): void => {
     const term = termOf(text.slice(start, end));
     if (term) tokens.push({ term, start, end });

@@ -9,7 +9,7 @@ import { isDone } from '../verdict.js';
 import { Dimension, otherValues, type Shape } from './dimension.js';
 
 /** A list that sorts. Under a cap, each order shows other records, and two opposite ones reach twice the cap. */
-export class Order extends Dimension {
+export class SortOrder extends Dimension {
   /** Two values that sort by one field in opposite directions. Null once it is known that there are none. */
   private opposites: readonly Query[] | null | undefined;
 

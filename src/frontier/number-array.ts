@@ -1,7 +1,7 @@
 type Items = Uint8Array | Int32Array | Float64Array;
 
 /** A growing array of numbers, all 0 until set. It lies outside the JavaScript heap, and so out of the collector's way. */
-export class Column {
+export class NumberArray {
   private items: Items;
 
   constructor(private readonly Kind: new (length: number) => Items = Int32Array) {
