@@ -38,7 +38,19 @@ export class Defaults {
     // Of several values for one input, the one that was tried first wins.
     const idle = this.idle.reduceRight<Query>((all, values) => ({ ...all, ...values }), {});
     const combined = this.idle.length === 0 ? [] : [idle, ...this.emptying.map((values) => ({ ...idle, ...values }))];
-    return [...this.others, ...combined];
+    return [...this.others, ...combined, ...this.emptyingPairs().map((values) => ({ ...idle, ...values }))];
+  }
+
+  /** A record may differ from the base in two inputs, and then neither change alone finds it. Two ticks only narrow. */
+  private emptyingPairs(): Query[] {
+    const setsList = (values: Query): boolean => this.lists.some(({ name }) => Object.hasOwn(values, name));
+    return this.emptying.flatMap((second, i) =>
+      this.emptying
+        .slice(0, i)
+        .filter((first) => !Object.keys(first).some((name) => Object.hasOwn(second, name)))
+        .map((first) => ({ ...first, ...second }))
+        .filter(setsList),
+    );
   }
 
   *widen(): Task {

@@ -8,7 +8,7 @@ import { checkbox, decoy, dependent, list, period, range, sorter, tabs, words } 
 /** Sites on which test/bench/verdicts.mjs has found a fault. */
 const HARD = [
   1171, 3694, 4873, 20774, 22685, 24458, 29216, 51163, 51345, 51760, 57323, 63705, 75298, 77026, 81181, 81873, 84665,
-  408664, 412747, 412776, 430408, 432931, 436577, 718811, 809752, 1013109,
+  408664, 412747, 412776, 430408, 432931, 436577, 718811, 809752, 1013109, 1038672,
 ];
 const SEEDS = [...Array.from({ length: 20 }, (_, i) => i + 1), ...HARD];
 const live = ({ archived }) => !archived;
@@ -96,6 +96,13 @@ describe('a silent cap that is not one number', () => {
     expect(missing === 0 || coverage.verdict !== 'complete').toBe(true);
   });
 
+  test('is suspected at a count as small as ten, if very many end there', () => {
+    const arrange = (matches, { region }) => (region === 'v1' ? matches : matches.slice(0, 10));
+    const inputs = [list('region', { required: true }), list('grade', { required: true }), list('category')];
+    const { missing, coverage } = harvest(simulate(records, inputs, { ...silent, pageSize: 25, arrange }));
+    expect(missing === 0 || coverage.verdict !== 'complete').toBe(true);
+  });
+
   test('is found where the site drops some records from its pages after counting them', () => {
     const site = simulate(database(600), required, { ...silent, cap: 100 });
     const isShown = ({ id }) => Number(id.slice(2)) % 11 > 0;
@@ -123,6 +130,16 @@ describe('defaults', () => {
   test('a long list that no field shows is gone through, though its first and last other values are empty', () => {
     const offered = records.concat(['Class 00', 'Class 99'].map((category) => ({ ...records[0], category })));
     expect(harvest(simulate(records, byCategory, { offered, hidden: ['category'] }))).toMatchObject(COMPLETE);
+  });
+
+  test('are changed two at a time, where neither alone finds a record', () => {
+    const [first, second] = records;
+    const two = [
+      { ...first, region: 'Region A', archived: false },
+      { ...second, region: 'Region B', archived: true },
+    ];
+    const site = simulate(two, [list('region', { blank: null }), tabs(false)], { hidden: ['region'] });
+    expect(harvest(site)).toMatchObject(COMPLETE);
   });
 
   test('of a form with dozens of inputs take a handful of requests to check', () => {

@@ -45,6 +45,13 @@ describe('mining', () => {
     expect(asked).toEqual(expect.arrayContaining(seeds.flatMap((q) => SHELVES.map((shelf) => ({ shelf, q })))));
   });
 
+  it('tries words before the numbers of a field that may not be searched', () => {
+    const dated = items.map((item, i) => ({ ...item, shelf: String(19_990 + (i % 2)) }));
+    const { asked } = harvest({ items: dated, totals: true }, { coverage: 0.5 });
+    expect(asked.length).toBeGreaterThan(3);
+    expect(asked.filter(({ q }) => /\d/.test(q!))).toEqual([]);
+  });
+
   it('reaches text without spaces through pairs of characters', () => {
     const spell = (rank: number) => String.fromCharCode(0x4e00 + (rank % 90), 0x5000 + Math.floor(rank / 90));
     const unspaced = itemsOf(200, 2, spell).map((item) => ({ ...item, words: [item.words.join('')] }));
