@@ -30,9 +30,10 @@ export class Audit {
     const tries = new Map(all.map((values) => [queryKey(values), values]));
     // A root or a try that is added meanwhile is checked in its turn.
     for (const root of roots) {
+      yield* this.confirmTogether(root, [...tries.values()]);
       for (const values of tries.values()) {
         const query = { ...root.query, ...values };
-        if (roots.some((each) => this.isSame(each.query, query)) || !(yield* this.showsMore(root, values))) continue;
+        if (this.isRoot(query) || !(yield* this.showsMore(root, values))) continue;
         // Only some values of a list were to be tried. If one shows more, any may, the base's own included.
         for (const input of context.form.inputs.filter(({ name }) => Object.hasOwn(values, name))) {
           for (const other of input.options.map(({ value }) => ({ [input.name]: value })))
@@ -134,6 +135,19 @@ export class Audit {
     }
   }
 
+  /** Empty answers that are confirmed together share their control queries. */
+  private *confirmTogether(root: Slice, tries: readonly Query[]): Task {
+    const { client } = this.context;
+    if (!assess(root, this.context).proven) return;
+    const answers: Results[] = [];
+    for (const values of tries) {
+      const known = this.knownSlices(root, values);
+      if (this.isRoot({ ...root.query, ...values }) || !this.canAfford(known)) continue;
+      for (const { query } of known) answers.push(yield* client.peek({ ...query, ...values }));
+    }
+    yield* client.confirm(answers);
+  }
+
   /** Whether the slices of `root` hold further records under these values. If it cannot try all, that is a doubt. */
   private *showsMore(root: Slice, values: Query): Task<boolean> {
     const { context } = this;
@@ -146,7 +160,7 @@ export class Audit {
     const other = total && limits.statedTotal(yield* client.probe({ ...root.query, ...values }));
     if (total && other) return other > total || (yield* this.showsOthers(values));
     const known = this.knownSlices(root, values);
-    const thorough = proven && sum(known, ({ size }) => this.costOf(size)) <= context.allowance;
+    const thorough = proven && this.canAfford(known);
     const slices = thorough ? known : yield* this.sampleOf(root, known);
     let sure = thorough;
     for (const { query, size } of slices) {
@@ -170,6 +184,10 @@ export class Audit {
     if (sure) context.evidence.add(`other values of ${label} show no further record`);
     else if (!mined) context.doubt(values, `other values of ${label} were not tried on all records`, share);
     return false;
+  }
+
+  private canAfford(slices: readonly Counted[]): boolean {
+    return sum(slices, ({ size }) => this.costOf(size)) <= this.context.allowance;
   }
 
   private costOf(size: number): number {
@@ -218,9 +236,10 @@ export class Audit {
     return results.exceeds({ has: (key) => this.roots.some(({ records }) => records.has(key)) });
   }
 
-  private isSame(a: Query, b: Query): boolean {
+  private isRoot(query: Query): boolean {
     const initials = Object.fromEntries(this.context.form.inputs.map(({ name, initial }) => [name, initial]));
-    return queryKey({ ...initials, ...a }) === queryKey({ ...initials, ...b });
+    const key = queryKey({ ...initials, ...query });
+    return this.roots.some((root) => queryKey({ ...initials, ...root.query }) === key);
   }
 
   private addRoot(root: Slice): Slice {

@@ -142,6 +142,14 @@ describe('defaults', () => {
     expect(harvest(site)).toMatchObject(COMPLETE);
   });
 
+  test('whose other value empties every slice cost fewer control queries than there are slices', () => {
+    const widgets = [list('region', { required: true }), checkbox('box', { ticked: () => false })];
+    const { asks, ...result } = harvest(simulate(records, widgets, { totals: 'none' }));
+    expect(result).toMatchObject(COMPLETE);
+    const emptied = asks.filter(({ query, repeat }) => query.box && !repeat);
+    expect(asks.filter(({ repeat }) => repeat === 'control').length).toBeLessThan(emptied.length);
+  });
+
   test('of a form with dozens of inputs take a handful of requests to check', () => {
     const idle = Array.from({ length: 20 }, (_, i) => decoy(`op${i}`, 'abcdefghijkl'.split('')));
     const result = harvest(simulate(records, [words(), list('region'), list('category'), ...idle]));
