@@ -141,8 +141,9 @@ export class Audit {
     if (!assess(root, this.context).proven) return;
     const answers: Results[] = [];
     for (const values of tries) {
+      if (this.isRoot({ ...root.query, ...values })) continue;
       const known = this.knownSlices(root, values);
-      if (this.isRoot({ ...root.query, ...values }) || !this.canAfford(known)) continue;
+      if (!this.canAfford(known)) continue;
       for (const { query } of known) answers.push(yield* client.peek({ ...query, ...values }));
     }
     yield* client.confirm(answers);

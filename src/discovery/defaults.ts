@@ -37,11 +37,14 @@ export class Defaults {
   get alternatives(): Query[] {
     // Of several values for one input, the one that was tried first wins.
     const idle = this.idle.reduceRight<Query>((all, values) => ({ ...all, ...values }), {});
-    const combined = this.idle.length === 0 ? [] : [idle, ...this.emptying.map((values) => ({ ...idle, ...values }))];
-    return [...this.others, ...combined, ...this.emptyingPairs().map((values) => ({ ...idle, ...values }))];
+    const besideIdle = [...(this.idle.length === 0 ? [] : [{}, ...this.emptying]), ...this.emptyingPairs()];
+    return [...this.others, ...besideIdle.map((values) => ({ ...idle, ...values }))];
   }
 
-  /** A record may differ from the base in two inputs, and then neither change alone finds it. Two ticks only narrow. */
+  /**
+   * A record may differ from the base in two inputs, and then neither change alone finds it. Pairs of ticks are left
+   * out: a form may have dozens, and a tick that finds nothing nearly always narrows the search.
+   */
   private emptyingPairs(): Query[] {
     const setsList = (values: Query): boolean => this.lists.some(({ name }) => Object.hasOwn(values, name));
     return this.emptying.flatMap((second, i) =>

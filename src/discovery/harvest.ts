@@ -59,7 +59,7 @@ export class Harvest {
     yield* this.askSeeds();
     yield* audit.confirmEmpties();
     audit.checkTotals();
-    // What may follow is a search for each missing record, which is needed only where the harvest proved nothing.
+    // Searches for missing records may follow. They must not trust empty answers on the strength of this harvest.
     context.client.reliability.forgetAnswers();
   }
 

@@ -20,7 +20,7 @@ export class Limits {
   largestTotal = 0;
   private largestUnroundTotal = 0;
   /** What single pages, asked for by their numbers, have shown of the cap: that it is at least this, and at most that. */
-  private depth: readonly [reached: number, unreached: number];
+  private readonly depth: { reached: number; unreached: number };
   /** By their length, hashes of the answers that have ended. The same records twice, in any order, show no cap. */
   private readonly ends = new Map<number, Set<number>>();
   /** The lengths of the pages that were followed by another with records. */
@@ -31,9 +31,9 @@ export class Limits {
 
   constructor(
     public cap: number | undefined,
-    capBetween: readonly [number, number] = [0, Infinity],
+    [reached, unreached]: readonly [number, number] = [0, Infinity],
   ) {
-    this.depth = capBetween;
+    this.depth = { reached, unreached };
   }
 
   note(results: Results, page: ResultPage): void {
@@ -53,21 +53,21 @@ export class Limits {
 
   /** A single page has shown that an answer can go as far as this many records. */
   noteReached(records: number): void {
-    this.depth = [Math.max(this.depth[0], records), this.depth[1]];
+    this.depth.reached = Math.max(this.depth.reached, records);
   }
 
   /** A single page has shown that no answer goes beyond this many records. */
   noteUnreached(records: number): void {
-    this.depth = [this.depth[0], records];
+    this.depth.unreached = records;
   }
 
   get reached(): number {
-    return Math.max(this.longest, this.depth[0]);
+    return Math.max(this.longest, this.depth.reached);
   }
 
   /** An answer that goes further shows that a page was missing by mistake. */
   get unreached(): number {
-    return this.depth[1] < this.reached ? Infinity : this.depth[1];
+    return this.depth.unreached < this.reached ? Infinity : this.depth.unreached;
   }
 
   /** Between which counts a cap lies that no answer has been read up to. */

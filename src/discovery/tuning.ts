@@ -7,7 +7,9 @@ export const TUNING = {
     roundingSlack: 1.1,
     smallestCap: 5,
     sameEnds: 3,
+    /** Where cut answers differ in length, one is whole only below this share of the longest. */
     unevenShare: 0.7,
+    /** The count below which a second cap needs twice the evidence, and the share within which counts are near it. */
     secondCap: { small: 20, near: 0.2 },
   },
   empties: { risk: 1e-5, weightOfFalse: 3, mostRepeats: 9, inARow: 24, mostPauses: 8, likeliest: 3, expected: 3 },
@@ -85,6 +87,7 @@ export const TUNING = {
     surroundings: 4,
     mostEmpties: 300,
   },
+  /** How many earlier answers a first page is compared with, to notice that a site has shown one of them again. */
   recentAnswers: 8,
   surveyPages: 12,
   lookupPages: 3,

@@ -1,8 +1,8 @@
 // Filters that are offered as a group of links, tabs or ticks, each perhaps with its count.
 import type { Element } from 'domhandler';
 import { groupBy, tally } from '../collections.js';
-import { childElements, closest, parentElement, textOf } from '../page/dom.js';
-import { captionOf, isTickable, levelsOf } from './elements.js';
+import { childElements, closest, lineageOf, parentElement, textOf } from '../page/dom.js';
+import { captionOf, isTickable } from './elements.js';
 
 /** What one member of such a group says. */
 export interface Choice {
@@ -49,7 +49,7 @@ export function choiceOf(element: Element): Choice {
 
 /** `members` in groups of two or more, each under the nearest element that holds another of them. */
 export function groupsOf(members: readonly Element[]): [container: Element, members: Element[]][] {
-  const ancestors = (member: Element): Element[] => levelsOf(parentElement(member), LEVELS_IN_GROUP);
+  const ancestors = (member: Element): Element[] => lineageOf(parentElement(member), LEVELS_IN_GROUP);
   const held = tally(members.flatMap(ancestors));
   const groups = groupBy(members, (member) => ancestors(member).find((level) => held.get(level) !== 1));
   return [...groups].flatMap(([container, own]) => (container && own.length > 1 ? [[container, own]] : []));

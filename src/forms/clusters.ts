@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { groupBy } from '../collections.js';
-import { closest, findElement, parentElement } from '../page/dom.js';
+import { closest, findElement, lineageOf, parentElement } from '../page/dom.js';
 import { type Button, bestButton, buttonsOf, edits } from './buttons.js';
 import { captionOf, identifiersOf, isNativeButton, isSubmitter, proseOf, typeOf, wordingOf } from './elements.js';
 import { isSettable } from './fields.js';
@@ -86,7 +86,7 @@ export function looseClusters(survey: Survey): Cluster[] {
 function byAncestor<Item>(items: readonly Item[], elementOf: (item: Item) => Element): Map<Element, Item[]> {
   const held = new Map<Element, Item[]>();
   for (const item of items) {
-    for (let level = parentElement(elementOf(item)); level; level = parentElement(level)) {
+    for (const level of lineageOf(parentElement(elementOf(item)))) {
       if (!held.has(level)) held.set(level, []);
       held.get(level)?.push(item);
     }

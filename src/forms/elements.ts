@@ -59,13 +59,6 @@ export function siblingOf(element: Element, side: 'prev' | 'next'): Element | un
   return node ?? undefined;
 }
 
-/** `element` and the elements around it, from the inside out. */
-export function levelsOf(element: Element | undefined, most = Infinity): Element[] {
-  const levels: Element[] = [];
-  for (let level = element; level && levels.length < most; level = parentElement(level)) levels.push(level);
-  return levels;
-}
-
 /** A disabled fieldset disables all that it holds, save what stands in its first legend. */
 export function inDisabledFieldset(element: Element): boolean {
   const disables = (child: Element): boolean => {

@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { childElements, closest, findElement, parentElement, textOf } from '../page/dom.js';
+import { childElements, closest, findElement, lineageOf, parentElement, textOf } from '../page/dom.js';
 import {
   inDisabledFieldset,
   isAddress,
@@ -7,7 +7,6 @@ import {
   isNativeButton,
   isTickable,
   isWidget,
-  levelsOf,
   proseOf,
   siblingOf,
   typeOf,
@@ -39,7 +38,7 @@ function decoratesList(element: Element): boolean {
   if (element.name === 'select' || element.attribs.name !== undefined) return false;
   const widget = closest(element, ({ attribs }) => attribs.role === 'combobox');
   if (findElement(widget ?? element, isVeiledList)) return true;
-  return levelsOf(element, LEVELS_TO_CLIMB).some((level) => isVeiledList(siblingOf(level, 'prev')));
+  return lineageOf(element, LEVELS_TO_CLIMB).some((level) => isVeiledList(siblingOf(level, 'prev')));
 }
 
 const holdsLink = (row: Element): boolean => findElement(row, ({ attribs }) => isAddress(attribs.href)) !== undefined;

@@ -1,6 +1,6 @@
 import { type AnyNode, type Element, isTag } from 'domhandler';
-import { closest, findElement, parentElement, tidy } from '../page/dom.js';
-import { levelsOf, proseOf, siblingOf } from './elements.js';
+import { closest, findElement, lineageOf, parentElement, tidy } from '../page/dom.js';
+import { proseOf, siblingOf } from './elements.js';
 import type { Survey } from './survey.js';
 
 const LONGEST_LABEL = 80;
@@ -40,7 +40,7 @@ function statedLabel(element: Element, { byId, labels }: Survey): string {
 
 /** The nearest short text on one side of `element`, with no other field in between. */
 function textBeside(element: Element, side: 'prev' | 'next'): string {
-  for (const level of levelsOf(element, LEVELS_TO_CLIMB)) {
+  for (const level of lineageOf(element, LEVELS_TO_CLIMB)) {
     if (level.name === 'form') break;
     for (let node = level[side]; node; node = node[side]) {
       if (holdsField(node) || (isTag(node) && node.name === 'h1')) return '';

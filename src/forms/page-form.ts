@@ -1,7 +1,6 @@
-import { closest, findElement, findElements, textOf } from '../page/dom.js';
+import { closest, findElement, findElements, lineageOf, textOf } from '../page/dom.js';
 import type { Page } from '../page/page.js';
 import type { Control } from './controls.js';
-import { levelsOf } from './elements.js';
 import { type FoundForm, findForms, pickSearchForm } from './find.js';
 import { looseControls } from './loose.js';
 
@@ -68,7 +67,7 @@ const LONGEST_TEXT = 20_000;
 
 /** The page's own text, the part near the form first. */
 export function textAround({ page, found }: PageForm): string {
-  const around = levelsOf(found?.element).flatMap(
+  const around = lineageOf(found?.element).flatMap(
     (level) => level.parent?.children.filter((node) => node !== level) ?? [],
   );
   const titles = findElements(page.root, ({ name }) => name === 'title');

@@ -51,11 +51,11 @@ export function submissionFor(page: Page, element: Element, values: Query = {}):
 }
 
 function follow(page: Page, href: string, caption: string): Submission | undefined {
-  const url = webAddress(href, page);
+  const url = requestUrl(href, page);
   return url && !isUnsafeLink(url.href, caption) ? { method: 'GET', url: url.href } : undefined;
 }
 
-function webAddress(href: string, page: Page): URL | undefined {
+function requestUrl(href: string, page: Page): URL | undefined {
   const url = destinationOf(href, page);
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return undefined;
   url.hash = '';
@@ -69,7 +69,7 @@ function send(page: Page, form: Element, fieldValues: FieldValues, trigger?: Ele
   const pressed = native ? trigger : undefined;
   const setting = (name: string): string => (pressed?.attribs[`form${name}`] ?? form.attribs[name] ?? '').trim();
   const method = setting('method').toLowerCase();
-  const url = webAddress(postBack?.action ?? (setting('action') || page.url), page);
+  const url = requestUrl(postBack?.action ?? (setting('action') || page.url), page);
   if (!url || method === 'dialog') return undefined;
 
   const charset = formCharset(page.charset, form.attribs['accept-charset']);

@@ -48,9 +48,9 @@ export function closest(element: Element, test: (element: Element) => boolean): 
 }
 
 /** `element` and the elements around it, the innermost first, `most` in all. */
-export function lineageOf(element: Element, most = Infinity): Element[] {
+export function lineageOf(element: Element | undefined, most = Infinity): Element[] {
   const found: Element[] = [];
-  for (let at: Element | undefined = element; at && found.length < most; at = parentElement(at)) found.push(at);
+  for (let at = element; at && found.length < most; at = parentElement(at)) found.push(at);
   return found;
 }
 

@@ -119,9 +119,7 @@ export class List extends Dimension {
 
   override *parts(slice: Slice): Task<Part[]> {
     const options = yield* this.context.options(this.input, slice.query);
-    if ('kind' in options) return [];
-    this.index(options);
-    return this.weigh(slice, this.choices(options));
+    return 'kind' in options ? [] : this.partsFor(slice, options);
   }
 
   override *split(slice: Slice, split: Split, harvester: Harvester): Task {
@@ -184,6 +182,11 @@ export class List extends Dimension {
     }
   }
 
+  private partsFor(slice: Slice, options: readonly Option[]): Part[] {
+    this.index(options);
+    return this.weigh(slice, this.choices(options));
+  }
+
   /** Covers the options that the split has no part for yet. Returns whether the site said which there are. */
   private *coverOptions(slice: Slice, split: Split, harvester: Harvester, repeat?: 'again'): Task<boolean> {
     const options = yield* this.context.options(this.input, slice.query, repeat);
@@ -192,9 +195,8 @@ export class List extends Dimension {
       split.assess = () => unproven(UNBOUNDED, [unanswered(slice.query, { ...options, reason })]);
       return false;
     }
-    this.index(options);
     const covered = new Set(split.parts.map(({ query }) => query[this.name]));
-    const parts = this.weigh(slice, this.choices(options)).filter(({ values }) => !covered.has(values[this.name]));
+    const parts = this.partsFor(slice, options).filter(({ values }) => !covered.has(values[this.name]));
     yield* this.coverParts(slice, split, parts, harvester);
     return true;
   }

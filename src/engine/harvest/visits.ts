@@ -1,4 +1,4 @@
-import { frequent } from '../../collections.js';
+import { sharedBy } from '../../collections.js';
 import { FILES, isFileAddress, isFileLink, LINKS } from '../../extract/files.js';
 import { listOf } from '../../extract/layout.js';
 import { handlerOf, plainlyActs, readingLinks, rowActions } from '../../forms/links.js';
@@ -53,8 +53,8 @@ export function visitRecords(pass: Pass): Lane {
       if (!pass.halted) read.set(record, await detailOf(record));
     const pages = [...read.values()].flatMap((detail) => detail ?? []);
     details.noteStamps(pages);
-    const links = pages.flatMap(({ page }) => [...new Set(readLinks(page).links.map(({ url }) => url.href))]);
-    return { read, siteWide: new Set(frequent(links, Math.max(2, pages.length))) };
+    const hrefsOn = ({ page }: { page: Page }): string[] => readLinks(page).links.map(({ url }) => url.href);
+    return { read, siteWide: new Set(sharedBy(pages, hrefsOn, Math.max(2, pages.length))) };
   }
 
   function linksOn(page: Page, siteWide: Sample['siteWide']): FileLink[] {
